@@ -1,0 +1,58 @@
+/** The texts inside a value, decoded, so that no JSON escape can hide one. */
+
+import { isList, isNumber, isObject, type Json, type Pointer, setField } from "./value.ts";
+
+/** Whether `test` holds for any key, string or number in a value. */
+export function someText(value: Json, test: (text: string) => boolean): boolean {
+  if (typeof value === "string") return test(value);
+  if (typeof value !== "object" || value === null) return isNumber(value) && test(String(value));
+  if (isList(value)) return value.some((item) => someText(item, test));
+  for (const key in value) if (test(key) || someText(value[key], test)) return true;
+  return false;
+}
+
+/** Visits every key, string and number. A key comes with the pointer of its object. */
+export function visitTexts(
+  value: Json,
+  visit: (text: string, pointer: Pointer, isKey: boolean) => void,
+  pointer: Pointer = [],
+): void {
+  if (typeof value === "string" || isNumber(value)) visit(String(value), pointer, false);
+  else if (isList(value)) value.forEach((item, at) => visitTexts(item, visit, [...pointer, at]));
+  else if (isObject(value)) {
+    for (const key in value) {
+      visit(key, pointer, true);
+      visitTexts(value[key], visit, [...pointer, key]);
+    }
+  }
+}
+
+/** The strings in a value, without its keys and numbers. */
+export function stringsIn(value: Json, strings: string[] = []): string[] {
+  if (typeof value === "string") strings.push(value);
+  else if (typeof value === "object" && value !== null) {
+    for (const item of Object.values(value)) stringsIn(item, strings);
+  }
+  return strings;
+}
+
+/** A copy with every key, string and number rewritten. A number that changes becomes text. */
+export function mapTexts(value: Json, rewrite: (text: string) => string): Json {
+  if (typeof value === "string") return rewrite(value);
+  if (isNumber(value)) {
+    const rewritten = rewrite(String(value));
+    return rewritten === String(value) ? value : rewritten;
+  }
+  if (isList(value)) return value.map((item) => mapTexts(item, rewrite));
+  if (!isObject(value)) return value;
+  const copy: Record<string, Json> = {};
+  const uses = new Map<string, number>();
+  for (const key in value) {
+    const name = rewrite(key);
+    // Two keys may be rewritten alike, and neither value may be lost.
+    const use = (uses.get(name) ?? 0) + 1;
+    uses.set(name, use);
+    setField(copy, use === 1 ? name : `${name} (${use})`, mapTexts(value[key], rewrite));
+  }
+  return copy;
+}
