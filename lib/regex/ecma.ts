@@ -1,0 +1,99 @@
+/** ECMA-262 patterns under the `u` flag, as JSON Schema uses them, with the same bound on work. */
+
+import { Pattern } from "./pattern.ts";
+import {
+  boundary,
+  EMPTY,
+  MAX_NESTING,
+  type Node,
+  oneOrMany,
+  PatternError,
+  sequence,
+} from "./tree.ts";
+
+/** Compiles an ECMA-262 pattern, or throws a `PatternError`. */
+export function ecmaPattern(source: string): Pattern {
+  try {
+    new RegExp(source, "u");
+  } catch (error) {
+    // The runtime's message repeats the pattern before the reason.
+    throw new PatternError((error as Error).message.split(": ").at(-1)!.toLowerCase());
+  }
+  return new Pattern(source, new EcmaParser(source).parse());
+}
+
+const WORD: Node = { type: "character", source: "\\w" };
+const CHARACTER =
+  /\[(?:\\[^]|[^\\\]])*\]|\\(?:[pPu]\{[^}]*\}|u[dD][89abAB]..\\u[dD][c-fC-F]..|u....|x..|c.|[^])|[^]/uy;
+const CLASS_ESCAPE_OR_CAPTURE = /\[(?:\\[^]|[^\\\]])*\]|\\[^]|(\((?!\?)|\(\?<(?![=!])([^>]*)>)/g;
+
+/** Finds the structure of a pattern that the runtime has already found valid. */
+class EcmaParser {
+  #offset = 0;
+  #opened = 0;
+  /** The name of each group by its number. A reference may come before its group. */
+  readonly #names: (string | undefined)[] = [undefined];
+
+  constructor(readonly source: string) {
+    for (const [, capture, name] of source.matchAll(CLASS_ESCAPE_OR_CAPTURE)) {
+      if (capture) this.#names.push(name);
+    }
+  }
+
+  parse(depth = 0): Node {
+    if (depth > MAX_NESTING) throw new PatternError(`groups nest over ${MAX_NESTING} deep`);
+    const branches: Node[][] = [[]];
+    while (this.#offset < this.source.length && !this.#take(/\)/y)) {
+      if (this.#take(/\|/y)) branches.push([]);
+      else branches.at(-1)!.push(this.#term(depth));
+    }
+    return oneOrMany("choice", branches.map((items) => oneOrMany("sequence", items)));
+  }
+
+  #take(token: RegExp): RegExpExecArray | null {
+    token.lastIndex = this.#offset;
+    const match = token.exec(this.source);
+    if (match) this.#offset = token.lastIndex;
+    return match;
+  }
+
+  #term(depth: number): Node {
+    const openedBefore = this.#opened;
+    const atom = this.#atom(depth);
+    const count = this.#take(/(?:([*+?])|\{(\d+)(?:,(\d*))?\})(\??)/y);
+    if (!count) return atom;
+    const [, sign, low, high = low, lazy] = count;
+    const min = sign ? Number(sign === "+") : Number(low);
+    const max = sign === "?" ? 1 : sign || high === "" ? Infinity : Number(high);
+    // Unlike Python, each round starts with the groups inside it unset.
+    const forgotten = Array.from(
+      { length: this.#opened - openedBefore },
+      (_, index): Node => ({ type: "forget", group: openedBefore + index + 1 }),
+    );
+    return { type: "repeat", body: sequence(...forgotten, atom), min, max, lazy: lazy === "?" };
+  }
+
+  #atom(depth: number): Node {
+    if (this.#take(/\^/y)) return { type: "start" };
+    if (this.#take(/\$/y)) return { type: "end" };
+    const edge = this.#take(/\\([bB])/y);
+    if (edge) return boundary(WORD, edge[1] === "B");
+    const reference = this.#take(/\\(?:([1-9]\d*)|k<([^>]*)>)/y);
+    if (reference) {
+      const group = reference[1] ? Number(reference[1]) : this.#names.indexOf(reference[2]);
+      // A reference to an unset group matches the empty text.
+      return { type: "conditional", group, yes: { type: "reference", group }, no: EMPTY };
+    }
+    if (this.#take(/\(\?:/y)) return this.parse(depth + 1);
+    const look = this.#take(/\(\?(<?)([=!])/y);
+    if (look) {
+      const body = this.parse(depth + 1);
+      return { type: "look", body, behind: look[1] === "<", negated: look[2] === "!" };
+    }
+    if (this.#take(/\((?!\?)|\(\?<[^>]*>/y)) {
+      return { type: "capture", group: ++this.#opened, body: this.parse(depth + 1) };
+    }
+    if (this.#take(/\(/y)) throw new PatternError("flags inside a pattern are not supported");
+    return { type: "character", source: this.#take(CHARACTER)![0] };
+  }
+}

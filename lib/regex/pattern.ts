@@ -1,0 +1,112 @@
+/** Patterns that give the right verdict in bounded work, or say that they could not. */
+
+import type { Span } from "../text/span.ts";
+import { formatCount } from "../text/wording.ts";
+import { Matcher, OutOfSteps } from "./_matcher.ts";
+import { type NativePattern, toNative } from "./_native.ts";
+import { Program } from "./_program.ts";
+import { parsePython } from "./python.ts";
+import { type Node, readsGroups, type Repeat, someNode } from "./tree.ts";
+
+export { PatternError } from "./tree.ts";
+
+// About a second of work, and room besides for a long text that is merely read through.
+const STEPS_PER_TEXT = 50_000_000;
+const STEPS_PER_CHARACTER = 100;
+
+/** A search passed its step limit, so whether the pattern matches is not known. */
+export class UndecidedPattern extends Error {
+  override name = "UndecidedPattern";
+
+  constructor(readonly source: string, steps: number) {
+    super(`could not be decided within ${formatCount(steps)} steps`);
+  }
+}
+
+/** A compiled pattern. Searching may throw {@linkcode UndecidedPattern}. */
+export class Pattern {
+  /** The pattern as it was written. */
+  readonly source: string;
+  readonly #tree: Node;
+  readonly #native?: NativePattern;
+  #program?: Program;
+
+  /** Use `pythonPattern` or `ecmaPattern`. */
+  constructor(source: string, tree: Node) {
+    this.source = source;
+    this.#tree = tree;
+    this.#native = toNative(tree);
+  }
+
+  /** Whether the pattern matches anywhere in `text`. */
+  test(text: string): boolean {
+    const native = this.#native;
+    if (native && text.length <= native.longestText) {
+      try {
+        native.regexp.lastIndex = 0;
+        if (!native.regexp.test(text)) return false;
+        if (!splitsPair(text, text.search(native.regexp))) return true;
+      } catch {
+        // The runtime found the pattern too large, or ran out of stack.
+      }
+    }
+    return !this.#search(text).next().done;
+  }
+
+  /** Where the pattern matches in `text`, from left to right. */
+  spans(text: string): Span[] {
+    return this.test(text) ? [...this.#search(text)] : [];
+  }
+
+  *#search(text: string): Generator<Span> {
+    const tree = this.#tree;
+    const counted = someNode(tree, isCounted);
+    const steps = STEPS_PER_TEXT + STEPS_PER_CHARACTER * text.length;
+    try {
+      // Counts multiply the states. If not even the pattern without them matches, that settles it.
+      if (counted && text.length > 1000 && !readsGroups(tree)) {
+        const loose = new Matcher(new Program(withoutCounts(tree)), text, steps);
+        if (loose.matches().next().done) return;
+      }
+      // Unrolling is charged as steps, so a program that unrolls must start afresh to give the
+      // same verdict whatever was searched before.
+      const program = counted ? new Program(tree) : this.#program ??= new Program(tree);
+      yield* new Matcher(program, text, counted || program.readsGroups ? steps : Infinity)
+        .matches();
+    } catch (error) {
+      throw error instanceof OutOfSteps ? new UndecidedPattern(this.source, steps) : error;
+    }
+  }
+}
+
+/** V8 lets a match begin between the halves of one character; Python has no such place. */
+function splitsPair(text: string, offset: number): boolean {
+  return offset > 0 && text.codePointAt(offset - 1)! > 0xffff;
+}
+
+function isCounted(node: Node): node is Repeat {
+  return node.type === "repeat" && node.body.type !== "character" &&
+    (node.min > 1 || (node.max > 1 && node.max < Infinity));
+}
+
+/** A tree that matches at least as much. Looks and atomic groups stay, for they could match less. */
+function withoutCounts(node: Node): Node {
+  if ("items" in node) return { ...node, items: node.items.map(withoutCounts) };
+  if (node.type === "capture") return withoutCounts(node.body);
+  if (node.type !== "repeat") return node;
+  const bounds = isCounted(node) ? { min: Math.min(node.min, 1), max: Infinity } : {};
+  return { ...node, ...bounds, body: withoutCounts(node.body) };
+}
+
+const compiled = new Map<string, Pattern>();
+const MOST_REMEMBERED = 2000;
+
+/** Compiles a Python `re` pattern, once however often it is asked for. Throws a `PatternError`. */
+export function pythonPattern(source: string): Pattern {
+  let pattern = compiled.get(source);
+  if (!pattern) {
+    if (compiled.size >= MOST_REMEMBERED) compiled.clear();
+    compiled.set(source, pattern = new Pattern(source, parsePython(source)));
+  }
+  return pattern;
+}
