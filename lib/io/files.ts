@@ -1,0 +1,54 @@
+/** Reading files, with errors that name the file and the cure. */
+
+import { InputError, inputError } from "../results/diagnostic.ts";
+
+/** The file name that stands for standard input. */
+export const STDIN = "-";
+
+const CHUNK_BYTES = 64 * 1024;
+
+/** A file as messages name it. */
+export function displayName(file: string): string {
+  return file === STDIN ? "<stdin>" : file;
+}
+
+/** Explains a failed file operation. Any other error is passed through. */
+export function fileError(error: unknown, verb: "read" | "write", file: string): unknown {
+  if (error instanceof InputError || !(error instanceof Error)) return error;
+  const explain = (reason: string, help?: string) =>
+    inputError("file", `cannot ${verb} ${displayName(file)}: ${reason}`, { help });
+  if (/^Requires \w+ access/.test(error.message)) {
+    return explain("Deno was not given permission", `add --allow-${verb} for its folder`);
+  }
+  if (error.name === "NotFound") return explain("there is no such file", "check the path");
+  if (error.name === "IsADirectory") return explain("it is a folder", "name a file");
+  if (!("code" in error) && !error.message.includes("(os error")) return error;
+  return explain(error.message.replace(/ \(os error.*/s, "").toLowerCase());
+}
+
+/** What is at a path, following links, or `undefined` if nothing is. */
+export function statIfExists(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.statSync(path);
+  } catch (error) {
+    const { name, code } = error as { name: string; code?: string };
+    // Windows calls a name with `*` in it invalid rather than missing.
+    if (name === "NotFound" || code === "ENOTDIR" || /os error 123\b/.test(String(error))) return;
+    throw fileError(error, "read", path);
+  }
+}
+
+/** The bytes of a file or of standard input. Each chunk is valid only until the next is read. */
+export function* readChunks(file: string): Generator<Uint8Array> {
+  try {
+    const source = file === STDIN ? Deno.stdin : Deno.openSync(file);
+    try {
+      const buffer = new Uint8Array(CHUNK_BYTES);
+      for (let size; (size = source.readSync(buffer)) !== null;) yield buffer.subarray(0, size);
+    } finally {
+      if (file !== STDIN) source.close();
+    }
+  } catch (error) {
+    throw fileError(error, "read", file);
+  }
+}

@@ -1,0 +1,76 @@
+/** Finds files by glob: `*`, `?`, `[a-z]`, `{a,b}` and `**`. */
+
+import { fileError, statIfExists } from "./files.ts";
+import { joinPath } from "./paths.ts";
+
+const SPECIAL = /[*?[{]/;
+
+export function isGlob(path: string): boolean {
+  return SPECIAL.test(path);
+}
+
+/** Tests a whole path, written with forward slashes, against a glob. */
+export function globMatcher(glob: string): (path: string) => boolean {
+  const regexp = new RegExp(`^(?:${expandBraces(glob).map(translate).join("|")})$`, "s");
+  return (path) => regexp.test(path);
+}
+
+function expandBraces(glob: string): string[] {
+  const braces = /\{([^{}]*,[^{}]*)\}/.exec(glob);
+  if (!braces) return [glob];
+  const [before, after] = [
+    glob.slice(0, braces.index),
+    glob.slice(braces.index + braces[0].length),
+  ];
+  return braces[1].split(",").flatMap((option) => expandBraces(before + option + after));
+}
+
+function translate(glob: string): string {
+  return glob.replace(/\*\*\/|\*+|\[[^\]]+\]|[^\w/]/g, (token) => {
+    if (token === "**/") return "(?:.*/)?";
+    if (token[0] === "*") return token.length > 1 ? ".*" : "[^/]*";
+    if (token === "?") return "[^/]";
+    if (token.length === 1) return `\\${token}`;
+    // A backwards range would be a syntax error; as in a shell, it matches nothing.
+    return token.replaceAll("\\", "\\\\").replace(/^\[!/, "[^")
+      .replace(/([^[])-([^\]])/g, (range, first, last) => first > last ? "" : range);
+  });
+}
+
+/**
+ * The files that a glob names, relative to `folder`, in order. A file that has that very name is
+ * taken as it is. Wildcards pass over hidden names, and `**` over `node_modules` and linked folders.
+ */
+export function expandGlob(glob: string, folder = "."): string[] {
+  const literal = joinPath(folder, glob);
+  if (statIfExists(literal)?.isDirectory === false) return [literal];
+  const files = expandBraces(joinPath(".", glob)).flatMap((plain) => {
+    const [root = ""] = /^([A-Za-z]:)?\/+/.exec(plain) ?? [];
+    return [...walk(root || folder, plain.slice(root.length).split("/"))];
+  });
+  return [...new Set(files)].sort();
+}
+
+function* walk(path: string, parts: readonly string[]): Generator<string> {
+  const [part, ...rest] = parts;
+  const isFolder = statIfExists(path)?.isDirectory;
+  if (part === undefined && isFolder === false) yield path;
+  if (part === undefined || !isFolder) return;
+  if (!isGlob(part)) return yield* walk(joinPath(path, part), rest);
+  if (part === "**") yield* walk(path, rest.length > 0 ? rest : ["*"]);
+  const matches = globMatcher(part);
+  for (const { name, isDirectory } of listFolder(path)) {
+    if (name.startsWith(".") && !part.startsWith(".")) continue;
+    if (part !== "**") {
+      if (matches(name)) yield* walk(joinPath(path, name), rest);
+    } else if (isDirectory && name !== "node_modules") yield* walk(joinPath(path, name), parts);
+  }
+}
+
+function listFolder(path: string): Deno.DirEntry[] {
+  try {
+    return [...Deno.readDirSync(path)];
+  } catch (error) {
+    throw fileError(error, "read", path);
+  }
+}

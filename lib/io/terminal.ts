@@ -1,0 +1,52 @@
+/** Standard output, standard error and the progress line. */
+
+import { printable } from "../text/printable.ts";
+import { truncate } from "../text/wording.ts";
+import { fileError } from "./files.ts";
+import { type Content, writeAll } from "./write.ts";
+
+/** Whether to colour a stream: only on a terminal, and never under `NO_COLOR`. */
+export function wantsColor(stream: "stdout" | "stderr"): boolean {
+  return !Deno.noColor && Deno[stream].isTerminal();
+}
+
+/** Prints results. A reader that has gone, such as `head`, is no error; a full disk is. */
+export function printOut(content: Content): void {
+  try {
+    writeAll(Deno.stdout, content);
+  } catch (error) {
+    if ((error as Error).name !== "BrokenPipe") throw fileError(error, "write", "standard output");
+  }
+}
+
+/** Prints errors and notices. */
+export function printErr(content: Content): void {
+  try {
+    writeAll(Deno.stderr, content);
+  } catch {
+    // There is nowhere left to say so, and the exit code still tells the verdict.
+  }
+}
+
+/** One line on standard error that is redrawn as work goes on. Off a terminal it shows nothing. */
+export class Progress {
+  readonly #enabled = Deno.stderr.isTerminal();
+  // Quick work finishes before anything is drawn.
+  #nextDraw = Date.now() + 300;
+  #drawn = false;
+
+  /** Redraws the line, at most ten times a second; `describe` is called only then. */
+  update(describe: () => string): void {
+    if (!this.#enabled || Date.now() < this.#nextDraw) return;
+    this.#nextDraw = Date.now() + 100;
+    this.#drawn = true;
+    const width = Deno.consoleSize().columns || 80;
+    printErr(`\r${truncate(printable(describe()), width - 1)}\x1b[K`);
+  }
+
+  /** Wipes the line, before anything else is printed. */
+  clear(): void {
+    if (this.#drawn) printErr("\r\x1b[K");
+    this.#drawn = false;
+  }
+}

@@ -1,0 +1,65 @@
+/** Suite mistakes, failed checks and scan findings are all diagnostics. */
+
+/** A place in a file. Lines and columns count from 1. */
+export interface Place {
+  readonly file: string;
+  readonly line?: number;
+  readonly column?: number;
+}
+
+/** A labelled fact, already masked and cut to size: one line of `text`, or a block of `lines`. */
+export interface Evidence {
+  readonly label: string;
+  readonly text?: string;
+  /** In a diff a line opens with `-`, `+` or a space; in a list of calls `>` marks one. */
+  readonly lines?: readonly string[];
+}
+
+/** An error fails its case; a warning does so only under `--strict`. */
+export type Severity = "error" | "warning";
+
+/** Something that is wrong: what, where, the evidence and the cure. */
+export interface Diagnostic {
+  /** The name of the check, or the kind of input that is at fault. */
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly place?: Place;
+  readonly evidence?: readonly Evidence[];
+  readonly help?: string;
+}
+
+/** `file:line:column`, as far as it is known. */
+export function formatPlace({ file, line, column }: Place): string {
+  return [file, line, column].filter((part) => part !== undefined).join(":");
+}
+
+/** The input is invalid, or the check could not be made. The command line exits with 2. */
+export class InputError extends Error {
+  /** The name of the class. */
+  override name = "InputError";
+  /** Everything that was found to be wrong. */
+  readonly diagnostics: readonly Diagnostic[];
+  /** A closing line, such as `2 problems in the suite. No cases were checked.` */
+  readonly conclusion?: string;
+
+  /** Takes every mistake at once, so that they can be mended in one go. */
+  constructor(diagnostics: readonly Diagnostic[], conclusion?: string) {
+    super(
+      diagnostics.map(({ place, message, help }) =>
+        `${place ? `${formatPlace(place)}: ` : ""}${message}${help ? ` (${help})` : ""}`
+      ).join("\n"),
+    );
+    this.diagnostics = diagnostics;
+    this.conclusion = conclusion;
+  }
+}
+
+/** An {@linkcode InputError} for one mistake. */
+export function inputError(
+  rule: string,
+  message: string,
+  details: { readonly place?: Place; readonly help?: string } = {},
+): InputError {
+  return new InputError([{ rule, severity: "error", message, ...details }]);
+}

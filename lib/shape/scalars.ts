@@ -1,0 +1,106 @@
+/** Shapes of single values. */
+
+import { isNumber, type Json } from "../json/value.ts";
+import { type Pattern, PatternError, pythonPattern } from "../regex/pattern.ts";
+import { suggest } from "../text/spelling.ts";
+import { listed } from "../text/wording.ts";
+import type { Shape } from "./shape.ts";
+
+/** Any JSON value. */
+export const anything: Shape<Json> = {
+  expects: "any value",
+  schema: {},
+  fits: () => true,
+  read: (value) => value,
+};
+
+/** Text, which may be empty. */
+export const text: Shape<string> = {
+  expects: "text",
+  schema: { type: "string" },
+  fits: (value) => typeof value === "string",
+  read: (value) => value as string,
+};
+
+/** Text that is not empty. */
+export const name: Shape<string> = {
+  ...text,
+  schema: { type: "string", minLength: 1 },
+  read: (value, reading) =>
+    value === "" ? reading.reject(`${reading.subject} must not be empty`) : value as string,
+};
+
+/** `true` or `false`. */
+export const boolean: Shape<boolean> = {
+  expects: "true or false",
+  schema: { type: "boolean" },
+  fits: (value) => typeof value === "boolean",
+  read: (value) => value as boolean,
+};
+
+/** Any number, long integers kept exact. */
+export const number: Shape<number | bigint> = {
+  expects: "a number",
+  schema: { type: "number" },
+  fits: isNumber,
+  read: (value) => value as number | bigint,
+};
+
+/** A number within inclusive bounds. */
+export function numberFrom(min: number, max: number = Infinity, whole = false): Shape<number> {
+  const bounds = max === Infinity ? `from ${min} up` : `from ${min} to ${max}`;
+  const expects = `a ${whole ? "whole " : ""}number ${bounds}`;
+  return {
+    expects,
+    schema: {
+      type: whole ? "integer" : "number",
+      minimum: min,
+      ...(max < Infinity && { maximum: max }),
+    },
+    fits: isNumber,
+    read(value, reading) {
+      const number = Number(value);
+      const valid = number >= min && number <= max && (!whole || Number.isInteger(number));
+      return valid ? number : reading.mustBe(expects, value);
+    },
+  };
+}
+
+/** A number from 0 up. */
+export const amount: Shape<number> = numberFrom(0);
+
+/** A whole number from 0 up. */
+export const count: Shape<number> = numberFrom(0, Infinity, true);
+
+/** A number from 0 to 1. */
+export const share: Shape<number> = numberFrom(0, 1);
+
+/** One of a few words. */
+export function word<const T extends string>(...words: T[]): Shape<T> {
+  const expects = listed(words.map((word) => `"${word}"`), "or");
+  return {
+    expects,
+    schema: { enum: words },
+    fits: text.fits,
+    read: (value, reading) =>
+      words.includes(value as T)
+        ? value as T
+        : reading.reject(`${reading.subject} must be ${expects}`, suggest(value as string, words)),
+  };
+}
+
+/** A Python `re` pattern. */
+export const pattern: Shape<Pattern> = {
+  ...name,
+  expects: "a pattern",
+  read(value, reading) {
+    if (name.read(value, reading) === undefined) return undefined;
+    try {
+      return pythonPattern(value as string);
+    } catch (error) {
+      if (!(error instanceof PatternError)) throw error;
+      const help = "patterns use Python's re syntax; a backslash makes a special character literal";
+      return reading.reject(`${reading.subject} is not a valid pattern: ${error.message}`, help);
+    }
+  },
+};
