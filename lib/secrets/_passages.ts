@@ -1,0 +1,91 @@
+/** The credentials that are more than one word: private keys, and passwords inside URLs. */
+
+import { isMadeOfWords, isStockPassword } from "./_placeholders.ts";
+import type { Credential } from "./credentials.ts";
+
+const KEY_LABEL = "PRIVATE KEY";
+const OPENING = /(?<=(-{4,5} ?BEGIN [A-Z\d ]{0,30}))PRIVATE KEY(?: BLOCK)? ?-{4,5}/y;
+const CLOSING = /-{4,5} ?END [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}/y;
+const ESCAPED_SPACE = /\\{1,8}[nrt]|&#(?:1[03]|x[aAdD]);|%0[AD]|<br ?\/?>/g;
+
+// Several times a 16,384-bit RSA key.
+const LONGEST_KEY = 64 * 1024;
+// Between lines there may be quotes and indentation, and before the first a few headers.
+const LONGEST_GAP = 300;
+
+/** Adds the private keys in `text` to `found`. An armour line without a body is not one. */
+export function findPrivateKeys(text: string, found: Credential[]): void {
+  for (let at = -1; (at = text.indexOf(KEY_LABEL, at + 1)) !== -1;) {
+    OPENING.lastIndex = at;
+    const opening = OPENING.exec(text);
+    if (!opening) continue;
+    const from = OPENING.lastIndex;
+    const [written] = text.slice(from, from + LONGEST_KEY).split("----", 1);
+    const inside = written.replace(ESCAPED_SPACE, (escape) => " ".repeat(escape.length));
+    CLOSING.lastIndex = from + inside.length;
+    const closed = CLOSING.test(text);
+    const body = bodyOf(inside);
+    if (!body) continue;
+    const value = inside.slice(body.start, closed ? undefined : body.end).replace(/[^\w+/]/g, "");
+    found.push({
+      rule: "private-key",
+      start: at - opening[1].length,
+      end: closed ? CLOSING.lastIndex : from + body.end,
+      value,
+      // Manuals show a key's first line and leave out the rest.
+      doubtful: value.length < 60 || (value.length < 200 && /\.\.\.|…/.test(inside)),
+    });
+  }
+}
+
+/** From the first long line of base64 to the last, and the short one that may follow it. */
+function bodyOf(inside: string): { start: number; end: number } | undefined {
+  let start: number | undefined;
+  let end = 0;
+  let afterLongLine = false;
+  for (const { 0: line, index } of inside.matchAll(/[A-Za-z\d+/]+=*/g)) {
+    if (index - end > LONGEST_GAP) break;
+    const isLong = line.length >= 32 && !/x{16}|X{16}|EXAMPLE/.test(line) && !isMadeOfWords(line);
+    if (isLong) start ??= index;
+    if (isLong || afterLongLine) end = index + line.length;
+    afterLongLine = isLong;
+  }
+  return start === undefined ? undefined : { start, end };
+}
+
+const DATABASES = "postgres(?:ql)?|mysql|mariadb|mongodb|rediss?|valkey|amqps?|mssql|sqlserver|" +
+  "oracle|clickhouse|cockroachdb|redshift|snowflake|neo4j|bolt|couchbase|cassandra";
+const OTHER_SCHEMES = "https?|wss?|s?ftps?|smtps?|imaps?|ldaps?|mqtts?|nats|ssh|socks5h?";
+const WITH_PASSWORD = new RegExp(
+  String.raw`://(?<=(?:(${DATABASES})|${OTHER_SCHEMES})(?:\+\w{1,20})?://)` +
+    String.raw`([^\s:/"'\x60\\]{0,128}):([^\s/"\x60\\]{3,256})@([\w.-]{1,255}|\[[\da-f:]+\]|[$<{])`,
+  "iy",
+);
+
+/** Adds the passwords of the URLs in `text` to `found`. The span is the password alone. */
+export function findUrlPasswords(text: string, found: Credential[]): void {
+  // A token that is used as a password is reported as that token.
+  let taken: Set<number> | undefined;
+  for (let at = -1; (at = text.indexOf("://", at + 1)) !== -1;) {
+    WITH_PASSWORD.lastIndex = at;
+    const url = WITH_PASSWORD.exec(text);
+    if (!url) continue;
+    const [, database, user, value, host] = url;
+    // A port and then a query or a list that holds an address is no password.
+    if (/^\d{1,5}[?#,;')]/.test(value) || isStockPassword(value, user)) continue;
+    const start = at + "://".length + user.length + 1;
+    const end = start + value.length;
+    if ((taken ??= new Set(found.map((token) => token.start))).has(start)) continue;
+    const isStrong = value.length >= 8 && /\d/.test(value) && /[a-z]/i.test(value) ||
+      value.length >= 12 && !isMadeOfWords(value);
+    const isLocal = !host.includes(".") || /^127\.|^0\.0\.0\.0$/.test(host);
+    found.push({
+      rule: database ? "database-password" : "url-password",
+      start,
+      end,
+      value,
+      account: `${user}@${host.toLowerCase()}`,
+      doubtful: !isStrong && (!database || isLocal),
+    });
+  }
+}

@@ -1,0 +1,65 @@
+/** Tells what only looks like a secret: fillers, vendors' examples, templates and plain words. */
+
+const FILLER = /x{8}|X{8}|0{10}|EXAMPLE|[Ee]xample|PLACEHOLDER|[Pp]laceholder|REDACTED|[Rr]edacted/;
+const INSTRUCTION = /(?:^|[-_])(?:your|insert|replace|paste)[-_][a-z]{2,}[-_]/i;
+
+// Parts of the tokens in GitHub's, Google's and Microsoft's own documentation and emulators.
+const DOCUMENTED = [
+  "16C7e42F292c6912E771",
+  "1B4a2e77838347a7E420",
+  "DaGmWKa4JsXZ-HjGw7IS",
+  "Eby8vdM02xNOcqFlqUwJ",
+  "C2y6yDjf5/R+ob0N8A7C",
+];
+
+// For each letter from a to z, the letters that often follow it in English words.
+const FOLLOWERS = (
+  "bcdfgiklmnprstuvwxy aeijlorsuy acehiklortuy adeilorsuy abcdefgilmnpqrstvwxy aefilortu " +
+  "aeghilnorsu aeiortu abcdefglmnoprstvxz aeosu eis adeilostuvy abeimopsu acdefgiklnostuvy " +
+  "abcdfgiklmnoprstuvwx aehiloprstu u acdegikmnorstuvy acehikopstuy acehiloprstuy " +
+  "abcdegilmnprst aeio aehinors ceipt eilmnops aei"
+).split(" ");
+
+/** Whether the part of a token after its prefix is clearly not random. */
+export function isPlaceholder(body: string): boolean {
+  return FILLER.test(body) || INSTRUCTION.test(body) || isMostlyOneCharacter(body) ||
+    DOCUMENTED.some((part) => body.includes(part)) || isMadeOfWords(body);
+}
+
+function isMostlyOneCharacter(body: string): boolean {
+  let repeats = 0;
+  for (let at = 1; at < body.length; at++) if (body[at] === body[at - 1]) repeats++;
+  return repeats > body.length * 0.6;
+}
+
+/** Whether neighbouring letters pair up as they do in words, which random ones seldom do. */
+export function isMadeOfWords(text: string): boolean {
+  let [natural, odd, humps] = [0, 0, 0];
+  for (let at = 1; at < text.length; at++) {
+    const [first, second] = [text[at - 1], text[at]];
+    if ("-_./".includes(first) || "-_./".includes(second)) continue;
+    const followers = FOLLOWERS[(first.charCodeAt(0) | 0x20) - 0x61];
+    if (followers && first >= "a" && second >= "A" && second <= "Z") humps++;
+    else if (followers?.includes(second.toLowerCase())) natural++;
+    else odd++;
+  }
+  const pairs = natural + odd + humps;
+  return natural >= pairs * 0.65 && odd <= pairs * 0.15;
+}
+
+const TEMPLATE = /^[$%:@][A-Za-z_]+%?$|^\$\d$|\$[{(]|%\(|^[<[{(#].*[>\]})]$|\{\{|\.\.\.|…|\*\*\*/;
+const STOCK_WORDS = new RegExp(
+  "pass(?:word|wd|phrase)?|p(?:@|%40)ssw[o0]rd|passw0rd|pwd?|secret|token|auth|key|api|" +
+    "user(?:name)?|admin|root|guest|test(?:ing)?|demo|dev|local|default|dummy|fake|sample|" +
+    "change|me|it|my|your|the|some|super|top|very|strong|secure|random|new|here|not|real|" +
+    "postgres|mysql|mongo|redis|database|db|app|foo|bar|baz|abc|xyz|qwerty|tiger",
+  "gi",
+);
+
+/** Whether a password is a template, a filler, or one of those that manuals use. */
+export function isStockPassword(password: string, user: string): boolean {
+  if (password === user || TEMPLATE.test(password) || FILLER.test(password)) return true;
+  if (/^(.)\1*$|^[A-Z]+(?:_[A-Z]+)+$/.test(password) || INSTRUCTION.test(password)) return true;
+  return /^[-_.!]*(?:1|12|123|1234|12345|123456|12345678)?[-_.!]*$/
+    .test(password.replace(STOCK_WORDS, ""));
+}
