@@ -1,0 +1,109 @@
+/** What all providers' messages share: a role, and content that is text or a list of parts. */
+
+import { isList, isObject } from "../json/value.ts";
+import type { Conversation } from "./_conversation.ts";
+import { type Node, quoted } from "./_node.ts";
+import { refuseCallFields, refuseCallsWithin, skip } from "./_unread.ts";
+
+/** Whether each role is the model's own. */
+const ROLES = new Map([
+  ["assistant", true],
+  ["model", true],
+  ["user", false],
+  ["system", false],
+  ["developer", false],
+  ["tool", false],
+  ["function", false],
+]);
+
+const TEXT_TYPES = ["text", "output_text", "input_text"];
+
+/** Reads a part in a provider's own shape, and says whether it was one. */
+export type ReadPart = (part: Node, conversation: Conversation) => boolean;
+
+/** Whether the model wrote a message. An unknown role could be its, so that is an error. */
+export function isFromModel(message: Node): boolean {
+  const role = message.get("role");
+  const fromModel = ROLES.get(role.text());
+  if (fromModel !== undefined) return fromModel;
+  throw role.error(
+    `unknown role ${quoted(role.text())}`,
+    `the roles are ${[...ROLES.keys()].join(", ")}`,
+  );
+}
+
+/** Reads a message whose calls and results are all among the parts under `key`. */
+export function readMessage(
+  message: Node,
+  key: string,
+  conversation: Conversation,
+  readPart?: ReadPart,
+): void {
+  if (!isFromModel(message)) return readPrompt(message, key, conversation, readPart);
+  readTurn(message, [key], conversation, () => {
+    conversation.reply(readContent(message.get(key), conversation, readPart));
+  });
+}
+
+/** Reads a message to the model, of which only tool results matter. */
+export function readPrompt(
+  message: Node,
+  key: string,
+  conversation: Conversation,
+  readPart?: ReadPart,
+): void {
+  conversation.endTurn();
+  refuseCallFields(message);
+  const content = message.get(key);
+  if (isList(content.value)) readParts(content.items(), conversation, readPart);
+  else refuseCallFields(content);
+}
+
+/** Runs `read` as one turn, then makes sure that no call hides outside the `keys` it knows. */
+export function readTurn(
+  message: Node,
+  keys: readonly string[],
+  conversation: Conversation,
+  read: () => void,
+): void {
+  const before = conversation.callCount;
+  conversation.beginTurn();
+  read();
+  conversation.endTurn();
+  // Loggers often keep the raw response beside a message, which repeats the calls that were read.
+  if (conversation.callCount > before) refuseCallFields(message, keys);
+  else refuseCallsWithin(message, keys);
+}
+
+/** Reads a message's content and returns its text. */
+export function readContent(
+  content: Node,
+  conversation: Conversation,
+  readPart?: ReadPart,
+): string {
+  if (content.string !== undefined) return content.string;
+  if (content.exists && !isList(content.value)) throw content.expected("text or a list of parts");
+  return readParts(content.items(), conversation, readPart);
+}
+
+/** Reads parts in order and returns their text. */
+export function readParts(
+  parts: readonly Node[],
+  conversation: Conversation,
+  readPart?: ReadPart,
+): string {
+  let text = "";
+  for (const part of parts) {
+    if (part.string !== undefined) text += part.string;
+    else if (!isObject(part.value)) throw part.expected("text or an object");
+    else if (readPart?.(part, conversation)) continue;
+    else if (TEXT_TYPES.includes(part.type) || (part.type === "" && part.has("text"))) {
+      refuseCallFields(part);
+      text += part.get("text").text();
+    } else if (part.type === "refusal") {
+      conversation.stopped("refused");
+      text += part.get("refusal").string ?? "";
+    } else skip(part);
+  }
+  return text;
+}

@@ -1,0 +1,71 @@
+/** Looks through what a reader passes over, so that a call in a strange shape is never "no calls". */
+
+import { isEmpty, isList, isObject } from "../json/value.ts";
+import { type Node, quoted } from "./_node.ts";
+import type { TranscriptError } from "./transcript.ts";
+
+const CALL_KEY =
+  /^(invalid|server|mcp)?[_-]?(tool|function)[_-]?(call|use|invocation|request|execution|result|response)s?$/i;
+const CALL_TYPE = /(^|[_.-])(tool|function|mcp|calls?|invocation)($|[_.-])/;
+const CHUNK_TYPE = /(^|[_.-])(delta|chunk)$|^(message|content_block)_(start|stop)$|^response\./;
+
+/** The cure for a shape that no reader knows. */
+export const KNOWN_SHAPES =
+  "save messages or response bodies from OpenAI, Anthropic, Gemini, the Vercel AI SDK or " +
+  'LangChain, or an OTLP trace; or give the trial "actual" and "tool_calls" instead';
+
+/** The complaint about one piece of a streamed response. */
+export function streamError(chunk: Node): TranscriptError {
+  return chunk.error(
+    "this is a piece of a stream, not a whole message",
+    "save the final message that the SDK puts together from the stream",
+  );
+}
+
+/** Passes over a block or item of an unknown type, unless it could be or hold a call. */
+export function skip(unknown: Node): void {
+  if (CHUNK_TYPE.test(unknown.type)) throw streamError(unknown);
+  const words = unknown.type.replace(/(?<=[a-z])(?=[A-Z])/g, "_").toLowerCase();
+  if (CALL_TYPE.test(words) || unknown.has("call_id", "tool_use_id", "toolCallId")) {
+    throw unreadCall(unknown, unknown.type);
+  }
+  refuseCallsWithin(unknown);
+}
+
+/** Refuses a field that is named like a call and is not among those that were `read`. */
+export function refuseCallFields(holder: Node, read: readonly string[] = []): void {
+  for (const [key, child] of holder.fields()) {
+    const { value = null } = child;
+    if (!CALL_KEY.test(key) || read.includes(key) || isEmpty(value)) continue;
+    if (typeof value === "object" || typeof value === "string") throw unreadCall(child, key);
+  }
+}
+
+/** Refuses a call at any depth, outside the fields that were `read`. */
+export function refuseCallsWithin(root: Node, read: readonly string[] = []): void {
+  const pending = [root];
+  for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
+    if (isList(node.value)) {
+      for (const item of node.items()) pending.push(item);
+    } else if (isObject(node.value)) {
+      const known = node === root ? read : [];
+      if (known.length === 0 && isShapedLikeCall(node)) throw unreadCall(node, node.type);
+      refuseCallFields(node, known);
+      for (const [key, child] of node.fields()) if (!known.includes(key)) pending.push(child);
+    }
+  }
+}
+
+function isShapedLikeCall(node: Node): boolean {
+  return CALL_KEY.test(node.type) ||
+    (node.get("name", "tool", "toolName", "tool_name").string !== undefined &&
+      node.has("arguments", "args", "input", "tool_input"));
+}
+
+function unreadCall(place: Node, tag: string): TranscriptError {
+  const subject = tag === "" ? "this" : quoted(tag);
+  return place.error(
+    `${subject} looks like a tool call, in a shape that is not read`,
+    KNOWN_SHAPES,
+  );
+}

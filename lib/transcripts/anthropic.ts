@@ -1,0 +1,62 @@
+/** Anthropic Messages: messages, and response bodies, which are messages with more fields. */
+
+import { argumentsOf, type Conversation, idOf, nameOf, resultOf } from "./_conversation.ts";
+import { readMessage } from "./_message.ts";
+import type { Node } from "./_node.ts";
+import type { Reader } from "./_reader.ts";
+import { stopOf } from "./_stop.ts";
+
+const CALL_TYPES = ["tool_use", "server_tool_use", "mcp_tool_use"];
+
+/** Reads an Anthropic message or body. */
+export const anthropic: Reader = {
+  recognises: (entry) =>
+    entry.has("role") &&
+    (entry.has("stop_reason") || entry.get("usage").has("input_tokens") ||
+      entry.get("content").some((block) => CALL_TYPES.includes(block.type) || isResult(block))),
+
+  read(message, conversation) {
+    readMessage(message, "content", conversation, readAnthropicBlock);
+    conversation.stopped(stopOf(message.get("stop_reason")));
+    const usage = message.get("usage");
+    const uncached = usage.get("input_tokens").count();
+    const cacheRead = usage.get("cache_read_input_tokens").count() ?? 0;
+    const cacheWrite = usage.get("cache_creation_input_tokens").count() ?? 0;
+    conversation.used({
+      model: message.get("model").string,
+      input: uncached === undefined ? undefined : uncached + cacheRead + cacheWrite,
+      output: usage.get("output_tokens").count(),
+      cacheRead,
+      cacheWrite,
+    });
+  },
+};
+
+/** Reads a content block if it is a call or a result. */
+export function readAnthropicBlock(block: Node, conversation: Conversation): boolean {
+  if (CALL_TYPES.includes(block.type)) {
+    conversation.call({
+      id: idOf(block.get("id")),
+      name: nameOf(block.get("name")),
+      ...argumentsOf(block.get("input")),
+      hosted: block.type !== "tool_use",
+    });
+    return true;
+  }
+  if (!isResult(block)) return false;
+  const content = block.get("content");
+  const answer = {
+    id: idOf(block.get("tool_use_id")),
+    result: resultOf(content),
+    failed: block.get("is_error").value === true || block.get("status").value === "failed" ||
+      content.type.endsWith("_tool_result_error"),
+  };
+  // A response that resumes a paused turn opens with the result of a call in the one before.
+  if (block.type === "tool_result") conversation.answer(block, answer);
+  else conversation.settle(answer);
+  return true;
+}
+
+function isResult({ type }: Node): boolean {
+  return type === "tool_result" || type.endsWith("_tool_result");
+}

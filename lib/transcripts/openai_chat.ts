@@ -1,0 +1,114 @@
+/** OpenAI Chat Completions, and the servers that copy it: messages and response bodies. */
+
+import { isList } from "../json/value.ts";
+import {
+  argumentsOf,
+  type Call,
+  type Conversation,
+  idOf,
+  nameOf,
+  resultOf,
+} from "./_conversation.ts";
+import { isFromModel, readContent, readPrompt, readTurn } from "./_message.ts";
+import type { Node } from "./_node.ts";
+import type { Reader } from "./_reader.ts";
+import { stopOf } from "./_stop.ts";
+import { KNOWN_SHAPES, refuseCallFields, streamError } from "./_unread.ts";
+
+const KEYS = ["content", "tool_calls", "function_call", "refusal", "audio"];
+
+/** Reads a Chat Completions message or body, or a body from Ollama's own API. */
+export const openaiChat: Reader = {
+  recognises: (entry) =>
+    entry.has("role") || isList(entry.get("choices").value) ||
+    (entry.has("done") && entry.has("message")),
+
+  read(entry, conversation) {
+    if (entry.has("role")) readChatMessage(entry, conversation);
+    else if (entry.has("choices")) readBody(entry, conversation);
+    else readOllamaBody(entry, conversation);
+  },
+};
+
+/** One item of `tool_calls`, or a legacy `function_call`. */
+export function chatCall(call: Node): Call {
+  const id = idOf(call.get("id"));
+  const custom = call.get("custom");
+  // A custom tool takes free text, which is not meant to be JSON.
+  if (custom.exists) {
+    return { id, name: nameOf(custom.get("name")), args: custom.get("input").value ?? "" };
+  }
+  const called = call.has("function") ? call.get("function") : call;
+  const args = argumentsOf(called.get("arguments", "args", "input", "parameters"));
+  return { id, name: nameOf(called.get("name")), ...args };
+}
+
+function readBody(body: Node, conversation: Conversation): void {
+  const choice = body.get("choices").item(0);
+  if (choice.has("delta") || body.get("object").value === "chat.completion.chunk") {
+    throw streamError(body);
+  }
+  const error = (body.has("error") ? body : choice).get("error");
+  if (choice.has("message")) readAssistant(choice.get("message"), conversation);
+  else if (stopOf(choice.get("finish_reason")) === "refused") conversation.beginTurn();
+  else if (!error.exists) throw choice.error("the response has no message", KNOWN_SHAPES);
+  refuseCallFields(choice);
+  conversation.stopped(stopOf(choice.get("finish_reason")));
+  if (error.exists) conversation.fail("the response failed", error);
+  const usage = body.get("usage");
+  const details = usage.get("prompt_tokens_details");
+  conversation.used({
+    model: body.get("model").string,
+    input: usage.get("prompt_tokens").count(),
+    output: usage.get("completion_tokens").count(),
+    cacheRead: details.get("cached_tokens").count(),
+    cacheWrite: details.get("cache_write_tokens").count(),
+  });
+}
+
+function readOllamaBody(body: Node, conversation: Conversation): void {
+  if (body.get("done").value !== true) throw streamError(body);
+  readAssistant(body.get("message"), conversation);
+  conversation.stopped(stopOf(body.get("done_reason")));
+  conversation.used({
+    model: body.get("model").string,
+    input: body.get("prompt_eval_count").count(),
+    output: body.get("eval_count").count(),
+  });
+}
+
+function readChatMessage(message: Node, conversation: Conversation): void {
+  const role = message.get("role").value;
+  if (isFromModel(message)) {
+    readAssistant(message, conversation);
+    conversation.stopped(stopOf(message.get("finish_reason")));
+  } else if (role === "tool" || role === "function") {
+    conversation.endTurn();
+    refuseCallFields(message);
+    conversation.answer(message, {
+      id: idOf(message.get("tool_call_id")),
+      name: message.get("name", "tool_name").string || undefined,
+      result: resultOf(message.get("content")),
+      failed: message.get("is_error").value === true || message.get("status").value === "error",
+    });
+  } else readPrompt(message, "content", conversation);
+}
+
+function readAssistant(message: Node, conversation: Conversation): void {
+  readTurn(message, KEYS, conversation, () => {
+    const refusal = message.get("refusal").string ?? "";
+    const text = readContent(message.get("content"), conversation);
+    conversation.reply(text || refusal || (message.get("audio").get("transcript").string ?? ""));
+    if (refusal !== "") conversation.stopped("refused");
+    const calls = message.get("tool_calls").items().map(chatCall);
+    const legacy = message.has("function_call") && chatCall(message.get("function_call"));
+    // Some proxies write a call both ways.
+    if (legacy && !calls.some(({ name }) => name === legacy.name)) calls.push(legacy);
+    for (const call of calls) conversation.call(call);
+  });
+  // With its text under some other key, the message would pass for one that said nothing.
+  const keys = message.fields().map(([key]) => key);
+  if (!keys.some((key) => KEYS.includes(key)) && keys.join() !== "role") {
+    throw message.error('this message has neither "content" nor "tool_calls"', KNOWN_SHAPES);
+  }
+}

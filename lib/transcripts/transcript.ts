@@ -1,0 +1,36 @@
+/** What every reader makes of a recording, and how it says that it cannot. */
+
+import type { Pointer } from "../json/value.ts";
+import type { Stop, ToolCall } from "../results/trial.ts";
+import type { Usage } from "../results/usage.ts";
+
+/** A recorded conversation, in the same words for every provider. */
+export interface Transcript {
+  /** The last assistant message's text, its parts joined; `""` if it has none. */
+  readonly text: string;
+  /** The text of each assistant message that has any. Reasoning is left out. */
+  readonly replies: readonly string[];
+  /** Every tool call, in order, with its result. */
+  readonly calls: readonly ToolCall[];
+  /** Why the model last stopped. */
+  readonly stop: Stop;
+  /** One entry for each model call that recorded its tokens. */
+  readonly usage: readonly Usage[];
+  /** Why the last request failed. It gives the provider's error code, never its message. */
+  readonly error?: string;
+}
+
+/** A value that cannot be read as a transcript. The message never quotes its content. */
+export class TranscriptError extends Error {
+  override readonly name = "TranscriptError";
+  /** The place within the transcript. */
+  readonly at: Pointer;
+  /** What to do about it. */
+  readonly help?: string;
+
+  constructor(message: string, at: Pointer, help?: string) {
+    super(message);
+    this.at = at;
+    this.help = help;
+  }
+}
