@@ -22,6 +22,23 @@ export function ecmaPattern(source: string): Pattern {
   return new Pattern(source, new EcmaParser(source).parse());
 }
 
+/** The cure for a pattern that `ecmaPattern` refused, where it has another dialect's habits. */
+export function ecmaHelp(source: string): string {
+  // Most engines let any punctuation be escaped. The `u` flag allows only what needs it.
+  for (const [token] of source.matchAll(/\[(?:\\[^]|[^\\\]])*\]?|\\[^]|\(\?P/gu)) {
+    if (token === "(?P") {
+      return "write (?<name>...) for a named group, and \\k<name> to refer to it";
+    }
+    for (const [escape, character] of token.matchAll(/\\([^])/gu)) {
+      if (/[AZz]/.test(character)) return `write ${character === "A" ? "^" : "$"} for ${escape}`;
+      const needed = /[a-zA-Z\d^$\\.*+?()[\]{}|/]/.test(character) ||
+        (character === "-" && token.startsWith("["));
+      if (!needed) return `remove the backslash from ${escape}, which needs none`;
+    }
+  }
+  return "patterns in a schema are ECMA-262, as JavaScript reads them with the u flag";
+}
+
 const WORD: Node = { type: "character", source: "\\w" };
 const CHARACTER =
   /\[(?:\\[^]|[^\\\]])*\]|\\(?:[pPu]\{[^}]*\}|u[dD][89abAB]..\\u[dD][c-fC-F]..|u....|x..|c.|[^])|[^]/uy;

@@ -1,0 +1,33 @@
+/** Validates values against a JSON Schema of draft 2020-12, 2019-09 or 7. Nothing is fetched. */
+
+import type { Json } from "../json/value.ts";
+import { listFaults, type SchemaFault } from "./_faults.ts";
+import { Loader, type SchemaMistake, type SchemaOptions } from "./_loader.ts";
+import { evaluate } from "./_visit.ts";
+
+export type { SchemaFault, SchemaMistake, SchemaOptions };
+
+/** A schema cannot be used. The message is that of its first mistake. */
+export class SchemaError extends Error {
+  override name = "SchemaError";
+
+  constructor(readonly mistakes: readonly SchemaMistake[]) {
+    super(mistakes[0].message);
+  }
+}
+
+/**
+ * Compiles a schema to a function that lists a value's faults, and may throw `UndecidedPattern`.
+ * Throws a {@linkcode SchemaError} with all of the schema's mistakes.
+ */
+export function compileSchema(
+  schema: Json,
+  options: SchemaOptions = {},
+): (value: Json) => SchemaFault[] {
+  const loader = new Loader(options);
+  const root = loader.load(schema);
+  if (loader.mistakes.length > 0) throw new SchemaError(loader.mistakes);
+  // Most values are valid, so the reasons are gathered only on a second pass.
+  return (value) =>
+    evaluate(root, value, false).failed ? listFaults(evaluate(root, value, true)) : [];
+}
