@@ -48,12 +48,16 @@ const CLASS_ESCAPE_OR_CAPTURE = /\[(?:\\[^]|[^\\\]])*\]|\\[^]|(\((?!\?)|\(\?<(?!
 class EcmaParser {
   #offset = 0;
   #opened = 0;
+  /** The groups that enclose the current place. */
+  readonly #unclosed = new Set<number>();
+  /** The nearest enclosing look is a look-behind, which is matched from right to left. */
+  #backwards = false;
   /** The name of each group by its number. A reference may come before its group. */
   readonly #names: (string | undefined)[] = [undefined];
 
   constructor(readonly source: string) {
     for (const [, capture, name] of source.matchAll(CLASS_ESCAPE_OR_CAPTURE)) {
-      if (capture) this.#names.push(name);
+      if (capture) this.#names.push(name && decodeName(name));
     }
   }
 
@@ -87,7 +91,8 @@ class EcmaParser {
       { length: this.#opened - openedBefore },
       (_, index): Node => ({ type: "forget", group: openedBefore + index + 1 }),
     );
-    return { type: "repeat", body: sequence(...forgotten, atom), min, max, lazy: lazy === "?" };
+    const body = this.#backwards ? sequence(atom, ...forgotten) : sequence(...forgotten, atom);
+    return { type: "repeat", body, min, max, lazy: lazy === "?" };
   }
 
   #atom(depth: number): Node {
@@ -97,20 +102,44 @@ class EcmaParser {
     if (edge) return boundary(WORD, edge[1] === "B");
     const reference = this.#take(/\\(?:([1-9]\d*)|k<([^>]*)>)/y);
     if (reference) {
-      const group = reference[1] ? Number(reference[1]) : this.#names.indexOf(reference[2]);
-      // A reference to an unset group matches the empty text.
-      return { type: "conditional", group, yes: { type: "reference", group }, no: EMPTY };
+      if (reference[1]) return this.#reference(Number(reference[1]));
+      // Groups in different branches may share a name, and at most one of them is set.
+      const name = decodeName(reference[2]);
+      return sequence(
+        ...this.#names.flatMap((other, group) => other === name ? [this.#reference(group)] : []),
+      );
     }
     if (this.#take(/\(\?:/y)) return this.parse(depth + 1);
     const look = this.#take(/\(\?(<?)([=!])/y);
     if (look) {
+      const [outer, behind] = [this.#backwards, look[1] === "<"];
+      this.#backwards = behind;
       const body = this.parse(depth + 1);
-      return { type: "look", body, behind: look[1] === "<", negated: look[2] === "!" };
+      this.#backwards = outer;
+      return { type: "look", body, behind, negated: look[2] === "!" };
     }
     if (this.#take(/\((?!\?)|\(\?<[^>]*>/y)) {
-      return { type: "capture", group: ++this.#opened, body: this.parse(depth + 1) };
+      const group = ++this.#opened;
+      this.#unclosed.add(group);
+      const body = this.parse(depth + 1);
+      this.#unclosed.delete(group);
+      return { type: "capture", group, body };
     }
     if (this.#take(/\(/y)) throw new PatternError("flags inside a pattern are not supported");
     return { type: "character", source: this.#take(CHARACTER)![0] };
   }
+
+  /** A reference to an unset group matches the empty text, and a group is unset inside itself. */
+  #reference(group: number): Node {
+    if (this.#unclosed.has(group)) return EMPTY;
+    return { type: "conditional", group, yes: { type: "reference", group }, no: EMPTY };
+  }
+}
+
+/** A group's name may be spelt with `\u` escapes. */
+function decodeName(name: string): string {
+  return name.replace(
+    /\\u(?:\{(\w+)\}|(\w{4}))/g,
+    (_, long, short) => String.fromCodePoint(parseInt(long ?? short, 16)),
+  );
 }
