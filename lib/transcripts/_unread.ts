@@ -14,6 +14,11 @@ export const KNOWN_SHAPES =
   "save messages or response bodies from OpenAI, Anthropic, Gemini, the Vercel AI SDK or " +
   'LangChain, or an OTLP trace; or give the trial "actual" and "tool_calls" instead';
 
+/** Whether a type tag is that of an event in a stream. */
+export function isChunk({ type }: Node): boolean {
+  return CHUNK_TYPE.test(type);
+}
+
 /** The complaint about one piece of a streamed response. */
 export function streamError(chunk: Node): TranscriptError {
   return chunk.error(
@@ -24,7 +29,7 @@ export function streamError(chunk: Node): TranscriptError {
 
 /** Passes over a block or item of an unknown type, unless it could be or hold a call. */
 export function skip(unknown: Node): void {
-  if (CHUNK_TYPE.test(unknown.type)) throw streamError(unknown);
+  if (isChunk(unknown)) throw streamError(unknown);
   const words = unknown.type.replace(/(?<=[a-z])(?=[A-Z])/g, "_").toLowerCase();
   if (CALL_TYPE.test(words) || unknown.has("call_id", "tool_use_id", "toolCallId")) {
     throw unreadCall(unknown, unknown.type);

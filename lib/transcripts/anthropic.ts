@@ -8,12 +8,17 @@ import { stopOf } from "./_stop.ts";
 
 const CALL_TYPES = ["tool_use", "server_tool_use", "mcp_tool_use"];
 
+/** Blocks that say which tools there are, and call none. */
+const LISTING_TYPES = ["mcp_tool_listing", "tool_addition", "tool_removal"];
+
 /** Reads an Anthropic message or body. */
 export const anthropic: Reader = {
   recognises: (entry) =>
     entry.has("role") &&
-    (entry.has("stop_reason") || entry.get("usage").has("input_tokens") ||
-      entry.get("content").some((block) => CALL_TYPES.includes(block.type) || isResult(block))),
+    (isBody(entry) ||
+      entry.get("content").some((block) =>
+        CALL_TYPES.includes(block.type) || isResult(block) || LISTING_TYPES.includes(block.type)
+      )),
 
   read(message, conversation) {
     readMessage(message, "content", conversation, readAnthropicBlock);
@@ -32,7 +37,7 @@ export const anthropic: Reader = {
   },
 };
 
-/** Reads a content block if it is a call or a result. */
+/** Reads a content block if it is about a tool. */
 export function readAnthropicBlock(block: Node, conversation: Conversation): boolean {
   if (CALL_TYPES.includes(block.type)) {
     conversation.call({
@@ -43,7 +48,7 @@ export function readAnthropicBlock(block: Node, conversation: Conversation): boo
     });
     return true;
   }
-  if (!isResult(block)) return false;
+  if (!isResult(block)) return LISTING_TYPES.includes(block.type);
   const content = block.get("content");
   const answer = {
     id: idOf(block.get("tool_use_id")),
@@ -55,6 +60,12 @@ export function readAnthropicBlock(block: Node, conversation: Conversation): boo
   if (block.type === "tool_result") conversation.answer(block, answer);
   else conversation.settle(answer);
   return true;
+}
+
+/** Loggers add the same fields to Chat Completions messages. */
+function isBody(message: Node): boolean {
+  return !message.has("tool_calls", "function_call") &&
+    (message.has("stop_reason") || message.get("usage").has("input_tokens"));
 }
 
 function isResult({ type }: Node): boolean {

@@ -28,6 +28,13 @@ export const otlp: Reader = {
 
   read(entry, conversation) {
     const spans = spansOf(isExport(entry) ? [entry] : entry.items());
+    if (spans.every(({ kind }) => kind === "agent")) {
+      throw entry.error(
+        "the trace has no model or tool spans",
+        "spans need gen_ai.* or OpenInference attributes; give a trace that is split over " +
+          "several exports as one list of them",
+      );
+    }
     const outputs = new Map(
       spans.map((span) => [span, span.kind === "tool" ? [] : outputOf(span)]),
     );
@@ -35,13 +42,6 @@ export const otlp: Reader = {
     const metered = innermost(spans, (span) => usageOf(span).input !== undefined);
     const turns = turnsOf(spans, speaking);
     const tools = new Set(spans.filter((span) => span.kind === "tool" && !repeatsParent(span)));
-    if (turns.size === 0 && tools.size === 0) {
-      throw entry.error(
-        "the trace has no model or tool spans",
-        "spans need gen_ai.* or OpenInference attributes; give a trace that is split over " +
-          "several exports as one list of them",
-      );
-    }
 
     let unexplained: Span | undefined;
     for (const span of inOrder(spans)) {

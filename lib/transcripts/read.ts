@@ -5,7 +5,7 @@ import { listed } from "../text/wording.ts";
 import { Conversation } from "./_conversation.ts";
 import { Node, quoted } from "./_node.ts";
 import type { Reader } from "./_reader.ts";
-import { KNOWN_SHAPES, refuseCallsWithin, skip } from "./_unread.ts";
+import { isChunk, KNOWN_SHAPES, refuseCallsWithin, skip, streamError } from "./_unread.ts";
 import { anthropic } from "./anthropic.ts";
 import { batch } from "./batch.ts";
 import { errorBody } from "./error_body.ts";
@@ -37,8 +37,16 @@ const READERS: readonly Reader[] = [
 /** Where requests and frameworks keep the list of messages. */
 const LIST_KEYS = ["messages", "contents"];
 
-/** The parts of a request that describe tools and outputs, in words much like a call's. */
-const DEFINITION_KEYS = ["tools", "functions", "function_call", "tool_choice", "response_format"];
+/** The parts of a request that instruct the model, in shapes much like calls and messages. */
+const DEFINITION_KEYS = [
+  "tools",
+  "functions",
+  "function_call",
+  "tool_choice",
+  "response_format",
+  "systemInstruction",
+  "system_instruction",
+];
 
 /**
  * Reads a list of messages, a response body, a batch result or a trace. Throws a
@@ -63,7 +71,7 @@ function readerOf(entry: Node): Reader | undefined {
 
 function readEntry(entry: Node, conversation: Conversation): void {
   const reader = readerOf(entry);
-  if (reader === undefined) throw unrecognised(entry);
+  if (reader === undefined) throw isChunk(entry) ? streamError(entry) : unrecognised(entry);
   reader.read(entry, conversation, readEntry);
 }
 
@@ -88,7 +96,7 @@ function readWrapper(wrapper: Node, conversation: Conversation): void {
   const read = [key, ...DEFINITION_KEYS];
   const others = wrapper.fields().filter(([key]) => !read.includes(key)).map(([, node]) => node);
   // A response kept beside the messages may or may not be among them too.
-  const response = [wrapper, ...others].find((node) => (readerOf(node) ?? errorBody) !== errorBody);
+  const response = [wrapper, ...others].find(isResponse);
   if (response !== undefined) {
     throw response.error(
       `the transcript has both "${key}" and a response`,
@@ -97,7 +105,12 @@ function readWrapper(wrapper: Node, conversation: Conversation): void {
   }
   refuseCallsWithin(wrapper, read);
   readList(wrapper.get(key), conversation);
-  if (errorBody.recognises(wrapper)) errorBody.read(wrapper, conversation, readEntry);
+  if (errorBody.recognises(wrapper)) conversation.fail("the run failed", wrapper.get("error"));
+}
+
+function isResponse(node: Node): boolean {
+  const role = node.get("role").value ?? "assistant";
+  return (role === "assistant" || role === "model") && (readerOf(node) ?? errorBody) !== errorBody;
 }
 
 function unrecognised(entry: Node): TranscriptError {
