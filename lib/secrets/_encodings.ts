@@ -110,7 +110,9 @@ function decodeTextIn(
 
 function holdsText(encoded: string, at: number): boolean {
   let bits = 0;
-  for (let end = at + 4; at < end; at++) bits = bits << 6 | BASE64[encoded.charCodeAt(at)] - 1;
+  for (let next = at; next < at + 4; next++) {
+    bits = bits << 6 | BASE64[encoded.charCodeAt(next)] - 1;
+  }
   return isText(bits >> 16) && isText(bits >> 8 & 0xff) && isText(bits & 0xff);
 }
 

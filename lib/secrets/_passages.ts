@@ -3,7 +3,8 @@
 import { isMadeOfWords, isStockPassword } from "./_placeholders.ts";
 import type { Credential } from "./credentials.ts";
 
-const KEY_LABEL = "PRIVATE KEY";
+/** What the first line of every private key says. */
+export const KEY_LABEL = "PRIVATE KEY";
 const OPENING = /(?<=(-{4,5} ?BEGIN [A-Z\d ]{0,30}))PRIVATE KEY(?: BLOCK)? ?-{4,5}/y;
 const CLOSING = /-{4,5} ?END [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}/y;
 const ESCAPED_SPACE = /\\{1,8}[nrt]|&#(?:1[03]|x[aAdD]);|%0[AD]|<br ?\/?>/g;

@@ -1,6 +1,7 @@
 /** Tells what only looks like a secret: fillers, vendors' examples, templates and plain words. */
 
-const FILLER = /x{8}|X{8}|0{10}|EXAMPLE|[Ee]xample|PLACEHOLDER|[Pp]laceholder|REDACTED|[Rr]edacted/;
+const FILLER = /x{8}|X{8}|0{8}/;
+const LABEL = /EXAMPLE|[Ee]xample|PLACEHOLDER|[Pp]laceholder|REDACTED|[Rr]edacted/;
 const INSTRUCTION = /(?:^|[-_])(?:your|insert|replace|paste)[-_][a-z]{2,}[-_]/i;
 
 // Parts of the tokens in GitHub's, Google's and Microsoft's own documentation and emulators.
@@ -20,10 +21,16 @@ const FOLLOWERS = (
   "abcdegilmnprst aeio aehinors ceipt eilmnops aei"
 ).split(" ");
 
+// A token that opens with this much randomness is real, whatever was written straight after it.
+const OPENING_LENGTH = 43;
+const LONGEST_SAMPLE = 200;
+
 /** Whether the part of a token after its prefix is clearly not random. */
 export function isPlaceholder(body: string): boolean {
-  return FILLER.test(body) || INSTRUCTION.test(body) || isMostlyOneCharacter(body) ||
-    DOCUMENTED.some((part) => body.includes(part)) || isMadeOfWords(body);
+  const opening = body.slice(0, OPENING_LENGTH);
+  return FILLER.test(opening) || INSTRUCTION.test(opening) || isMostlyOneCharacter(opening) ||
+    LABEL.test(body.slice(0, LONGEST_SAMPLE)) ||
+    DOCUMENTED.some((part) => opening.includes(part)) || isMadeOfWords(opening);
 }
 
 function isMostlyOneCharacter(body: string): boolean {
@@ -58,8 +65,10 @@ const STOCK_WORDS = new RegExp(
 
 /** Whether a password is a template, a filler, or one of those that manuals use. */
 export function isStockPassword(password: string, user: string): boolean {
-  if (password === user || TEMPLATE.test(password) || FILLER.test(password)) return true;
-  if (/^(.)\1*$|^[A-Z]+(?:_[A-Z]+)+$/.test(password) || INSTRUCTION.test(password)) return true;
+  if (
+    password === user || [TEMPLATE, FILLER, LABEL, INSTRUCTION].some((sign) => sign.test(password))
+  ) return true;
+  if (/^(.)\1*$|^[A-Z]+(?:_[A-Z]+)+$/.test(password)) return true;
   return /^[-_.!]*(?:1|12|123|1234|12345|123456|12345678)?[-_.!]*$/
     .test(password.replace(STOCK_WORDS, ""));
 }

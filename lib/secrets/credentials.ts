@@ -5,7 +5,7 @@
 
 import type { Span } from "../text/span.ts";
 import { decodeBase64Runs, withoutEscapes } from "./_encodings.ts";
-import { findPrivateKeys, findUrlPasswords } from "./_passages.ts";
+import { findPrivateKeys, findUrlPasswords, KEY_LABEL } from "./_passages.ts";
 import { alphabet, nextRun } from "./_runs.ts";
 import { findTokens } from "./_tokens.ts";
 
@@ -39,6 +39,14 @@ export function findCredentials(text: string): Match[] {
 export function readCredentials(text: string): Credential[] {
   if (text.length < SHORTEST_URL) return [];
   return search(text, true);
+}
+
+/**
+ * Whether each line of `text` would be judged the same among any other lines, wrapped base64 aside.
+ * Only a private key reaches further.
+ */
+export function isJudgedByLine(text: string): boolean {
+  return !(withoutEscapes(text)?.text ?? text).includes(KEY_LABEL);
 }
 
 /** Sorts matches, and joins those that overlap under the rule of the first. */

@@ -128,6 +128,7 @@ export const NAMED_FORMATS: readonly NamedFormat[] = [
   { rule: "cohere-api-key", title: "Cohere API key", name: `cohere${KEY}|\\bco_api_key`, value: `${ALNUM}{40}` },
   { rule: "deepgram-api-key", title: "Deepgram API key", name: `deepgram${KEY}`, value: `${HEX}{40}` },
   { rule: "wandb-api-key", title: "Weights & Biases API key", name: `wandb${KEY}`, value: `${HEX}{40}` },
+  { rule: "npm-token", title: "npm token", name: ":_authToken", value: UUID },
   { rule: "pinecone-api-key", title: "Pinecone API key", name: `pinecone${KEY}`, value: UUID },
 ];
 

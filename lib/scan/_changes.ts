@@ -1,0 +1,80 @@
+/** Says which blob stood at which path, and since which commit. Contents are read elsewhere. */
+
+import type { Git } from "./_git.ts";
+
+/** A path that has taken on new content. */
+export interface Change {
+  readonly path: string;
+  /** The id of the blob, or of a submodule's commit. */
+  readonly id: string;
+  readonly isSubmodule: boolean;
+  /** What was at the path before: one blob for each parent that had it. */
+  readonly previous: readonly string[];
+  /** Absent for a change that is only staged. */
+  readonly commit?: string;
+}
+
+const SUBMODULE = "160000";
+const NO_FILE = "000000";
+
+// With `-c` a merge lists what differs from all its parents, which is what its author wrote.
+const DIFF_TREE = "diff-tree --stdin -r -c --root --raw -z --no-abbrev --no-renames " +
+  "--no-ext-diff --no-textconv --ignore-submodules=none";
+
+/** The changes of the commits that `revisions` reach, parents first, in batches. */
+export async function* committedChanges(
+  git: Git,
+  revisions: readonly string[],
+): AsyncGenerator<Change[]> {
+  async function* commits() {
+    const args = ["rev-list", "--date-order", "--reverse", ...revisions, "--"];
+    for await (const ids of git.records(args, "\n")) yield ids.map((id) => `${id}\n`).join("");
+  }
+  let commit = "";
+  let entry: string | undefined;
+  for await (const records of git.records(DIFF_TREE.split(" "), "\0", commits())) {
+    const changes: Change[] = [];
+    for (const record of records) {
+      if (entry !== undefined) {
+        const change = readEntry(entry, record, commit);
+        if (change) changes.push(change);
+        entry = undefined;
+      } else if (record.startsWith(":")) entry = record;
+      else commit = record;
+    }
+    yield changes;
+  }
+}
+
+/** Reads `:mode mode id id status`. A merge has one more colon, mode and id for each parent. */
+function readEntry(entry: string, path: string, commit: string): Change | undefined {
+  const parents = entry.lastIndexOf(":") + 1;
+  const fields = entry.slice(parents).split(" ");
+  if (fields[parents] === NO_FILE) return undefined;
+  const previous = fields.slice(parents + 1, 2 * parents + 1)
+    .filter((_, parent) => fields[parent] !== NO_FILE && fields[parent] !== SUBMODULE);
+  const isSubmodule = fields[parents] === SUBMODULE;
+  return { path, id: fields[2 * parents + 1], isSubmodule, previous, commit };
+}
+
+/** Every entry of the index, with what `HEAD` has at its path as the previous content. */
+export async function indexEntries(git: Git): Promise<Change[]> {
+  const [head, staged] = await Promise.all([
+    git.commitOf("HEAD"),
+    git.list(["ls-files", "--stage", "-z"], "\0"),
+  ]);
+  const committed = new Map<string, string>();
+  for (const record of head ? await git.list(["ls-tree", "-r", "-z", head], "\0") : []) {
+    const { path, fields: [mode, , id] } = readListing(record);
+    if (mode !== SUBMODULE) committed.set(path, id);
+  }
+  return staged.map(readListing).map(({ path, fields: [mode, id] }) => {
+    const previous = committed.has(path) ? [committed.get(path)!] : [];
+    return { path, id, isSubmodule: mode === SUBMODULE, previous };
+  });
+}
+
+function readListing(record: string): { path: string; fields: string[] } {
+  const tab = record.indexOf("\t");
+  return { path: record.slice(tab + 1), fields: record.slice(0, tab).split(" ") };
+}

@@ -1,0 +1,189 @@
+/**
+ * Scans a repository. Each object is read once, whatever names it has had. Then git says which
+ * commit put each blob at each path, and a secret is reported where no parent had it.
+ */
+
+import type { ScanSource } from "../results/scan.ts";
+import { type Change, committedChanges, indexEntries } from "./_changes.ts";
+import type { Secret } from "./_contents.ts";
+import type { Git, Repository } from "./_git.ts";
+import { type Inspector, linesBySecret, type Verdict } from "./_inspector.ts";
+import type { Ledger, Sighting } from "./_ledger.ts";
+import { listObjects, readObjects, type Wanted } from "./_objects.ts";
+
+/** One scan of a repository, in one of three scopes. */
+export class RepositoryScan {
+  readonly #git: Git;
+  readonly #workTree?: string;
+  readonly #inspector: Inspector;
+  readonly #ledger: Ledger;
+  // Only blobs with something to report are remembered, with one of their paths.
+  readonly #blobs = new Map<string, Verdict & { readonly path: string }>();
+  readonly #placed = new Set<string>();
+
+  constructor({ git, workTree }: Repository, inspector: Inspector, ledger: Ledger) {
+    this.#git = git;
+    this.#workTree = workTree;
+    this.#inspector = inspector;
+    this.#ledger = ledger;
+  }
+
+  /** Everything that a ref or a stash reaches, the index and the work tree. */
+  async everything(): Promise<void> {
+    const git = this.#git;
+    const refs = await git.list(["for-each-ref", "--format=%(objectname) %(refname)"]);
+    const named = (prefix: string) => refs.some((ref) => ref.includes(` ${prefix}`));
+    for (const [object, name] of refs.map((ref) => ref.split(" "))) {
+      for (const secret of this.#inspector.search.searchName(name)) {
+        this.#ledger.add(secret, { source: "ref_name", object });
+      }
+    }
+    // All stashes but the newest are only in the log of their ref.
+    const stashes = refs.some((ref) => ref.endsWith(" refs/stash"))
+      ? await git.list(["rev-list", "--walk-reflogs", "refs/stash", "--"])
+      : [];
+    const notes = new Set(
+      named("refs/notes/") ? await git.list(["rev-list", "--glob=refs/notes"]) : [],
+    );
+    const revisions = ["--all", ...stashes];
+
+    for await (const batch of listObjects(git, [...revisions, "--indexed-objects"])) {
+      await this.#read(batch);
+    }
+    for await (const changes of committedChanges(git, revisions)) {
+      for (const change of changes) this.#place(change, notes.has(change.commit!));
+    }
+    const index = await this.#index();
+    for (const entry of index.filter(isStaged)) this.#place(entry);
+    this.#placeTheRest();
+    await this.#readWorkTree(index);
+  }
+
+  /** What was added after `base`: the commits up to `HEAD`, the index and the work tree. */
+  async since(base: string): Promise<void> {
+    const range = ["HEAD", `^${base}`];
+    const commits = await this.#git.list(["rev-list", ...range, "--"]);
+    await this.#read(commits.map((id) => ({ id, path: "" })));
+    for await (const changes of committedChanges(this.#git, range)) await this.#follow(changes);
+    const index = await this.#index();
+    await this.#follow(index.filter(isStaged));
+    await this.#readWorkTree(index);
+  }
+
+  /** What the next commit would add. */
+  async staged(): Promise<void> {
+    await this.#follow((await this.#index()).filter(isStaged));
+  }
+
+  async #index(): Promise<Change[]> {
+    return this.#workTree === undefined ? [] : await indexEntries(this.#git);
+  }
+
+  async #read(wanted: readonly Wanted[]): Promise<void> {
+    const inspector = this.#inspector;
+    await readObjects(this.#git, wanted, inspector.maxBytes, ({ id, path, type, bytes }) => {
+      if (type === "blob") {
+        const verdict = inspector.contents(bytes, path);
+        const isNotable = verdict.hits.length > 0 || verdict.skipped ||
+          this.#ledger.faultsOf(path).length > 0;
+        if (isNotable) this.#blobs.set(id, { ...verdict, path });
+      } else if (type !== "tree") {
+        const { hits, skipped } = inspector.message(bytes, type);
+        const commit = type === "commit" ? id : undefined;
+        const source: ScanSource = commit ? "commit_message" : "tag_message";
+        if (skipped) this.#ledger.skip({ reason: skipped, object: id });
+        for (const { secret, line } of hits) {
+          this.#ledger.add(secret, {
+            source,
+            line: line > 0 ? line : undefined,
+            commit,
+            object: id,
+          });
+        }
+      }
+    });
+  }
+
+  /** Reads the blobs of some changes and, where they hold a secret, those that they replaced. */
+  async #follow(changes: readonly Change[]): Promise<void> {
+    const files = changes.filter(({ isSubmodule }) => !isSubmodule);
+    await this.#readUnknown(files);
+    await this.#readUnknown(
+      files.filter(({ id }) => this.#blobs.get(id)?.hits.length)
+        .flatMap(({ path, previous }) => previous.map((id) => ({ id, path }))),
+    );
+    for (const change of changes) this.#place(change);
+  }
+
+  #readUnknown(wanted: readonly Wanted[]): Promise<void> {
+    const unknown = wanted.filter(({ id }) => !this.#blobs.has(id));
+    return this.#read([...new Map(unknown.map((each) => [each.id, each])).values()]);
+  }
+
+  #secretsIn(ids: readonly string[]): Set<Secret> {
+    return new Set(ids.flatMap((id) => this.#blobs.get(id)?.hits ?? []).map((hit) => hit.secret));
+  }
+
+  /** Records what a change brought to its path. */
+  #place({ path, id, isSubmodule, previous, commit }: Change, isNote = false): void {
+    const sighting: Sighting = isNote
+      ? { source: "note", commit, object: id, annotates: objectNamedBy(path) }
+      : { source: commit ? "history" : "index", path, commit };
+    if (isSubmodule) this.#ledger.skip({ reason: "submodule", path });
+    for (const secret of this.#ledger.faultsOf(path)) {
+      if (!this.#ledger.has(secret, path)) this.#ledger.add(secret, sighting);
+    }
+    const verdict = this.#blobs.get(id);
+    if (!verdict) return;
+    this.#placed.add(id);
+    if (verdict.skipped) this.#ledger.skip({ reason: verdict.skipped, path, object: id });
+    const inherited = this.#secretsIn(previous);
+    for (const { secret, line } of verdict.hits) {
+      if (!inherited.has(secret)) this.#ledger.add(secret, { ...sighting, line });
+    }
+  }
+
+  /** Records the blobs that no commit holds: a tag may point at one, or another work tree's index. */
+  #placeTheRest(): void {
+    for (const [object, { hits, skipped, path }] of this.#blobs) {
+      if (this.#placed.has(object)) continue;
+      const sighting: Sighting = { source: "history", path: path || undefined, object };
+      if (skipped) this.#ledger.skip({ reason: skipped, path: sighting.path, object });
+      for (const secret of this.#ledger.faultsOf(path)) this.#ledger.add(secret, sighting);
+      for (const { secret, line } of hits) this.#ledger.add(secret, { ...sighting, line });
+    }
+  }
+
+  /** Reads every tracked file itself, since git can be told to overlook a change. */
+  async #readWorkTree(index: readonly Change[]): Promise<void> {
+    const ledger = this.#ledger;
+    const holders: [Change, Verdict][] = [];
+    for (const entry of new Map(index.map((entry) => [entry.path, entry])).values()) {
+      const { path } = entry;
+      const verdict = this.#inspector.file(`${this.#workTree}/${path}`, () => ledger.shown(path));
+      if (!verdict) continue;
+      if (verdict.skipped) ledger.skip({ reason: verdict.skipped, path });
+      if (verdict.hits.length > 0) holders.push([entry, verdict]);
+      for (const secret of ledger.faultsOf(path)) {
+        if (ledger.has(secret, path)) ledger.addCurrent(secret, path, [undefined]);
+      }
+    }
+    await this.#readUnknown(holders.map(([entry]) => entry).filter((entry) => !entry.isSubmodule));
+    for (const [{ path, id }, { hits }] of holders) {
+      const inherited = this.#secretsIn([id]);
+      for (const [secret, lines] of linesBySecret(hits)) {
+        const isInScope = !inherited.has(secret) || ledger.has(secret, path);
+        if (isInScope) ledger.addCurrent(secret, path, lines);
+      }
+    }
+  }
+}
+
+function isStaged({ id, previous }: Change): boolean {
+  return !previous.includes(id);
+}
+
+/** A note is a file named after its object, with slashes put in when there are many. */
+function objectNamedBy(path: string): string | undefined {
+  return /^(?:[\da-f]{40}|[\da-f]{64})$/.exec(path.replaceAll("/", ""))?.[0];
+}
