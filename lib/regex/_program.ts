@@ -2,6 +2,8 @@
 
 import { type Node, readsGroups, type Repeat, widthOf } from "./tree.ts";
 
+const NOTHING: Node = { type: "character", source: "[]" };
+
 export enum Op {
   /** Consume one character of `set`. */
   Character,
@@ -156,12 +158,13 @@ export class Program {
 
     const fork = this.#add(Op.Fork, {});
     const after = max === Infinity ? fork : rest();
+    const afterEmpty = node.refusesEmpty ? this.#compile(NOTHING, next, direction) : next;
     const round = widthOf(body)[0] > 0 ? this.#compile(body, after, direction) : this.#add(
       Op.EnterRound,
       {
         next: this.#compile(
           body,
-          this.#add(Op.LeaveRound, { next: after, other: next }),
+          this.#add(Op.LeaveRound, { next: after, other: afterEmpty }),
           direction,
         ),
       },

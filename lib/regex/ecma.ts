@@ -92,7 +92,7 @@ class EcmaParser {
       (_, index): Node => ({ type: "forget", group: openedBefore + index + 1 }),
     );
     const body = this.#backwards ? sequence(atom, ...forgotten) : sequence(...forgotten, atom);
-    return { type: "repeat", body, min, max, lazy: lazy === "?" };
+    return { type: "repeat", body, min, max, lazy: lazy === "?", refusesEmpty: true };
   }
 
   #atom(depth: number): Node {

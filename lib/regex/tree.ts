@@ -26,6 +26,8 @@ export interface Repeat {
   readonly min: number;
   readonly max: number;
   readonly lazy: boolean;
+  /** An optional round that matches nothing fails, as in ECMA-262. In Python it ends the repeat. */
+  readonly refusesEmpty?: boolean;
 }
 
 /** A pattern is not valid. The message never quotes more of it than an escape or a name. */

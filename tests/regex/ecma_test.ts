@@ -39,26 +39,18 @@ const texts = fc.array(fc.string({ unit: fc.constantFrom("a", "a", "b", " "), ma
   maxLength: 4,
 });
 
-function agrees(kind, compare) {
+function agrees(kind) {
   const property = fc.property(patterns(kind), texts, (source, texts) => {
     const pattern = ecmaPattern(source);
-    for (const text of texts) compare(pattern, text, nativeSpans(source, text));
+    for (const text of texts) assert.deepEqual(pattern.spans(text), nativeSpans(source, text));
   });
   fc.assert(property, { seed: 262, numRuns: 1500 });
 }
 
 Deno.test("spans are the runtime's, with look-behind and back-references", () => {
   for (const references of [false, true]) {
-    agrees({ references, emptyRounds: false }, (pattern, text, spans) => {
-      assert.deepEqual(pattern.spans(text), spans);
-    });
+    for (const emptyRounds of [false, true]) agrees({ references, emptyRounds });
   }
-});
-
-Deno.test("verdicts are the runtime's where a round may match nothing", () => {
-  agrees({ references: false, emptyRounds: true }, (pattern, text, spans) => {
-    assert.equal(pattern.spans(text).length > 0, spans.length > 0);
-  });
 });
 
 Deno.test("groups, names and escapes read as the runtime reads them", () => {
@@ -74,6 +66,8 @@ Deno.test("groups, names and escapes read as the runtime reads them", () => {
     ["[(](a)\\(\\1", "(a(a"],
     ["\\ud83d\\ude00+|\\u{1F601}|😂.", "😀😀 😁 😂😂"],
     ["\\p{Lu}\\P{L}\\cJ\\0[]?[^]", "É1\n\0\n"],
+    ["^(a|)*\\1$", "a"],
+    ["(|a)*", "aa"],
     ["a$", "a\n"],
   ];
   for (const [source, text] of cases) {
