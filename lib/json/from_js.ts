@@ -6,12 +6,14 @@ import { type Json, MAX_DEPTH, type Pointer, setField } from "./value.ts";
 /**
  * Copies a value as `JSON.stringify` would see it, but throws a `TypeError` where that would lose
  * data without a word: a promise, a `Map` or `NaN` would otherwise pass as `{}` or `null`.
+ * `pointer` names the value in that error.
  */
-export function toJson(value: unknown, name: string): Json {
-  return convert(value, [name]);
-}
-
-function convert(value: unknown, pointer: Pointer): Json {
+export function toJson(
+  value: unknown,
+  pointer: Pointer,
+  undefinedFields: "drop" | "refuse" = "drop",
+): Json {
+  const convert = (item: unknown, at: Pointer) => toJson(item, at, undefinedFields);
   if (pointer.length > MAX_DEPTH + 1) {
     throw new TypeError(`${pointer[0]} holds itself, or is over ${MAX_DEPTH} levels deep`);
   }
@@ -32,7 +34,8 @@ function convert(value: unknown, pointer: Pointer): Json {
   }
   const copy: Record<string, Json> = {};
   for (const [key, item] of Object.entries(value as object)) {
-    if (item !== undefined) setField(copy, key, convert(item, [...pointer, key]));
+    if (item === undefined && undefinedFields === "drop") continue;
+    setField(copy, key, convert(item, [...pointer, key]));
   }
   return copy;
 }

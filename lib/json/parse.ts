@@ -3,7 +3,7 @@
 import { ExactParser, type RepeatedKeyHandler } from "./_exact_parser.ts";
 import { type Json, MAX_DEPTH } from "./value.ts";
 
-export { JsonError, type RepeatedKeyHandler } from "./_exact_parser.ts";
+export { exactNumber, JsonError, type RepeatedKeyHandler } from "./_exact_parser.ts";
 
 /**
  * Parses one JSON value, or throws a {@linkcode JsonError}. A repeated key is an error too, unless

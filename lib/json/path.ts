@@ -32,7 +32,7 @@ export function parseSteps(path: string): Step[] | undefined {
 /** A pointer as a path that leads back to it; `$` if it is empty. */
 export function formatPointer(pointer: Pointer): string {
   if (pointer.length === 0) return "$";
-  return pointer.map((step) => String(step).replace(/[.\\]|^[*$]$/g, "\\$&")).join(".");
+  return pointer.map((step) => String(step).replace(/[.\\]|^\$$/g, "\\$&")).join(".");
 }
 
 const INDEX = /^(0|-?[1-9]\d*)$/;

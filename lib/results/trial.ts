@@ -11,7 +11,7 @@ export type Stop = "finished" | "tool_call" | "cut_off" | "refused" | "other";
 /** A tool call, as `@calls` shows it. */
 export type ToolCall = {
   readonly name: string;
-  /** Absent when the arguments were not valid JSON. */
+  /** Absent when the arguments were not valid JSON, or were not recorded. */
   readonly args?: Json;
   /** The arguments as they were written, present only when they were not valid JSON. */
   readonly raw_args?: string;

@@ -1,0 +1,69 @@
+/** Explains an expected call that found no partner, by the call that came closest. */
+
+import { type Difference, differences } from "../json/differences.ts";
+import type { Json } from "../json/value.ts";
+import type { ToolCall } from "../results/trial.ts";
+import { nearest } from "../text/spelling.ts";
+import { listed } from "../text/wording.ts";
+import { unreadableArguments } from "./_calls.ts";
+import type { Violation } from "./assertion.ts";
+
+/** Without `args`, any arguments will do. */
+export interface ExpectedCall {
+  readonly name: string;
+  readonly args?: Json;
+}
+
+/** A call with its index among all the trial's calls. */
+export type NumberedCall = ToolCall & { readonly index: number };
+
+// Enough to find the closest in any real conversation, without a thousand squared comparisons.
+const MOST_COMPARED = 50;
+
+/** The closest of the `spare` calls is taken out, so that it is not also reported as extra. */
+export function explainUnpaired(
+  { name, args }: ExpectedCall,
+  calls: readonly NumberedCall[],
+  spare: Set<NumberedCall>,
+  mode: "subset" | "exact",
+): Violation {
+  const candidates = [...spare].filter((call) => call.name === name).slice(0, MOST_COMPARED)
+    .map((call) => ({
+      call,
+      faults: args === undefined ? [] : [...differences(args, call.args, mode)],
+    }));
+  if (candidates.length === 0) {
+    const called = new Set(calls.map((call) => call.name));
+    const similar = called.has(name) ? undefined : nearest(name, called);
+    return {
+      message: `${name} was ${called.has(name) ? "called less often than expected" : "not called"}`,
+      expected: args,
+      note: similar && `there is a call of ${similar}`,
+      calls: true,
+    };
+  }
+  const { call, faults } = candidates.reduce((a, b) => b.faults.length < a.faults.length ? b : a);
+  spare.delete(call);
+  const marked = { index: call.index, remark: "closest match" };
+  if (faults.length === 0) {
+    return { message: `${name} was called, but the call failed`, calls: marked };
+  }
+  if (call.args === undefined) return { ...unreadableArguments(call, call.index), calls: marked };
+  const [{ pointer, expected, actual }, ...others] = faults;
+  const rest = others.map(({ pointer }) => pointer.join("."));
+  return {
+    message: `${name} was called ${describe(faults[0])}`,
+    at: ["args", ...pointer],
+    within: ["args", ...pointer],
+    expected,
+    actual,
+    note: rest.length > 0 ? `it also differs in ${listed(rest, "and", 5)}` : undefined,
+    calls: marked,
+  };
+}
+
+function describe({ pointer, expected, actual }: Difference): string {
+  const argument = pointer.join(".") || "arguments";
+  if (actual === undefined) return `without ${argument}`;
+  return expected === undefined ? `with an unexpected ${argument}` : `with the wrong ${argument}`;
+}

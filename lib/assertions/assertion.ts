@@ -1,0 +1,104 @@
+/** What a check is. Validation, editor help and spelling help all follow from its definition. */
+
+import type { Json, Pointer } from "../json/value.ts";
+import type { MarkedCall } from "../results/evidence.ts";
+import type { Trial } from "../results/trial.ts";
+import type { Concealment } from "../secrets/mask.ts";
+import { anything } from "../shape/scalars.ts";
+import type { Mistake, Reading, Shape } from "../shape/shape.ts";
+
+/** One way in which a trial breaks a check. The engine masks it and lays it out. */
+export interface Violation {
+  /** What is wrong. With a `path` it continues from there: `is missing`. */
+  readonly message: string;
+  /** Where in the trial: `["citations", 0, "id"]`, or `[]` for the whole output. */
+  readonly path?: Pointer;
+  /** Where in the check's own configuration. */
+  readonly at?: Pointer;
+  /** The value that was wanted. Beside `actual`, the two are diffed. */
+  readonly expected?: Json;
+  /** The values of which any would have done. */
+  readonly allowed?: readonly Json[];
+  /** The value that was found. Put recorded values here, whole, and not in the message. */
+  readonly actual?: Json;
+  /** Which part `expected` and `actual` are of, where the message does not say. */
+  readonly within?: Pointer;
+  /** Anything else that helps. */
+  readonly note?: string;
+  /** Lists the trial's tool calls, with one of them marked. */
+  readonly calls?: true | MarkedCall;
+  /** The check failed only because what it reads was not recorded. */
+  readonly unrecorded?: boolean;
+}
+
+/** Judges one trial, synchronously. An empty list is a pass. */
+export type Judge = (trial: Trial) => readonly Violation[];
+
+/** The ways in which a value breaks a JSON Schema. */
+export type Validator = (value: Json) => Violation[];
+
+/** What a check may ask for while it compiles. */
+export interface Resources {
+  /** The contents of a JSON file that the suite names. */
+  file(name: string): { readonly value: Json } | { readonly mistakes: readonly Mistake[] };
+  /** The validator of a JSON Schema, given inline or by file name. */
+  schema(
+    schema: Json,
+  ): { readonly validate: Validator } | { readonly mistakes: readonly Mistake[] };
+}
+
+/** A check, as {@linkcode defineAssertion} takes it. */
+export interface AssertionDefinition<Config> {
+  /** Its key under `assert` and `warn`. */
+  readonly key: string;
+  /** When it holds, in a sentence. */
+  readonly description: string;
+  /** The shape of its configuration. Without one, any JSON value is passed on as it is. */
+  readonly config?: Shape<Config>;
+  /** No pass rate forgives a failure. */
+  readonly security?: boolean;
+  /**
+   * The configuration is one statement, not a collection of entries: an empty one still checks
+   * something, and a case's replaces the default's instead of adding to it.
+   */
+  readonly whole?: boolean;
+  /** It asks for JSON Schemas, so the validator must be loaded first. */
+  readonly usesSchemas?: boolean;
+  /** What must be masked wherever a trial under this check is shown. */
+  conceals?(config: Config): Concealment;
+  /** Prepares the judge, once for each contract. Mistakes in `config` are noted in `reading`. */
+  compile(config: Config, reading: Reading, resources: Resources): Judge;
+}
+
+/** A check that a suite can use. */
+export interface Assertion extends AssertionDefinition<unknown> {
+  /** The shape of its configuration. */
+  readonly config: Shape<unknown>;
+}
+
+/**
+ * Defines a check. Pass it as one of `assertions`, or make it the default export of a plugin.
+ *
+ * @example
+ * ```ts
+ * import { assertContract, defineAssertion, shapes } from "@agentproof/cli";
+ *
+ * const endsWith = defineAssertion({
+ *   key: "ends_with",
+ *   description: "The output is text with this ending.",
+ *   config: shapes.text,
+ *   compile: (ending) => ({ actual }) =>
+ *     typeof actual === "string" && actual.endsWith(ending)
+ *       ? []
+ *       : [{ path: [], message: "has another ending", actual }],
+ * });
+ *
+ * assertContract("Can I help?", { ends_with: "?" }, { assertions: [endsWith] });
+ * ```
+ */
+export function defineAssertion<Config = Json>(definition: AssertionDefinition<Config>): Assertion {
+  return { ...definition, config: definition.config ?? anything } as Assertion;
+}
+
+/** The verdict of a judge that found nothing. */
+export const HOLDS: readonly Violation[] = Object.freeze([]);

@@ -1,0 +1,15 @@
+import { byPath } from "./_paths.ts";
+import { judgeStrings, needles, searchIn } from "./_texts.ts";
+import { type Assertion, defineAssertion, HOLDS } from "./assertion.ts";
+
+export const containsAny: Assertion = defineAssertion({
+  key: "contains_any",
+  description: "At least one of the texts occurs, in any letter case.",
+  config: byPath(needles),
+  compile: (entries) =>
+    judgeStrings(entries, (strings, needles, actual) => {
+      if (needles.some(searchIn(strings))) return HOLDS;
+      const allowed = needles.map(({ text }) => text);
+      return [{ message: "contains none of the expected texts", allowed, actual }];
+    }),
+});

@@ -1,0 +1,18 @@
+import { jsonEquals } from "../json/equals.ts";
+import { anything } from "../shape/scalars.ts";
+import { byPath, judgeEntries } from "./_paths.ts";
+import { type Assertion, defineAssertion, HOLDS } from "./assertion.ts";
+
+export const equals: Assertion = defineAssertion({
+  key: "equals",
+  description: "Each value is deeply equal to the given one. 1 is 1.0, but true is not 1.",
+  config: byPath(anything),
+  compile: (entries) =>
+    judgeEntries(
+      entries,
+      (actual, expected) =>
+        jsonEquals(expected, actual)
+          ? HOLDS
+          : [{ message: "is not the expected value", expected, actual }],
+    ),
+});

@@ -1,0 +1,51 @@
+import { canonical } from "../json/stringify.ts";
+import { stringsIn } from "../json/texts.ts";
+import { isList, type Json } from "../json/value.ts";
+import { allOf, byPath, judgePath, missing, type Path, path } from "./_paths.ts";
+import { type Assertion, defineAssertion, HOLDS, type Judge } from "./assertion.ts";
+
+export const foundIn: Assertion = defineAssertion({
+  key: "found_in",
+  description: "Each value occurs at another path: an id among ids, a quote within its source.",
+  config: byPath(path),
+  compile: (entries) => allOf(entries.map(([from, source]) => judgeOccurrence(from, source))),
+});
+
+function judgeOccurrence(from: Path, source: Path): Judge {
+  return (trial) => {
+    const reached = source.follow(trial);
+    const deadEnd = reached.find(({ value }) => value === undefined);
+    if (deadEnd) return [{ ...missing(deadEnd), path: source.pointerTo(deadEnd), at: [from.text] }];
+    const occurs = finderIn(reached.map(({ value }) => value!));
+    const message = `is not found in ${source.text}`;
+    return judgePath(from, from.text, (value) => {
+      if (!isList(value)) return occurs(value) ? HOLDS : [{ message, actual: value }];
+      return value.flatMap((actual, index) =>
+        occurs(actual) ? [] : [{ path: [index], message, actual }]
+      );
+    })(trial);
+  };
+}
+
+/** Printable ASCII with no spaces is an id, which must match whole: `doc-1` is not in `doc-10`. */
+const ID = /^[!-~]*$/;
+
+function finderIn(sources: readonly Json[]): (value: Json) => boolean {
+  const strings = stringsIn(sources);
+  const items = sources.flatMap((source) => isList(source) ? source : [source]);
+  const whole = new Set([...items, ...strings].map((item) => canonical(item)));
+  const prose = strings.filter((text) => !ID.test(text));
+  return (value) =>
+    whole.has(canonical(value)) ||
+    (typeof value === "string" && value.trim() !== "" && prose.some((text) => quotes(text, value)));
+}
+
+/** Whether `quote` is in `text` without cutting a number in two. */
+function quotes(text: string, quote: string): boolean {
+  const splitsNumber = (offset: number) =>
+    offset > 0 && /^\d\d/.test(text.slice(offset - 1, offset + 1));
+  for (let start = text.indexOf(quote); start !== -1; start = text.indexOf(quote, start + 1)) {
+    if (!splitsNumber(start) && !splitsNumber(start + quote.length)) return true;
+  }
+  return false;
+}

@@ -1,0 +1,15 @@
+import { isEmpty, type Json } from "../json/value.ts";
+import { allOf, demandingItems, type Faults, judgePath, paths } from "./_paths.ts";
+import { type Assertion, defineAssertion, HOLDS } from "./assertion.ts";
+
+export const notEmpty: Assertion = defineAssertion({
+  key: "not_empty",
+  description: "No value is null, blank text, [] or {}. 0 and false are answers.",
+  config: paths,
+  compile: (paths) =>
+    allOf(paths.map((path, index) => demandingItems(path, index, judgePath(path, index, test)))),
+});
+
+function test(actual: Json): Faults {
+  return isEmpty(actual) ? [{ message: "is empty", actual }] : HOLDS;
+}

@@ -1,0 +1,19 @@
+import { jsonEquals } from "../json/equals.ts";
+import { nonEmptyListOf } from "../shape/combinators.ts";
+import { anything } from "../shape/scalars.ts";
+import { byPath, judgeEntries } from "./_paths.ts";
+import { type Assertion, defineAssertion, HOLDS } from "./assertion.ts";
+
+export const oneOf: Assertion = defineAssertion({
+  key: "one_of",
+  description: "Each value is equal to one of the listed values.",
+  config: byPath(nonEmptyListOf(anything)),
+  compile: (entries) =>
+    judgeEntries(
+      entries,
+      (actual, allowed) =>
+        allowed.some((value) => jsonEquals(value, actual))
+          ? HOLDS
+          : [{ message: "is not one of the allowed values", allowed, actual }],
+    ),
+});

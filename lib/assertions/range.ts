@@ -1,0 +1,19 @@
+import { isNumber } from "../json/value.ts";
+import { number } from "../shape/scalars.ts";
+import { bounds, within } from "./_bounds.ts";
+import { byPath, judgeEntries, wrongType } from "./_paths.ts";
+import { type Assertion, defineAssertion } from "./assertion.ts";
+
+export const range: Assertion = defineAssertion({
+  key: "range",
+  description: 'Each value is a number within inclusive bounds. "42" is text, and fails.',
+  config: byPath(bounds(number)),
+  compile: (entries) =>
+    judgeEntries(
+      entries,
+      (actual, bounds) =>
+        isNumber(actual)
+          ? within(actual, bounds, (excess) => ({ message: `is ${excess}`, actual }))
+          : wrongType(actual, "a number"),
+    ),
+});

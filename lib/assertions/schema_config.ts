@@ -1,0 +1,27 @@
+/** What the checks that take a JSON Schema share. */
+
+import { isObject, type Json, type Pointer } from "../json/value.ts";
+import type { Reading, Shape } from "../shape/shape.ts";
+import type { Resources, Validator } from "./assertion.ts";
+
+export const schemaOrFile: Shape<Json> = {
+  expects: "a JSON Schema or a file name",
+  schema: { type: ["object", "boolean", "string"] },
+  fits: (value) => isObject(value) || typeof value === "boolean" || typeof value === "string",
+  read: (value) => value,
+};
+
+/** The validator of the schema at `at`. If it has mistakes they are noted, and nothing is judged. */
+export function validatorOf(
+  schema: Json,
+  at: Pointer,
+  reading: Reading,
+  resources: Resources,
+): Validator {
+  const result = resources.schema(schema);
+  if ("validate" in result) return result.validate;
+  for (const mistake of result.mistakes) {
+    reading.reject(mistake.message, mistake.help, [...at, ...mistake.at]);
+  }
+  return () => [{ message: "the schema is not valid" }];
+}

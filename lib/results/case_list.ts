@@ -1,0 +1,78 @@
+/** Case results packed into bytes: a million passing cases take about 30 MB. */
+
+import { ByteReader, ByteWriter } from "./_bytes.ts";
+import { CASE_METRICS, type CaseResult, type CaseStatus, type Problem } from "./report.ts";
+
+const STATUSES: readonly CaseStatus[] = ["passed", "failed", "errored", "skipped"];
+
+export class CaseList implements Iterable<CaseResult> {
+  readonly #bytes = new ByteWriter();
+  #length = 0;
+
+  add(result: CaseResult): void {
+    const bytes = this.#bytes;
+    this.#length++;
+    bytes.text(result.id);
+    bytes.count(STATUSES.indexOf(result.status));
+    bytes.count(result.trials);
+    bytes.count(result.trials_passed);
+    bytes.count(result.trials_required);
+    bytes.count(Number(result.unforgivable));
+    for (const name of CASE_METRICS) bytes.number(result.metrics[name]);
+    bytes.count(result.problems.length);
+    for (const problem of result.problems) writeProblem(bytes, problem);
+    bytes.shared(packed(rareFields(result)));
+  }
+
+  *[Symbol.iterator](): Generator<CaseResult> {
+    const bytes = new ByteReader(this.#bytes);
+    for (let index = 0; index < this.#length; index++) {
+      const result = {
+        id: bytes.text(),
+        status: STATUSES[bytes.count()],
+        trials: bytes.count(),
+        trials_passed: bytes.count(),
+        trials_required: bytes.count(),
+        unforgivable: bytes.count() === 1,
+        metrics: {} as Record<string, number>,
+        problems: [] as Problem[],
+      };
+      for (const name of CASE_METRICS) {
+        const value = bytes.number();
+        if (value !== undefined) result.metrics[name] = value;
+      }
+      for (let left = bytes.count(); left > 0; left--) result.problems.push(readProblem(bytes));
+      const rare = bytes.shared();
+      yield rare === "" ? result : { ...result, ...JSON.parse(rare) };
+    }
+  }
+}
+
+/** The fields that most cases lack, which are kept as JSON. */
+function rareFields({ skip }: CaseResult): Partial<CaseResult> | undefined {
+  return skip === undefined ? undefined : { skip };
+}
+
+function packed(fields: object | undefined): string {
+  return fields === undefined ? "" : JSON.stringify(fields);
+}
+
+/** What recurs from case to case is shared; the position and the evidence are the case's own. */
+function writeProblem(bytes: ByteWriter, { message, place, evidence, ...kind }: Problem): void {
+  bytes.shared(packed(kind));
+  bytes.shared(message);
+  bytes.shared(place?.file ?? "");
+  bytes.number(place?.line);
+  bytes.number(place?.column);
+  bytes.text(packed(evidence));
+}
+
+function readProblem(bytes: ByteReader): Problem {
+  const problem = JSON.parse(bytes.shared());
+  problem.message = bytes.shared();
+  const place = { file: bytes.shared(), line: bytes.number(), column: bytes.number() };
+  if (place.file !== "") problem.place = place;
+  const evidence = bytes.text();
+  if (evidence !== "") problem.evidence = JSON.parse(evidence);
+  return problem;
+}

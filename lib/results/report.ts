@@ -1,0 +1,138 @@
+/** The results of checking suites. Field names are those of the JSON output. */
+
+import type { Diagnostic, Place, Severity } from "./diagnostic.ts";
+import type { Metrics } from "./trial.ts";
+
+/** A check that did not hold. Everything in it is masked. */
+export interface Problem extends Diagnostic {
+  /** Where in the trial, as a path. */
+  readonly path?: string;
+  /** The first trial with this problem, counted from 1, when the case has several. */
+  readonly trial?: number;
+  /** Every trial with this problem, when there is more than one. */
+  readonly trials?: readonly number[];
+}
+
+/** How one rule of the harness, or one of the suite's own checks, came out for one trial. */
+export interface Validation {
+  /** The name of the rule. */
+  readonly rule: string;
+  /** What a failure weighs. */
+  readonly severity: Severity;
+  /** Whether it held. */
+  readonly passed: boolean;
+  /** The reason, in a few words. */
+  readonly message: string;
+}
+
+/** `failed` is a wrong answer; `errored` is no answer. */
+export type CaseStatus = "passed" | "failed" | "errored" | "skipped";
+
+/** The verdict on one case, over all its trials. */
+export interface CaseResult {
+  /** The case's id. */
+  readonly id: string;
+  /** The verdict. */
+  readonly status: CaseStatus;
+  /** How many trials were judged. */
+  readonly trials: number;
+  /** How many of them passed. */
+  readonly trials_passed: number;
+  /** How many had to, under `min_pass_rate`. */
+  readonly trials_required: number;
+  /** A security check failed or the recording is missing, which no pass rate forgives. */
+  readonly unforgivable: boolean;
+  /** The means of latency, cost and tokens over the trials that recorded them. */
+  readonly metrics: Metrics;
+  /** What did not hold. A case may pass with problems: warnings, or tolerated trials. */
+  readonly problems: readonly Problem[];
+  /** Why the case was skipped. */
+  readonly skip?: string;
+}
+
+/** The metrics that a {@linkcode CaseResult} keeps. */
+export const CASE_METRICS = ["latency_ms", "cost_usd", "input_tokens", "output_tokens"] as const;
+
+/** Whether some trials passed and some did not. */
+export function isFlaky({ trials, trials_passed }: CaseResult): boolean {
+  return trials_passed > 0 && trials_passed < trials;
+}
+
+/** Whether the case failed or errored. */
+export function isFailing({ status }: { readonly status: CaseStatus }): boolean {
+  return status === "failed" || status === "errored";
+}
+
+/** Counts over a suite, or over all of them. */
+export type Summary = {
+  readonly cases: number;
+  readonly passed: number;
+  readonly failed: number;
+  readonly errored: number;
+  readonly skipped: number;
+  readonly flaky: number;
+  readonly warnings: number;
+  readonly trials: number;
+  readonly trials_passed: number;
+  /** By k, the chance that k trials of a case all pass, averaged over the cases. */
+  readonly pass_hat_k: Readonly<Record<string, number>>;
+};
+
+/** What a budget is measured in. */
+export type Unit = "usd" | "ms" | "tokens" | "share";
+
+/** How a suite fared against one of its `budgets`. */
+export interface BudgetResult {
+  /** The budget's key, such as `max_total_cost_usd`. */
+  readonly name: string;
+  /** The verdict. */
+  readonly status: "passed" | "failed";
+  /** The unit of the limit and the values. */
+  readonly unit: Unit;
+  /** The limit in the suite. */
+  readonly limit: number;
+  /** The measured value; `null` if some trial lacks the metric. */
+  readonly value: number | null;
+  /** The value against the limit, in words. */
+  readonly message: string;
+  /** The cases that weigh most, heaviest first. */
+  readonly contributors: readonly { readonly id: string; readonly value: number }[];
+  /** Where the budget is set. */
+  readonly place?: Place;
+}
+
+/** The verdict on one suite. */
+export interface SuiteResult {
+  /** The suite's name. */
+  readonly suite: string;
+  /** The file that it came from. */
+  readonly file: string;
+  /** The verdict. */
+  readonly status: "passed" | "failed";
+  /** Its counts. */
+  readonly summary: Summary;
+  /** Its budgets. */
+  readonly budgets: readonly BudgetResult[];
+  /** Its cases in order, unpacked as they are read. It may be read many times. */
+  readonly cases: Iterable<CaseResult>;
+}
+
+/** What a rule is for, for formats that list their rules. */
+export interface RuleInfo {
+  /** When the rule holds. */
+  readonly description: string;
+  /** Whether it is a security check. */
+  readonly security?: boolean;
+}
+
+/** The verdict on everything that one command checked. */
+export interface Report {
+  /** `passed` only if every suite did. */
+  readonly status: "passed" | "failed";
+  /** Counts over all the suites. */
+  readonly summary: Summary;
+  /** Each suite's results. */
+  readonly suites: readonly SuiteResult[];
+  /** The checks that were available, by name. */
+  readonly rules: ReadonlyMap<string, RuleInfo>;
+}
