@@ -96,7 +96,8 @@ function notText(file: string, line: number, bytes: Uint8Array, encoding: string
   });
 }
 
-function tooLarge(file: string, line?: number): InputError {
+/** The refusal of a document, or of one line, that is past the limit. */
+export function tooLarge(file: string, line?: number): InputError {
   return inputError("file", `the ${line ? "line" : "file"} is over the limit of 256 MiB`, {
     place: { file: displayName(file), line },
     help: "use JSON Lines, one case or record a line; those files may be any size",

@@ -1,0 +1,112 @@
+/** Combines the trials of one case, which may arrive far apart, into its verdict. */
+
+import { formatPlace, type Place } from "../results/diagnostic.ts";
+import { CASE_METRICS, type CaseResult, type CaseStatus, type Problem } from "../results/report.ts";
+import type { Metrics } from "../results/trial.ts";
+import { maskCredentials } from "../secrets/mask.ts";
+import { withoutFloatNoise } from "../text/wording.ts";
+import type { Case } from "./case.ts";
+import type { TrialResult } from "./judge.ts";
+
+/** A problem, and every trial that had just that one. */
+interface Fold {
+  readonly problem: Problem;
+  readonly trials: number[];
+}
+
+export class CaseTally {
+  readonly subject: Case;
+  /** The metrics of each trial so far. */
+  readonly samples: Metrics[] = [];
+  #passed = 0;
+  #failed = 0;
+  #unforgivable = false;
+  #folds?: Map<string, Fold>;
+
+  constructor(subject: Case) {
+    this.subject = subject;
+  }
+
+  /** `source` finds the record that the trial came from, if it has a problem to show. */
+  add(result: TrialResult, source?: { place(pointer: []): Place }): void {
+    const trial = this.samples.push(result.trial.metrics);
+    if (result.status === "passed") this.#passed++;
+    if (result.status === "failed") this.#failed++;
+    this.#unforgivable ||= result.unforgivable;
+    for (const problem of result.problems) {
+      // The calls around the same mistake seldom agree in every detail, so they do not count.
+      const facts = problem.evidence?.filter(({ label }) => label !== "calls");
+      const key = JSON.stringify([problem.rule, problem.severity, problem.message, facts]);
+      const fold = (this.#folds ??= new Map()).get(key);
+      if (!fold) this.#folds.set(key, { problem: withSource(problem, source), trials: [trial] });
+      else if (fold.trials.at(-1) !== trial) fold.trials.push(trial);
+    }
+  }
+
+  /** The verdict on the trials so far. A case with none is errored, unless it is skipped. */
+  result(): CaseResult {
+    const { id, skip, contract } = this.subject;
+    const trials = this.samples.length;
+    const { minPassRate } = contract;
+    const required = minPassRate === 1
+      ? trials
+      : Math.ceil(withoutFloatNoise(minPassRate * trials));
+    const missing = trials === 0 && skip === undefined;
+    const result = {
+      id: maskCredentials(id),
+      status: this.#status(required),
+      trials,
+      trials_passed: this.#passed,
+      trials_required: required,
+      unforgivable: missing || this.#unforgivable,
+      metrics: trials === 1 ? this.samples[0] : means(this.samples),
+      problems: missing ? [this.#missingRecording()] : this.#problems(),
+    };
+    return skip === undefined ? result : { ...result, skip: maskCredentials(skip) };
+  }
+
+  #status(required: number): CaseStatus {
+    if (this.subject.skip !== undefined) return "skipped";
+    if (this.#unforgivable) return "failed";
+    if (this.samples.length > 0 && this.#passed >= required) return "passed";
+    return this.#failed > 0 ? "failed" : "errored";
+  }
+
+  #problems(): Problem[] {
+    if (!this.#folds) return [];
+    return Array.from(
+      this.#folds.values(),
+      ({ problem, trials }) =>
+        this.samples.length === 1
+          ? problem
+          : { ...problem, trial: trials[0], trials: trials.length > 1 ? trials : undefined },
+    );
+  }
+
+  #missingRecording(): Problem {
+    return {
+      rule: "recording",
+      severity: "error",
+      message: "the case has no recorded output",
+      place: this.subject.place([]),
+      help: 'give it "actual" or a record with its id, or send it to a target with agentproof run',
+    };
+  }
+}
+
+function withSource(problem: Problem, source?: { place(pointer: []): Place }): Problem {
+  if (!source) return problem;
+  const { file, line } = source.place([]);
+  const record = { label: "record", text: formatPlace({ file, line }) };
+  return { ...problem, evidence: [record, ...problem.evidence ?? []] };
+}
+
+function means(samples: readonly Metrics[]): Metrics {
+  const means: Record<string, number> = {};
+  for (const name of CASE_METRICS) {
+    const values = samples.flatMap((metrics) => metrics[name] ?? []);
+    const sum = values.reduce((a, b) => a + b, 0);
+    if (values.length > 0) means[name] = withoutFloatNoise(sum / values.length);
+  }
+  return means;
+}

@@ -1,0 +1,173 @@
+/** Turns written cases into compiled ones, under a suite's defaults. */
+
+import type { Assertion } from "../assertions/assertion.ts";
+import type { Case } from "../engine/case.ts";
+import { type Check, type Contract, inherit } from "../engine/contract.ts";
+import { isRecorded, toTrial } from "../engine/recorded.ts";
+import type { Schemas } from "../engine/schemas.ts";
+import { field, isList, isObject, type Json, type JsonObject } from "../json/value.ts";
+import type { Prices } from "../results/usage.ts";
+import { Reading } from "../shape/shape.ts";
+import { suggest } from "../text/spelling.ts";
+import type * as Transcripts from "../transcripts/read.ts";
+import {
+  type CaseShapes,
+  caseShapes,
+  type Header,
+  type Terms,
+  type WrittenCase,
+} from "./format.ts";
+import type { Mistakes } from "./mistakes.ts";
+import type { Source } from "./source.ts";
+
+const NONE: readonly never[] = Object.freeze([]);
+
+export class CaseReader {
+  readonly shapes: CaseShapes;
+  readonly prices: Prices;
+  readonly #header: Header;
+  readonly #schemas: Schemas;
+  readonly #schemaChecks: readonly string[];
+  #transcripts?: typeof Transcripts;
+  #defaults: Terms = {};
+  #defaultChecks: readonly Check[] = NONE;
+  #defaultsSource?: Source;
+  /** With mistakes in the defaults, it is unknown what they would have given a case. */
+  #defaultsAreSound = true;
+
+  constructor(header: Header, assertions: readonly Assertion[], schemas: Schemas) {
+    this.#header = header;
+    this.#schemas = schemas;
+    this.#schemaChecks = assertions.filter(({ usesSchemas }) => usesSchemas).map(({ key }) => key);
+    this.shapes = caseShapes(assertions, schemas, () => this.#transcripts!);
+    this.prices = new Map(header.prices);
+  }
+
+  /**
+   * Loads the code that reading this case, record or `defaults` needs, if it is not loaded yet.
+   * Most suites need none, and so are never made to wait.
+   */
+  prepare(written: Json): Promise<unknown> | undefined {
+    if (!isObject(written)) return undefined;
+    const needsSchemas = !this.#schemas.compiler &&
+      (this.#usesSchemas(written.assert) || this.#usesSchemas(written.warn));
+    const needsTranscripts = !this.#transcripts && hasTranscript(written);
+    if (!needsSchemas && !needsTranscripts) return undefined;
+    return Promise.all([
+      needsSchemas &&
+      import("../jsonschema/compile.ts").then((code) => this.#schemas.compiler = code),
+      needsTranscripts && import("../transcripts/read.ts").then((code) => this.#transcripts = code),
+    ]);
+  }
+
+  #usesSchemas(checks: Json | undefined): boolean {
+    return isObject(checks) && this.#schemaChecks.some((key) => key in checks);
+  }
+
+  readDefaults(source: Source, mistakes: Mistakes): void {
+    const reading = new Reading();
+    const { assert = [], warn = [] } = this.#defaults =
+      reading.read(this.shapes.defaults, source.value) ?? {};
+    this.#defaultChecks = [...assert, ...warn].map((check) => ({ ...check, inherited: true }));
+    this.#defaultsSource = source;
+    this.#defaultsAreSound = reading.mistakes.length === 0;
+    mistakes.addFrom("suite", source, reading.mistakes, " in the defaults");
+  }
+
+  /** Reads a case, noting its mistakes. It is `undefined` only if it has no usable id. */
+  read(source: Source, mistakes: Mistakes): Case | undefined {
+    const reading = new Reading();
+    const written = isObject(source.value)
+      ? this.shapes.case.read(source.value, reading)!
+      : reading.reject(
+        "a case must be an object",
+        'write {"id": ..., "actual": ..., "assert": ...}',
+      );
+    const compiled = written && this.#compile(written, source, reading);
+    if (reading.mistakes.length > 0) {
+      mistakes.addFrom(
+        "suite",
+        source,
+        reading.mistakes,
+        compiled ? ` in case ${compiled.id}` : "",
+      );
+    }
+    return compiled;
+  }
+
+  /** The case for a record whose id is not among the suite's cases. */
+  implied(id: string, source: Source): Case {
+    const place = source.place([]);
+    return this.#case({ id }, this.#contract({}), { value: null, place: () => place });
+  }
+
+  /** Whether a contract would pass anything at all. */
+  isVacuous({ checks, harness }: Contract): boolean {
+    return checks.length === 0 && !harness && this.#defaultsAreSound;
+  }
+
+  #compile(written: WrittenCase, source: Source, reading: Reading): Case | undefined {
+    const contract = this.#contract(written);
+    if (reading.mistakes.length === 0 && written.skip === undefined && this.isVacuous(contract)) {
+      reading.reject("there are no checks", 'add "assert" to the case, or to "defaults"');
+    }
+    if (written.trials && isRecorded(written)) {
+      reading.rejectKey(
+        "trials",
+        '"trials" stands beside a single trial',
+        'move that one into "trials"',
+      );
+    }
+    if (written.waive && this.#defaultsAreSound) this.#checkWaivers(written.waive, reading);
+    if (field(source.value, "id") === undefined) {
+      reading.reject('a case has no "id"', "give it a unique one");
+    }
+    return written.id === undefined ? undefined : this.#case(written, contract, source);
+  }
+
+  #checkWaivers(waived: readonly string[], reading: Reading): void {
+    const keys = [...new Set(this.#defaultChecks.map(({ assertion }) => assertion.key))];
+    waived.forEach((key, index) => {
+      if (keys.includes(key)) return;
+      const help = keys.length > 0 ? suggest(key, keys) : "the suite has no default checks";
+      reading.reject(`"${key}" is waived but is not a default check`, help, ["waive", index]);
+    });
+  }
+
+  #contract({ assert, warn, waive, parse, min_pass_rate }: WrittenCase): Contract {
+    const own = warn ? [...assert ?? NONE, ...warn] : assert ?? NONE;
+    const defaults = waive
+      ? this.#defaultChecks.filter(({ assertion }) => !waive.includes(assertion.key))
+      : this.#defaultChecks;
+    const harness = this.#header.harness ?? undefined;
+    return {
+      checks: defaults.length === 0
+        ? own
+        : own.length === 0
+        ? defaults
+        : [...inherit(defaults, own, this.shapes.checks), ...own],
+      parse: harness ? "json" : parse ?? this.#defaults.parse,
+      minPassRate: min_pass_rate ?? this.#defaults.min_pass_rate ?? 1,
+      harness,
+    };
+  }
+
+  #case(written: WrittenCase, contract: Contract, source: Source): Case {
+    const { id, tags = NONE, skip, input } = written;
+    const recorded = written.trials ?? (isRecorded(written) ? [written] : NONE);
+    return {
+      id: id!,
+      tags,
+      skip,
+      input,
+      contract,
+      trials: recorded.map((trial) => toTrial(trial, input, this.prices)),
+      place: (pointer, inherited) => (inherited ? this.#defaultsSource : source)?.place(pointer),
+    };
+  }
+}
+
+function hasTranscript({ transcript, trials }: JsonObject): boolean {
+  return transcript !== undefined ||
+    (isList(trials) && trials.some((trial) => field(trial, "transcript") !== undefined));
+}

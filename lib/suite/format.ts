@@ -1,0 +1,164 @@
+/** The keys of a suite and of a case. The editor schema is generated from these shapes. */
+
+import type { Assertion, Resources } from "../assertions/assertion.ts";
+import { schemaOrFile } from "../assertions/schema_config.ts";
+import { limitsShape } from "../engine/budgets.ts";
+import { type Check, checksShape } from "../engine/contract.ts";
+import { harnessShape } from "../engine/harness.ts";
+import { type Recorded, type TrialFields, trialFields } from "../engine/recorded.ts";
+import { isList, type Json } from "../json/value.ts";
+import type { Severity } from "../results/diagnostic.ts";
+import {
+  described,
+  either,
+  entriesOf,
+  listOf,
+  nonEmptyListOf,
+  object,
+  oneOrMore,
+  refine,
+} from "../shape/combinators.ts";
+import {
+  amount,
+  anything,
+  boolean,
+  name,
+  number,
+  numberFrom,
+  share,
+  text,
+  word,
+} from "../shape/scalars.ts";
+import type { Infer, Shape } from "../shape/shape.ts";
+import { recordMap } from "./record_map.ts";
+import { targetShape } from "./target.ts";
+
+/** The version of the suite format. A suite need not state it. */
+const FORMAT_VERSION = 1;
+
+/** A case's id. A number is read as text. */
+export const idShape: Shape<string> = either(name, refine(number, String));
+
+const version = refine(
+  numberFrom(1, Infinity, true),
+  (version, reading) =>
+    version <= FORMAT_VERSION
+      ? version
+      : reading.reject(`the suite is in format version ${version}`, "upgrade AgentProof"),
+);
+
+const price = object({ input: amount, output: amount, cache_read: amount, cache_write: amount }, [
+  "input",
+  "output",
+]);
+
+/** Read later, once the keys that they depend on are known. */
+const unreadCases: Shape<readonly Json[]> = {
+  expects: "a list",
+  schema: { type: "array", items: { $ref: "#/definitions/case" } },
+  fits: isList,
+  read: (value) => value as Json[],
+};
+const unreadDefaults: Shape<Json> = { ...anything, schema: { $ref: "#/definitions/defaults" } };
+
+const header = object({
+  $schema: described("Where editors find this schema.", text),
+  version: described("The version of the suite format; 1 if it is left out.", version),
+  suite: described("The suite's name; the file's name if it is left out.", name),
+  description: described("Free text.", text),
+  meta: described("Free data.", anything),
+  cases: described("The cases. With recordings and defaults they may be left out.", unreadCases),
+  defaults: described("What applies to every case.", unreadDefaults),
+  recordings: described(
+    "Outputs kept apart from the contract. They replace all inline trials.",
+    object({
+      files: described("Files or globs, relative to the suite.", oneOrMore(name)),
+      map: described(
+        'Where a trial\'s keys are in a foreign record: {"id": "task_id"}.',
+        recordMap,
+      ),
+    }),
+  ),
+  budgets: described("Limits over the whole suite.", limitsShape),
+  schemas: described(
+    "Schemas for $ref by URI, inline or as file names.",
+    entriesOf(name, schemaOrFile),
+  ),
+  schema_formats: described('false stops "format" being asserted in schemas.', boolean),
+  target: described("The agent that run sends tasks to.", targetShape),
+  harness: described("Holds answers to the seven result and confidence rules.", harnessShape),
+  prices: described("USD per million tokens, by model.", entriesOf(name, price)),
+});
+
+/** A suite's own keys, once read. */
+export type Header = Infer<typeof header>;
+export const headerShape: Shape<Header> = header;
+
+/** The keys that a case shares with `defaults`. */
+export interface Terms {
+  readonly assert?: Check[];
+  readonly warn?: Check[];
+  readonly parse?: "json";
+  readonly min_pass_rate?: number;
+}
+
+/** A case's keys, once read. */
+export interface WrittenCase extends Terms, Recorded {
+  readonly id?: string;
+  readonly tags?: string[];
+  readonly skip?: string;
+  readonly input?: Json;
+  readonly trials?: Recorded[];
+  readonly waive?: string[];
+}
+
+/** The shapes that depend on which checks there are and on the files beside the suite. */
+export interface CaseShapes {
+  readonly checks: Readonly<Record<Severity, Shape<Check[]>>>;
+  readonly trial: TrialFields;
+  readonly defaults: Shape<Terms>;
+  readonly case: Shape<WrittenCase>;
+}
+
+export function caseShapes(
+  assertions: readonly Assertion[],
+  resources: Resources,
+  transcripts: Parameters<typeof trialFields>[0],
+): CaseShapes {
+  const checks = {
+    error: checksShape(assertions, "error", resources),
+    warning: checksShape(assertions, "warning", resources),
+  };
+  const section = (description: string, shape: Shape<Check[]>) =>
+    described(description, { ...shape, schema: { allOf: [{ $ref: "#/definitions/checks" }] } });
+  const terms = {
+    assert: section("Checks that fail the case.", checks.error),
+    warn: section("Checks that only warn, unless --strict is given.", checks.warning),
+    parse: described(
+      "The output is text that holds JSON, bare or in one code fence.",
+      word("json"),
+    ),
+    min_pass_rate: described("The share of trials that must pass; 1 by default.", share),
+  };
+  const trial = trialFields(transcripts);
+  return {
+    checks,
+    trial,
+    defaults: object(terms),
+    case: object({
+      id: described("A unique id, by which records join the case.", idShape),
+      description: described("Free text.", text),
+      tags: described("Labels for --tag.", oneOrMore(name, listOf(name))),
+      meta: described("Free data.", anything),
+      skip: described("Why the case is not checked.", { ...name, expects: "a reason, as text" }),
+      input: described("The task: any JSON value.", anything),
+      ...trial,
+      trials: described("Several recorded trials of this case.", nonEmptyListOf(object(trial))),
+      ...terms,
+      waive: described(
+        "Names of default checks that do not apply here.",
+        oneOrMore(name, listOf(name)),
+      ),
+    }),
+  };
+}

@@ -1,0 +1,105 @@
+/** `map`: where the keys of a trial are in a record that another program wrote. */
+
+import { EVERY, follow, parseSteps, type Step, valueAt } from "../json/path.ts";
+import { field, isObject, type Json, type JsonObject, type Pointer } from "../json/value.ts";
+import { entriesOf, refine } from "../shape/combinators.ts";
+import { name } from "../shape/scalars.ts";
+import type { Shape } from "../shape/shape.ts";
+import { nearest, suggest } from "../text/spelling.ts";
+
+/** What is read from a record. Any other key is ignored. */
+export const RECORD_KEYS = [
+  "id",
+  "input",
+  "actual",
+  "metrics",
+  "transcript",
+  "tool_calls",
+  "error",
+];
+
+/** Pairs of a place in our record and a path in the foreign one. */
+export type RecordMap = readonly (readonly [to: readonly string[], from: readonly Step[]])[];
+
+const steps = refine(
+  name,
+  (path, reading) =>
+    parseSteps(path) ??
+      reading.reject(`the path "${path}" has an empty step`, '"$" is the whole record'),
+);
+
+const destination = refine(steps, (to, reading) => {
+  const [key = "$"] = to.map(String);
+  if (!RECORD_KEYS.includes(key)) {
+    return reading.reject(`"${key}" is not a key of a record`, suggest(key, RECORD_KEYS));
+  }
+  const nestable = ["input", "actual", "metrics"].includes(key) && !to.includes(EVERY);
+  if (to.length === 1 || nestable) return to as string[];
+  return reading.reject(`"${key}" cannot be filled in parts`, `map "${key}" whole`);
+});
+
+export const recordMap: Shape<RecordMap> = refine(
+  entriesOf(destination, steps),
+  // Wholes come before their parts, so that neither overwrites the other.
+  (entries) => entries.toSorted(([a], [b]) => a.length - b.length),
+);
+
+/** Both vendors' batch results, which need no `map`. */
+const BATCH_MAP: RecordMap = [[["id"], ["custom_id"]], [["transcript"], []]];
+
+/** The map that applies to a record: the suite's own, or else one that its shape implies. */
+export function mapFor(record: JsonObject, map: RecordMap | undefined): RecordMap {
+  if (map) return map;
+  const isBatchLine = "custom_id" in record && ("result" in record || "response" in record) &&
+    !("actual" in record || "transcript" in record);
+  return isBatchLine ? BATCH_MAP : [];
+}
+
+/** Our keys of a record. Those that the map does not mention are taken under their own names. */
+export function applyMap(record: JsonObject, map: RecordMap): JsonObject {
+  let mapped: Record<string, Json> = {};
+  for (const key of RECORD_KEYS) {
+    const value = field(record, key);
+    const replaced = map.some(([to]) => to.length === 1 && to[0] === key);
+    if (value !== undefined && !replaced) mapped[key] = value;
+  }
+  for (const [to, from] of map) {
+    const value = pick(record, from);
+    if (value !== undefined) mapped = withValue(mapped, to, value) as Record<string, Json>;
+  }
+  return mapped;
+}
+
+/** A path with `*` gathers a list; if any item lacks the rest of the path, there is no value. */
+function pick(record: Json, from: readonly Step[]): Json | undefined {
+  if (!from.includes(EVERY)) return valueAt(record, from as string[]);
+  const values = follow(record, from).map(({ value }) => value);
+  return values.includes(undefined) ? undefined : values as Json[];
+}
+
+function withValue(into: Json | undefined, [key, ...rest]: readonly string[], value: Json): Json {
+  if (key === undefined) return value;
+  return { ...isObject(into) && into, [key]: withValue(field(into, key), rest, value) };
+}
+
+/** Where a part of the mapped record is in the foreign one. */
+export function pointerInRecord(pointer: Pointer, map: RecordMap): Pointer {
+  const entry = map.findLast(([to]) => to.every((key, index) => key === pointer[index]));
+  return entry ? [...entry[1].map(String), ...pointer.slice(entry[0].length)] : pointer;
+}
+
+const USUAL_NAMES: Record<string, readonly string[]> = {
+  id: ["id", "case_id", "task_id", "test_id", "custom_id", "uuid", "key", "name", "prompt"],
+  actual: ["output", "response", "answer", "completion", "prediction", "result", "text"],
+  transcript: ["messages", "traj", "trajectory", "conversation", "trace"],
+};
+
+/** A `map` that might suit a record with these keys, to start from. */
+export function guessMap(keys: readonly string[]): Record<string, string> {
+  const guess: Record<string, string> = {};
+  for (const [ours, usual] of Object.entries(USUAL_NAMES)) {
+    const theirs = [ours, ...usual].find((name) => keys.includes(name)) ?? nearest(ours, keys);
+    if (theirs !== undefined) guess[ours] = theirs;
+  }
+  return guess;
+}

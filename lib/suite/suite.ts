@@ -1,0 +1,148 @@
+/** Opens a suite file: its own keys at once, and its cases as a stream. */
+
+import type { Assertion } from "../assertions/assertion.ts";
+import type { Limits } from "../engine/budgets.ts";
+import type { Case } from "../engine/case.ts";
+import { type LocalFiles, Schemas } from "../engine/schemas.ts";
+import type { ScoredSuite } from "../engine/scoreboard.ts";
+import { displayName, statIfExists } from "../io/files.ts";
+import { fileUrl, folderOf, fromWorkingFolder, joinPath, pathOfUrl } from "../io/paths.ts";
+import { readLines, readText } from "../io/text.ts";
+import { describeType, isObject, type Pointer } from "../json/value.ts";
+import type { Place } from "../results/diagnostic.ts";
+import { Reading } from "../shape/shape.ts";
+import { SeenIds } from "./_seen_ids.ts";
+import { CaseReader } from "./case_reader.ts";
+import { formatOf, suiteNameOf } from "./files.ts";
+import { type Header, headerShape } from "./format.ts";
+import { Mistakes } from "./mistakes.ts";
+import { type Origin, parseLines, parseSource, partOf, type Source } from "./source.ts";
+
+export class SuiteFile implements ScoredSuite {
+  readonly file: string;
+  readonly name: string;
+  readonly header: Header;
+  readonly budgets: Limits;
+  readonly assertions: readonly Assertion[];
+  readonly reader: CaseReader;
+  readonly #path: string;
+  /** The whole suite; absent for JSON Lines, which has only cases. */
+  readonly #document?: Source;
+
+  /** Reads the suite's own keys. It is `undefined` if a mistake leaves nothing to go on with. */
+  static async open(
+    path: string,
+    assertions: readonly Assertion[],
+    mistakes: Mistakes,
+  ): Promise<SuiteFile | undefined> {
+    const format = formatOf(path, "suite");
+    if (format === "JSON Lines") return new SuiteFile(path, {}, assertions);
+    const origin: Origin = { file: displayName(path), kind: "suite", mistakes };
+    const parse = format === "YAML" ? (await import("./yaml.ts")).parseYaml : parseSource;
+    const document = parse(readText(path), origin);
+    return document && SuiteFile.of(path, document, assertions, mistakes);
+  }
+
+  /** The same for a suite that is already parsed. Files that it names are found beside `path`. */
+  static async of(
+    path: string,
+    document: Source,
+    assertions: readonly Assertion[],
+    mistakes: Mistakes,
+  ): Promise<SuiteFile | undefined> {
+    if (!isObject(document.value)) {
+      const message = `a suite must be an object, not ${describeType(document.value)}`;
+      mistakes.add("suite", message, document.place([]), 'write {"suite": "name", "cases": [...]}');
+      return undefined;
+    }
+    const reading = new Reading();
+    const suite = new SuiteFile(
+      path,
+      headerShape.read(document.value, reading)!,
+      assertions,
+      document,
+    );
+    mistakes.addFrom("suite", document, reading.mistakes);
+    const { defaults } = suite.header;
+    if (defaults !== undefined) {
+      await suite.reader.prepare(defaults);
+      suite.reader.readDefaults(partOf(document, ["defaults"], defaults), mistakes);
+    }
+    return suite;
+  }
+
+  private constructor(
+    path: string,
+    header: Header,
+    assertions: readonly Assertion[],
+    document?: Source,
+  ) {
+    this.#path = path;
+    this.#document = document;
+    this.file = displayName(path);
+    this.name = header.suite ?? suiteNameOf(path);
+    this.header = header;
+    this.assertions = assertions;
+    this.budgets = header.budgets ?? new Map();
+    const schemas = new Schemas(filesIn(folderOf(path)));
+    schemas.named = new Map(header.schemas);
+    schemas.assertFormats = header.schema_formats ?? true;
+    this.reader = new CaseReader(header, assertions, schemas);
+  }
+
+  place(pointer: Pointer): Place {
+    return this.#document?.place(pointer) ?? { file: this.file, line: 1 };
+  }
+
+  /** Reads the cases in order, and hands over each one that has an id of its own. */
+  async forEachCase(mistakes: Mistakes, visit: (subject: Case) => void): Promise<void> {
+    const seen = new SeenIds();
+    let number = 0;
+    for (const batch of this.#writtenCases(mistakes)) {
+      for (const source of batch) {
+        number++;
+        const loading = this.reader.prepare(source.value);
+        if (loading) await loading;
+        const subject = this.reader.read(source, mistakes);
+        if (!subject) continue;
+        const earlier = seen.add(subject.id, number);
+        if (earlier === 0) visit(subject);
+        else {
+          const help =
+            `case number ${earlier} has it too; rename one, or make them "trials" of one case`;
+          mistakes.add("suite", `the id "${subject.id}" is repeated`, source.place(["id"]), help);
+        }
+      }
+    }
+  }
+
+  #writtenCases(mistakes: Mistakes): Iterable<Source[]> {
+    const document = this.#document;
+    if (!document) {
+      return parseLines(readLines(this.#path), { file: this.file, kind: "suite", mistakes });
+    }
+    return [
+      (this.header.cases ?? []).map((value, index) => partOf(document, ["cases", index], value)),
+    ];
+  }
+}
+
+/** The JSON files that a suite in `folder` names, each read once. */
+function filesIn(folder: string): LocalFiles {
+  const sources = new Map<string, Source>();
+  const fileAt = (uri: string) => fromWorkingFolder(pathOfUrl(new URL(uri)));
+  return {
+    uriOf: (name) => fileUrl(joinPath(folder, name)).href,
+    exists: (uri) => statIfExists(fileAt(uri))?.isFile === true,
+    read(uri) {
+      if (!sources.has(uri)) {
+        const file = fileAt(uri);
+        const mistakes = new Mistakes();
+        const source = parseSource(readText(file), { file, kind: "suite", mistakes });
+        mistakes.throwIfAny();
+        sources.set(uri, source!);
+      }
+      return sources.get(uri)!;
+    },
+  };
+}
