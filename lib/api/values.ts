@@ -1,0 +1,135 @@
+/** Checks one value in memory. It touches no file, so it runs on any JavaScript runtime. */
+
+import type { Assertion } from "../assertions/assertion.ts";
+import type { Case } from "../engine/case.ts";
+import { checksShape } from "../engine/contract.ts";
+import { judgeTrial } from "../engine/judge.ts";
+import { withOwnAssertions } from "../engine/plugins.ts";
+import { toTrial, trialFields } from "../engine/recorded.ts";
+import { NO_FILES, Schemas } from "../engine/schemas.ts";
+import { CaseTally } from "../engine/tally.ts";
+import { toJson } from "../json/from_js.ts";
+import * as schemaCompiler from "../jsonschema/compile.ts";
+import { drawDiagnostic } from "../reporters/diagnostic.ts";
+import { InputError, inputError } from "../results/diagnostic.ts";
+import type { CaseResult } from "../results/report.ts";
+import { maskCredentials } from "../secrets/mask.ts";
+import { object } from "../shape/combinators.ts";
+import { anything, word } from "../shape/scalars.ts";
+import { Reading } from "../shape/shape.ts";
+import * as transcripts from "../transcripts/read.ts";
+import type { Checks } from "./checks.ts";
+
+/** What else is known of the value, under the same keys as in a case. */
+export interface ValueOptions {
+  /** The task, for `@input`. */
+  readonly input?: unknown;
+  /** What was measured, such as `latency_ms` and `cost_usd`. */
+  readonly metrics?: Readonly<Record<string, number>>;
+  /** A message list or response body. With one, the value may be `undefined`. */
+  readonly transcript?: unknown;
+  /** The tool calls, as a list of `{name, args, result, failed}`. */
+  readonly tool_calls?: readonly unknown[];
+  /** The value is text that holds JSON, bare or in one code fence. */
+  readonly parse?: "json";
+  /** Checks of your own, made with `defineAssertion`. */
+  readonly assertions?: readonly Assertion[];
+}
+
+/** A value broke its contract. The message reads as the command line's would, and is masked alike. */
+export class ContractError extends Error {
+  /** The name of the class. */
+  override name = "ContractError";
+  /** The verdict, with every problem. */
+  readonly result: CaseResult;
+
+  /** Takes a verdict that is not a pass. */
+  constructor(result: CaseResult) {
+    const drawn = result.problems.map((problem) => drawDiagnostic(problem));
+    super(["the value breaks its contract\n", ...drawn].join("\n"));
+    this.result = result;
+  }
+}
+
+/**
+ * Holds one value to the checks of an `assert` object, and gives the verdict. Throws an
+ * `InputError` if the contract is invalid or checks nothing.
+ *
+ * @example
+ * ```ts
+ * import { checkValue } from "@agentproof/cli";
+ * import assert from "node:assert/strict";
+ *
+ * const result = checkValue({ category: "sales" }, { equals: { category: "billing" } });
+ *
+ * assert.equal(result.status, "failed");
+ * assert.equal(result.problems[0].message, "category is not the expected value");
+ * ```
+ */
+export function checkValue(
+  actual: unknown,
+  contract: Checks,
+  options: ValueOptions = {},
+): CaseResult {
+  const { assertions, ...recorded } = options;
+  const schemas = Object.assign(new Schemas(NO_FILES), { compiler: schemaCompiler });
+  const shape = object({
+    ...trialFields(() => transcripts),
+    input: anything,
+    parse: word("json"),
+    contract: checksShape(withOwnAssertions(assertions), "error", schemas),
+  });
+  // Left out, as JSON would have it, a check such as `equals: { id: undefined }` would just vanish.
+  const given = {
+    ...toJson({ ...recorded, actual }, []) as object,
+    contract: toJson(contract, ["contract"], "refuse"),
+  };
+  const reading = new Reading();
+  const written = reading.read(shape, given)!;
+  if (reading.mistakes.length > 0) {
+    throw new InputError(reading.mistakes.map(({ message, help }) => ({
+      rule: "contract",
+      severity: "error",
+      message: maskCredentials(message),
+      help: help && maskCredentials(help),
+    })));
+  }
+  if (!written.contract?.length) {
+    throw inputError("contract", "the contract has no checks", {
+      help: "add one, such as required",
+    });
+  }
+  const subject: Case = {
+    id: "value",
+    tags: [],
+    contract: { checks: written.contract, parse: written.parse, minPassRate: 1 },
+    trials: [toTrial(written, written.input, new Map())],
+    place: () => undefined,
+  };
+  const tally = new CaseTally(subject);
+  tally.add(judgeTrial(subject, subject.trials[0]));
+  return tally.result();
+}
+
+/**
+ * Throws a {@linkcode ContractError} unless a value meets a contract. It is synchronous, and works
+ * inside any test runner.
+ *
+ * @example
+ * ```ts
+ * import { assertContract } from "@agentproof/cli";
+ *
+ * const answer = { category: "billing", draft: "We will review the duplicate charge." };
+ *
+ * assertContract(answer, {
+ *   equals: { category: "billing" },
+ *   contains: { draft: ["review", "charge"] },
+ *   forbidden: ["(?i)password"],
+ *   max_latency_ms: 750,
+ * }, { metrics: { latency_ms: 438 } });
+ * ```
+ */
+export function assertContract(actual: unknown, contract: Checks, options?: ValueOptions): void {
+  const result = checkValue(actual, contract, options);
+  if (result.status !== "passed") throw new ContractError(result);
+}

@@ -1,0 +1,6 @@
+import type { Command } from "./command.ts";
+
+/** Every command, in the order of `--help`. Each is loaded only when it is used. */
+export const COMMANDS: Readonly<Record<string, () => Promise<Command>>> = {
+  check: async () => (await import("./commands/check.ts")).check,
+};

@@ -1,0 +1,47 @@
+import { REPORT_FORMATS } from "../../reporters/formats.ts";
+import { checkSuites } from "../../suite/check.ts";
+import type { Command } from "../command.ts";
+import {
+  checkOptions,
+  deliver,
+  JUDGING_FLAGS,
+  RECORDINGS_FLAG,
+  VERBOSE_FLAG,
+  withProgress,
+} from "../judging.ts";
+import { Output, outputFlags, outputNeeds } from "../output.ts";
+
+export const check: Command = {
+  summary: "Check recorded outputs against their contracts",
+  operands: "SUITE...",
+  arity: [1, Infinity],
+  description: `Holds recorded outputs and tool calls to the contracts and budgets in their suites.
+    It calls no model and uses no network.
+
+    A SUITE is a JSON, YAML or JSON Lines file, a glob, or a folder, in which every *.suite.json,
+    *.suite.yaml and *.suite.jsonl is checked.`,
+  flags: { ...RECORDINGS_FLAG, ...JUDGING_FLAGS, ...outputFlags(REPORT_FORMATS), ...VERBOSE_FLAG },
+  examples: [
+    ["Check one suite", "examples/support-triage.suite.json"],
+    [
+      "Check fresh outputs against a committed contract",
+      "refunds.suite.yaml --recordings out.jsonl",
+    ],
+    [
+      "Check a folder, and write reports for CI",
+      "evals --report junit=junit.xml --report sarif=out.sarif",
+    ],
+  ],
+  needs: outputNeeds,
+  async run(args) {
+    const output = new Output(args, REPORT_FORMATS);
+    const options = await checkOptions(args);
+    const report = await withProgress((observer) =>
+      checkSuites(args.operands, options, {
+        ...observer,
+        onFiles: (files) => output.protect(files),
+      })
+    );
+    return await deliver(report, output);
+  },
+};

@@ -1,0 +1,72 @@
+/** The flags of every command that judges a suite, and the delivery of its report. */
+
+import { statIfExists } from "../io/files.ts";
+import { environment } from "../io/permissions.ts";
+import { Progress } from "../io/terminal.ts";
+import { appendToFile } from "../io/write.ts";
+import type { Report } from "../results/report.ts";
+import type { CheckOptions, Observer } from "../suite/check.ts";
+import { plural } from "../text/wording.ts";
+import type { Arguments } from "./arguments.ts";
+import type { Flags, Verdict } from "./command.ts";
+import type { Output } from "./output.ts";
+
+export const RECORDINGS_FLAG: Flags = {
+  recordings: {
+    value: "FILE",
+    short: "r",
+    repeatable: true,
+    help: "Take the outputs from this file or glob; - is stdin",
+  },
+};
+
+export const JUDGING_FLAGS: Flags = {
+  case: { value: "ID", repeatable: true, help: "Only this case; * stands for any text" },
+  tag: { value: "TAG", repeatable: true, help: "Only cases with this tag" },
+  strict: { help: "Fail on warnings too" },
+  plugin: { value: "FILE", repeatable: true, help: "Load checks of your own from a module" },
+};
+
+export const VERBOSE_FLAG: Flags = {
+  verbose: { short: "v", help: "List every case and problem, however many there are" },
+};
+
+/** Reads those flags. This loads the plugins, so permissions must have been dropped already. */
+export async function checkOptions(args: Arguments): Promise<CheckOptions> {
+  return {
+    recordings: args.list("recordings"),
+    cases: args.list("case"),
+    tags: args.list("tag"),
+    strict: args.has("strict"),
+    verbose: args.has("verbose"),
+    assertions: args.has("plugin")
+      ? await (await import("./plugins.ts")).loadPlugins(args.list("plugin"))
+      : [],
+  };
+}
+
+/** Runs `work` with an observer that counts the trials on a terminal. */
+export async function withProgress<T>(work: (observer: Observer) => Promise<T>): Promise<T> {
+  const progress = new Progress();
+  let trials = 0;
+  const describe = () => `Checked ${plural(trials, "trial")}…`;
+  try {
+    return await work({ onTrial: () => void (++trials % 64 === 0 && progress.update(describe)) });
+  } finally {
+    progress.clear();
+  }
+}
+
+const STEP_SUMMARY_BYTES = 1024 * 1024;
+
+/** Writes a report wherever it was asked for, and gives its verdict. */
+export async function deliver(report: Report, output: Output<Report>): Promise<Verdict> {
+  await output.write(report);
+  const summaryFile = output.includes("github") ? environment("GITHUB_STEP_SUMMARY") : undefined;
+  if (summaryFile !== undefined) {
+    const { stepSummary } = await import("../reporters/github.ts");
+    const room = STEP_SUMMARY_BYTES - (statIfExists(summaryFile)?.size ?? 0);
+    appendToFile(summaryFile, stepSummary(report, room));
+  }
+  return report.status === "passed" ? 0 : 1;
+}

@@ -1,0 +1,81 @@
+/** Runs one command line and gives its exit code. A crash is 2, never 0 or 1. */
+
+import { dropPermissions } from "../io/permissions.ts";
+import { printErr, printOut, wantsColor } from "../io/terminal.ts";
+import { painter } from "../reporters/color.ts";
+import { drawDiagnostic } from "../reporters/diagnostic.ts";
+import { InputError, inputError } from "../results/diagnostic.ts";
+import { maskCredentials } from "../secrets/mask.ts";
+import { suggest } from "../text/spelling.ts";
+import { truncate } from "../text/wording.ts";
+import { VERSION } from "../version.ts";
+import { Arguments, usageError } from "./arguments.ts";
+import { COMMANDS } from "./commands.ts";
+
+const HELP = ["--help", "-h"];
+
+export async function main(words: readonly string[]): Promise<number> {
+  // Left to Deno, an error outside the command's own promise would exit with 1, like a failed check.
+  addEventListener("unhandledrejection", (event) => Deno.exit(refuse(event.reason)));
+  addEventListener("error", (event) => Deno.exit(refuse(event.error)));
+  try {
+    return await dispatch(words);
+  } catch (error) {
+    return refuse(error);
+  }
+}
+
+async function dispatch([name, ...words]: readonly string[]): Promise<number> {
+  if (name === "--version" || name === "-V") {
+    printOut(`agentproof ${VERSION}\n`);
+    return 0;
+  }
+  if (name === "help" && words.length > 0) return dispatch([words[0], "--help"]);
+  if (name === undefined || name === "help" || HELP.includes(name)) {
+    // A script that lost its arguments must not pass.
+    (name ? printOut : printErr)(await (await import("./help.ts")).overview());
+    return name ? 0 : 2;
+  }
+  if (!Object.hasOwn(COMMANDS, name)) {
+    throw usageError(`unknown command "${name}"`, suggest(name, Object.keys(COMMANDS)));
+  }
+  const command = await COMMANDS[name]();
+  const options = words.includes("--") ? words.slice(0, words.indexOf("--")) : words;
+  if (options.some((word) => HELP.includes(word))) {
+    printOut((await import("./help.ts")).commandHelp(name, command));
+    return 0;
+  }
+  const args = new Arguments(name, command.flags, words);
+  const [min, max] = command.arity;
+  if (args.operands.length < min || args.operands.length > max) {
+    const fault = args.operands.length < min ? "needs more" : "was given too many";
+    throw usageError(`${name} ${fault} arguments`, `write agentproof ${name} ${command.operands}`);
+  }
+  dropPermissions(command.needs(args));
+  return await command.run(args);
+}
+
+function refuse(error: unknown): 2 {
+  const { diagnostics, conclusion } = error instanceof InputError ? error : crash(error);
+  const paint = painter(wantsColor("stderr"));
+  const parts = diagnostics.map((diagnostic) => drawDiagnostic(diagnostic, paint));
+  printErr(maskCredentials([...parts, ...conclusion ? [`${conclusion}\n`] : []].join("\n")));
+  return 2;
+}
+
+function crash(error: unknown): InputError {
+  const text = maskCredentials(
+    error instanceof Error ? `${error.name}: ${error.message}` : String(error),
+  );
+  const permission = /Requires \w+ access.*(--allow-\w+)/.exec(text);
+  if (permission) {
+    return inputError("permission", permission[0].replace(/,.*/, ""), {
+      help: `add ${permission[1]}`,
+    });
+  }
+  // The runtime's messages put the data that they stumbled on in quotes.
+  const reason = truncate(text.replace(/(["'`]).*\1/s, "…"), 200);
+  return inputError("crash", `AgentProof stopped unexpectedly: ${reason}`, {
+    help: "this is a bug, and no verdict was reached; please report it",
+  });
+}

@@ -1,0 +1,110 @@
+/** `--format`, `--output` and `--report`: where results go, and in what form. */
+
+import { statIfExists } from "../io/files.ts";
+import { fileUrl } from "../io/paths.ts";
+import type { Power } from "../io/permissions.ts";
+import { repositoryPath } from "../io/repository.ts";
+import { printOut, wantsColor } from "../io/terminal.ts";
+import { writeAtomically } from "../io/write.ts";
+import type { Formats } from "../reporters/reporter.ts";
+import { suggest } from "../text/spelling.ts";
+import { type Arguments, usageError } from "./arguments.ts";
+import type { Flags } from "./command.ts";
+
+/** The flags of a command that writes results in `formats`, of which `text` is the default. */
+export function outputFlags(formats: Formats<never>): Flags {
+  return {
+    format: {
+      value: "FORMAT",
+      short: "f",
+      choices: Object.keys(formats),
+      help: "The form of the results",
+    },
+    output: { value: "FILE", short: "o", help: "Write the results to a file instead of stdout" },
+    report: { value: "FORMAT=FILE", repeatable: true, help: "Also write the results to a file" },
+  };
+}
+
+/** The permission that those flags need. */
+export function outputNeeds(args: Arguments): Power[] {
+  return args.has("output") || args.has("report") || args.text("format") === "github"
+    ? ["write"]
+    : [];
+}
+
+interface Destination {
+  readonly format: string;
+  /** Absent for standard output. */
+  readonly file?: string;
+}
+
+/** Where results will go. Make it before the work, so that a bad flag costs nothing. */
+export class Output<Results> {
+  readonly #formats: Formats<Results>;
+  readonly #destinations: Destination[];
+  readonly #verbose: boolean;
+
+  /** `inputs` are the files that the command reads, which no report may replace. */
+  constructor(
+    args: Arguments,
+    formats: Formats<Results>,
+    inputs: readonly string[] = args.operands,
+  ) {
+    this.#formats = formats;
+    this.#verbose = args.has("verbose");
+    const output = args.text("output");
+    this.#destinations = [
+      { format: args.text("format") ?? "text", file: output === "-" ? undefined : output },
+      ...args.list("report").map((report) => readReport(report, Object.keys(formats))),
+    ];
+    const files = this.#destinations.flatMap(({ file }) => file ?? []);
+    files.forEach((file, index) => {
+      if (files.slice(0, index).some((other) => isSameFile(file, other))) {
+        throw usageError(`two reports would be written to ${file}`, "give each its own file");
+      }
+    });
+    this.protect(inputs);
+  }
+
+  /** Refuses to go on if a report would replace one of these files. */
+  protect(inputs: Iterable<string>): void {
+    for (const { file } of this.#destinations) {
+      if (file === undefined || !statIfExists(file)?.isFile) continue;
+      if ([...inputs].some((input) => isSameFile(file, input))) {
+        throw usageError(
+          `the report would overwrite ${file}, which is an input`,
+          "name another file",
+        );
+      }
+    }
+  }
+
+  includes(format: string): boolean {
+    return this.#destinations.some((destination) => destination.format === format);
+  }
+
+  async write(results: Results): Promise<void> {
+    for (const { format, file } of this.#destinations) {
+      const reporter = await this.#formats[format]();
+      const color = file === undefined && wantsColor("stdout");
+      const content = reporter(results, { color, verbose: this.#verbose, repositoryPath });
+      if (file === undefined) printOut(content);
+      else writeAtomically(file, content);
+    }
+  }
+}
+
+function readReport(written: string, formats: readonly string[]): Destination {
+  const [, format, file] = /^([^=]+)=(.+)$/s.exec(written) ?? [];
+  if (!format) {
+    throw usageError("--report needs a format and a file", "write --report json=out.json");
+  }
+  if (formats.includes(format)) return { format, file };
+  throw usageError(`--report has no format "${format}"`, suggest(format, formats));
+}
+
+function isSameFile(a: string, b: string): boolean {
+  const identity = (file: string) =>
+    statIfExists(file)?.isFile ? Deno.realPathSync(file) : fileUrl(file).href;
+  return identity(a) === identity(b);
+}

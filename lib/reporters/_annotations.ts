@@ -1,0 +1,29 @@
+/** A report as a list of marks on lines of files, for SARIF and GitHub's annotations. */
+
+import type { Severity } from "../results/diagnostic.ts";
+import type { Report } from "../results/report.ts";
+import { budgetDiagnostic, diagnosticsOf } from "./phrases.ts";
+import type { SarifResult } from "./syntax/sarif.ts";
+
+/** The marks of one severity. Each message opens with its case's id, since cases share lines. */
+export function* annotations({ suites }: Report, severity: Severity): Generator<SarifResult> {
+  for (const { suite, file, budgets, cases, summary } of suites) {
+    for (const budget of severity === "error" ? budgets : []) {
+      if (budget.status === "failed") yield { ...budgetDiagnostic(budget), identity: suite };
+    }
+    if (summary.trials_passed === summary.trials && summary.errored + summary.warnings === 0) {
+      continue;
+    }
+    for (const result of cases) {
+      for (const [index, diagnostic] of diagnosticsOf(result).entries()) {
+        if (diagnostic.severity !== severity) continue;
+        yield {
+          ...diagnostic,
+          message: `${result.id}: ${diagnostic.message}`,
+          place: diagnostic.place ?? { file },
+          identity: JSON.stringify([suite, result.id, result.problems[index].path]),
+        };
+      }
+    }
+  }
+}

@@ -1,0 +1,55 @@
+/** The report for programs, with one case a line. Fields may be added, but never changed. */
+
+import type { Writable } from "../json/stringify.ts";
+import {
+  type BudgetResult,
+  type CaseResult,
+  isFlaky,
+  type Problem,
+  type Report,
+} from "../results/report.ts";
+import { jsonLine, jsonList } from "./syntax/json.ts";
+
+export function* jsonReport({ status, summary, suites }: Report): Generator<string> {
+  yield `{\n  "version": 1,\n  "status": "${status}",\n  "summary": ${
+    jsonLine(summary)
+  },\n  "suites": [`;
+  for (const [index, { budgets, cases, ...fields }] of suites.entries()) {
+    yield `${index > 0 ? "," : ""}\n    {\n`;
+    for (const [key, value] of Object.entries(fields)) {
+      yield `      "${key}": ${jsonLine(value)},\n`;
+    }
+    yield '      "budgets": ';
+    yield* jsonList(budgets, "      ", (budget) => jsonLine(budgetJson(budget)));
+    yield ',\n      "cases": ';
+    yield* jsonList(cases, "      ", (result) => jsonLine(caseJson(result)));
+    yield "\n    }";
+  }
+  yield "\n  ]\n}\n";
+}
+
+export function budgetJson(budget: BudgetResult): Writable {
+  const { name, status, value, limit, unit, message, contributors, place } = budget;
+  return { name, status, value, limit, unit, message, contributors, place: place && { ...place } };
+}
+
+function caseJson(result: CaseResult): Writable {
+  const { id, status, skip, trials, trials_passed, trials_required, metrics } = result;
+  const problems = result.problems.map(problemJson);
+  return {
+    id,
+    status,
+    skip,
+    trials,
+    trials_passed,
+    trials_required,
+    flaky: isFlaky(result),
+    metrics,
+    problems,
+  };
+}
+
+export function problemJson(problem: Problem): Writable {
+  const { rule, severity, message, path, trial, trials, place, evidence, help } = problem;
+  return { rule, severity, message, path, trial, trials, place, evidence, help } as Writable;
+}

@@ -1,0 +1,58 @@
+/** The report for CI test tabs. Cases and budgets are tests, in the words of the terminal. */
+
+import type { BudgetResult, CaseResult, Report, SuiteResult } from "../results/report.ts";
+import { drawDiagnostic, drawEvidence } from "./diagnostic.ts";
+import { budgetDiagnostic, casePhrases, diagnosticsOf } from "./phrases.ts";
+import { junitDocument, type TestCase, type TestSuite } from "./syntax/junit.ts";
+
+export function junitReport({ suites }: Report): Iterable<string> {
+  return junitDocument(suites.map(testSuite));
+}
+
+function testSuite({ suite, file, summary, budgets, cases }: SuiteResult): TestSuite {
+  let milliseconds = 0;
+  for (const result of cases) milliseconds += duration(result);
+  return {
+    name: suite,
+    tests: summary.cases + budgets.length,
+    failures: summary.failed + budgets.filter(({ status }) => status === "failed").length,
+    errors: summary.errored,
+    skipped: summary.skipped,
+    file,
+    milliseconds,
+    cases: (function* () {
+      for (const result of cases) yield caseTest(result);
+      yield* budgets.map(budgetTest);
+    })(),
+  };
+}
+
+function duration({ metrics, trials }: CaseResult): number {
+  return (metrics.latency_ms ?? 0) * trials;
+}
+
+function caseTest(result: CaseResult): TestCase {
+  const { id: name, status, skip, problems } = result;
+  const milliseconds = duration(result);
+  if (skip !== undefined) return { name, outcome: { element: "skipped", message: skip } };
+  if (problems.length === 0) return { name, milliseconds };
+  const phrases = casePhrases(result).map((phrase) => `${phrase}\n`);
+  const text = [...phrases, ...diagnosticsOf(result).map((problem) => drawDiagnostic(problem))]
+    .join("\n");
+  if (status === "passed") return { name, milliseconds, output: text };
+  const { message, rule } = problems.find(({ severity }) => severity === "error") ?? problems[0];
+  const element = status === "errored" ? "error" : "failure";
+  return { name, milliseconds, outcome: { element, message, type: rule, text } };
+}
+
+export function budgetTest(budget: BudgetResult): TestCase {
+  const { message } = budget;
+  const name = `budget ${budget.name}`;
+  const diagnostic = budgetDiagnostic(budget);
+  return budget.status === "passed"
+    ? { name, output: `${message}\n${drawEvidence(diagnostic.evidence!)}` }
+    : {
+      name,
+      outcome: { element: "failure", message, type: budget.name, text: drawDiagnostic(diagnostic) },
+    };
+}

@@ -1,0 +1,71 @@
+/** The report for a pull request or a job summary: totals, budgets, failures, then every case. */
+
+import { isFailing, type Report, type SuiteResult } from "../results/report.ts";
+import { plural } from "../text/wording.ts";
+import { drawDiagnostic } from "./diagnostic.ts";
+import {
+  casePhrases,
+  casesToList,
+  contributorsPhrase,
+  diagnosticsOf,
+  STATUS_WORDS,
+  summaryPhrases,
+  trialPhrases,
+  unforgivenPhrase,
+} from "./phrases.ts";
+import type { RenderOptions } from "./reporter.ts";
+import { codeBlock, inlineText, tableHead, tableRow } from "./syntax/markdown.ts";
+import { formatMeasure } from "../results/units.ts";
+
+/** Each piece is whole Markdown, so that a reader with a size limit may stop after any. */
+export function* markdownReport(report: Report, { verbose }: RenderOptions): Generator<string> {
+  const several = report.suites.length > 1;
+  if (several) yield `# ${headline(plural(report.suites.length, "suite"), report)}\n`;
+  for (const suite of report.suites) {
+    yield `${several ? "\n" : ""}## ${headline(inlineText(suite.suite), suite)}\n`;
+    for (const remark of [trialPhrases(suite.summary).join(" · "), unforgivenPhrase(suite)]) {
+      if (remark) yield `\n${remark}\n`;
+    }
+    yield* budgetTable(suite);
+    yield* caseSections(suite, verbose);
+  }
+}
+
+function headline(name: string, { status, summary }: Report | SuiteResult): string {
+  return [`AgentProof ${name}`, STATUS_WORDS[status], ...summaryPhrases(summary)].join(" · ");
+}
+
+/** A suite's budgets as a table; nothing if it has none. */
+export function* budgetTable({ budgets }: Pick<SuiteResult, "budgets">): Generator<string> {
+  if (budgets.length > 0) {
+    yield `\n${tableHead(["Result", "Budget", "Measured", "Limit", "Cases that weigh most"])}`;
+  }
+  for (const budget of budgets) {
+    const { status, name, value, limit, unit, message } = budget;
+    const measured = value === null ? message : formatMeasure(value, unit);
+    const cells = [name, measured, formatMeasure(limit, unit), contributorsPhrase(budget)];
+    yield tableRow([STATUS_WORDS[status], ...cells.map(inlineText)]);
+  }
+}
+
+function* caseSections(suite: SuiteResult, verbose?: boolean): Generator<string> {
+  const { listed, omission } = casesToList(suite, verbose);
+  for (const failing of [true, false]) {
+    for (const result of listed) {
+      if (result.problems.length === 0 || isFailing(result) !== failing) continue;
+      const title = [
+        `${STATUS_WORDS[result.status]} ${inlineText(result.id)}`,
+        ...casePhrases(result),
+      ];
+      const drawn = diagnosticsOf(result).map((diagnostic) => drawDiagnostic(diagnostic));
+      yield `\n### ${title.join(" · ")}\n\n${codeBlock(drawn.join("\n"))}`;
+    }
+  }
+  if (omission) return yield `\n${omission}\n`;
+  yield `\n${tableHead(["Result", "Case", "Notes"])}`;
+  for (const result of listed) {
+    const rules = [...new Set(result.problems.map(({ rule }) => rule))];
+    const notes = [...casePhrases(result), ...rules].map(inlineText).join(" · ");
+    yield tableRow([STATUS_WORDS[result.status], inlineText(result.id), notes]);
+  }
+}

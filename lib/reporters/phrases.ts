@@ -1,0 +1,133 @@
+/** The wording that the formats of a report share, so that they cannot drift apart. */
+
+import type { Diagnostic, Evidence } from "../results/diagnostic.ts";
+import {
+  type BudgetResult,
+  type CaseResult,
+  type CaseStatus,
+  isFailing,
+  isFlaky,
+  type Problem,
+  type SuiteResult,
+  type Summary,
+} from "../results/report.ts";
+import { formatMeasure } from "../results/units.ts";
+import { formatCount, listed, plural } from "../text/wording.ts";
+
+export const STATUS_WORDS: Readonly<Record<CaseStatus, string>> = {
+  passed: "PASS",
+  failed: "FAIL",
+  errored: "ERROR",
+  skipped: "SKIP",
+};
+
+/** `11/12 cases passed`, and whatever else is out of the ordinary. */
+export function summaryPhrases(
+  { cases, passed, errored, skipped, flaky, warnings }: Summary,
+): string[] {
+  return [
+    `${passed}/${cases - skipped} cases passed`,
+    errored > 0 && `${errored} errored`,
+    skipped > 0 && `${skipped} skipped`,
+    flaky > 0 && `${flaky} flaky`,
+    warnings > 0 && plural(warnings, "warning"),
+  ].filter((phrase) => phrase !== false);
+}
+
+/** The trials passed and pass^k, where some case has several trials. */
+export function trialPhrases(
+  { cases, skipped, trials, trials_passed, pass_hat_k }: Summary,
+): string[] {
+  if (trials <= cases - skipped) return [];
+  const all = Object.entries(pass_hat_k);
+  const shown = all.length > 8 ? [...all.slice(0, 7), all.at(-1)!] : all;
+  return [
+    `${trials_passed}/${trials} trials passed`,
+    ...shown.map(([k, chance]) => `pass^${k} ${chance.toFixed(3)}`),
+  ];
+}
+
+/** What there is to say of a case beyond its status. */
+export function casePhrases(result: CaseResult): string[] {
+  const { skip, trials, trials_passed, trials_required, unforgivable } = result;
+  if (skip !== undefined) return [skip];
+  if (trials < 2) return [];
+  const phrases = [`${trials_passed}/${trials} trials passed, ${trials_required} required`];
+  if (isFlaky(result)) phrases.push("flaky");
+  if (unforgivable && trials_passed >= trials_required) phrases.push("a security check failed");
+  return phrases;
+}
+
+/** A case's problems as people should see them. Failures that its pass rate forgave only warn. */
+export function diagnosticsOf(result: CaseResult): Diagnostic[] {
+  return result.problems.map((problem) => ({
+    ...problem,
+    severity: isFailing(result) ? problem.severity : "warning",
+    evidence: withTrials(problem),
+  }));
+}
+
+function withTrials({ trial, trials = [], evidence = [] }: Problem): readonly Evidence[] {
+  if (trial === undefined) return evidence;
+  const others = trials.slice(1).map(String);
+  const alike = others.length === 0
+    ? ""
+    : ` (${others.length > 1 ? "trials" : "trial"} ${
+      listed(others, "and", 10)
+    } failed the same way)`;
+  if (!evidence.some(({ label }) => label === "calls")) {
+    return [...evidence, { label: "trial", text: trial + alike }];
+  }
+  return evidence.map((item) =>
+    item.label === "calls" ? { ...item, label: `calls in trial ${trial}${alike}` } : item
+  );
+}
+
+/** The cases that weigh most on a budget; empty if there are none. */
+export function contributorsPhrase({ contributors, unit }: BudgetResult): string {
+  return contributors.map(({ id, value }) =>
+    unit === "share" ? id : `${id} ${formatMeasure(value, unit)}`
+  )
+    .join(", ");
+}
+
+export function budgetDiagnostic(budget: BudgetResult): Diagnostic {
+  const { name, message, place, unit, value, limit } = budget;
+  const evidence = [
+    { label: "limit", text: value === null ? formatMeasure(limit, unit) : "" },
+    { label: unit === "share" ? "not passed" : "most from", text: contributorsPhrase(budget) },
+  ].filter(({ text }) => text !== "");
+  return { rule: name, severity: "error", message, place, evidence };
+}
+
+/** Why a suite failed although its pass rate is within `min_case_pass_rate`. */
+export function unforgivenPhrase({ status, budgets }: SuiteResult): string | undefined {
+  const withinBudgets = budgets.every((budget) => budget.status === "passed");
+  return status === "failed" && withinBudgets && budgets.some(({ unit }) => unit === "share")
+    ? "No pass rate forgives a failed security check or a missing recording."
+    : undefined;
+}
+
+/** Past this many cases a list of them all helps nobody. */
+const LARGE_SUITE = 1000;
+const MOST_LISTED = 100;
+
+/** The cases that a format for people lists, and a sentence on those that it leaves out. */
+export function casesToList(
+  { cases, summary }: SuiteResult,
+  verbose: boolean | undefined,
+): { readonly listed: Iterable<CaseResult>; readonly omission?: string } {
+  if (verbose || summary.cases <= LARGE_SUITE) return { listed: cases };
+  const failing = summary.failed + summary.errored;
+  const wanted = Math.min(MOST_LISTED, failing || summary.warnings);
+  const shown: CaseResult[] = [];
+  for (const result of cases) {
+    if (shown.length === wanted) break;
+    if (failing > 0 ? isFailing(result) : result.problems.length > 0) shown.push(result);
+  }
+  const unseen = failing > shown.length
+    ? `, ${formatCount(failing - shown.length)} of them failing`
+    : "";
+  const omitted = plural(summary.cases - shown.length, shown.length > 0 ? "more case" : "case");
+  return { listed: shown, omission: `${omitted} not listed${unseen}; --verbose lists them all.` };
+}

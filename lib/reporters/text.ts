@@ -1,0 +1,122 @@
+/**
+ * The report for a terminal:
+ *
+ * ```text
+ * AgentProof support-triage-v1 · PASS · 1/1 cases passed
+ * PASS  billing-refund
+ * ```
+ */
+
+import {
+  type CaseResult,
+  type CaseStatus,
+  isFailing,
+  type Report,
+  type SuiteResult,
+} from "../results/report.ts";
+import { printable } from "../text/printable.ts";
+import { listed, plural } from "../text/wording.ts";
+import { type Paint, painter, type Style } from "./color.ts";
+import { drawDiagnostic, drawEvidence } from "./diagnostic.ts";
+import {
+  budgetDiagnostic,
+  casePhrases,
+  casesToList,
+  diagnosticsOf,
+  STATUS_WORDS,
+  summaryPhrases,
+  trialPhrases,
+  unforgivenPhrase,
+} from "./phrases.ts";
+import type { RenderOptions } from "./reporter.ts";
+
+const STATUS_STYLES: Record<CaseStatus, Style> = {
+  passed: "green",
+  failed: "red",
+  errored: "red",
+  skipped: "dim",
+};
+
+/** A blank line, which is printed only between other lines, and never twice running. */
+const GAP = "\n";
+
+export function* textReport(report: Report, options: RenderOptions): Generator<string> {
+  let pendingGap = false;
+  for (const piece of pieces(report, painter(options.color), options.verbose)) {
+    if (piece !== GAP) yield pendingGap ? GAP + piece : piece;
+    pendingGap = piece === GAP;
+  }
+}
+
+function* pieces(report: Report, paint: Paint, verbose?: boolean): Generator<string> {
+  for (const suite of report.suites) {
+    yield headline(suite.suite, suite, paint);
+    yield* suitePieces(suite, paint, verbose);
+    yield GAP;
+  }
+  if (report.suites.length > 1) {
+    yield headline(plural(report.suites.length, "suite"), report, paint);
+  }
+}
+
+function headline(name: string, { status, summary }: Report | SuiteResult, paint: Paint): string {
+  const title = paint("bold", `AgentProof ${printable(name)}`);
+  const verdict = paint(STATUS_STYLES[status], STATUS_WORDS[status]);
+  return `${[title, verdict, ...summaryPhrases(summary)].join(" · ")}\n`;
+}
+
+function statusLine(status: CaseStatus, words: readonly string[], paint: Paint): string {
+  const word = STATUS_WORDS[status];
+  return `${paint(STATUS_STYLES[status], word)}${" ".repeat(6 - word.length)}${
+    printable(words.join(" · "))
+  }\n`;
+}
+
+function* suitePieces(suite: SuiteResult, paint: Paint, verbose?: boolean): Generator<string> {
+  const { listed: cases, omission } = casesToList(suite, verbose);
+  const failing: string[] = [];
+  for (const result of cases) {
+    yield statusLine(result.status, [result.id, ...casePhrases(result)], paint);
+    if (result.problems.length > 0) yield* problemPieces(result, paint, verbose);
+    if (isFailing(result)) failing.push(result.id);
+  }
+  if (omission) yield `${omission}\n`;
+
+  const trials = trialPhrases(suite.summary);
+  if (trials.length > 0) yield* [GAP, `${trials.join(" · ")}\n`];
+  if (suite.budgets.length > 0) yield GAP;
+  for (const budget of suite.budgets) {
+    const diagnostic = budgetDiagnostic(budget);
+    if (budget.status === "failed") {
+      yield* [
+        statusLine("failed", [`budget ${budget.name}`], paint),
+        GAP,
+        drawDiagnostic(diagnostic, paint),
+        GAP,
+      ];
+    } else {
+      yield statusLine("passed", [`budget ${budget.name}`, budget.message], paint) +
+        drawEvidence(diagnostic.evidence!, paint);
+    }
+  }
+  const unforgiven = unforgivenPhrase(suite);
+  if (unforgiven) yield* [GAP, `${unforgiven}\n`];
+  // The headline has scrolled away by now.
+  if (suite.summary.cases > 10 && failing.length > 0 && !omission) {
+    const count = plural(failing.length, "case");
+    yield* [
+      GAP,
+      `${paint("red", `${count} did not pass`)}: ${printable(listed(failing, "and", 10))}\n`,
+    ];
+  }
+}
+
+function* problemPieces(result: CaseResult, paint: Paint, verbose?: boolean): Generator<string> {
+  // Failures that the pass rate allows for are expected, and would drown those that it does not.
+  const problems = verbose || isFailing(result)
+    ? result.problems
+    : result.problems.filter(({ severity }) => severity === "warning");
+  for (const diagnostic of diagnosticsOf({ ...result, problems })) {
+    yield* [GAP, drawDiagnostic(diagnostic, paint), GAP];
+  }
+}

@@ -1,0 +1,56 @@
+/**
+ * AgentProof turns the outputs of AI workflows into a CI contract.
+ *
+ * Imported, this is the library. Run, it is the command line.
+ *
+ * @example
+ * ```ts
+ * import { assertContract } from "@agentproof/cli";
+ *
+ * assertContract({ category: "billing" }, { one_of: { category: ["billing", "sales"] } });
+ * ```
+ *
+ * @module
+ */
+
+export type { Bounds, ByPath, Checks, Texts } from "./lib/api/checks.ts";
+export { check, loadSuite, render, type Suite } from "./lib/api/suites.ts";
+export { assertContract, checkValue, ContractError, type ValueOptions } from "./lib/api/values.ts";
+export {
+  type Assertion,
+  type AssertionDefinition,
+  defineAssertion,
+  type Judge,
+  type Violation,
+} from "./lib/assertions/assertion.ts";
+export type { Json, JsonObject, Pointer } from "./lib/json/value.ts";
+export type { ReportFormat } from "./lib/reporters/formats.ts";
+export type { RenderOptions } from "./lib/reporters/reporter.ts";
+export {
+  type Diagnostic,
+  type Evidence,
+  InputError,
+  type Place,
+  type Severity,
+} from "./lib/results/diagnostic.ts";
+export type {
+  BudgetResult,
+  CaseResult,
+  CaseStatus,
+  Problem,
+  Report,
+  RuleInfo,
+  SuiteResult,
+  Summary,
+  Unit,
+} from "./lib/results/report.ts";
+export type { Metrics, Stop, ToolCall, Trial } from "./lib/results/trial.ts";
+export type { Shape } from "./lib/shape/shape.ts";
+export { shapes } from "./lib/shape/shapes.ts";
+export type { CheckOptions } from "./lib/suite/check.ts";
+export { VERSION } from "./lib/version.ts";
+
+// Not awaited: a plugin imports this module, and would wait for ever for it to finish loading.
+if (import.meta.main) {
+  import("./lib/cli/main.ts").then(async ({ main }) => Deno.exit(await main(Deno.args)));
+}
