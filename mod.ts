@@ -40,9 +40,11 @@ export type {
   Problem,
   Report,
   RuleInfo,
+  RunResult,
   SuiteResult,
   Summary,
   Unit,
+  Validation,
 } from "./lib/results/report.ts";
 export type { Metrics, Stop, ToolCall, Trial } from "./lib/results/trial.ts";
 export type { Shape } from "./lib/shape/shape.ts";

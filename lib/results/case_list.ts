@@ -49,7 +49,8 @@ export class CaseList implements Iterable<CaseResult> {
 }
 
 /** The fields that most cases lack, which are kept as JSON. */
-function rareFields({ skip }: CaseResult): Partial<CaseResult> | undefined {
+function rareFields({ skip, runs }: CaseResult): Partial<CaseResult> | undefined {
+  if (runs !== undefined) return { runs };
   return skip === undefined ? undefined : { skip };
 }
 

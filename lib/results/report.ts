@@ -28,6 +28,28 @@ export interface Validation {
 /** `failed` is a wrong answer; `errored` is no answer. */
 export type CaseStatus = "passed" | "failed" | "errored" | "skipped";
 
+/** One live trial of a case, as `run` reports it. Everything in it is masked. */
+export interface RunResult {
+  /** Names its log, `logs/<run_id>.json`. */
+  readonly run_id: string;
+  /** Which of the case's trials it is, counted from 1. */
+  readonly trial: number;
+  /** The verdict on this trial alone. */
+  readonly status: "passed" | "failed" | "errored";
+  /** What was measured. */
+  readonly metrics: Metrics;
+  /** The beginning of the output, on one line. Absent if there was no output. */
+  readonly preview?: string;
+  /** Whether it went to the review queue. */
+  readonly routed_to_human: boolean;
+  /** Why it did. */
+  readonly routing_reasons: readonly string[];
+  /** How each of the harness's rules, and then each of the suite's own checks, came out. */
+  readonly validations: readonly Validation[];
+  /** `--resume` took the answer from an earlier run, and did not send the task again. */
+  readonly resumed: boolean;
+}
+
 /** The verdict on one case, over all its trials. */
 export interface CaseResult {
   /** The case's id. */
@@ -48,6 +70,8 @@ export interface CaseResult {
   readonly problems: readonly Problem[];
   /** Why the case was skipped. */
   readonly skip?: string;
+  /** Its live trials, in order. Only `run` has them. */
+  readonly runs?: readonly RunResult[];
 }
 
 /** The metrics that a {@linkcode CaseResult} keeps. */
