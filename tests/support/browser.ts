@@ -1,0 +1,37 @@
+/** Drives a real browser: the Chromium that CHROMIUM names, or one on PATH. */
+
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
+
+/** The browser's path. Tests that need it are ignored when there is none. */
+export const CHROMIUM = Deno.env.get("CHROMIUM") ||
+  (Deno.env.get("PATH") ?? "").split(delimiter)
+    .flatMap((folder) => NAMES.map((name) => join(folder, name)))
+    .find((path) => existsSync(path));
+
+/** Chromium would otherwise call home as it starts. */
+const QUIET = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+/**
+ * Gives `work` a page in a new browser, and closes it afterwards. `options` are those of a
+ * Playwright context, such as `viewport` and `colorScheme`. A start takes about a second, so let
+ * the steps of one test share it.
+ */
+export async function withPage(work, options = {}) {
+  const { chromium } = await import("playwright-core");
+  const browser = await chromium.launch({ executablePath: CHROMIUM, args: QUIET });
+  try {
+    return await work(await (await browser.newContext(options)).newPage());
+  } finally {
+    await browser.close();
+  }
+}
