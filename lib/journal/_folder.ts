@@ -1,0 +1,53 @@
+/** Reads a folder of the journal's files one at a time, so that their number does not matter. */
+
+import { fileError, statIfExists } from "../io/files.ts";
+import { joinPath } from "../io/paths.ts";
+import { readText } from "../io/text.ts";
+import { type Diagnostic, InputError, inputError } from "../results/diagnostic.ts";
+
+/** Takes the warning about a file that was passed over. */
+export type OnDamaged = (warning: Diagnostic) => void;
+
+/** The names of a folder's JSON files in order; none if there is no such folder. */
+export function jsonFilesIn(folder: string): string[] {
+  if (!statIfExists(folder)) return [];
+  try {
+    const names: string[] = [];
+    // Hidden files are drafts that are being written, or what macOS adds to an archive.
+    for (const { name } of Deno.readDirSync(folder)) {
+      if (/^[^.].*\.json$/s.test(name)) names.push(name);
+    }
+    return names.sort();
+  } catch (error) {
+    throw fileError(error, "read", folder);
+  }
+}
+
+/** What `decode` makes of one file, or `undefined` if the file is damaged. */
+export function readStored<T>(
+  file: string,
+  decode: (content: string, file: string) => T,
+  onDamaged: OnDamaged,
+): T | undefined {
+  try {
+    // Opening a named pipe would wait for ever.
+    if (statIfExists(file)?.isFile === false) throw inputError("journal", "it is not a file");
+    return decode(readText(file), file);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const [fault] = error.diagnostics;
+    onDamaged({ ...fault, severity: "warning", place: fault.place ?? { file } });
+  }
+}
+
+/** Every JSON file of a folder that is not damaged, in the order of their names. */
+export function* readFolder<T>(
+  folder: string,
+  decode: (content: string, file: string) => T,
+  onDamaged: OnDamaged,
+): Generator<T> {
+  for (const name of jsonFilesIn(folder)) {
+    const stored = readStored(joinPath(folder, name), decode, onDamaged);
+    if (stored !== undefined) yield stored;
+  }
+}

@@ -1,0 +1,82 @@
+/**
+ * The logs folder. Every file in it is written once, whole, under a name of its own, so processes
+ * can share the folder without locks and two folders merge by copying.
+ *
+ * ```text
+ * logs/20260131T090000000Z-5f1c0e7a93bd.json   a run
+ * logs/decisions/                              what reviewers decided
+ * logs/outbox/                                 runs that a webhook has yet to receive
+ * ```
+ */
+
+import { fileError, statIfExists } from "../io/files.ts";
+import { folderOf, joinPath } from "../io/paths.ts";
+import { writeAtomically } from "../io/write.ts";
+import { inputError } from "../results/diagnostic.ts";
+import { type OnDamaged, readFolder } from "./_folder.ts";
+import { decodeRunLog, encodeRunLog, type RunLog } from "./run_log.ts";
+
+export type { OnDamaged };
+
+export const DEFAULT_LOGS = "logs";
+
+/** An id that sorts by `time`. Its 48 random bits keep processes and machines apart. */
+export function newId(time: Date): string {
+  return `${time.toISOString().replace(/[-:.]/g, "")}-${crypto.randomUUID().slice(-12)}`;
+}
+
+export class Journal {
+  private constructor(readonly folder: string) {}
+
+  /** Opens a folder that must be there already. */
+  static open(folder: string = DEFAULT_LOGS): Journal {
+    const found = statIfExists(folder);
+    if (found?.isDirectory) return new Journal(folder);
+    throw inputError(
+      "journal",
+      found ? `${folder} is not a folder` : `there are no run logs: ${folder} does not exist`,
+      { help: "agentproof run SUITE writes them; name another folder with --logs DIR" },
+    );
+  }
+
+  /** Opens a folder for writing, and makes it if need be. Call it before anything is paid for. */
+  static create(folder: string = DEFAULT_LOGS): Journal {
+    try {
+      // A folder of the user's own may hold files that git should go on seeing.
+      if (makeFolder(folder)) writeAtomically(joinPath(folder, ".gitignore"), "*\n");
+      const journal = Journal.open(folder);
+      Deno.removeSync(Deno.makeTempFileSync({ dir: folder, prefix: ".", suffix: ".tmp" }));
+      return journal;
+    } catch (error) {
+      throw fileError(error, "write", folder);
+    }
+  }
+
+  /** Stores a log that has been masked, and gives the path of its file. */
+  write(log: RunLog): string {
+    const file = joinPath(this.folder, `${log.run_id}.json`);
+    writeAtomically(file, encodeRunLog(log));
+    return file;
+  }
+
+  /** Every run once, however many copies of its file there are, in the order of the files' names. */
+  *logs(onDamaged: OnDamaged): Generator<RunLog> {
+    const seen = new Set<string>();
+    for (const log of readFolder(this.folder, decodeRunLog, onDamaged)) {
+      if (seen.size < seen.add(log.run_id).size) yield log;
+    }
+  }
+}
+
+/** Whether this call made the folder, which of two racing processes only one does. */
+function makeFolder(folder: string): boolean {
+  if (statIfExists(folder)) return false;
+  Deno.mkdirSync(folderOf(folder.replace(/[\\/]+$/, "")), { recursive: true });
+  try {
+    Deno.mkdirSync(folder);
+    return true;
+  } catch (error) {
+    if ((error as Error).name === "AlreadyExists") return false;
+    throw error;
+  }
+}
