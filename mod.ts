@@ -41,6 +41,8 @@ export type {
   Report,
   RuleInfo,
   RunResult,
+  Sample,
+  SampledCall,
   SuiteResult,
   Summary,
   Unit,

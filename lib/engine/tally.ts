@@ -1,12 +1,19 @@
 /** Combines the trials of one case, which may arrive far apart, into its verdict. */
 
 import { formatPlace, type Place } from "../results/diagnostic.ts";
-import { CASE_METRICS, type CaseResult, type CaseStatus, type Problem } from "../results/report.ts";
+import {
+  CASE_METRICS,
+  type CaseResult,
+  type CaseStatus,
+  type Problem,
+  type Sample,
+} from "../results/report.ts";
 import type { Metrics } from "../results/trial.ts";
 import { maskCredentials } from "../secrets/mask.ts";
 import { withoutFloatNoise } from "../text/wording.ts";
 import type { Case } from "./case.ts";
 import type { TrialResult } from "./judge.ts";
+import type { Sampler } from "./sample.ts";
 
 /** A problem, and every trial that had just that one. */
 interface Fold {
@@ -18,18 +25,23 @@ export class CaseTally {
   readonly subject: Case;
   /** The metrics of each trial so far. */
   readonly samples: Metrics[] = [];
+  readonly #sampler?: Sampler;
+  #sampled?: Sample[];
   #passed = 0;
   #failed = 0;
   #unforgivable = false;
   #folds?: Map<string, Fold>;
 
-  constructor(subject: Case) {
+  constructor(subject: Case, sampler?: Sampler) {
     this.subject = subject;
+    this.#sampler = sampler;
   }
 
   /** `source` finds the record that the trial came from, if it has a problem to show. */
   add(result: TrialResult, source?: { place(pointer: []): Place }): void {
     const trial = this.samples.push(result.trial.metrics);
+    const sample = this.#sampler?.take(this.subject, result, trial, this.#sampled);
+    if (sample) (this.#sampled ??= []).push(sample);
     if (result.status === "passed") this.#passed++;
     if (result.status === "failed") this.#failed++;
     this.#unforgivable ||= result.unforgivable;
@@ -62,6 +74,7 @@ export class CaseTally {
       metrics: trials === 1 ? this.samples[0] : means(this.samples),
       problems: missing ? [this.#missingRecording()] : this.#problems(),
     };
+    if (this.#sampled) return { ...result, samples: this.#sampled };
     return skip === undefined ? result : { ...result, skip: maskCredentials(skip) };
   }
 

@@ -49,8 +49,8 @@ export class CaseList implements Iterable<CaseResult> {
 }
 
 /** The fields that most cases lack, which are kept as JSON. */
-function rareFields({ skip, runs }: CaseResult): Partial<CaseResult> | undefined {
-  if (runs !== undefined) return { runs };
+function rareFields({ skip, runs, samples }: CaseResult): Partial<CaseResult> | undefined {
+  if (runs !== undefined || samples !== undefined) return { runs, samples };
   return skip === undefined ? undefined : { skip };
 }
 

@@ -50,6 +50,36 @@ export interface RunResult {
   readonly resumed: boolean;
 }
 
+/** A tool call in a {@linkcode Sample}. */
+export interface SampledCall {
+  /** The tool. */
+  readonly name: string;
+  /** Its arguments, if they were recorded. */
+  readonly args?: string;
+  /** Its result, if one was recorded. */
+  readonly result?: string;
+  /** The recording marks the call as failed. */
+  readonly failed: boolean;
+  /** The checks that singled it out, such as `tool_order: too early`. */
+  readonly faults: readonly string[];
+}
+
+/** What one trial said and did, as text for people: masked, personal data too, and cut to size. */
+export interface Sample {
+  /** Which of the case's trials it is, counted from 1. */
+  readonly trial: number;
+  /** The verdict on this trial alone. */
+  readonly status: "passed" | "failed" | "errored";
+  /** The task, if it was recorded. */
+  readonly input?: string;
+  /** The output, if there was one. */
+  readonly output?: string;
+  /** The first tool calls, in order. */
+  readonly calls: readonly SampledCall[];
+  /** How many calls came after those. */
+  readonly later_calls: number;
+}
+
 /** The verdict on one case, over all its trials. */
 export interface CaseResult {
   /** The case's id. */
@@ -72,6 +102,8 @@ export interface CaseResult {
   readonly skip?: string;
   /** Its live trials, in order. Only `run` has them. */
   readonly runs?: readonly RunResult[];
+  /** Some of its trials, if the `samples` option asked for them and there was room. */
+  readonly samples?: readonly Sample[];
 }
 
 /** The metrics that a {@linkcode CaseResult} keeps. */

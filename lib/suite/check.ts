@@ -5,6 +5,7 @@ import type { Case } from "../engine/case.ts";
 import { judgeTrial, type TrialResult } from "../engine/judge.ts";
 import { withOwnAssertions } from "../engine/plugins.ts";
 import { toTrial } from "../engine/recorded.ts";
+import type { Sampler } from "../engine/sample.ts";
 import { Scoreboard, type SuiteScore } from "../engine/scoreboard.ts";
 import { CaseTally } from "../engine/tally.ts";
 import { STDIN } from "../io/files.ts";
@@ -26,6 +27,8 @@ export interface CheckOptions extends Filters {
   readonly strict?: boolean;
   /** Keep the evidence of every problem, not only of the first 10,000 trials that have any. */
   readonly verbose?: boolean;
+  /** Keep the inputs, outputs and tool calls of some trials, which the `html` format shows. */
+  readonly samples?: boolean;
   /** Checks of your own, made with `defineAssertion`. */
   readonly assertions?: readonly Assertion[];
 }
@@ -49,7 +52,8 @@ export async function checkSuites(
   observer: Observer = {},
 ): Promise<Report> {
   const assertions = withOwnAssertions(options.assertions);
-  const checker = new Checker(options, observer);
+  const sampler = options.samples ? new (await import("../engine/sample.ts")).Sampler() : undefined;
+  const checker = new Checker(options, observer, sampler);
   const { mistakes } = checker;
   const files = findSuites(suites.filter((suite) => typeof suite === "string"), mistakes);
   const opened = suites.filter((suite) => typeof suite !== "string");
@@ -81,13 +85,15 @@ class Checker {
   readonly selection: Selection;
   readonly #options: CheckOptions;
   readonly #observer: Observer;
+  readonly #sampler?: Sampler;
   readonly #judging: { strict?: boolean; brief: boolean };
   #explained = 0;
 
-  constructor(options: CheckOptions, observer: Observer) {
+  constructor(options: CheckOptions, observer: Observer, sampler?: Sampler) {
     this.selection = new Selection(options);
     this.#options = options;
     this.#observer = observer;
+    this.#sampler = sampler;
     this.#judging = { strict: options.strict, brief: false };
   }
 
@@ -102,7 +108,9 @@ class Checker {
     await suite.forEachCase(mistakes, (subject) => {
       cases++;
       if (subject.skip !== undefined) skipped++;
-      const tally = this.selection.includes(subject) ? new CaseTally(subject) : undefined;
+      const tally = this.selection.includes(subject)
+        ? new CaseTally(subject, this.#sampler)
+        : undefined;
       if (recorded) open.set(subject.id, tally);
       else if (tally) {
         for (const trial of subject.trials) this.#judge(tally, trial);
@@ -180,7 +188,7 @@ class Checker {
         help,
       );
     }
-    return new CaseTally(subject);
+    return new CaseTally(subject, this.#sampler);
   }
 
   /** Once there is a mistake no verdict will be given, so the rest is only validated. */

@@ -35,7 +35,7 @@ export const check: Command = {
   needs: outputNeeds,
   async run(args) {
     const output = new Output(args, REPORT_FORMATS);
-    const options = await checkOptions(args);
+    const options = { ...await checkOptions(args), samples: output.includes("html") };
     const report = await withProgress((observer) =>
       checkSuites(args.operands, options, {
         ...observer,
