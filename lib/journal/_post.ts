@@ -1,0 +1,59 @@
+/** One POST to a webhook. The runtime's errors quote the URL, so none of their text is kept. */
+
+/** Why a request was not accepted. */
+export interface Failure {
+  readonly reason: string;
+  /** The same request may do better later. */
+  readonly transient: boolean;
+  /** It is this message that was refused, and the next may be taken. */
+  readonly ofMessage?: boolean;
+  /** How long the receiver asked us to wait, in milliseconds. */
+  readonly retryAfter?: number;
+}
+
+/** Resolves to `undefined` once the receiver has answered with a 2xx status. */
+export async function post(
+  url: URL,
+  request: { readonly headers: Record<string, string>; readonly body: string },
+  timeoutMs: number,
+  signal?: AbortSignal,
+): Promise<Failure | undefined> {
+  const attempt = new AbortController();
+  const abort = () => attempt.abort();
+  const timer = setTimeout(abort, timeoutMs);
+  signal?.addEventListener("abort", abort);
+  try {
+    // A redirect would take the run to a place that nobody named.
+    const response = await fetch(url, {
+      ...request,
+      method: "POST",
+      redirect: "manual",
+      signal: attempt.signal,
+    });
+    await response.body?.cancel().catch(() => {});
+    return response.ok ? undefined : refusal(response);
+  } catch (error) {
+    if (/^Requires net access/.test((error as Error).message)) {
+      return { reason: "Deno was not given --allow-net for it", transient: false };
+    }
+    const reason = attempt.signal.aborted ? "it did not answer in time" : "the connection failed";
+    return { reason, transient: true };
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", abort);
+  }
+}
+
+function refusal({ status, headers }: Response): Failure {
+  if (status < 400) {
+    return { reason: "it answered with a redirect, which is not followed", transient: false };
+  }
+  const asked = headers.get("retry-after") ?? "";
+  const wait = /^\d+$/.test(asked) ? Number(asked) * 1000 : Date.parse(asked) - Date.now();
+  return {
+    reason: `it answered with status ${status}`,
+    transient: status === 408 || status === 429 || status >= 500,
+    ofMessage: [400, 409, 413, 422, 500].includes(status),
+    retryAfter: wait >= 0 ? wait : undefined,
+  };
+}

@@ -1,0 +1,161 @@
+/**
+ * Posts routed runs to a team's own queue, at least once each. A run waits in the outbox until the
+ * receiver has taken it. The URL may itself be a secret, so it is never stored or shown.
+ */
+
+import { fileError } from "../io/files.ts";
+import { joinPath } from "../io/paths.ts";
+import { environment } from "../io/permissions.ts";
+import { writeAtomically } from "../io/write.ts";
+import { stringify, type Writable } from "../json/stringify.ts";
+import { type Diagnostic, inputError } from "../results/diagnostic.ts";
+import { plural } from "../text/wording.ts";
+import { VERSION } from "../version.ts";
+import { jsonFilesIn, readStored } from "./_folder.ts";
+import { type Failure, post } from "./_post.ts";
+import { signedHeaders, signingKey } from "./_signature.ts";
+import { itemId } from "./item_id.ts";
+import type { Journal } from "./journal.ts";
+import { decodeRunLog, encodeRunLog, type RunLog, withoutCredentials } from "./run_log.ts";
+
+export const SECRET_VARIABLE = "AGENTPROOF_WEBHOOK_SECRET";
+
+export interface WebhookOptions {
+  /** Signs the requests; by default, the value of `AGENTPROOF_WEBHOOK_SECRET`. */
+  readonly secret?: string;
+  /** Stops the sending. What is left stays in the outbox. */
+  readonly signal?: AbortSignal;
+  /** The pause before each retry. */
+  readonly retryDelaysMs?: readonly number[];
+  readonly timeoutMs?: number;
+}
+
+/** What became of the outbox. */
+export interface Delivery {
+  /** How many runs the receiver took. */
+  readonly sent: number;
+  /** How many are still in the outbox. */
+  readonly kept: number;
+  /** What the user should hear: why runs were kept, or that they went unsigned. */
+  readonly warnings: readonly Diagnostic[];
+}
+
+// The outbox makes patience unnecessary: a receiver that is down holds a job up only briefly.
+const RETRY_DELAYS_MS = [500, 2000];
+const LONGEST_PAUSE_MS = 30_000;
+const TIMEOUT_MS = 10_000;
+
+export class Webhook {
+  readonly #url: URL;
+  readonly #key?: Uint8Array;
+  readonly #outbox: string;
+  readonly #options: WebhookOptions;
+  readonly #tried = new Set<string>();
+  readonly #warnings: Diagnostic[] = [];
+  #sending = Promise.resolve();
+  #sent = 0;
+  #failure?: Failure;
+
+  /** Throws an `InputError` for a bad URL or secret. It sends nothing yet. */
+  constructor(url: string, journal: Journal, options: WebhookOptions = {}) {
+    if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+      throw inputError("webhook", "the webhook is not a valid URL", {
+        help: "give one that begins with https:// or http://",
+      });
+    }
+    const secret = options.secret ?? environment(SECRET_VARIABLE);
+    this.#url = new URL(url);
+    this.#key = secret ? signingKey(secret) : undefined;
+    this.#outbox = joinPath(journal.folder, "outbox");
+    this.#options = options;
+  }
+
+  /**
+   * Puts a masked log in the outbox at once, and sends it in the background. Call it just before
+   * the log is written to the journal, so that no kill leaves a logged run unqueued.
+   */
+  post(log: RunLog): void {
+    const name = `${log.run_id}.json`;
+    writeAtomically(joinPath(this.#outbox, name), encodeRunLog(log));
+    this.#enqueue(name);
+  }
+
+  /** Sends what earlier runs left behind as well, and waits until all has been tried. */
+  async flush(): Promise<Delivery> {
+    for (const name of jsonFilesIn(this.#outbox)) this.#enqueue(name);
+    await this.#sending;
+    const kept = jsonFilesIn(this.#outbox).length;
+    const warnings = [...this.#warnings];
+    const warn = (message: string, help: string) =>
+      warnings.push({ rule: "webhook", severity: "warning", message, help });
+    if (this.#sent > 0 && this.#key === undefined) {
+      warn("the webhook's requests were not signed", `set ${SECRET_VARIABLE}`);
+    }
+    if (kept > 0 && this.#failure) {
+      warn(
+        `${plural(kept, "run")} did not reach the webhook: ${this.#failure.reason}`,
+        `they are kept in ${this.#outbox} for the next run, or agentproof review send --webhook URL`,
+      );
+    }
+    return { sent: this.#sent, kept, warnings };
+  }
+
+  #enqueue(name: string): void {
+    if (this.#tried.has(name)) return;
+    this.#tried.add(name);
+    this.#sending = this.#sending.then(() => this.#send(joinPath(this.#outbox, name)));
+    // An error is thrown by `flush`, and must not count as unhandled until then.
+    this.#sending.catch(() => {});
+  }
+
+  async #send(file: string): Promise<void> {
+    // A receiver that is down would cost every later run the same retries.
+    if (this.#failure && !this.#failure.ofMessage) return;
+    const log = readStored(file, decodeRunLog, (warning) => this.#warnings.push(warning));
+    if (log === undefined) return;
+    const failure = await this.#withRetries(log.run_id, bodyOf(log));
+    if (failure) return void (this.#failure = failure);
+    this.#sent++;
+    try {
+      Deno.removeSync(file);
+    } catch (error) {
+      // Another process may have sent it too, which is what the idempotency key is for.
+      if ((error as Error).name !== "NotFound") throw fileError(error, "write", file);
+    }
+  }
+
+  async #withRetries(id: string, body: string): Promise<Failure | undefined> {
+    const { signal, retryDelaysMs = RETRY_DELAYS_MS, timeoutMs = TIMEOUT_MS } = this.#options;
+    for (let retry = 0; !signal?.aborted; retry++) {
+      const headers = {
+        "content-type": "application/json",
+        "user-agent": `agentproof/${VERSION}`,
+        ...signedHeaders(id, body, new Date(), this.#key),
+      };
+      const failure = await post(this.#url, { headers, body }, timeoutMs, signal);
+      if (failure && signal?.aborted) break;
+      if (!failure?.transient || retry === retryDelaysMs.length) return failure;
+      const delay = failure.retryAfter ?? retryDelaysMs[retry];
+      if (delay > LONGEST_PAUSE_MS) return failure;
+      await pause(delay, signal);
+    }
+    return { reason: "the sending was stopped", transient: true };
+  }
+}
+
+function bodyOf(log: RunLog): string {
+  const run = withoutCredentials(log) as unknown as Writable;
+  return stringify({ version: 1, type: "run.routed", item: itemId(log), run });
+}
+
+function pause(milliseconds: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const end = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", end);
+      resolve();
+    };
+    const timer = setTimeout(end, milliseconds);
+    signal?.addEventListener("abort", end);
+  });
+}
