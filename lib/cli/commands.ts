@@ -3,4 +3,6 @@ import type { Command } from "./command.ts";
 /** Every command, in the order of `--help`. Each is loaded only when it is used. */
 export const COMMANDS: Readonly<Record<string, () => Promise<Command>>> = {
   check: async () => (await import("./commands/check.ts")).check,
+  scan: async () => (await import("./commands/scan.ts")).scan,
+  sanitize: async () => (await import("./commands/sanitize.ts")).sanitize,
 };

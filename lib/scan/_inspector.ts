@@ -1,8 +1,10 @@
-/** Looks at one file or object at a time, and counts what it has read. */
+/** Judges one file or object after another, and skips what a revision shares with the last. */
 
 import { fileError } from "../io/files.ts";
 import type { ScanCounts, SkipReason } from "../results/scan.ts";
-import type { ContentSearch, Hit } from "./_contents.ts";
+import type { Detector, Secret } from "./_detector.ts";
+import { FileSearch, type Hit, type Outcome } from "./_file_search.ts";
+import { newUnits } from "./_revisions.ts";
 
 /** What a file holds, or why that is not known. */
 export interface Verdict {
@@ -10,70 +12,139 @@ export interface Verdict {
   readonly skipped?: SkipReason;
 }
 
+/** Takes the bytes of one file in order, and then gives its verdict. */
+export interface Inspection {
+  write(bytes: Uint8Array): void;
+  close(): Verdict;
+}
+
+type Counted = "commits" | "files" | undefined;
+
+// Below this, comparing revisions saves nothing. Above it, a file is streamed and not held.
+const COMPARED_FROM = 2048;
+const HELD_UP_TO = 24 * 1024 * 1024;
+const READ_BYTES = 256 * 1024;
+
 const LFS_POINTER = /^version https:\/\/(?:git-lfs|hawser)\.github\.com\/spec\/v1\r?\n/;
 const LARGEST_POINTER = 1024;
+const TOO_LARGE: Verdict = { hits: [], skipped: "too_large" };
 const decoder = new TextDecoder();
 
-/** Gives verdicts on contents. */
+/** Gives verdicts on contents, one at a time. */
 export class Inspector {
   readonly counts: { -readonly [K in keyof ScanCounts]: number } = {
     commits: 0,
     files: 0,
     bytes: 0,
   };
+  // Two buffers take turns: one is filled while the other holds the last clean revision. Memory
+  // that is never written to costs nothing.
+  #buffer = new Uint8Array(HELD_UP_TO);
+  #clean = { path: "", bytes: new Uint8Array(HELD_UP_TO).subarray(0, 0) };
 
   constructor(
-    readonly search: ContentSearch,
+    readonly detector: Detector,
     readonly maxBytes: number,
     readonly onProgress?: (counts: ScanCounts) => void,
   ) {}
 
-  /** Judges a file's contents, which are absent if it is too large. */
-  contents(bytes: Uint8Array | undefined, path?: string): Verdict {
-    if (!bytes) return { hits: [], skipped: "too_large" };
-    this.#count("files", bytes);
-    const isPointer = bytes.length < LARGEST_POINTER && LFS_POINTER.test(decoder.decode(bytes));
-    return { hits: this.search.search(bytes, path), skipped: isPointer ? "lfs" : undefined };
+  /** Begins on a blob. Revisions of one `path` are quickest straight after one another. */
+  blob(size: number, path: string): Inspection {
+    return this.#open("files", size, (bytes) => {
+      const hits = size < COMPARED_FROM ? this.#search(bytes).hits : this.#compare(bytes, path);
+      return { hits, skipped: skipReason(bytes) };
+    });
   }
 
-  /** Judges a commit or a tag. Lines count from its message; its headers get 0 or less. */
-  message(bytes: Uint8Array | undefined, type: string): Verdict {
-    if (!bytes) return { hits: [], skipped: "too_large" };
-    this.#count(type === "commit" ? "commits" : undefined, bytes);
-    const hits = this.search.search(bytes);
-    if (hits.length === 0) return { hits };
-    const headerLines = decoder.decode(bytes).split("\n").indexOf("") + 1;
-    return { hits: hits.map(({ secret, line }) => ({ secret, line: line - headerLines })) };
+  /** Begins on a commit or a tag. Lines count from its message; its headers get 0 or less. */
+  message(size: number, type: string): Inspection {
+    return this.#open(type === "commit" ? "commits" : undefined, size, (bytes) => {
+      const { hits } = this.#search(bytes);
+      const headerLines = hits.length && decoder.decode(bytes).split("\n").indexOf("") + 1;
+      return { hits: hits.map(({ secret, line }) => ({ secret, line: line - headerLines })) };
+    });
   }
 
   /** Judges a file on disk. Links are not followed. `undefined` if no file is there. */
   file(file: string, shownAs: () => string): Verdict | undefined {
-    let bytes: Uint8Array | undefined;
     try {
       const { isFile, isSymlink, isDirectory, size } = Deno.lstatSync(file);
       if (isDirectory) return undefined;
-      if (isSymlink) bytes = new TextEncoder().encode(Deno.readLinkSync(file));
-      else if (!isFile) return { hits: [], skipped: "special_file" };
-      else if (size <= this.maxBytes) bytes = Deno.readFileSync(file);
+      if (isSymlink) return this.#search(new TextEncoder().encode(Deno.readLinkSync(file)));
+      if (!isFile) return { hits: [], skipped: "special_file" };
+      return size > this.maxBytes ? TOO_LARGE : this.#read(file);
     } catch (error) {
       const { name, code } = error as { name: string; code?: string };
       if (name !== "NotFound" && code !== "ENOTDIR") throw fileError(error, "read", shownAs());
       // Deno cannot spell a name that is not UTF-8, so it cannot open the file.
       return file.includes("\ufffd") ? { hits: [], skipped: "name_not_utf8" } : undefined;
     }
-    return this.contents(bytes);
   }
 
-  #count(kind: "commits" | "files" | undefined, bytes: Uint8Array): void {
+  #read(file: string): Verdict {
+    const source = Deno.openSync(file);
+    try {
+      const search = new FileSearch(this.detector);
+      const buffer = this.#buffer.subarray(0, READ_BYTES);
+      let skipped: SkipReason | undefined;
+      for (let size; (size = source.readSync(buffer)) !== null;) {
+        skipped ??= skipReason(buffer.subarray(0, size));
+        search.write(buffer.subarray(0, size));
+        this.#count(undefined, size);
+      }
+      this.#count("files", 0);
+      return { hits: search.close().hits, skipped };
+    } finally {
+      source.close();
+    }
+  }
+
+  /** `judge` gets the whole contents, unless they are too many to hold. */
+  #open(kind: Counted, size: number, judge: (bytes: Uint8Array) => Verdict): Inspection {
+    if (size > this.maxBytes) return { write() {}, close: () => TOO_LARGE };
+    this.#count(kind, size);
+    if (size > HELD_UP_TO) return new FileSearch(this.detector);
+    let filled = 0;
+    return {
+      write: (bytes) => {
+        this.#buffer.set(bytes, filled);
+        filled += bytes.length;
+      },
+      close: () => judge(this.#buffer.subarray(0, filled)),
+    };
+  }
+
+  #search(bytes: Uint8Array, forReuse = false): Outcome {
+    return new FileSearch(this.detector, forReuse).write(bytes).close();
+  }
+
+  /** The shortcut only ever says that a revision is clean. At any doubt, all of it is searched. */
+  #compare(bytes: Uint8Array, path: string): readonly Hit[] {
+    const clean = this.#clean;
+    let search = clean.path === path ? this.#search(newUnits(bytes, clean.bytes), true) : undefined;
+    if (!search?.isCleanByLine) search = this.#search(bytes, true);
+    if (search.isCleanByLine) {
+      this.#clean = { path, bytes: this.#buffer.subarray(0, bytes.length) };
+      this.#buffer = new Uint8Array(clean.bytes.buffer);
+    }
+    return search.hits;
+  }
+
+  #count(kind: Counted, bytes: number): void {
     if (kind) this.counts[kind]++;
-    this.counts.bytes += bytes.length;
+    this.counts.bytes += bytes;
     this.onProgress?.(this.counts);
   }
 }
 
+function skipReason(bytes: Uint8Array): SkipReason | undefined {
+  const isPointer = bytes.length < LARGEST_POINTER && LFS_POINTER.test(decoder.decode(bytes));
+  return isPointer ? "lfs" : undefined;
+}
+
 /** The lines of each secret among some hits. */
-export function linesBySecret(hits: readonly Hit[]): Map<Hit["secret"], number[]> {
-  const lines = new Map<Hit["secret"], number[]>();
+export function linesBySecret(hits: readonly Hit[]): Map<Secret, number[]> {
+  const lines = new Map<Secret, number[]>();
   for (const { secret, line } of hits) {
     if (!lines.get(secret)?.push(line)) lines.set(secret, [line]);
   }

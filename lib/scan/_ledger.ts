@@ -3,7 +3,7 @@
 import { globMatcher } from "../io/glob.ts";
 import type { Finding, NotScanned, ScanLocation, ScanResult } from "../results/scan.ts";
 import type { Match } from "../secrets/credentials.ts";
-import type { ContentSearch, Secret } from "./_contents.ts";
+import type { Detector, Secret } from "./_detector.ts";
 import { hideInName, ruleForName } from "./_names.ts";
 import { builtInTitles, type ScanConfig } from "./config.ts";
 
@@ -19,15 +19,15 @@ const SHORTEST_HIDDEN = 6;
 /** The findings so far. */
 export class Ledger {
   readonly #config: ScanConfig;
-  readonly #search: ContentSearch;
+  readonly #detector: Detector;
   // Each secret's locations, by path. Those outside any file are under the empty one.
   readonly #locations = new Map<Secret, Map<string, ScanLocation[]>>();
   readonly #nameFaults = new Map<string, NameFaults>();
   readonly #skipped = new Map<string, NotScanned>();
 
-  constructor(config: ScanConfig, search: ContentSearch) {
+  constructor(config: ScanConfig, detector: Detector) {
     this.#config = config;
-    this.#search = search;
+    this.#detector = detector;
   }
 
   /** Records a secret at a place. */
@@ -63,7 +63,7 @@ export class Ledger {
     if (!faults) {
       const rule = ruleForName(path);
       faults = [
-        ...this.#search.searchName(path),
+        ...this.#detector.secretsInName(path),
         ...rule ? [{ rule, value: "", account: "" }] : [],
       ];
       this.#nameFaults.set(path, faults);
@@ -79,7 +79,7 @@ export class Ledger {
 
   /** A name with whatever the rules match in it hidden, and `others` too. */
   shown(name: string, others: readonly Match[] = []): string {
-    const own = [name, name.replaceAll("/", " ")].flatMap((text) => this.#search.findOwn(text));
+    const own = [name, name.replaceAll("/", " ")].flatMap((text) => this.#detector.findOwn(text));
     return hideInName(name, [...own, ...others]);
   }
 

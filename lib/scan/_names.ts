@@ -37,8 +37,10 @@ export function hideInName(name: string, others: readonly Match[] = []): string 
   // A slash can be part of a token, and can also be what sets one apart.
   const parts = findCredentials(name.replaceAll("/", " "));
   let [shown, from] = ["", 0];
-  for (const { start, end } of withoutOverlaps([...findCredentials(name), ...parts, ...others])) {
-    shown += `${name.slice(from, start)}[redacted]`;
+  for (
+    const { rule, start, end } of withoutOverlaps([...findCredentials(name), ...parts, ...others])
+  ) {
+    shown += `${name.slice(from, start)}[masked:${rule}]`;
     from = end;
   }
   return shown + name.slice(from);

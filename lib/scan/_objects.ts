@@ -9,11 +9,10 @@ export interface Wanted {
   readonly path: string;
 }
 
-/** An object that was read. */
-export interface GitObject extends Wanted {
-  readonly type: string;
-  /** Absent if it is over the size limit. Valid until the next object is visited. */
-  readonly bytes?: Uint8Array;
+/** Takes the bytes of one object in order. */
+export interface Receiver {
+  write(bytes: Uint8Array): void;
+  close(): void;
 }
 
 // Enough to bring many revisions of a file together, and few enough to hold in memory.
@@ -39,39 +38,40 @@ export async function* listObjects(
   yield batch;
 }
 
-/** Reads objects, the revisions of one file after one another. A missing one is an error. */
+/**
+ * Reads objects, the revisions of one file after one another, each into the receiver that `open`
+ * gives for it. A missing one is an error.
+ */
 export async function readObjects(
   git: Git,
   wanted: readonly Wanted[],
-  maxBytes: number,
-  visit: (object: GitObject) => void,
+  open: (object: Wanted, type: string, size: number) => Receiver | undefined,
 ): Promise<void> {
   if (wanted.length === 0) return;
   const queue = wanted.toSorted((a, b) => a.path === b.path ? 0 : a.path < b.path ? -1 : 1);
   const decoder = new TextDecoder();
-  let buffer = new Uint8Array(1 << 20);
-  let [next, header, type, size, filled] = [0, "", "", -1, 0];
+  let receiver: Receiver | undefined;
+  // `left` counts the object's bytes and the line feed after them. At 0, a header comes next.
+  let [next, header, left] = [0, "", 0];
 
   for await (const chunk of git.stream(["cat-file", "--batch", "--buffer"], idLines(queue))) {
     for (let at = 0; at < chunk.length;) {
-      if (size === -1) {
+      if (left === 0) {
         const end = chunk.indexOf(LINE_FEED, at);
         header += decoder.decode(chunk.subarray(at, end === -1 ? undefined : end));
         if (end === -1) break;
-        const fields = header.split(" ");
-        if (fields.length !== 3 || fields[0] !== queue[next].id) throw missing(queue[next]);
-        [at, header, type, size, filled] = [end + 1, "", fields[1], Number(fields[2]), 0];
-        if (size <= maxBytes && size >= buffer.length) buffer = new Uint8Array(size + (size >> 2));
+        const [id, type, size] = header.split(" ");
+        if (id !== queue[next].id || size === undefined) throw missing(queue[next]);
+        receiver = open(queue[next], type, Number(size));
+        [at, header, left] = [end + 1, "", Number(size) + 1];
       }
-      // A line feed follows the object's own bytes.
-      const piece = chunk.subarray(at, at + size + 1 - filled);
-      if (size <= maxBytes) buffer.set(piece, filled);
-      at += piece.length;
-      filled += piece.length;
-      if (filled <= size) break;
-      const { id, path } = queue[next++];
-      visit({ id, path, type, bytes: size <= maxBytes ? buffer.subarray(0, size) : undefined });
-      size = -1;
+      receiver?.write(chunk.subarray(at, at + left - 1));
+      const taken = Math.min(left, chunk.length - at);
+      at += taken;
+      left -= taken;
+      if (left > 0) break;
+      receiver?.close();
+      next++;
     }
   }
   if (next < queue.length) throw missing(queue[next]);

@@ -3,9 +3,8 @@
  * commit put each blob at each path, and a secret is reported where no parent had it.
  */
 
-import type { ScanSource } from "../results/scan.ts";
 import { type Change, committedChanges, indexEntries } from "./_changes.ts";
-import type { Secret } from "./_contents.ts";
+import type { Secret } from "./_detector.ts";
 import type { Git, Repository } from "./_git.ts";
 import { type Inspector, linesBySecret, type Verdict } from "./_inspector.ts";
 import type { Ledger, Sighting } from "./_ledger.ts";
@@ -34,7 +33,7 @@ export class RepositoryScan {
     const refs = await git.list(["for-each-ref", "--format=%(objectname) %(refname)"]);
     const named = (prefix: string) => refs.some((ref) => ref.includes(` ${prefix}`));
     for (const [object, name] of refs.map((ref) => ref.split(" "))) {
-      for (const secret of this.#inspector.search.searchName(name)) {
+      for (const secret of this.#inspector.detector.secretsInName(name)) {
         this.#ledger.add(secret, { source: "ref_name", object });
       }
     }
@@ -79,29 +78,34 @@ export class RepositoryScan {
     return this.#workTree === undefined ? [] : await indexEntries(this.#git);
   }
 
-  async #read(wanted: readonly Wanted[]): Promise<void> {
-    const inspector = this.#inspector;
-    await readObjects(this.#git, wanted, inspector.maxBytes, ({ id, path, type, bytes }) => {
-      if (type === "blob") {
-        const verdict = inspector.contents(bytes, path);
-        const isNotable = verdict.hits.length > 0 || verdict.skipped ||
-          this.#ledger.faultsOf(path).length > 0;
-        if (isNotable) this.#blobs.set(id, { ...verdict, path });
-      } else if (type !== "tree") {
-        const { hits, skipped } = inspector.message(bytes, type);
-        const commit = type === "commit" ? id : undefined;
-        const source: ScanSource = commit ? "commit_message" : "tag_message";
-        if (skipped) this.#ledger.skip({ reason: skipped, object: id });
-        for (const { secret, line } of hits) {
-          this.#ledger.add(secret, {
-            source,
-            line: line > 0 ? line : undefined,
-            commit,
-            object: id,
-          });
-        }
-      }
+  #read(wanted: readonly Wanted[]): Promise<void> {
+    return readObjects(this.#git, wanted, (object, type, size) => {
+      if (type === "tree") return undefined;
+      const inspection = type === "blob"
+        ? this.#inspector.blob(size, object.path)
+        : this.#inspector.message(size, type);
+      return {
+        write: (bytes) => inspection.write(bytes),
+        close: () =>
+          type === "blob"
+            ? this.#remember(object, inspection.close())
+            : this.#placeMessage(object.id, type, inspection.close()),
+      };
     });
+  }
+
+  #remember({ id, path }: Wanted, { hits, skipped }: Verdict): void {
+    const isNotable = hits.length > 0 || skipped || this.#ledger.faultsOf(path).length > 0;
+    if (isNotable) this.#blobs.set(id, { hits, skipped, path });
+  }
+
+  #placeMessage(object: string, type: string, { hits, skipped }: Verdict): void {
+    const commit = type === "commit" ? object : undefined;
+    const source = commit ? "commit_message" : "tag_message";
+    if (skipped) this.#ledger.skip({ reason: skipped, object });
+    for (const { secret, line } of hits) {
+      this.#ledger.add(secret, { source, line: line > 0 ? line : undefined, commit, object });
+    }
   }
 
   /** Reads the blobs of some changes and, where they hold a secret, those that they replaced. */

@@ -14,7 +14,7 @@ const MAY_BE_BASE64 = Uint8Array.from(
 );
 
 // The old revision is indexed at one unit in so many bytes, by a hash of the bytes that follow.
-const INDEX_STEP = 256;
+const INDEX_STEP = 1024;
 const HASHED_BYTES = 64;
 
 /** The units of `revision` that were not found in `known`, joined. It may hold some that are. */
@@ -30,6 +30,11 @@ export function newUnits(revision: Uint8Array, known: Uint8Array): Uint8Array {
     if (kept === at) {
       at = unitEnd(revision, at);
       continue;
+    }
+    // Few units are indexed, so what is shared may have begun well before this one.
+    const shift = candidate - at;
+    for (let back = at - 1; back >= freshFrom && revision[back] === known[back + shift]; back--) {
+      if (endsUnit(revision, back) && endsUnit(known, back + shift)) at = back;
     }
     if (at > freshFrom) fresh.push([freshFrom, at]);
     freshFrom = at = kept;

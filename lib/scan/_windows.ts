@@ -1,83 +1,80 @@
-/** Turns a file's bytes into text to search: in each encoding it may hold, a window at a time. */
-
-import { detectEncoding } from "../io/text.ts";
+/** Turns a stream of bytes into windows of text, so that a file of any size takes little memory. */
 
 /** Text to search. Only what begins from `start` up to `end` counts; the rest is context. */
 export interface Window {
   readonly text: string;
   readonly start: number;
   readonly end: number;
+  /** The line of an offset. Offsets must be asked for in order. */
+  readonly lineAt: (offset: number) => number;
 }
 
-const PIECE_BYTES = 1 << 20;
-// More than the longest private key, and than any name or comment that bears on a match.
-const CONTEXT = 66 * 1024;
+const PASSAGE_LENGTH = 256 * 1024;
+const LONGEST_PASSAGE = 4 * PASSAGE_LENGTH;
+// Ahead, more than the longest private key. Behind, more than any name or comment that matters.
+const CONTEXT_AFTER = 66 * 1024;
+const CONTEXT_BEFORE = 1024;
 // No token or run of base64, however it is escaped or wrapped, continues past one of these.
-const BETWEEN_TOKENS = /["',;(){}<>\0\ufffd]|[^\w\s+/\\-]\n|[^\sn] /;
+const BETWEEN_TOKENS = /["',;(){}<>\0\ufffd]|[^\w\s+/\\-]\r?\n|[^\sn] /;
 
-const UTF8 = new TextDecoder("utf-8", { ignoreBOM: true });
+/** Decodes bytes, cuts the text into passages between tokens, and gives each its context. */
+export class Windows {
+  readonly #decoder: TextDecoder;
+  readonly #visit: (window: Window) => void;
+  #line: number;
+  #before = "";
+  // A finished passage waits for its context, which is the beginning of the open one.
+  #finished?: { readonly text: string; readonly endsBetweenTokens: boolean };
+  #open = "";
 
-/** The file as UTF-8, which also finds the text inside a binary file. */
-export function asUtf8(bytes: Uint8Array): Iterable<Window> {
-  if (bytes.length > PIECE_BYTES) return windowsOf(bytes, "utf-8");
-  const text = UTF8.decode(bytes);
-  return [{ text, start: 0, end: text.length }];
-}
-
-/** The file as UTF-16, if any of it seems to be. Appended to other bytes it may begin anywhere. */
-export function asUtf16(bytes: Uint8Array): Iterable<Window>[] {
-  if (detectEncoding(bytes) === "utf-8" && !holdsWideText(bytes)) return [];
-  const other = detectEncoding(bytes) === "utf-16be"
-    ? windowsOf(bytes, "utf-16be")
-    : windowsOf(bytes.subarray(1), "utf-16le");
-  return [windowsOf(bytes, "utf-16le"), other];
-}
-
-/** Whether four characters in a row have a zero byte each, at one of the places that are tried. */
-function holdsWideText(bytes: Uint8Array): boolean {
-  for (let from = 0; from + 8 <= bytes.length; from += 16) {
-    let at = from + 1;
-    while (at < from + 8 && (bytes[at] === 0) !== (bytes[at - 1] === 0)) at++;
-    if (at === from + 8) return true;
+  constructor(encoding: string, firstLine: number, visit: (window: Window) => void) {
+    this.#decoder = new TextDecoder(encoding, { ignoreBOM: true });
+    this.#line = firstLine;
+    this.#visit = visit;
   }
-  return false;
-}
 
-function* windowsOf(bytes: Uint8Array, encoding: string): Generator<Window> {
-  let before = "";
-  let own: string | undefined;
-  const windowWith = (text: string, after: string): Window => ({
-    text: [before, text, after].join(""),
-    start: before.length,
-    end: before.length + text.length,
-  });
-  for (const passage of passagesOf(bytes, encoding)) {
-    if (own !== undefined) {
-      yield windowWith(own, passage.slice(0, CONTEXT));
-      before = own.slice(-1024);
+  /** The line that the next bytes will be on. */
+  get lineOfNext(): number {
+    return this.#line + `${this.#finished?.text ?? ""}${this.#open}`.split("\n").length - 1;
+  }
+
+  /** Takes the next bytes, and returns them as text. */
+  write(bytes: Uint8Array): string {
+    // The decoder's stream mode is several times slower, and needless after a whole character.
+    const stream = this.#decoder.encoding !== "utf-8" || bytes[bytes.length - 1] >= 0x80;
+    const piece = this.#decoder.decode(bytes, { stream });
+    const gap = this.#open.length >= PASSAGE_LENGTH ? BETWEEN_TOKENS.exec(piece) : null;
+    if (gap || this.#open.length >= LONGEST_PASSAGE) {
+      const cut = gap ? gap.index + gap[0].length : 0;
+      this.#finish(this.#open + piece.slice(0, cut), gap !== null);
+      this.#open = piece.slice(cut);
+    } else this.#open += piece;
+    return piece;
+  }
+
+  /** Hands over what is left. */
+  close(): void {
+    this.#finish(this.#open + this.#decoder.decode(), true);
+    this.#finish("", true);
+  }
+
+  #finish(text: string, endsBetweenTokens: boolean): void {
+    if (this.#finished) {
+      const own = this.#finished.text;
+      const start = this.#before.length;
+      const window = [this.#before, own, text.slice(0, CONTEXT_AFTER)].join("");
+      let lineEnd = window.indexOf("\n", start);
+      const lineAt = (offset: number) => {
+        for (; lineEnd !== -1 && lineEnd < offset; this.#line++) {
+          lineEnd = window.indexOf("\n", lineEnd + 1);
+        }
+        return this.#line;
+      };
+      this.#visit({ text: window, start, end: start + own.length, lineAt });
+      if (text !== "") lineAt(start + own.length);
+      // The rest of a run that was cut must begin in its own passage, or it would count in neither.
+      this.#before = this.#finished.endsBetweenTokens ? own.slice(-CONTEXT_BEFORE) : "";
     }
-    own = passage;
+    this.#finished = { text, endsBetweenTokens };
   }
-  yield windowWith(own!, "");
-}
-
-/** The text in passages that end between tokens. All but the last are longer than the context. */
-function* passagesOf(bytes: Uint8Array, encoding: string): Generator<string> {
-  const decoder = new TextDecoder(encoding, { ignoreBOM: true });
-  let held = "";
-  for (let from = 0, to; from < bytes.length; from = to) {
-    to = from + PIECE_BYTES;
-    // Decoding whole characters at a time is several times faster than the decoder's stream mode.
-    for (let extra = 0; encoding === "utf-8" && extra < 3 && bytes[to] >> 6 === 2; extra++) to++;
-    const piece = decoder.decode(bytes.subarray(from, to), { stream: encoding !== "utf-8" });
-    const gap = held.length > CONTEXT ? BETWEEN_TOKENS.exec(piece) : null;
-    if (!gap) {
-      held += piece;
-      continue;
-    }
-    const cut = gap.index + gap[0].length;
-    yield held + piece.slice(0, cut);
-    held = piece.slice(cut);
-  }
-  yield held;
 }

@@ -5,7 +5,7 @@ import { fromWorkingFolder, joinPath } from "../io/paths.ts";
 import { inputError } from "../results/diagnostic.ts";
 import type { ScanCounts, ScanResult } from "../results/scan.ts";
 import { findCredentials } from "../secrets/credentials.ts";
-import { ContentSearch } from "./_contents.ts";
+import { Detector } from "./_detector.ts";
 import { scanFolder } from "./_folder.ts";
 import { openRepository, type Repository } from "./_git.ts";
 import { Inspector } from "./_inspector.ts";
@@ -51,13 +51,13 @@ export async function scan(folder = ".", options: ScanOptions = {}): Promise<Sca
     ? readScanConfig(configFile)
     : { ignore: [], rules: [] };
 
-  const search = new ContentSearch(config.rules);
+  const detector = new Detector(config.rules);
   const inspector = new Inspector(
-    search,
+    detector,
     options.maxBytes ?? DEFAULT_MAX_BYTES,
     options.onProgress,
   );
-  const ledger = new Ledger(config, search);
+  const ledger = new Ledger(config, detector);
   if (repository) await scanRepository(repository, options, inspector, ledger);
   else scanFolder(folder, inspector, ledger);
 

@@ -1,0 +1,53 @@
+import { displayName } from "../../io/files.ts";
+import { environment } from "../../io/permissions.ts";
+import { printErr, printOut } from "../../io/terminal.ts";
+import { type Replaced, sanitize as sanitizeFile } from "../../sanitize/sanitize.ts";
+import { maskCredentials } from "../../secrets/mask.ts";
+import { printable } from "../../text/printable.ts";
+import { formatCount, plural } from "../../text/wording.ts";
+import type { Command } from "../command.ts";
+
+export const sanitize: Command = {
+  summary: "Remove credentials and personal data from recordings",
+  operands: "FILE",
+  arity: [1, 1],
+  description:
+    `Rewrites a JSON or JSON Lines file with credentials, e-mail addresses, phone numbers,
+    cards, IBANs and US social security numbers replaced by placeholders, the same value always by
+    the same one. All else stays as it was. A FILE of - is stdin.
+
+    It cannot find names, street addresses or anything else that has no fixed format. Set
+    AGENTPROOF_SANITIZE_KEY to a secret to keep placeholders the same across files.`,
+  flags: {
+    output: { value: "FILE", short: "o", help: "Write to a file instead of stdout" },
+    "in-place": { help: "Replace the original, in one step" },
+    pattern: { value: "REGEX", repeatable: true, help: "Also replace what this pattern matches" },
+  },
+  examples: [
+    ["Make a copy that is safe to commit", "raw.jsonl --output recordings.jsonl"],
+    ["Replace customer numbers too", "recordings.jsonl --in-place --pattern 'CUST-\\d+'"],
+  ],
+  needs: (args) => args.has("output") || args.has("in-place") ? ["write"] : [],
+  async run(args) {
+    const [file] = args.operands;
+    const [named, inPlace] = [args.text("output"), args.has("in-place")];
+    const { replaced } = await sanitizeFile(file, {
+      output: named === "-" || (named === undefined && !inPlace) ? printOut : named,
+      inPlace,
+      patterns: args.list("pattern"),
+      key: environment("AGENTPROOF_SANITIZE_KEY"),
+    });
+    printErr(tally(printable(maskCredentials(displayName(file))), replaced));
+    return 0;
+  },
+};
+
+function* tally(file: string, replaced: readonly Replaced[]): Generator<string> {
+  const total = replaced.reduce((sum, { occurrences }) => sum + occurrences, 0);
+  yield `AgentProof sanitize ${file} · ${plural(total, "replacement")}\n`;
+  const width = Math.max(...replaced.map(({ kind }) => kind.length));
+  for (const { kind, occurrences, values } of replaced) {
+    const distinct = values < occurrences ? ` (${formatCount(values)} distinct)` : "";
+    yield `  ${kind.padEnd(width)}  ${formatCount(occurrences)}${distinct}\n`;
+  }
+}

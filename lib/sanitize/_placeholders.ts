@@ -1,0 +1,76 @@
+/** Gives each value its placeholder, such as `[email-3]`, and counts what was replaced. */
+
+/** The kind under which matches of the user's own patterns are replaced and counted. */
+export const OWN_RULE = "pattern";
+
+/** A placeholder, with its kind and its number or hash. */
+export const PLACEHOLDER: RegExp = /\[([a-z][a-z-]{1,40})-(\d{1,9}|[\da-f]{12})\]/g;
+
+const HASH_LENGTH = 12;
+
+// There are few enough phone numbers and passwords to try them all against a plain hash.
+const GUESSABLE = /^(?:email|phone|card|iban|ssn|pattern|.*-password)$/;
+
+/** How often one kind of value was replaced. */
+export interface Replaced {
+  /** The rule that found them, or `pattern` for the user's own. */
+  readonly kind: string;
+  readonly occurrences: number;
+  /** How many different values there were. */
+  readonly values: number;
+}
+
+/** A keyed hash of a text, in hexadecimal. */
+export type Hmac = (key: string, text: string) => string;
+
+/** The placeholders of one file. Two values get the same one exactly when they are the same. */
+export class Placeholders {
+  readonly #hmac: Hmac;
+  readonly #key?: string;
+  readonly #byValue = new Map<string, { readonly kind: string; readonly placeholder: string }>();
+  readonly #lastNumber = new Map<string, number>();
+  readonly #counts = new Map<string, { occurrences: number; values: number }>();
+
+  /** With a `key`, guessable values are hashed under it. Without, they are numbered. */
+  constructor(hmac: Hmac, key?: string) {
+    this.#hmac = hmac;
+    this.#key = key;
+  }
+
+  /** The counts so far, by kind in alphabetical order. */
+  get counts(): Replaced[] {
+    return [...this.#counts.keys()].sort().map((kind) => ({ kind, ...this.#counts.get(kind)! }));
+  }
+
+  /** Keeps clear of the numbers that an earlier sanitizing left in `text`. */
+  reserve(text: string): void {
+    if (!text.includes("-")) return;
+    for (const [, kind, mark] of text.matchAll(PLACEHOLDER)) {
+      if (mark.length === HASH_LENGTH) continue;
+      this.#lastNumber.set(kind, Math.max(Number(mark), this.#lastNumber.get(kind) ?? 0));
+    }
+  }
+
+  /** The placeholder of a value that `rule` has found. */
+  for(rule: string, value: string): string {
+    let known = this.#byValue.get(value);
+    const count = this.#counts.get(known?.kind ?? rule) ?? { occurrences: 0, values: 0 };
+    if (!known) {
+      known = { kind: rule, placeholder: `[${rule}-${this.#markOf(rule, value)}]` };
+      // A copy, because a slice would keep its whole line in memory.
+      this.#byValue.set(JSON.parse(JSON.stringify(value)), known);
+      this.#counts.set(rule, count);
+      count.values++;
+    }
+    count.occurrences++;
+    return known.placeholder;
+  }
+
+  #markOf(rule: string, value: string): string | number {
+    const key = GUESSABLE.test(rule) ? this.#key : "agentproof";
+    if (key !== undefined) return this.#hmac(key, value).slice(0, HASH_LENGTH);
+    const number = (this.#lastNumber.get(rule) ?? 0) + 1;
+    this.#lastNumber.set(rule, number);
+    return number;
+  }
+}

@@ -1,0 +1,93 @@
+/** Replaces the credentials and personal data in recordings with stable placeholders. */
+
+import { statIfExists, STDIN } from "../io/files.ts";
+import { writeAtomically } from "../io/write.ts";
+import { type Pattern, PatternError, pythonPattern, UndecidedPattern } from "../regex/pattern.ts";
+import { inputError } from "../results/diagnostic.ts";
+import { documentsOf, validated } from "./_documents.ts";
+import { Rewriter } from "./_edits.ts";
+import { Placeholders, type Replaced } from "./_placeholders.ts";
+
+export type { Replaced };
+
+/** Where the sanitized text goes, and what else to replace. Give `output` or `inPlace`. */
+export interface SanitizeOptions {
+  /** A file to write, or a function that takes the text in pieces and must read them all. */
+  readonly output?: string | ((pieces: Iterable<string>) => void);
+  /** Replace the original, in one step. */
+  readonly inPlace?: boolean;
+  /** Python patterns whose matches are replaced too. */
+  readonly patterns?: readonly string[];
+  /** A secret under which personal data gets the same placeholder in every file. */
+  readonly key?: string;
+}
+
+/** What was replaced. */
+export interface SanitizeResult {
+  readonly replaced: readonly Replaced[];
+}
+
+/**
+ * Sanitizes a JSON or JSON Lines file; `-` is standard input. All else in it stays as it was
+ * written. If the file is not valid, it throws an `InputError` before anything is written.
+ */
+export async function sanitize(file: string, options: SanitizeOptions): Promise<SanitizeResult> {
+  const isRegular = file !== STDIN && statIfExists(file)?.isFile === true;
+  checkDestination(file, isRegular, options);
+  const patterns = (options.patterns ?? []).map(compile);
+  const { createHmac } = await import("node:crypto");
+  const placeholders = new Placeholders(
+    (key, text) => createHmac("sha256", key).update(text).digest("hex"),
+    options.key || undefined,
+  );
+
+  // A pipe can be read only once.
+  const held = isRegular ? undefined : [...documentsOf(file)];
+  for (const document of validated(held ?? documentsOf(file), file)) placeholders.reserve(document);
+
+  const rewriter = new Rewriter(patterns, placeholders);
+  function* pieces(): Generator<string> {
+    try {
+      for (const document of held ?? documentsOf(file)) yield rewriter.rewrite(document);
+    } catch (error) {
+      if (!(error instanceof UndecidedPattern)) throw error;
+      const number = patterns.findIndex(({ source }) => source === error.source) + 1;
+      throw inputError("usage", `pattern ${number} ${error.message}`, {
+        help: "simplify it: avoid back-references and large counts on groups",
+      });
+    }
+  }
+  const { output = file } = options;
+  if (typeof output === "function") output(pieces());
+  else writeAtomically(output, pieces());
+  return { replaced: placeholders.counts };
+}
+
+function checkDestination(file: string, isRegular: boolean, options: SanitizeOptions): void {
+  const { output, inPlace = false } = options;
+  if ((output !== undefined) === inPlace) {
+    throw inputError("usage", "give either --output or --in-place", { help: "choose one" });
+  }
+  if (inPlace && !isRegular && (file === STDIN || statIfExists(file))) {
+    throw inputError("usage", "--in-place needs an ordinary file", { help: "use --output" });
+  }
+  const isOriginal = isRegular && typeof output === "string" && statIfExists(output)?.isFile &&
+    Deno.realPathSync(output) === Deno.realPathSync(file);
+  if (isOriginal) {
+    throw inputError("usage", `the output would overwrite ${file}, which is the input`, {
+      help: "name another file, or use --in-place",
+    });
+  }
+}
+
+/** A pattern may spell out a secret, so messages name it by its number. */
+function compile(source: string, index: number): Pattern {
+  try {
+    return pythonPattern(source);
+  } catch (error) {
+    if (!(error instanceof PatternError)) throw error;
+    throw inputError("usage", `pattern ${index + 1} is not valid: ${error.message}`, {
+      help: "patterns use Python's re syntax; a backslash makes a special character literal",
+    });
+  }
+}

@@ -1,0 +1,87 @@
+/** Searches all of one file, in each encoding that it may hold. */
+
+import { detectEncoding } from "../io/text.ts";
+import { isJudgedByLine } from "../secrets/credentials.ts";
+import type { Span } from "../text/span.ts";
+import type { Detector, Secret } from "./_detector.ts";
+import { Windows } from "./_windows.ts";
+
+/** A secret on a line of a file. */
+export interface Hit {
+  readonly secret: Secret;
+  readonly line: number;
+}
+
+/** What a search found. */
+export interface Outcome {
+  readonly hits: readonly Hit[];
+  /** Whether the file is clean, and its lines would be as clean among any others. */
+  readonly isCleanByLine: boolean;
+}
+
+const PIECE_BYTES = 64 * 1024;
+
+const ALLOW_COMMENT = "agentproof:allow";
+// A comment excuses what stands beside it, not the rest of a line of a million characters.
+const ALLOW_REACH = 200;
+
+/** Takes a file's bytes in order. UTF-8 also serves for the text inside a binary file. */
+export class FileSearch {
+  readonly #hits: Hit[] = [];
+  readonly #detector: Detector;
+  readonly #narrow: Windows;
+  readonly #wide: Windows[] = [];
+  #isByLine: boolean;
+  #lastByte = 0;
+
+  /** Working out `isCleanByLine` takes time, so it is done only `forReuse`. */
+  constructor(detector: Detector, forReuse = false) {
+    this.#detector = detector;
+    this.#isByLine = forReuse;
+    this.#narrow = this.#windows("utf-8", 1);
+  }
+
+  /** Takes the next bytes. */
+  write(bytes: Uint8Array): this {
+    for (let from = 0; from < bytes.length; from += PIECE_BYTES) {
+      const piece = bytes.subarray(from, from + PIECE_BYTES);
+      const text = this.#narrow.write(piece);
+      if (this.#wide.length === 0 && text.includes("\0")) this.#readAsUtf16Too(piece, text);
+      for (const windows of this.#wide) windows.write(piece);
+      this.#lastByte = piece[piece.length - 1];
+    }
+    return this;
+  }
+
+  /** Finishes the search. */
+  close(): Outcome {
+    for (const windows of [this.#narrow, ...this.#wide]) windows.close();
+    return { hits: this.#hits, isCleanByLine: this.#isByLine && this.#hits.length === 0 };
+  }
+
+  /** UTF-16 that was appended to other bytes may begin at an odd offset, so both are read. */
+  #readAsUtf16Too(piece: Uint8Array, text: string): void {
+    this.#isByLine = false;
+    const line = this.#narrow.lineOfNext - (text.split("\n").length - 1);
+    const isBigEndian = this.#lastByte === 0 && detectEncoding(piece) === "utf-16be";
+    const other = this.#windows(isBigEndian ? "utf-16be" : "utf-16le", line);
+    if (!isBigEndian) other.write(Uint8Array.of(this.#lastByte));
+    this.#wide.push(this.#windows("utf-16le", line), other);
+  }
+
+  #windows(encoding: string, firstLine: number): Windows {
+    return new Windows(encoding, firstLine, ({ text, start, end, lineAt }) => {
+      this.#isByLine &&= isJudgedByLine(text);
+      for (const found of this.#detector.find(text).sort((a, b) => a.start - b.start)) {
+        if (found.start < start || found.start >= end || isAllowed(text, found)) continue;
+        this.#hits.push({ secret: this.#detector.secretOf(found), line: lineAt(found.start) });
+      }
+    });
+  }
+}
+
+function isAllowed(text: string, { start, end }: Span): boolean {
+  const before = text.slice(Math.max(0, start - ALLOW_REACH), start).split("\n").at(-1)!;
+  const [after] = text.slice(end, end + ALLOW_REACH).split("\n", 1);
+  return before.includes(ALLOW_COMMENT) || after.includes(ALLOW_COMMENT);
+}
