@@ -2,7 +2,7 @@ import type { Report } from "../results/report.ts";
 import type { Formats } from "./reporter.ts";
 
 /** The formats that a {@linkcode Report} can be written in. */
-export type ReportFormat = "text" | "markdown" | "json" | "junit" | "sarif" | "github";
+export type ReportFormat = "text" | "markdown" | "json" | "junit" | "sarif" | "github" | "html";
 
 export const REPORT_FORMATS: Formats<Report, ReportFormat> = {
   text: async () => (await import("./text.ts")).textReport,
@@ -11,4 +11,5 @@ export const REPORT_FORMATS: Formats<Report, ReportFormat> = {
   junit: async () => (await import("./junit.ts")).junitReport,
   sarif: async () => (await import("./sarif.ts")).sarifReport,
   github: async () => (await import("./github.ts")).githubReport,
+  html: async () => (await import("./html/report.ts")).htmlReport,
 };

@@ -1,0 +1,150 @@
+/** The searchable list that ends every page: its tools, and its entries, most pressing first. */
+
+import { formatCount, plural } from "../../text/wording.ts";
+import { type Content, element, type Markup, startTag, tag, write } from "./_markup.ts";
+
+/** A browser opens this many entries at once, and `--verbose` lifts the limit. */
+export const MOST_LISTED = 10_000;
+/** How many are laid out until the reader asks for more. */
+const PAGE_SIZE = 100;
+const MOST_OPEN = 10;
+
+/** One row, and what unfolds beneath it. */
+export interface Entry {
+  /** The filters that it matches. */
+  readonly tags: readonly string[];
+  readonly badge: Markup;
+  readonly name: string;
+  readonly note: string;
+  readonly figures: readonly string[];
+  readonly body: readonly Markup[];
+  /** It begins unfolded, if it is among the first. */
+  readonly pressing: boolean;
+}
+
+/** A way to narrow the list to the entries with a tag, which is a word without spaces. */
+export interface Filter {
+  readonly tag: string;
+  readonly label: string;
+  readonly count: number;
+}
+
+export interface List {
+  readonly title: string;
+  readonly total: number;
+  /** Shown as buttons, of which one can be chosen. Those that match nothing are left out. */
+  readonly kinds: readonly Filter[];
+  /** Shown as menus, by the label of the choice that filters nothing. */
+  readonly menus?: Readonly<Record<string, readonly Filter[]>>;
+  /** What the reader should know of what is not there. */
+  readonly notes: readonly (string | undefined)[];
+  readonly entries: Iterable<Entry>;
+}
+
+/** Counts the entries under each of some names, for a menu. */
+export class Facet {
+  readonly #prefix: string;
+  readonly #filters = new Map<string, { tag: string; label: string; count: number }>();
+
+  constructor(prefix: string) {
+    this.#prefix = prefix;
+  }
+
+  add(name: string, count = 1): void {
+    const filters = this.#filters;
+    if (!filters.has(name)) {
+      filters.set(name, { tag: this.#prefix + filters.size, label: name, count: 0 });
+    }
+    filters.get(name)!.count += count;
+  }
+
+  /** The tag of a name that was added. */
+  tagOf(name: string): string {
+    return this.#filters.get(name)!.tag;
+  }
+
+  /** The most frequent first. */
+  get filters(): Filter[] {
+    return [...this.#filters.values()].sort((a, b) => b.count - a.count);
+  }
+}
+
+/** A sentence on the cases past the first `listed`, of which the `failing` come first. */
+export function omission(total: number, failing: number, listed: number): string | undefined {
+  if (total <= listed) return undefined;
+  const unseen = failing > listed ? `, ${formatCount(failing - listed)} of them failing` : "";
+  const omitted = plural(total - listed, "more case");
+  return `${omitted} counted but not listed${unseen}; --verbose lists them all.`;
+}
+
+/** The list, an entry a piece. */
+export function* listPieces(list: List): Generator<string> {
+  const heading = tag(
+    "div.heading",
+    tag("h2", list.title),
+    element("span", { id: "count", role: "status" }),
+    element("button", { id: "expand", hidden: "" }),
+  );
+  const notes = list.notes.filter(Boolean).join(" ");
+  yield `<section>${write([heading, notes !== "" && tag("p.note", notes), tools(list)])}\n`;
+  yield `${startTag("div.entries", { "data-page": PAGE_SIZE })}\n`;
+  let index = 0;
+  for (const entry of list.entries) yield `${write(row(entry, index++))}\n`;
+  const more = element("button", { id: "more", hidden: "" }, "Show more");
+  yield `</div>${write(more)}</section>\n`;
+}
+
+function tools({ title, total, kinds, menus = {} }: List): Markup {
+  const search = `Search ${title.toLowerCase()}`;
+  const choices = [{ tag: "", label: "All", count: total }, ...kinds.filter(({ count }) => count)];
+  return element(
+    "div",
+    { id: "tools", role: "search", hidden: "" },
+    element("input", {
+      id: "search",
+      type: "search",
+      placeholder: `${search}  ( / )`,
+      "aria-label": search,
+      autocomplete: "off",
+    }),
+    element("div.kinds", { role: "radiogroup", "aria-label": "Show" }, choices.map(choice)),
+    Object.entries(menus).map(([all, filters]) => filters.length > 1 && menu(all, filters)),
+  );
+}
+
+function choice({ tag: value, label, count }: Filter): Markup {
+  const checked = value === "" ? "" : undefined;
+  const input = element("input", { type: "radio", name: "kind", value, checked });
+  return tag("label", input, `${label} `, tag("small", formatCount(count)));
+}
+
+function menu(all: string, filters: readonly Filter[]): Markup {
+  return element(
+    "select",
+    { "aria-label": all },
+    element("option", { value: "" }, all),
+    filters.map(({ tag: value, label, count }) =>
+      element("option", { value }, `${label} (${formatCount(count)})`)
+    ),
+  );
+}
+
+function row({ tags, badge, name, note, figures, body, pressing }: Entry, index: number): Markup {
+  // The spaces keep words apart for the search, and for whoever copies a row.
+  const line: Content = [
+    badge,
+    tag("span.what", " ", tag("b", name), " ", note !== "" && tag("span", note, " ")),
+    figures.map((figure) => tag("span.figure", figure, " ")),
+  ];
+  const classes = index < PAGE_SIZE ? ".entry" : ".entry.out";
+  const attributes = { "data-tags": tags.join(" ") };
+  if (body.length === 0) {
+    return element(`div${classes}`, attributes, element("div.row", { tabindex: -1 }, line));
+  }
+  return element(
+    `details${classes}`,
+    { ...attributes, open: pressing && index < MOST_OPEN ? "" : undefined },
+    tag("summary.row", line),
+    tag("div.body", body),
+  );
+}

@@ -1,0 +1,56 @@
+/** The cards for latency and cost. */
+
+import { type CaseResult, isFailing } from "../../results/report.ts";
+import { percentile, Sum } from "../../results/statistics.ts";
+import { plural } from "../../text/wording.ts";
+import { type Bar, bars, legend } from "./_bars.ts";
+import { type Markup, tag } from "./_markup.ts";
+import { card, emptyCard } from "./_parts.ts";
+import { type Format, histogram } from "./_plots.ts";
+
+/** Up to this many cases each get a bar; more make a histogram. */
+const MOST_BARS = 6;
+
+/** Gathers one metric from every case. A case with several trials counts once, as their mean. */
+export class Measure {
+  readonly #title: string;
+  readonly #metric: string;
+  readonly #format: Format;
+  readonly #values: number[] = [];
+  readonly #failing: number[] = [];
+  readonly #bars: Bar[] = [];
+  readonly #sum = new Sum();
+
+  constructor(title: string, metric: string, format: Format) {
+    this.#title = title;
+    this.#metric = metric;
+    this.#format = format;
+  }
+
+  add(result: CaseResult): void {
+    const value = result.metrics[this.#metric];
+    if (value === undefined) return;
+    this.#sum.add(value);
+    if (isFailing(result)) this.#failing.push(value);
+    if (this.#values.push(value) > MOST_BARS) return;
+    const tone = isFailing(result) ? "failed" : "plain";
+    this.#bars.push({ label: result.id, tone, value, text: this.#format(value) });
+  }
+
+  card(): Markup {
+    const [title, format] = [this.#title, this.#format];
+    const count = this.#values.length;
+    if (count === 0) return emptyCard(title, this.#metric);
+    const mean = format(this.#sum.value / count);
+    const caption = `mean of ${plural(count, "case")}`;
+    const key = this.#failing.length > 0 && tag("div.key", legend([["failed", "failing cases"]]));
+    if (count <= MOST_BARS) {
+      return card(title, mean, caption, key, bars(this.#bars.sort((a, b) => b.value - a.value)));
+    }
+    const sorted = Float64Array.from(this.#values).sort();
+    const at = (percent: number) => format(percentile(sorted, percent));
+    const spread = `p50 ${at(50)} · p95 ${at(95)} · max ${at(100)}`;
+    const chart = histogram(`${title} by case: ${spread}`, sorted, this.#failing, format);
+    return card(title, mean, caption, key, chart, tag("small", spread));
+  }
+}

@@ -1,0 +1,89 @@
+/** The small parts that the pages share: badges, cards, tables and budgets. */
+
+import type { BudgetResult, CaseStatus } from "../../results/report.ts";
+import { formatMeasure } from "../../results/units.ts";
+import { formatCount, formatUsd } from "../../text/wording.ts";
+import { contributorsPhrase, STATUS_WORDS } from "../phrases.ts";
+import { meter, type Tone } from "./_bars.ts";
+import { type Content, type Markup, tag } from "./_markup.ts";
+
+/** Whole milliseconds, which are all that a chart or a row has room for. */
+export function roundMs(milliseconds: number): string {
+  const rounded = milliseconds < 10
+    ? Number(milliseconds.toPrecision(2))
+    : Math.round(milliseconds);
+  return `${formatCount(rounded)} ms`;
+}
+
+/** Dollars to three significant digits, or to the cent. */
+export function roundUsd(amount: number): string {
+  return formatUsd(Number(amount < 1 ? amount.toPrecision(3) : amount.toFixed(2)));
+}
+
+export function badge(tone: Tone, word: string): Markup {
+  return tag(`span.badge.${tone}`, word);
+}
+
+export function statusBadge(status: CaseStatus): Markup {
+  return badge(status, STATUS_WORDS[status]);
+}
+
+/** A headline figure over its chart. */
+export function card(title: string, figure: string, caption: string, ...chart: Content[]): Markup {
+  const headline = tag("p.headline", tag("strong", figure), " ", tag("span", caption));
+  return tag("section.card", tag("h2", title), headline, chart);
+}
+
+/** Stands where a chart would, so that a missing metric is seen to be missing. */
+export function emptyCard(title: string, metric: string): Markup {
+  return tag("section.card.empty", tag("h2", title), tag("p.note", `No ${metric} was recorded.`));
+}
+
+/** A heading, and after each `:` a class for its cells, such as `Limit:number`. */
+export type Column = string;
+
+/** A titled table; nothing if it has no rows. A phone leaves out `gauge` and `minor` columns. */
+export function table(
+  title: string,
+  columns: readonly Column[],
+  rows: readonly (readonly Content[])[],
+): Markup | undefined {
+  if (rows.length === 0) return undefined;
+  const heads = columns.map((column) => column.split(":"));
+  const cell = (name: string, at: number, content: Content) =>
+    tag([name, ...heads[at].slice(1)].join("."), content);
+  const grid = tag(
+    "table",
+    tag("thead", tag("tr", heads.map(([heading], at) => cell("th", at, heading)))),
+    tag("tbody", rows.map((row) => tag("tr", row.map((content, at) => cell("td", at, content))))),
+  );
+  return tag("section", tag("h2", title), tag("div.table", grid));
+}
+
+/** Budgets against their limits, the broken ones first. `suite` names one's suite among several. */
+export function budgetTable(
+  budgets: readonly (BudgetResult & { readonly suite?: string })[],
+): Markup | undefined {
+  const rows = ["failed", "passed"]
+    .flatMap((wanted) => budgets.filter(({ status }) => status === wanted))
+    .map((budget) => {
+      const { suite, status, name, value, limit, unit, message } = budget;
+      const most = unit === "share" ? 1 : Math.max(value ?? 0, limit) * 1.05;
+      return [
+        statusBadge(status),
+        [`${name} `, suite !== undefined && tag("small", suite)],
+        value === null ? "unknown" : formatMeasure(value, unit),
+        formatMeasure(limit, unit),
+        meter([{ tone: status, value: value ?? 0 }], most, limit),
+        value === null ? message : contributorsPhrase(budget),
+      ];
+    });
+  return table("Budgets", [
+    "Result:result",
+    "Budget:name",
+    "Measured:number",
+    "Limit:number",
+    "Against the limit:gauge",
+    "Cases that weigh most:minor:remark",
+  ], rows);
+}

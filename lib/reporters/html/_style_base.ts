@@ -1,0 +1,158 @@
+/** Colours and type. A tone class sets `--tone`, and whatever is inside takes it up. */
+
+import { css } from "./_markup.ts";
+
+export const BASE_STYLE: string = css`
+  :root {
+    color-scheme: light dark;
+    --page: #f7f7f5;
+    --card: #fff;
+    --inset: #f4f4f2;
+    --line: #e3e3df;
+    --ink: #1b1c1e;
+    --soft: #62656b;
+    --green: #17754a;
+    --red: #c02f2f;
+    --amber: #8f5a00;
+    --violet: #8542b5;
+    --blue: #4a6cb3;
+    --mono: 12.5px/1.55 ui-monospace, "JetBrains Mono", Menlo, Consolas, monospace;
+  }
+  @media screen and (prefers-color-scheme: dark) {
+    :root {
+      --page: #111214;
+      --card: #191a1d;
+      --inset: #212327;
+      --line: #2d2f34;
+      --ink: #e7e8ea;
+      --soft: #9b9fa7;
+      --green: #58c28e;
+      --red: #f5837c;
+      --amber: #e2b15a;
+      --violet: #c79bee;
+      --blue: #84a3e3;
+    }
+  }
+  .passed,
+  .added {
+    --tone: var(--green);
+  }
+  .failed,
+  .removed {
+    --tone: var(--red);
+  }
+  .errored {
+    --tone: var(--violet);
+  }
+  .warned {
+    --tone: var(--amber);
+  }
+  .skipped {
+    --tone: var(--soft);
+  }
+  .plain {
+    --tone: var(--blue);
+  }
+
+  * {
+    box-sizing: border-box;
+    margin: 0;
+    min-width: 0;
+    --wash: color-mix(in srgb, var(--tone) 11%, transparent);
+  }
+  [hidden] {
+    display: none !important;
+  }
+  :focus-visible,
+  label:has(:focus-visible) {
+    outline: 2px solid var(--blue);
+    outline-offset: -2px;
+  }
+  body {
+    max-width: 1180px;
+    margin: auto;
+    padding: 28px clamp(12px, 3vw, 32px);
+    background: var(--page);
+    color: var(--ink);
+    font: 14px/1.45 -apple-system, "Segoe UI", Inter, Roboto, system-ui, sans-serif;
+    overflow-wrap: anywhere;
+  }
+  main {
+    display: grid;
+    gap: 24px;
+    margin: 20px 0;
+  }
+  b,
+  strong,
+  h1,
+  h2 {
+    font-weight: 600;
+  }
+  h1 {
+    font-size: 26px;
+    line-height: 1.3;
+    letter-spacing: -0.015em;
+  }
+  h2 {
+    font-size: 14px;
+    margin-bottom: 8px;
+  }
+  h3 {
+    font-size: 12px;
+    font-weight: 400;
+    color: var(--soft);
+    margin: 6px 0 -4px;
+  }
+  small,
+  footer,
+  .note,
+  .place,
+  .product,
+  .phrases {
+    color: var(--soft);
+  }
+  small,
+  footer,
+  .place {
+    font-size: 12px;
+  }
+  .note {
+    font-size: 13px;
+  }
+  .heading + .note {
+    margin-bottom: 8px;
+  }
+  .product b {
+    color: var(--ink);
+  }
+  .verdict,
+  .badge {
+    border-radius: 5px;
+    font-weight: 600;
+    letter-spacing: 0.03em;
+  }
+  .verdict {
+    margin-left: 6px;
+    padding: 3px 9px;
+    font-size: 13px;
+    vertical-align: 4px;
+    background: var(--tone);
+    color: var(--card);
+    white-space: nowrap;
+  }
+  .badge {
+    display: inline-block;
+    padding: 1px 6px;
+    font-size: 11px;
+    text-align: center;
+    background: var(--wash);
+    color: var(--tone);
+  }
+  .card,
+  .table,
+  .entries {
+    border: 1px solid var(--line);
+    border-radius: 10px;
+    background: var(--card);
+  }
+`;
