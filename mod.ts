@@ -14,6 +14,7 @@
  */
 
 export type { Bounds, ByPath, Checks, Texts } from "./lib/api/checks.ts";
+export { type Draft, type DraftOptions, draftSuite } from "./lib/api/drafts.ts";
 export { check, loadSuite, render, type Suite } from "./lib/api/suites.ts";
 export { assertContract, checkValue, ContractError, type ValueOptions } from "./lib/api/values.ts";
 export {

@@ -5,4 +5,6 @@ export const COMMANDS: Readonly<Record<string, () => Promise<Command>>> = {
   check: async () => (await import("./commands/check.ts")).check,
   scan: async () => (await import("./commands/scan.ts")).scan,
   sanitize: async () => (await import("./commands/sanitize.ts")).sanitize,
+  init: async () => (await import("./commands/init.ts")).init,
+  completions: async () => (await import("./commands/completions.ts")).completions,
 };

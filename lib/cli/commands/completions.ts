@@ -1,0 +1,33 @@
+import { printOut } from "../../io/terminal.ts";
+import { suggest } from "../../text/spelling.ts";
+import { usageError } from "../arguments.ts";
+import type { Command } from "../command.ts";
+import { bash } from "../completions/bash.ts";
+import { fish } from "../completions/fish.ts";
+import { grammarOf } from "../completions/grammar.ts";
+import { zsh } from "../completions/zsh.ts";
+import { allCommands } from "../help.ts";
+
+const SHELLS = { bash, zsh, fish };
+
+export const completions: Command = {
+  summary: "Print a script that completes commands and flags in a shell",
+  operands: "SHELL",
+  arity: [1, 1],
+  actions: { bash: "For bash", zsh: "For zsh", fish: "For fish" },
+  description: "Prints a completion script. Load it when your shell starts.",
+  flags: {},
+  examples: [
+    ["Install for bash", "bash > ~/.local/share/bash-completion/completions/agentproof"],
+    ["Install for zsh, in a folder on $fpath", "zsh > ~/.zfunc/_agentproof"],
+    ["Install for fish", "fish > ~/.config/fish/completions/agentproof.fish"],
+  ],
+  needs: () => [],
+  async run({ operands: [shell] }) {
+    if (!Object.hasOwn(SHELLS, shell)) {
+      throw usageError(`unknown shell "${shell}"`, suggest(shell, Object.keys(SHELLS)));
+    }
+    printOut(SHELLS[shell as keyof typeof SHELLS](grammarOf(await allCommands())));
+    return 0;
+  },
+};

@@ -1,0 +1,125 @@
+import { defaultFile, type Draft, draftFrom } from "../../draft/draft.ts";
+import { layOut } from "../../draft/layout.ts";
+import { STARTER } from "../../draft/starter.ts";
+import { statIfExists } from "../../io/files.ts";
+import { printErr, printOut, wantsColor } from "../../io/terminal.ts";
+import { writeAtomically } from "../../io/write.ts";
+import { valueAt } from "../../json/path.ts";
+import { inline } from "../../json/stringify.ts";
+import { painter } from "../../reporters/color.ts";
+import { drawDiagnostic } from "../../reporters/diagnostic.ts";
+import { maskCredentials } from "../../secrets/mask.ts";
+import { printable } from "../../text/printable.ts";
+import { formatCount, plural } from "../../text/wording.ts";
+import { type Arguments, usageError } from "../arguments.ts";
+import type { Command, Verdict } from "../command.ts";
+
+const STARTER_FILE = "example.suite.json";
+
+export const init: Command = {
+  summary: "Write a starter suite, or draft one from recordings",
+  operands: "[RECORDINGS...]",
+  arity: [0, Infinity],
+  description: `On its own, writes ${STARTER_FILE}, a small suite that passes.
+
+    Given files, folders or globs of recordings, drafts the contract that they meet: required
+    fields, a schema, labels, allowed tools, leak guards, and budgets with headroom. It copies no
+    id and no free text. If the recordings hold a credential or an errored trial, the draft is
+    written but fails on them, and the exit code is 1.`,
+  flags: {
+    output: { value: "FILE", short: "o", help: "Where to write it, as JSON or YAML; - is stdout" },
+    map: {
+      value: "KEY=PATH",
+      repeatable: true,
+      help: "Where a record keeps its id, actual or transcript, if the guess is wrong",
+    },
+    force: { help: "Replace the file if it exists" },
+  },
+  examples: [
+    ["Start from an example", ""],
+    ["Draft a contract from real outputs", "out.jsonl --output evals/triage.suite.yaml"],
+    ["Say where another program keeps its output", "runs.json --map actual=result.answer"],
+  ],
+  needs: (args) => args.text("output") === "-" ? [] : ["write"],
+  run: (args) => args.operands.length === 0 ? writeStarter(args) : writeDraft(args),
+};
+
+async function writeStarter(args: Arguments): Promise<Verdict> {
+  if (args.has("map")) {
+    throw usageError("--map needs recordings", "write agentproof init RECORDINGS --map KEY=PATH");
+  }
+  const file = destination(args, STARTER_FILE);
+  save(args, file, await layOut(STARTER, file), [
+    `Wrote ${file}, with two cases that pass.`,
+    "",
+    "Next:",
+    `  1. Check it:  agentproof check ${asWord(file)}`,
+    '  2. Change an "actual" in it and check again, to see a failure.',
+    "  3. Draft a contract from outputs of your own:  agentproof init out.jsonl",
+  ]);
+  return 0;
+}
+
+async function writeDraft(args: Arguments): Promise<Verdict> {
+  const file = destination(args, defaultFile(args.operands));
+  const draft = await draftFrom(args.operands, { file, map: readMap(args.list("map")) });
+  save(args, file, draft.text, describe(draft));
+  const paint = painter(wantsColor("stderr"));
+  printErr(draft.diagnostics.map((diagnostic) => `\n${drawDiagnostic(diagnostic, paint)}`));
+  return draft.report.status === "passed" ? 0 : 1;
+}
+
+function destination(args: Arguments, usual: string): string {
+  const output = args.text("output");
+  if (output === "-") return usual;
+  const file = output ?? usual;
+  const existing = statIfExists(file);
+  if (existing?.isDirectory) throw usageError(`${file} is a folder`, "give --output a file");
+  if (existing?.isFile && !args.has("force")) {
+    throw usageError(
+      `${file} exists`,
+      "name another file with --output, or replace it with --force",
+    );
+  }
+  return file;
+}
+
+function save(args: Arguments, file: string, text: string, account: readonly string[]): void {
+  if (args.text("output") === "-") return printOut(text);
+  writeAtomically(file, text);
+  printOut(account.map((line) => `${printable(maskCredentials(line))}\n`));
+}
+
+function readMap(entries: readonly string[]): Record<string, string> {
+  return Object.fromEntries(entries.map((entry) => {
+    const [, key, path] = /^([^=]+)=(.+)$/s.exec(entry) ?? [];
+    if (!key) throw usageError("--map needs a key and a path", "write --map id=task_id");
+    return [key, path];
+  }));
+}
+
+function describe({ file, suite, report: { summary } }: Draft): string[] {
+  const names = (...path: string[]) => Object.keys(valueAt(suite, path) ?? {}).join(", ");
+  const map = valueAt(suite, ["recordings", "map"]);
+  const rows = Object.entries({
+    map: map && inline(map),
+    parse: valueAt(suite, ["defaults", "parse"]),
+    assert: names("defaults", "assert"),
+    warn: names("defaults", "warn"),
+    budgets: names("budgets"),
+  }).filter(([, text]) => text);
+  const passing = `${formatCount(summary.passed)}/${plural(summary.cases, "case")}`;
+  return [
+    `Wrote ${file} from ${plural(summary.trials, "trial")} · ${passing} passed`,
+    ...rows.map(([name, text]) => `  ${name.padEnd(7)}  ${text}`),
+    "",
+    "Next:",
+    "  1. Read it, and add what a right answer must say. It knows only what was recorded.",
+    `  2. Check it:  agentproof check ${asWord(file)}`,
+  ];
+}
+
+/** A file's name as it can be pasted into a shell. */
+function asWord(file: string): string {
+  return /^[\w./:@+,=-]+$/.test(file) ? file : `'${file.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,72 @@
+/** Finds the recordings, and names them as seen from the draft. */
+
+import { statIfExists, STDIN } from "../io/files.ts";
+import { expandGlob, globMatcher, isGlob } from "../io/glob.ts";
+import { baseName, folderOf, joinPath } from "../io/paths.ts";
+import { inputError } from "../results/diagnostic.ts";
+import { Mistakes } from "../suite/mistakes.ts";
+import { findRecordings } from "../suite/recordings.ts";
+import { isSensitive } from "./_copying.ts";
+
+const RECORDINGS_IN_A_FOLDER = "*.{json,jsonl,ndjson}";
+
+export interface Recordings {
+  /** The files, as seen from the working folder. */
+  readonly files: readonly string[];
+  /** What the draft's `files` says. A glob stays one, so that it finds later recordings too. */
+  readonly written: readonly string[];
+}
+
+/** The recordings that some files, folders and globs name, for a draft to be saved as `draft`. */
+export function locate(paths: readonly string[], draft: string): Recordings {
+  const globs = paths.map((path) =>
+    statIfExists(path)?.isDirectory ? joinPath(path, RECORDINGS_IN_A_FOLDER) : joinPath(".", path)
+  );
+  const mistakes = new Mistakes();
+  const files = findRecordings(globs, ".", mistakes);
+  mistakes.throwIfAny();
+  if (files.some((file) => file === STDIN || !statIfExists(file)?.isFile)) {
+    throw inputError("usage", "a draft names its recordings, so they cannot come from a pipe", {
+      help: "save them to a file",
+    });
+  }
+  const target = realPath(draft);
+  if (files.some((file) => realPath(file) === target)) {
+    throw inputError("usage", `the draft would overwrite ${draft}, which is among the recordings`, {
+      help: "name another file with --output",
+    });
+  }
+  const written = globs.flatMap((glob) =>
+    // Once saved, the draft must not be taken for one of its own recordings.
+    globMatcher(anchored(glob))(anchored(draft)) ? expandGlob(glob) : [glob]
+  ).map((glob) => relative(realPath(folderOf(draft)), anchored(glob)));
+  if (written.some(isSensitive)) {
+    throw inputError("recordings", "the path of a recording holds a credential or personal data", {
+      help: "rename the file, or name it with a glob",
+    });
+  }
+  return { files, written: [...new Set(written)] };
+}
+
+/** An absolute path with no link in it. What does not exist yet is kept as it is written. */
+function realPath(path: string): string {
+  if (statIfExists(path)) return joinPath(".", Deno.realPathSync(path));
+  const above = realPath(folderOf(path));
+  return baseName(path) === ".." ? folderOf(above) : joinPath(above, baseName(path));
+}
+
+/** Resolves only the folders. A file such as `latest.jsonl` may be a link that is meant to move. */
+function anchored(glob: string): string {
+  const folder = folderOf(glob);
+  const above = isGlob(folder) && !statIfExists(folder) ? anchored(folder) : realPath(folder);
+  return joinPath(above, baseName(glob));
+}
+
+function relative(folder: string, path: string): string {
+  const [from, to] = [folder.replace(/\/$/, "").split("/"), path.split("/")];
+  // No relative path leads from one Windows drive to another.
+  if (from[0] !== to[0]) return path;
+  let shared = 0;
+  while (shared < from.length && from[shared] === to[shared]) shared++;
+  return [...from.slice(shared).map(() => ".."), ...to.slice(shared)].join("/");
+}

@@ -1,0 +1,144 @@
+/** Works out a `map` for records that another program wrote, from the first of them. */
+
+import { formatPointer, valueAt } from "../json/path.ts";
+import { field, isObject, type Json, type JsonObject } from "../json/value.ts";
+import { InputError, inputError } from "../results/diagnostic.ts";
+import { Reading } from "../shape/shape.ts";
+import { idShape } from "../suite/format.ts";
+import { Mistakes } from "../suite/mistakes.ts";
+import { guessMap, mapFor, recordMap } from "../suite/record_map.ts";
+import { readRawRecords } from "../suite/recordings.ts";
+import { listed } from "../text/wording.ts";
+import { readTranscript, TranscriptError } from "../transcripts/read.ts";
+import { isName } from "./_copying.ts";
+
+/** A `map` as a suite writes it. */
+export type WrittenMap = Readonly<Record<string, string>>;
+
+const SAMPLE_SIZE = 500;
+
+/** Only names that state their unit: a bare `latency` may be in seconds. */
+const USUAL_METRICS: Record<string, readonly string[]> = {
+  latency_ms: ["latency_ms", "latencyMs", "duration_ms", "durationMs", "elapsed_ms"],
+  cost_usd: ["cost_usd", "costUsd", "total_cost_usd"],
+  input_tokens: ["input_tokens", "prompt_tokens", "usage.input_tokens", "usage.prompt_tokens"],
+  output_tokens: [
+    "output_tokens",
+    "completion_tokens",
+    "usage.output_tokens",
+    "usage.completion_tokens",
+  ],
+};
+
+/** `given`, with a guess at whatever it leaves open. It is empty if the records need no map. */
+export function mapOf(files: readonly string[], given: WrittenMap): WrittenMap {
+  const reading = new Reading();
+  if (Object.keys(given).length > 0) reading.read(recordMap, given);
+  if (reading.mistakes.length > 0) {
+    throw new InputError(
+      reading.mistakes.map(({ message, help }) => ({
+        rule: "map",
+        severity: "error",
+        message,
+        help,
+      })),
+    );
+  }
+  const records = sample(files);
+  const isImplied = records.every((record) => mapFor(record, undefined).length > 0);
+  if (records.length === 0 || (isImplied && Object.keys(given).length === 0)) return given;
+
+  const keys = [...new Set(records.flatMap(Object.keys))].filter(isName);
+  const says = (ours: string) => Object.keys(given).some((to) => to.split(".")[0] === ours);
+  const output = says("actual") || says("transcript") ? {} : guessOutput(records, keys);
+  const map = {
+    id: given.id ?? guessId(records, keys, files[0]),
+    ...output,
+    ...keys.includes("metrics") || "metrics" in given ? {} : guessMetrics(records, output),
+    ...given,
+  };
+  return Object.fromEntries(Object.entries(map).filter(([ours, theirs]) => ours !== theirs));
+}
+
+/** Mistakes are left for the pass that reads every record. */
+function sample(files: readonly string[]): JsonObject[] {
+  const records: JsonObject[] = [];
+  for (const file of files) {
+    for (const batch of readRawRecords(file, new Mistakes())) {
+      for (const { value } of batch) {
+        if (isObject(value) && records.push(value) === SAMPLE_SIZE) return records;
+      }
+    }
+  }
+  return records;
+}
+
+/** A usual name for an id, or else any key whose values tell the records apart. */
+function guessId(records: readonly JsonObject[], keys: readonly string[], file: string): string {
+  if (keys.includes("id")) return "id";
+  const valuesOf = (key: string) => records.map((record) => field(record, key) ?? null);
+  const usable = keys.filter((key) =>
+    valuesOf(key).every((value) => new Reading().read(idShape, value) !== undefined)
+  );
+  const { actual } = guessMap(keys);
+  const id = guessMap(usable).id ?? usable.find((key) => /[a-z](_id|Id)$/.test(key)) ??
+    usable.find((key) => key !== actual && new Set(valuesOf(key)).size === records.length);
+  if (id !== undefined) return formatPointer([id]);
+  const found = keys.length > 0 ? `; their keys are ${listed(keys, "and", 20)}` : "";
+  throw inputError("recordings", `nothing in the records looks like an id${found}`, {
+    place: { file },
+    help: 'give each record an "id", or say where it is with --map id=PATH',
+  });
+}
+
+function guessOutput(records: readonly JsonObject[], keys: readonly string[]): WrittenMap {
+  if (keys.includes("actual") && !keys.includes("transcript")) {
+    return transcriptAmong(records, keys.filter((key) => key !== "actual"));
+  }
+  if (keys.includes("transcript")) return {};
+  const transcript = transcriptAmong(records, keys);
+  // A response body has keys such as `output` and `content`, which mean little on their own.
+  const isBody = !keys.includes("messages") && records.some(isTranscript);
+  if (isBody) return { transcript: "$" };
+  const { actual } = guessMap(keys.filter((key) => formatPointer([key]) !== transcript.transcript));
+  if (actual !== undefined) return { actual: formatPointer([actual]), ...transcript };
+  return transcript.transcript || keys.includes("tool_calls") ? transcript : { actual: "$" };
+}
+
+/** A transcript is known by its shape. Of several, the one with a usual name is taken. */
+function transcriptAmong(records: readonly JsonObject[], keys: readonly string[]): WrittenMap {
+  const found = keys.filter((key) => {
+    const present = records.filter((record) => (field(record, key) ?? null) !== null);
+    // Earlier turns that were sent as the input read as a transcript now and then.
+    return key !== "input" &&
+      present.filter((record) => isTranscript(record[key])).length * 2 > present.length;
+  });
+  const key = guessMap(found).transcript ?? found[0];
+  return key === undefined ? {} : { transcript: formatPointer([key]) };
+}
+
+function isTranscript(value: Json): boolean {
+  if (typeof value !== "object") return false;
+  try {
+    // Any object with an `error` would otherwise pass for a provider's error body.
+    return readTranscript(value).error === undefined;
+  } catch (error) {
+    if (error instanceof TranscriptError) return false;
+    throw error;
+  }
+}
+
+function guessMetrics(records: readonly JsonObject[], output: WrittenMap): WrittenMap {
+  // A response body's own usage is read with it, and counts cached tokens too.
+  if (output.transcript === "$") return {};
+  const isMetric = (path: string) => {
+    const values = records.map((record) => valueAt(record, path.split(".")))
+      .filter((value) => value !== undefined);
+    return values.length > 0 && values.every((value) => typeof value === "number" && value >= 0);
+  };
+  return Object.fromEntries(
+    Object.entries(USUAL_METRICS).flatMap(([metric, paths]) =>
+      paths.filter(isMetric).slice(0, 1).map((path) => [`metrics.${metric}`, path])
+    ),
+  );
+}

@@ -1,0 +1,61 @@
+/** What the recorded trials have in common, gathered one trial at a time. */
+
+import { parseEmbeddedJson } from "../json/embedded.ts";
+import { JsonError } from "../json/parse.ts";
+import { isList, isObject, type Json } from "../json/value.ts";
+import { totalTokens, type Trial } from "../results/trial.ts";
+import { Outline } from "./_outline.ts";
+
+export class Survey {
+  /** The trials that completed. An errored one says nothing of what a good answer is like. */
+  trials = 0;
+  /** The outputs as they were recorded. */
+  readonly outputs = new Outline();
+  /** The outputs as `"parse": "json"` would leave them, without those that it would fail. */
+  readonly parsed = new Outline();
+  /** How many outputs are text that holds a JSON object or list. */
+  embedded = 0;
+  /** How many trials have a transcript. */
+  transcripts = 0;
+  readonly tools = new Set<string>();
+  /** A number from each trial that recorded one. */
+  readonly measures = {
+    calls: [] as number[],
+    latency: [] as number[],
+    cost: [] as number[],
+    tokens: [] as number[],
+  };
+
+  add(id: string, { actual, replies, calls, metrics, error }: Trial): void {
+    if (error !== undefined) return;
+    this.trials++;
+    if (actual !== undefined) this.#addOutput(actual, id);
+    if (replies) this.transcripts++;
+    for (const { name } of calls ?? []) this.tools.add(name);
+    const { measures } = this;
+    const tokens = totalTokens(metrics);
+    if (calls) measures.calls.push(calls.length);
+    if (metrics.latency_ms !== undefined) measures.latency.push(metrics.latency_ms);
+    if (metrics.cost_usd !== undefined) measures.cost.push(metrics.cost_usd);
+    if (tokens !== undefined) measures.tokens.push(tokens);
+  }
+
+  #addOutput(actual: Json, id: string): void {
+    this.outputs.add(actual, id);
+    const value = typeof actual === "string" ? embeddedIn(actual) : actual;
+    if (value === undefined) return;
+    this.parsed.add(value, id);
+    if (value !== actual) this.embedded++;
+  }
+}
+
+/** `42` and `true` parse too, but as answers they are text. */
+function embeddedIn(text: string): Json | undefined {
+  if (!/^\s*[[{`~]/.test(text)) return undefined;
+  try {
+    const value = parseEmbeddedJson(text);
+    return isObject(value) || isList(value) ? value : undefined;
+  } catch (error) {
+    if (!(error instanceof JsonError)) throw error;
+  }
+}

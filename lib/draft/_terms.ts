@@ -1,0 +1,96 @@
+/** Writes the checks and budgets that a survey supports, and says which it does not. */
+
+import type { Json } from "../json/value.ts";
+import { percentile } from "../results/statistics.ts";
+import { formatCount, plural } from "../text/wording.ts";
+import { isName } from "./_copying.ts";
+import { Structure } from "./_structure.ts";
+import type { Survey } from "./_survey.ts";
+
+/** One trial strays further from the last recording than a mean or a percentile does. */
+const TRIAL_HEADROOM = 2;
+const SUITE_HEADROOM = 1.5;
+
+export class Terms {
+  parse = false;
+  readonly checks: Record<string, Json> = {};
+  readonly budgets: Record<string, number> = {};
+  /** What was left out, and why. */
+  readonly notes: string[] = [];
+  readonly #survey: Survey;
+
+  constructor(survey: Survey) {
+    this.#survey = survey;
+    if (this.#isInEveryTrial("an output", survey.outputs.count)) this.#describeOutput();
+    const { calls, latency, cost, tokens } = survey.measures;
+    if (this.#isInEveryTrial("tool calls", calls.length)) this.#allowTools();
+    this.#limit("max_tool_calls", calls);
+    if (this.#limit("max_latency_ms", latency, "latency")) {
+      const p95 = percentile(Float64Array.from(latency).sort(), 95);
+      if (p95 > 0) this.budgets.max_p95_latency_ms = roundedUp(p95 * SUITE_HEADROOM);
+    }
+    if (this.#limit("max_cost_usd", cost, "cost")) {
+      const mean = cost.reduce((sum, amount) => sum + amount) / cost.length;
+      this.budgets.max_mean_cost_usd = roundedUp(mean * SUITE_HEADROOM);
+    }
+    this.#limit("max_tokens", tokens, "token counts");
+  }
+
+  /** A check on what a trial did not record would fail it. */
+  #isInEveryTrial(what: string, count: number): boolean {
+    const { trials } = this.#survey;
+    if (count > 0 && count < trials) {
+      const share = `${formatCount(count)} of ${plural(trials, "trial")}`;
+      this.notes.push(`only ${share} recorded ${what}, so the draft has no check on that`);
+    }
+    return count === trials;
+  }
+
+  #describeOutput(): void {
+    const { outputs, parsed, embedded, trials } = this.#survey;
+    this.parse = embedded > 0 && parsed.count === trials;
+    if (!this.parse && embedded * 2 >= trials) {
+      const share = `${formatCount(embedded)} of ${plural(trials, "output")}`;
+      this.notes.push(
+        `only ${share} hold JSON in their text, so no field is checked; ` +
+          "to check them, draft from those records alone",
+      );
+    }
+    const { required, notEmpty, oneOf, schema, withheld } = new Structure(
+      this.parse ? parsed : outputs,
+    );
+    if (required.length > 0) this.checks.required = required;
+    if (notEmpty.length > 0) this.checks.not_empty = notEmpty;
+    if (oneOf.size > 0) this.checks.one_of = Object.fromEntries(oneOf);
+    this.checks.schema = schema;
+    if (withheld > 0) {
+      this.notes.push(
+        `${plural(withheld, "key")} may be data, so the schema checks the type without the name`,
+      );
+    }
+  }
+
+  #allowTools(): void {
+    const tools = [...this.#survey.tools].sort();
+    if (tools.every((name) => isName(name) && !name.includes(" "))) {
+      this.checks.allowed_tools = tools;
+    } else this.notes.push("a tool's name may hold private data, so there is no allowed_tools");
+  }
+
+  /** Limits a measure that every trial has. One that is always 0 was not really measured. */
+  #limit(check: string, values: readonly number[], what?: string): boolean {
+    const everywhere = what
+      ? this.#isInEveryTrial(what, values.length)
+      : values.length === this.#survey.trials;
+    const most = values.reduce((a, b) => Math.max(a, b), 0);
+    if (!everywhere || most === 0) return false;
+    this.checks[check] = roundedUp(most * TRIAL_HEADROOM);
+    return true;
+  }
+}
+
+/** Up to two significant digits, so that a limit reads as a choice and not as a measurement. */
+function roundedUp(value: number): number {
+  const [digits, exponent] = value.toExponential(12).split("e");
+  return Number(`${Math.ceil(Number(`${digits}e1`))}e${Number(exponent) - 1}`);
+}

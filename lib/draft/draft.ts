@@ -1,0 +1,163 @@
+/** Drafts a contract from recordings: surveys them, writes what they share, and tries it on them. */
+
+import { statIfExists } from "../io/files.ts";
+import type { Json, JsonObject } from "../json/value.ts";
+import { type Diagnostic, inputError } from "../results/diagnostic.ts";
+import type { Report } from "../results/report.ts";
+import { suiteNameOf } from "../suite/files.ts";
+import { listed, plural } from "../text/wording.ts";
+import { isSensitive } from "./_copying.ts";
+import { locate } from "./_files.ts";
+import { mapOf } from "./_map.ts";
+import { Survey } from "./_survey.ts";
+import { Terms } from "./_terms.ts";
+import { checkDraft, Faults } from "./_trial_run.ts";
+import { layOut } from "./layout.ts";
+
+/** How to draft. */
+export interface DraftOptions {
+  /** Where the draft is to be saved. Its recordings are named relative to it. */
+  readonly file?: string;
+  /** Where a trial's keys are in a record, as in a suite. What it leaves open is guessed. */
+  readonly map?: Readonly<Record<string, string>>;
+}
+
+/** A suite drafted from recordings. Nothing has been written. */
+export interface Draft {
+  /** Where it is to be saved. */
+  readonly file: string;
+  /** The suite. */
+  readonly suite: JsonObject;
+  /** The suite as the text of that file, in JSON or YAML. */
+  readonly text: string;
+  /** Its verdict on the recordings, which fail only for a credential or an errored trial. */
+  readonly report: Report;
+  /** Errors for what fails the recordings, and warnings for what the draft leaves unchecked. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** A check that cannot fail, under which the recordings are read for the survey. */
+const ANYTHING = { assert: { required: "@metrics" } };
+
+/** `out.suite.json` for `logs/out.jsonl`. */
+export function defaultFile(paths: readonly string[]): string {
+  const name = paths.length === 1 && statIfExists(paths[0])?.isFile
+    ? suiteNameOf(paths[0]).replace(/(?<=.)\.recordings$/, "")
+    : "draft";
+  return `${isSensitive(name) ? "draft" : name}.suite.json`;
+}
+
+/** Throws an `InputError` if the recordings cannot be read, or hold nothing to draft from. */
+export async function draftFrom(paths: readonly string[], options: DraftOptions): Promise<Draft> {
+  const { file = defaultFile(paths) } = options;
+  const { files, written } = locate(paths, file);
+  const map = mapOf(files, options.map ?? {});
+  const recordings = { files: written, ...Object.keys(map).length > 0 && { map } };
+
+  const survey = new Survey();
+  await checkDraft({ recordings, defaults: ANYTHING }, file, files, (id, { trial }) => {
+    survey.add(id, trial);
+  });
+  const terms = new Terms(survey);
+  if (survey.trials === 0 || Object.keys(terms.checks).length === 0) {
+    const fault = survey.trials === 0 ? "every trial errored" : "the trials have nothing in common";
+    throw inputError("recordings", `${fault}, so there is nothing to draft from`, {
+      help: "record some good outputs first, or say where they are with --map actual=PATH",
+    });
+  }
+
+  const attempt = async (guards: Guards) => {
+    const suite = {
+      suite: suiteNameOf(file),
+      description: "Drafted by agentproof init. It says what was recorded, not what is right.",
+      recordings,
+      defaults: {
+        ...terms.parse && { parse: "json" },
+        assert: { ...terms.checks, ...guards.assert },
+        ...guards.warn && { warn: guards.warn },
+      },
+      ...Object.keys(terms.budgets).length > 0 && { budgets: terms.budgets },
+    };
+    const faults = new Faults();
+    const report = await checkDraft(suite, file, files, (_, result) => faults.add(result));
+    return { suite, faults, report };
+  };
+  const strictest = await attempt({
+    assert: { no_secrets: true, ...survey.outputs.count > 0 && { no_pii: true } },
+  });
+  const guards = guardsAfter(strictest.faults, terms, survey);
+  const { suite, faults, report } = guards ? await attempt(guards) : strictest;
+
+  const isExplained = report.status === "passed" || faults.errored + faults.leaks.no_secrets > 0;
+  if (faults.unexpected.size > 0 || !isExplained) {
+    const checks = listed([...faults.unexpected]) || "a budget";
+    throw inputError("draft", `the recordings fail their own draft, on ${checks}`, {
+      help: "try again if they were being written; if not, this is a bug, so please report it",
+    });
+  }
+  const diagnostics = [
+    ...explain(faults),
+    ...terms.notes.map((message) => ({ rule: "draft", severity: "warning" as const, message })),
+  ];
+  return { file, suite, text: await layOut(suite, file), report, diagnostics };
+}
+
+interface Guards {
+  readonly assert: JsonObject;
+  readonly warn?: JsonObject;
+}
+
+/**
+ * Personal data may be the very thing that a workflow extracts, so a guard that meets some only
+ * warns, and still fails the fields that had none. A credential is never let through.
+ */
+function guardsAfter(faults: Faults, terms: Terms, survey: Survey): Guards | undefined {
+  const assert: Record<string, Json> = {};
+  const warn: Record<string, Json> = {};
+  if (faults.leaks.no_secrets > 0 || faults.unsearched.no_secrets === 0) assert.no_secrets = true;
+  else {
+    warn.no_secrets = true;
+    if (survey.transcripts === survey.trials) assert.no_secrets = ["$", "@replies"];
+    else if (survey.outputs.count === survey.trials) assert.no_secrets = ["$"];
+  }
+  if (faults.leaks.no_pii + faults.unsearched.no_pii > 0) {
+    warn.no_pii = true;
+    const required = terms.checks.required as string[] | undefined ?? [];
+    const clean = required.filter((path) => !faults.personalFields.has(path));
+    if (clean.length > 0) assert.no_pii = clean;
+  } else if (survey.outputs.count > 0) assert.no_pii = true;
+  return Object.keys(warn).length > 0 ? { assert, warn } : undefined;
+}
+
+function explain({ errored, leaks, unsearched }: Faults): Diagnostic[] {
+  const trials = (count: number) => plural(count, "trial");
+  const all: (Diagnostic | false)[] = [
+    leaks.no_secrets > 0 && {
+      rule: "no_secrets",
+      severity: "error",
+      message: `a credential is in ${trials(leaks.no_secrets)}, so the recordings fail the draft`,
+      help: "revoke it, and remove it from the recordings with agentproof sanitize",
+    },
+    errored > 0 && {
+      rule: "error",
+      severity: "error",
+      message: `${trials(errored)} did not complete, so the recordings fail the draft`,
+      help: "record again; the draft describes only the trials that completed",
+    },
+    leaks.no_pii > 0 && {
+      rule: "no_pii",
+      severity: "warning",
+      message: `personal data is in ${trials(leaks.no_pii)}, so no_pii only warns of it there`,
+      help: 'if it does not belong, mend the workflow and move no_pii from "warn" to "assert"',
+    },
+    ...Object.entries(unsearched).map(([rule, count]): Diagnostic | false =>
+      count > 0 && {
+        rule,
+        severity: "warning",
+        message: `${trials(count)} cannot be searched in full, so ${rule} may only warn`,
+        help: "record every output, and every tool call's arguments as valid JSON",
+      }
+    ),
+  ];
+  return all.filter((diagnostic) => diagnostic !== false);
+}
