@@ -3,6 +3,7 @@
 import { type Assertion, defineAssertion } from "../assertions/assertion.ts";
 import { statIfExists } from "../io/files.ts";
 import { fileUrl } from "../io/paths.ts";
+import { readText } from "../io/text.ts";
 import { inputError } from "../results/diagnostic.ts";
 import { shapes } from "../shape/shapes.ts";
 import { truncate } from "../text/wording.ts";
@@ -16,13 +17,13 @@ export async function loadPlugins(files: readonly string[]): Promise<Assertion[]
     if (!statIfExists(file)?.isFile) throw refusal("there is no such file", "check the path");
     let exported: unknown;
     try {
-      exported = (await import(fileUrl(file).href)).default;
+      exported = (await importFile(file)).default;
       if (typeof exported === "function") exported = await exported({ defineAssertion, shapes });
     } catch (error) {
       const [reason] = String((error as Error)?.message ?? error).split("\n");
       throw refusal(
         `the plugin could not be loaded: ${truncate(reason, 300)}`,
-        "correct it; if the standalone executable cannot import it, run AgentProof with deno run",
+        "correct it; in the standalone executable, a plugin should be one JavaScript file with no imports",
       );
     }
     if (exported === undefined) {
@@ -31,4 +32,15 @@ export async function loadPlugins(files: readonly string[]): Promise<Assertion[]
     assertions.push(...[exported as Assertion].flat());
   }
   return assertions;
+}
+
+async function importFile(file: string): Promise<{ default?: unknown }> {
+  const url = fileUrl(file).href;
+  try {
+    return await import(url);
+  } catch (error) {
+    // Some executables import nothing from the disk, but can still run a module given as text.
+    if (!String(error).endsWith(`Module not found: ${url}`) || !/\.m?js$/.test(file)) throw error;
+    return await import(`data:text/javascript,${encodeURIComponent(readText(file))}`);
+  }
 }
