@@ -67,10 +67,11 @@ export async function checkSuites(
   const scoreboard = new Scoreboard();
   for (const entry of all) {
     try {
+      const mistakesBefore = mistakes.count;
       const suite = typeof entry === "string"
         ? await SuiteFile.open(entry, assertions, mistakes)
         : entry;
-      if (suite) await checker.check(suite, scoreboard.open(suite));
+      if (suite) await checker.check(suite, scoreboard.open(suite), mistakesBefore);
     } catch (error) {
       mistakes.absorb(error);
     }
@@ -97,9 +98,9 @@ class Checker {
     this.#judging = { strict: options.strict, brief: false };
   }
 
-  async check(suite: SuiteFile, score: SuiteScore): Promise<void> {
+  /** `mistakesBefore` is their count from before this suite was opened. */
+  async check(suite: SuiteFile, score: SuiteScore, mistakesBefore: number): Promise<void> {
     const { mistakes } = this;
-    const mistakesBefore = mistakes.count;
     const recorded = Boolean(this.#options.recordings?.length || suite.header.recordings);
     // With recordings a case stays open to the end; `undefined` marks one that is filtered out.
     const open = new Map<string, CaseTally | undefined>();
@@ -120,6 +121,7 @@ class Checker {
     if (recorded) await this.#joinRecords(suite, open);
     for (const tally of open.values()) if (tally) this.#finish(tally, score);
 
+    // Cases or records that were too broken to read are not also missing.
     if (mistakes.count === mistakesBefore && Math.max(cases, open.size) === skipped) {
       const [message, help] = skipped > 0
         ? ["every case is skipped", 'remove a "skip", or leave the suite out']
@@ -136,6 +138,7 @@ class Checker {
     const { mistakes } = this;
     const { files: own, map } = suite.header.recordings ?? {};
     const given = this.#options.recordings;
+    if (own?.length === 0) return;
     if (!given?.length && !own) {
       const help = 'add "files", or pass --recordings FILE';
       return mistakes.add(

@@ -56,12 +56,12 @@ export class SuiteFile implements ScoredSuite {
       return undefined;
     }
     const reading = new Reading();
-    const suite = new SuiteFile(
-      path,
-      headerShape.read(document.value, reading)!,
-      assertions,
-      document,
-    );
+    const header = headerShape.read(document.value, reading)!;
+    // Under half a map every record would look wrong, and bury the one real mistake.
+    if (reading.mistakes.some(({ at }) => at[0] === "recordings")) {
+      header.recordings = { files: [] };
+    }
+    const suite = new SuiteFile(path, header, assertions, document);
     mistakes.addFrom("suite", document, reading.mistakes);
     const { defaults } = suite.header;
     if (defaults !== undefined) {
