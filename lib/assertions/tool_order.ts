@@ -29,7 +29,9 @@ function judge(
   { first, then, same_args = [] }: Infer<typeof rule>,
   calls: readonly ToolCall[],
 ): Violation[] {
-  const sameness = same_args.length > 0 ? ` with the same ${listed(same_args)}` : "";
+  const sameness = same_args.length > 0
+    ? ` with the same ${listed(same_args.map((name) => `"${name}"`))}`
+    : "";
   const prepared = new Set<string>();
   const violations: Violation[] = [];
   calls.forEach((call, index) => {

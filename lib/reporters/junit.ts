@@ -36,9 +36,9 @@ function caseTest(result: CaseResult): TestCase {
   const milliseconds = duration(result);
   if (skip !== undefined) return { name, outcome: { element: "skipped", message: skip } };
   if (problems.length === 0) return { name, milliseconds };
-  const phrases = casePhrases(result).map((phrase) => `${phrase}\n`);
-  const text = [...phrases, ...diagnosticsOf(result).map((problem) => drawDiagnostic(problem))]
-    .join("\n");
+  const heading = casePhrases(result).join(" · ");
+  const drawn = diagnosticsOf(result).map((problem) => drawDiagnostic(problem));
+  const text = (heading && `${heading}\n\n`) + drawn.join("\n");
   if (status === "passed") return { name, milliseconds, output: text };
   const { message, rule } = problems.find(({ severity }) => severity === "error") ?? problems[0];
   const element = status === "errored" ? "error" : "failure";

@@ -1,0 +1,114 @@
+import assert from "node:assert/strict";
+import {
+  assertContract,
+  check,
+  checkValue,
+  ContractError,
+  defineAssertion,
+  InputError,
+  loadSuite,
+  render,
+  shapes,
+  VERSION,
+} from "../../mod.ts";
+import manifest from "../../deno.json" with { type: "json" };
+
+Deno.test("assertContract throws the terminal's wording", () => {
+  assert.throws(() => assertContract({ n: "42" }, { equals: { n: 42 } }), (error) => {
+    assert.ok(error instanceof ContractError);
+    assert.match(
+      error.message,
+      /error\[equals\]: n is not the expected value\n.*expected: 42 +\(number\)/,
+    );
+    return true;
+  });
+});
+
+Deno.test("a value or contract that JSON would quietly empty is refused", () => {
+  const contract = { forbidden: ["secret"] };
+  assert.throws(
+    () => assertContract(Promise.resolve("secret"), contract),
+    /actual is a Promise.*await it/,
+  );
+  assert.throws(
+    () => assertContract({ a: new Map([[1, "secret"]]) }, contract),
+    /actual\.a is a Map/,
+  );
+  assert.throws(() => assertContract({ a: NaN }, contract), /actual\.a is NaN/);
+  assert.throws(() => assertContract(undefined, contract), ContractError);
+  assert.throws(
+    () => assertContract({}, { equals: { a: undefined } }),
+    /contract\.equals\.a is undefined/,
+  );
+  assert.throws(() => assertContract("x", { forbidden: [/x/] }), /is a RegExp/);
+  assert.throws(() => assertContract("x", {}), InputError);
+  assert.throws(() => assertContract("x", { requird: ["a"] }), /did you mean "required"/);
+  const cycle = {};
+  cycle.self = cycle;
+  assert.throws(() => assertContract(cycle, contract), /holds itself/);
+  assertContract({ day: new Date(0), gone: undefined }, {
+    equals: { $: { day: "1970-01-01T00:00:00.000Z" } },
+  });
+});
+
+Deno.test("a check of one's own is validated, judged and masked like a built-in one", () => {
+  const atMost = defineAssertion({
+    key: "at_most",
+    description: "The output is short.",
+    config: shapes.count,
+    compile: (limit) => ({ actual }) =>
+      actual.length > limit ? [{ message: `"${actual}" is long`, actual }] : [],
+  });
+  const options = { assertions: [atMost] };
+  assert.equal(checkValue("abc", { at_most: 3 }, options).status, "passed");
+  const { problems } = checkValue("hunter2", { at_most: 3, forbidden: ["hunter\\d"] }, options);
+  assert.equal(problems[0].message, '"[masked:forbidden]" is long');
+  assert.throws(() => checkValue("", { at_most: "3" }, options), /must be a whole number/);
+  assert.throws(() => checkValue("", { at_mots: 3 }, options), /did you mean "at_most"/);
+  assert.throws(
+    () => checkValue("", { at_most: 3 }, { assertions: [{ ...atMost, key: "equals" }] }),
+    /already a check/,
+  );
+});
+
+Deno.test("a judge that does not return a list never passes", () => {
+  for (
+    const judge of [
+      () => false,
+      () => true,
+      () => {},
+      () => Promise.resolve([]),
+      () => ["no"],
+      () => null.x,
+    ]
+  ) {
+    const assertions = [defineAssertion({ key: "own", description: "", compile: () => judge })];
+    assert.throws(
+      () => checkValue("x", { own: true }, { assertions }),
+      /the check could not be made/,
+    );
+  }
+});
+
+Deno.test("a loaded suite can be checked again and again, and rendered", async () => {
+  const suite = await loadSuite({
+    suite: "s",
+    cases: [1, 2].map((id) => ({ id, actual: id, assert: { equals: { $: 1 } } })),
+  });
+  assert.deepEqual(suite.cases.map(({ id }) => id), ["1", "2"]);
+  assert.equal((await check(suite)).status, "failed");
+  const report = await check(suite, { cases: ["1"] });
+  assert.equal(await render(report), "AgentProof s · PASS · 1/1 cases passed\nPASS  1\n");
+  assert.match(await render(report, "text", { color: true }), /\[32mPASS/);
+  await assert.rejects(render(report, "juint"), /did you mean "junit"/);
+  await assert.rejects(loadSuite({ cases: [{ id: 1, asert: {} }] }), InputError);
+});
+
+Deno.test("the library leaves the program's permissions alone", async () => {
+  await check(new URL("../../examples/support-triage.suite.json", import.meta.url).pathname);
+  for (const name of ["net", "run", "write"]) {
+    assert.equal(Deno.permissions.querySync({ name }).state, "granted");
+  }
+});
+
+Deno.test("the version is the package's", () => assert.equal(VERSION, manifest.version));

@@ -1,0 +1,98 @@
+import assert from "node:assert/strict";
+import { ROOT } from "./support/cli.ts";
+
+/** A folder of lib/ imports only from itself and from rows above it. */
+const ROWS = [
+  ["text", "version.ts"],
+  ["json"],
+  ["regex"],
+  ["shape"],
+  ["results"],
+  ["secrets", "jsonschema", "transcripts"],
+  ["assertions"],
+  ["engine"],
+  ["reporters"],
+  ["io"],
+  ["suite"],
+  ["baseline", "scan", "sanitize", "journal", "draft"],
+  ["run", "review"],
+  ["api"],
+  ["cli"],
+];
+const LAST_PURE_ROW = ROWS.findIndex((row) => row.includes("reporters"));
+
+const folderOf = (file) => file.split("/")[1];
+const rowOf = (file) => ROWS.findIndex((row) => row.includes(folderOf(file)));
+const local = (specifier) => specifier?.replace(new URL("..", import.meta.url).href, "");
+
+const info = await new Deno.Command(Deno.execPath(), {
+  args: ["info", "--json", "mod.ts"],
+  cwd: ROOT,
+}).output();
+const graph = new Map(
+  JSON.parse(new TextDecoder().decode(info.stdout)).modules.map((
+    { specifier, dependencies = [] },
+  ) => [
+    local(specifier),
+    dependencies.map(({ code, type, isDynamic }) => ({
+      file: local((code ?? type).specifier),
+      eager: code && !isDynamic,
+    })),
+  ]),
+);
+const sources = [...graph.keys()].filter((file) => file.startsWith("lib/"));
+
+function loadedBy(...entries) {
+  const loaded = new Set(entries);
+  for (const file of loaded) {
+    for (const { file: next, eager } of graph.get(file) ?? []) if (eager) loaded.add(next);
+  }
+  return [...loaded];
+}
+
+Deno.test("folders import downwards only, and private files stay in their folder", () => {
+  assert.ok(sources.length > 100);
+  for (const from of sources) {
+    assert.notEqual(rowOf(from), -1, `${from} is in no row`);
+    for (const { file } of graph.get(from).filter(({ file }) => !/^(npm|node):/.test(file))) {
+      if (folderOf(file) === folderOf(from)) continue;
+      assert.ok(file.startsWith("lib/") && rowOf(file) < rowOf(from), `${from} imports ${file}`);
+      assert.doesNotMatch(file, /\/_/, `${from} imports a private file`);
+    }
+  }
+});
+
+Deno.test("the pure folders use no runtime, clock, chance or network", () => {
+  for (const file of sources.filter((file) => rowOf(file) <= LAST_PURE_ROW)) {
+    const code = Deno.readTextFileSync(ROOT + file).replace(/^\s*(\/\/|\/?\*).*/gm, "");
+    assert.doesNotMatch(
+      code,
+      /\bDeno\.|Date\.now|new Date\(\)|performance\.|Math\.random|\bfetch\(|"node:/,
+      file,
+    );
+  }
+});
+
+Deno.test("check loads no other command, no package and no format but its own", () => {
+  const loaded = loadedBy("lib/cli/main.ts", "lib/cli/commands/check.ts", "lib/reporters/text.ts");
+  const unwanted =
+    /^(npm|node):|^lib\/(jsonschema|transcripts|baseline|scan|sanitize|journal|draft|run|review|api)\/|yaml|reporters\/(?:\w+\/|markdown|json|junit|sarif|github)/;
+  assert.deepEqual(loaded.filter((file) => unwanted.test(file)), []);
+});
+
+Deno.test("importing the library loads no command and no package", () => {
+  const unwanted = /^(npm|node):|^lib\/(baseline|scan|sanitize|journal|draft|run|review|cli)\//;
+  assert.deepEqual(loadedBy("mod.ts").filter((file) => unwanted.test(file)), []);
+});
+
+Deno.test("every source file is reached from mod.ts", () => {
+  const files = Deno.readDirSync(`${ROOT}lib`).flatMap(
+    function walk({ name, isDirectory }, _, folder = "lib") {
+      const path = `${folder}/${name}`;
+      return isDirectory
+        ? [...Deno.readDirSync(ROOT + path)].flatMap((entry) => walk(entry, 0, path))
+        : [path];
+    },
+  );
+  assert.deepEqual([...files].filter((file) => !graph.has(file)), []);
+});
