@@ -41,6 +41,22 @@ export interface List {
   readonly entries: Iterable<Entry>;
 }
 
+/** Tests by name. A name is both the label of a filter and its tag. */
+export type Kinds<T> = Readonly<Record<string, (item: T) => boolean>>;
+
+/** The kinds that an item is of. */
+export function tagsOf<T>(kinds: Kinds<T>, item: T): string[] {
+  return Object.keys(kinds).filter((name) => kinds[name](item));
+}
+
+/** A filter for each kind, with the number of items that it matches. */
+export function filtersOf<T>(kinds: Kinds<T>, items: Iterable<T>): Filter[] {
+  const tests = Object.entries(kinds);
+  const filters = tests.map(([name]) => ({ tag: name, label: name, count: 0 }));
+  for (const item of items) tests.forEach(([, holds], at) => holds(item) && filters[at].count++);
+  return filters;
+}
+
 /** Counts the entries under each of some names, for a menu. */
 export class Facet {
   readonly #prefix: string;

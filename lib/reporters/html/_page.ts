@@ -36,11 +36,11 @@ export interface Heading {
   readonly phrases: readonly string[];
 }
 
-/** A whole page: the heading, the `overview`, and then the pieces of `list`. */
+/** A whole page: the heading, the `overview`, and then the pieces of the `rest`. */
 export function* page(
   { kind, name, verdict, phrases }: Heading,
   overview: readonly Content[],
-  list: Iterable<string>,
+  ...rest: Iterable<string>[]
 ): Generator<string> {
   const title = [`AgentProof ${name}`, verdict?.word, phrases[0]].filter(Boolean).join(" · ");
   const header = tag(
@@ -66,7 +66,7 @@ export function* page(
     "<main>\n",
   ].join("\n");
   for (const part of overview) if (part) yield `${write(part)}\n`;
-  yield* list;
+  for (const pieces of rest) yield* pieces;
   const footer = tag("footer", `AgentProof ${VERSION}`);
   yield `</main>\n${write(footer)}\n<script>${SCRIPT}</script>\n</html>\n`;
 }

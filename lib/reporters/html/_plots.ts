@@ -10,10 +10,12 @@ export type Format = (value: number) => string;
 
 const MOST_BINS = 30;
 const MOST_DOTS = 32;
+/** No unit is written to more places than this. */
+const FINEST_STEP = 1e-9;
 
 /** The least of 1, 2, 5, 10, 20 and so on, in either direction, that is at least `value`. */
 function roundUp(value: number): number {
-  if (!(value > 0)) return 1;
+  if (value < FINEST_STEP) return 1;
   const power = 10 ** Math.floor(Math.log10(value));
   return withoutFloatNoise(power * ([1, 2, 5].find((step) => step * power >= value) ?? 10));
 }

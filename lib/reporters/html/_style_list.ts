@@ -143,7 +143,7 @@ export const LIST_STYLE: string = css`
   }
   .figure {
     flex: none;
-    min-width: 68px;
+    min-width: 76px;
     text-align: right;
     font-variant-numeric: tabular-nums;
   }

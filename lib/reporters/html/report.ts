@@ -19,27 +19,37 @@ import {
 import type { RenderOptions } from "../reporter.ts";
 import { bars, legend, meter } from "./_bars.ts";
 import { caseBody, figuresOf } from "./_case.ts";
-import { type Entry, Facet, listPieces, MOST_LISTED, omission } from "./_list.ts";
+import {
+  type Entry,
+  Facet,
+  type Filter,
+  filtersOf,
+  type Kinds,
+  listPieces,
+  MOST_LISTED,
+  omission,
+  tagsOf,
+} from "./_list.ts";
 import { type Markup, tag } from "./_markup.ts";
 import { Measure } from "./_measures.ts";
 import { page } from "./_page.ts";
 import { budgetTable, card, roundMs, roundUsd, statusBadge, table } from "./_parts.ts";
 
 const STATUSES = ["passed", "failed", "errored", "skipped"] as const;
+const RANKS = [0, 1, 2, 3];
 const MOST_RULES_CHARTED = 4;
 
 const isRouted = ({ runs }: CaseResult) => runs?.some((run) => run.routed_to_human) ?? false;
 
-/** The filters, by tag. */
-const KINDS: readonly (readonly [string, (result: CaseResult) => boolean])[] = [
-  ["Failed", ({ status }) => status === "failed"],
-  ["Errored", ({ status }) => status === "errored"],
-  ["Flaky", isFlaky],
-  ["Warned", ({ problems }) => problems.some(({ severity }) => severity === "warning")],
-  ["Routed", isRouted],
-  ["Passed", ({ status }) => status === "passed"],
-  ["Skipped", ({ status }) => status === "skipped"],
-];
+const KINDS: Kinds<CaseResult> = {
+  Failed: ({ status }) => status === "failed",
+  Errored: ({ status }) => status === "errored",
+  Flaky: isFlaky,
+  Warned: ({ problems }) => problems.some(({ severity }) => severity === "warning"),
+  Routed: isRouted,
+  Passed: ({ status }) => status === "passed",
+  Skipped: ({ status }) => status === "skipped",
+};
 
 /** Where a case goes in the list: failing, passed with something to see, passed, skipped. */
 function rankOf(result: CaseResult): number {
@@ -56,27 +66,31 @@ function rulesOf({ problems }: CaseResult): string[] {
 class Survey {
   readonly latency = new Measure("Latency", "latency_ms", roundMs);
   readonly cost = new Measure("Cost per trial", "cost_usd", roundUsd);
-  readonly kinds = KINDS.map(([label]) => ({ tag: label, label, count: 0 }));
+  readonly kinds: readonly Filter[];
   readonly suites = new Facet("s");
   readonly rules = new Facet("r");
   /** For each suite, how many of its cases have each rank. */
-  readonly ranks: number[][];
+  readonly ranks: number[][] = [];
   sampled = 0;
 
   constructor({ suites }: Report) {
-    this.ranks = suites.map(({ suite, summary, cases }) => {
-      const ranks = [0, 0, 0, 0];
+    this.kinds = filtersOf(KINDS, this.#visit(suites));
+  }
+
+  *#visit(suites: readonly SuiteResult[]): Generator<CaseResult> {
+    for (const { suite, summary, cases } of suites) {
+      const ranks = RANKS.map(() => 0);
+      this.ranks.push(ranks);
       this.suites.add(suite, summary.cases);
       for (const result of cases) {
         ranks[rankOf(result)]++;
         this.latency.add(result);
         this.cost.add(result);
-        KINDS.forEach(([, holds], at) => this.kinds[at].count += Number(holds(result)));
         for (const rule of rulesOf(result)) this.rules.add(rule);
         if (result.samples) this.sampled++;
+        yield result;
       }
-      return ranks;
-    });
+    }
   }
 }
 
@@ -121,7 +135,7 @@ export function* htmlReport(report: Report, { verbose }: RenderOptions): Generat
 
 /** A pass for each rank, so that no case has to be held for later. Each stops as soon as it can. */
 function* entries({ suites }: Report, survey: Survey, room: number): Generator<Entry> {
-  for (const rank of [0, 1, 2, 3]) {
+  for (const rank of RANKS) {
     for (const [index, { suite, cases }] of suites.entries()) {
       let left = Math.min(room, survey.ranks[index][rank]);
       room -= left;
@@ -139,7 +153,7 @@ function entryOf(result: CaseResult, suite: string, several: boolean, survey: Su
   const rules = rulesOf(result);
   return {
     tags: [
-      ...KINDS.filter(([, holds]) => holds(result)).map(([tag]) => tag),
+      ...tagsOf(KINDS, result),
       survey.suites.tagOf(suite),
       ...rules.map((rule) => survey.rules.tagOf(rule)),
     ],
