@@ -59,7 +59,7 @@ Deno.test("a failure points at the very entry that it breaks", async () => {
   assert.deepEqual(places, ["6:24", "7:33", "8:28", "9:34", "10:42", "11:42"]);
 });
 
-Deno.test("pairing finds as many pairs as trying every assignment does", () => {
+Deno.test("pairing finds as many pairs as trying every assignment does", async () => {
   const best = ([row, ...rest], used = []) =>
     row === undefined ? 0 : Math.max(
       best(rest, used),
@@ -67,7 +67,7 @@ Deno.test("pairing finds as many pairs as trying every assignment does", () => {
         fits && !used.includes(call) ? 1 + best(rest, [...used, call]) : 0
       ),
     );
-  holds(
+  await holds(
     fc.array(fc.array(fc.boolean(), { minLength: 5, maxLength: 5 }), { maxLength: 6 }),
     (fits) => {
       const pairing = pairInAnyOrder(fits.length, 5, (expected, call) => fits[expected][call]);

@@ -11,16 +11,16 @@ import { visitTexts } from "../../lib/json/texts.ts";
 import * as fc from "fast-check";
 import { awkwardText, holds, jsonValue } from "../support/property.ts";
 
-Deno.test("both parsers read back whatever JSON.stringify writes", () => {
-  holds(jsonValue, fc.constantFrom(0, 2), (value, indent) => {
+Deno.test("both parsers read back whatever JSON.stringify writes", async () => {
+  await holds(jsonValue, fc.constantFrom(0, 2), (value, indent) => {
     const text = JSON.stringify(value, null, indent);
     assert.deepEqual(parseJson(text), value);
     assert.deepEqual(new ExactParser(text).parse(), value);
   });
 });
 
-Deno.test("the exact parser accepts a damaged text only if JSON.parse does", () => {
-  holds(jsonValue, fc.nat(), awkwardText, (value, at, noise) => {
+Deno.test("the exact parser accepts a damaged text only if JSON.parse does", async () => {
+  await holds(jsonValue, fc.nat(), awkwardText, (value, at, noise) => {
     const whole = JSON.stringify(value);
     const text = whole.slice(0, at % whole.length) + noise + whole.slice(at % whole.length + 1);
     const outcome = (parse) => {
@@ -37,8 +37,8 @@ Deno.test("the exact parser accepts a damaged text only if JSON.parse does", () 
   });
 });
 
-Deno.test("a repeated key is found whatever stands beside it", () => {
-  holds(awkwardText, jsonValue, jsonValue, (key, first, second) => {
+Deno.test("a repeated key is found whatever stands beside it", async () => {
+  await holds(awkwardText, jsonValue, jsonValue, (key, first, second) => {
     const [name, a, b] = [key, first, second].map((part) => JSON.stringify(part));
     assert.throws(() => parseJson(`[{${name}:${a}, ${name} \n:${b}}]`), /repeated/);
   });
@@ -82,8 +82,8 @@ Deno.test("nesting is read to 1,000 levels and refused past that", () => {
   }
 });
 
-Deno.test("every string can be located in the text, and reached by its written path", () => {
-  holds(jsonValue, (value) => {
+Deno.test("every string can be located in the text, and reached by its written path", async () => {
+  await holds(jsonValue, (value) => {
     const text = JSON.stringify(value, null, 1);
     const locate = offsetsIn(text);
     visitTexts(value, (found, pointer, isKey) => {
@@ -98,8 +98,8 @@ Deno.test("every string can be located in the text, and reached by its written p
   });
 });
 
-Deno.test("equality, canonical text, differences and subsets agree", () => {
-  holds(jsonValue, jsonValue, (a, b) => {
+Deno.test("equality, canonical text, differences and subsets agree", async () => {
+  await holds(jsonValue, jsonValue, (a, b) => {
     assert.equal(jsonEquals(a, b), canonical(a) === canonical(b));
     assert.equal(jsonEquals(a, b), [...differences(a, b)].length === 0);
     assert.equal(isSubset(a, b), [...differences(a, b, "subset")].length === 0);

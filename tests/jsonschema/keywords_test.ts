@@ -90,7 +90,7 @@ Deno.test("inherited names are ordinary keys", () => {
   ]);
 });
 
-Deno.test("uniqueItems agrees with comparing every pair", () => {
+Deno.test("uniqueItems agrees with comparing every pair", async () => {
   const scalar = fc.constantFrom(0, -0, 1, 1n, "1", true, null, BIG, 2 ** 63, BIG + 1n);
   const keyed = fc.dictionary(fc.constantFrom("a", "b"), scalar);
   const item = fc.oneof(scalar, keyed, fc.array(scalar, { maxLength: 2 }));
@@ -102,5 +102,5 @@ Deno.test("uniqueItems agrees with comparing every pair", () => {
     );
     assert.deepEqual(faults({ uniqueItems: true }, items), expected);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

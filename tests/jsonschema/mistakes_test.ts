@@ -103,7 +103,7 @@ Deno.test("a cycle that never enters the value is refused at its reference", () 
   }
 });
 
-Deno.test("any schema is either refused or gives a verdict that its negation reverses", () => {
+Deno.test("any schema is either refused or gives a verdict that its negation reverses", async () => {
   const keywords = new Set([...DEFAULT_DIALECT.forms.keys(), ...dialectOf(2019).forms.keys()]);
   const scalar = fc.constantFrom(true, false, 1, "#", "#a", "a", "object", null);
   const { schema } = fc.letrec((tie) => ({
@@ -132,6 +132,6 @@ Deno.test("any schema is either refused or gives a verdict that its negation rev
       if (!(error instanceof SchemaError)) throw error;
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 4000 });
+  await fc.assert(property, { seed: 1, numRuns: 4000 });
   assert.ok(rejected > 50);
 });

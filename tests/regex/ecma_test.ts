@@ -44,7 +44,7 @@ function agrees(kind) {
     const pattern = ecmaPattern(source);
     for (const text of texts) assert.deepEqual(pattern.spans(text), nativeSpans(source, text));
   });
-  fc.assert(property, { seed: 262, numRuns: 1500 });
+  await fc.assert(property, { seed: 262, numRuns: 1500 });
 }
 
 Deno.test("spans are the runtime's, with look-behind and back-references", () => {

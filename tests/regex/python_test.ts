@@ -25,7 +25,7 @@ Deno.test("both matchers give CPython 3.11's verdict on the recorded vectors", (
   }
 });
 
-Deno.test("any text parses or is refused, and the two matchers agree on what parses", () => {
+Deno.test("any text parses or is refused, and the two matchers agree on what parses", async () => {
   const token = fc.constantFrom(
     ..."aab😀.()|*+?^$[]-\\",
     "(?:",
@@ -40,15 +40,19 @@ Deno.test("any text parses or is refused, and the two matchers agree on what par
   const text = fc.array(fc.constantFrom(..."aab 😀\n"), { maxLength: 6 }).map((parts) =>
     parts.join("")
   );
-  holds(fc.array(fc.array(token, { maxLength: 7 }), { minLength: 10 }), text, (patterns, text) => {
-    for (const source of patterns.map((tokens) => tokens.join(""))) {
-      try {
-        assert.equal(pythonPattern(source).test(text), countingMatcher(source, text), source);
-      } catch (error) {
-        if (!(error instanceof PatternError)) throw error;
+  await holds(
+    fc.array(fc.array(token, { maxLength: 7 }), { minLength: 10 }),
+    text,
+    (patterns, text) => {
+      for (const source of patterns.map((tokens) => tokens.join(""))) {
+        try {
+          assert.equal(pythonPattern(source).test(text), countingMatcher(source, text), source);
+        } catch (error) {
+          if (!(error instanceof PatternError)) throw error;
+        }
       }
-    }
-  });
+    },
+  );
 });
 
 Deno.test("patterns that make a backtracker run away get their verdict", () => {

@@ -167,8 +167,8 @@ Deno.test("a large suite lists some failures and counts the rest, within each fo
   assert.match(summary, /```\n\nThe summary stops here/);
 });
 
-Deno.test("Markdown cannot be broken out of", () => {
-  holds(awkwardText, (text) => {
+Deno.test("Markdown cannot be broken out of", async () => {
+  await holds(awkwardText, (text) => {
     const [, fence, inside] = /^(`*)(.*)\1$/s.exec(inlineText(text));
     assert.doesNotMatch(inside, fence ? /[|\n\r]/ : /[|\n\r<>[\]*@#&`\\]/);
     assert.ok(!fence || !inside.includes(fence));
@@ -177,8 +177,8 @@ Deno.test("Markdown cannot be broken out of", () => {
   });
 });
 
-Deno.test("XML holds only legal characters, and no markup", () => {
-  holds(awkwardText, (text) => {
+Deno.test("XML holds only legal characters, and no markup", async () => {
+  await holds(awkwardText, (text) => {
     const illegal = /[<>"\p{Cs}\ufffe]|[^\P{Cc}\n]|&(?!amp;|lt;|gt;|quot;)/u;
     assert.doesNotMatch(xmlText(text), illegal);
     assert.doesNotMatch(xmlAttributes({ a: text }).slice(4, -1), illegal);

@@ -6,7 +6,7 @@ import { percentile, Sum } from "../../lib/results/statistics.ts";
 import { usageMetrics } from "../../lib/results/usage.ts";
 import { awkwardText, holds } from "../support/property.ts";
 
-Deno.test("packed results unpack to what went in, across pages and however often", () => {
+Deno.test("packed results unpack to what went in, across pages and however often", async () => {
   const place = fc.record({ file: fc.constant("a.json"), line: fc.nat(), column: fc.nat() });
   const evidence = fc.array(fc.record({ label: awkwardText, text: awkwardText }));
   const result = fc.record({
@@ -24,7 +24,7 @@ Deno.test("packed results unpack to what went in, across pages and however often
       maxLength: 2,
     }),
   });
-  const results = JSON.parse(JSON.stringify([...fc.sample(result, { seed: 1, numRuns: 200 })]));
+  const results = JSON.parse(JSON.stringify(await fc.sample(result, { seed: 1, numRuns: 200 })));
   const list = new CaseList();
   for (const result of results) list.add(result);
   assert.deepEqual([...list], results);
@@ -59,8 +59,8 @@ Deno.test("a percentile is the value at the nearest rank", () => {
   assert.deepEqual([50, 95].map((percent) => percentile([10, 20, 30, 40], percent)), [20, 40]);
 });
 
-Deno.test("a sum of decimal costs is the decimal sum", () => {
-  holds(fc.array(fc.nat(99_999), { maxLength: 200, size: "max" }), (microdollars) => {
+Deno.test("a sum of decimal costs is the decimal sum", async () => {
+  await holds(fc.array(fc.nat(99_999), { maxLength: 200, size: "max" }), (microdollars) => {
     const sum = new Sum();
     for (const amount of microdollars) sum.add(amount / 1e6);
     assert.equal(sum.value, microdollars.reduce((a, b) => a + b, 0) / 1e6);

@@ -1,8 +1,8 @@
 import * as fc from "fast-check";
 
-/** Runs a property on the same inputs every time. */
-export function holds(...parts) {
-  fc.assert(fc.property(...parts), { seed: 20261225, numRuns: 300 });
+/** Runs a property on the same inputs every time. It must be awaited. */
+export async function holds(...parts) {
+  await fc.assert(fc.property(...parts), { seed: 20261225, numRuns: 300 });
 }
 
 const AWKWARD = [

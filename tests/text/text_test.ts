@@ -6,8 +6,8 @@ import { nearest } from "../../lib/text/spelling.ts";
 import { formatCount, formatPercent, formatUsd, truncate } from "../../lib/text/wording.ts";
 import { awkwardText, holds } from "../support/property.ts";
 
-Deno.test("printable text has no control character and no runner command", () => {
-  holds(awkwardText, (text) => {
+Deno.test("printable text has no control character and no runner command", async () => {
+  await holds(awkwardText, (text) => {
     const shown = printable(text);
     assert.doesNotMatch(shown, /[\p{Cc}\p{Cs}\u2028\u202e\ufffe]|^\s*::|##\[/u);
     assert.equal(printable(shown), shown);
@@ -50,9 +50,9 @@ Deno.test("a diff keeps two lines of context and shows where a long line changes
   assert.match(added, /^\+ …x+new$/);
 });
 
-Deno.test("a short diff names exactly the lines that were added and removed", () => {
+Deno.test("a short diff names exactly the lines that were added and removed", async () => {
   const text = fc.array(fc.constantFrom("a", "b", "c"), { minLength: 1, maxLength: 8 });
-  holds(text, text, (before, after) => {
+  await holds(text, text, (before, after) => {
     const diff = diffLines(before.join("\n"), after.join("\n"));
     const marked = (mark) => diff.filter((line) => line[0] === mark).map((line) => line.slice(2));
     assert.deepEqual([...before, ...marked("+")].sort(), [...after, ...marked("-")].sort());

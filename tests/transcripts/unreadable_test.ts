@@ -175,14 +175,14 @@ function assertReadOrPlaced(value: Json): void {
   assert.ok(place !== undefined || failure(value) === undefined, "the error's place must exist");
 }
 
-Deno.test("any JSON gives a transcript, or an error at a place that exists", () => {
-  fc.assert(fc.property(fc.jsonValue(), (value) => assertReadOrPlaced(value as Json)), {
+Deno.test("any JSON gives a transcript, or an error at a place that exists", async () => {
+  await fc.assert(fc.property(fc.jsonValue(), (value) => assertReadOrPlaced(value as Json)), {
     seed: 1,
     numRuns: 500,
   });
 });
 
-Deno.test("so does a transcript with some of its values replaced or removed", () => {
+Deno.test("so does a transcript with some of its values replaced or removed", async () => {
   const samples = Object.values(SAMPLES);
   const pieces = places(samples).map(([holder, key]) => holder[key]);
   const replacement = fc.oneof(
@@ -192,7 +192,7 @@ Deno.test("so does a transcript with some of its values replaced or removed", ()
     fc.constantFrom(...pieces),
   );
   const edits = fc.array(fc.tuple(fc.nat(), replacement), { minLength: 1, maxLength: 3 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...samples), edits, (sample, edits) => {
       const copy = JSON.parse(JSON.stringify(sample));
       const all = places(copy);
