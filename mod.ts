@@ -13,6 +13,14 @@
  * @module
  */
 
+export {
+  approve,
+  type ApproveOptions,
+  compare,
+  type CompareOptions,
+  type ComparisonFormat,
+  renderComparison,
+} from "./lib/api/baselines.ts";
 export type { Bounds, ByPath, Checks, Texts } from "./lib/api/checks.ts";
 export { type Draft, type DraftOptions, draftSuite } from "./lib/api/drafts.ts";
 export { check, loadSuite, render, type Suite } from "./lib/api/suites.ts";
@@ -27,6 +35,18 @@ export {
 export type { Json, JsonObject, Pointer } from "./lib/json/value.ts";
 export type { ReportFormat } from "./lib/reporters/formats.ts";
 export type { RenderOptions } from "./lib/reporters/reporter.ts";
+export type {
+  Approval,
+  CaseChange,
+  Change,
+  Comparison,
+  FailedCheck,
+  IncreaseLimit,
+  KnownFailure,
+  Movement,
+  Significance,
+  Standing,
+} from "./lib/results/comparison.ts";
 export {
   type Diagnostic,
   type Evidence,

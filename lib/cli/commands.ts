@@ -3,6 +3,8 @@ import type { Command } from "./command.ts";
 /** Every command, in the order of `--help`. Each is loaded only when it is used. */
 export const COMMANDS: Readonly<Record<string, () => Promise<Command>>> = {
   check: async () => (await import("./commands/check.ts")).check,
+  approve: async () => (await import("./commands/approve.ts")).approve,
+  compare: async () => (await import("./commands/compare.ts")).compare,
   scan: async () => (await import("./commands/scan.ts")).scan,
   sanitize: async () => (await import("./commands/sanitize.ts")).sanitize,
   init: async () => (await import("./commands/init.ts")).init,

@@ -1,0 +1,35 @@
+/** The command line that approves just what was compared. */
+
+import { maskCredentials } from "../secrets/mask.ts";
+import type { ApproveOptions } from "./approve.ts";
+
+/** `plugins` are the files that the options' `assertions` came from. */
+export function approveCommand(
+  suiteFile: string,
+  options: ApproveOptions,
+  plugins: readonly string[],
+): string {
+  const { recordings = [], baseline = [], cases = [], tags = [], strict, outputs } = options;
+  const flags = {
+    recordings,
+    baseline: [baseline].flat(),
+    plugin: plugins,
+    case: cases,
+    tag: tags,
+  };
+  const words = [
+    suiteFile.startsWith("-") ? `./${suiteFile}` : suiteFile,
+    ...Object.entries(flags).flatMap(([name, values]) =>
+      values.flatMap((value) =>
+        value.startsWith("--") ? `--${name}=${value}` : [`--${name}`, value]
+      )
+    ),
+    ...strict ? ["--strict"] : [],
+    ...outputs === false ? ["--no-outputs"] : [],
+  ];
+  return `agentproof approve ${words.map((word) => quoted(maskCredentials(word))).join(" ")}`;
+}
+
+function quoted(word: string): string {
+  return /^[\w./-][\w./:=@+,-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

@@ -1,0 +1,101 @@
+/** Decides how one case differs from its baseline. */
+
+import type { CaseChange, Change, FailedCheck, Standing } from "../results/comparison.ts";
+import type { Evidence } from "../results/diagnostic.ts";
+import { isFailing, type Problem } from "../results/report.ts";
+import { truncate } from "../text/wording.ts";
+import { type Failure, knownFailure, passRate, type Snapshot } from "./snapshot.ts";
+
+const SUBJECT_WIDTH = 100;
+
+/** A change before the options have had their say on whether it blocks. */
+export type Found = Omit<CaseChange, "blocking">;
+
+const NOTHING = {
+  unforgivable: false,
+  newly_failing: [],
+  no_longer_failing: [],
+  problems: [],
+  diff: [],
+};
+
+/** A case's verdict alone. */
+export function standing({ status, trials, trials_passed }: Standing): Standing {
+  return { status, trials, trials_passed };
+}
+
+/** An approved case that is gone or, with `after`, skipped. */
+export function missingCase(before: Snapshot, after?: Snapshot): Found {
+  const sides = { before: standing(before), after: after && standing(after) };
+  return { ...NOTHING, id: before.id, change: "missing", ...sides };
+}
+
+/** A case that the baseline lacks or, with `before`, has as skipped. */
+export function newCase(after: Snapshot, problems: readonly Problem[], before?: Snapshot): Found {
+  const sides = { before: before && standing(before), after: standing(after) };
+  const found: Found = { ...NOTHING, id: after.id, change: "new", ...sides };
+  return isFailing(after) ? { ...found, ...knownFailure(after), problems } : found;
+}
+
+/** How a case that was judged on both sides differs, if it does. */
+export function changeOf(
+  before: Snapshot,
+  after: Snapshot,
+  shown: {
+    readonly problems: readonly Problem[];
+    readonly diff: readonly Evidence[];
+    readonly remask: (text: string) => string;
+  },
+): Found | undefined {
+  const added = difference(after.failed_checks, before.failed_checks);
+  // A check that was not made has not begun to hold.
+  const isUnjudged = after.status === "errored" || added.some(({ rule }) => UNUSABLE.has(rule));
+  const resolved = isUnjudged ? [] : difference(before.failed_checks, after.failed_checks);
+  const unforgivable = after.trials === 0 ? before.trials > 0 : leaksMore(before, after);
+  const rise = passRate(after) - passRate(before);
+  const [wasFailing, fails] = [isFailing(before), isFailing(after)];
+
+  let change: Change;
+  if (unforgivable || added.length > 0 || rise < 0 || (fails && !wasFailing)) change = "regressed";
+  else if (rise > 0 || (wasFailing && !fails)) change = "fixed";
+  else if (shown.diff.length + resolved.length > 0 || before.status !== after.status) {
+    change = "changed";
+  } else return undefined;
+
+  // What was failing already is no news, unless it is all that there is to show.
+  const rules = new Set(added.map(({ rule }) => rule));
+  const news = shown.problems.filter(({ rule }) => rules.size === 0 || rules.has(rule));
+  return {
+    id: after.id,
+    change,
+    unforgivable,
+    before: standing(before),
+    after: standing(after),
+    newly_failing: added.map((failure) => describe(failure, shown.remask)),
+    no_longer_failing: resolved.map((failure) => describe(failure, shown.remask)),
+    problems: change === "regressed" ? news : [],
+    diff: shown.diff,
+  };
+}
+
+/** The rules whose failure leaves no answer for the other checks to judge. */
+const UNUSABLE = new Set(["error", "parse", "agent_success", "output_is_json"]);
+
+function difference(failures: readonly Failure[], others: readonly Failure[]): Failure[] {
+  const keys = new Set(others.map(({ key }) => key));
+  return failures.filter(({ key }) => !keys.has(key));
+}
+
+/** Whether some security check fails in a greater share of the trials than was approved. */
+function leaksMore(before: Snapshot, after: Snapshot): boolean {
+  const approved = new Map(before.failed_checks.map((f) => [f.key, f.trials / before.trials]));
+  return after.failed_checks.some(({ security, key, trials }) =>
+    security && trials / after.trials > (approved.get(key) || 0)
+  );
+}
+
+function describe({ rule, subject = [] }: Failure, remask: (text: string) => string): FailedCheck {
+  const [first, ...rest] = subject.map((part) => truncate(remask(part), SUBJECT_WIDTH));
+  if (first === undefined) return { rule };
+  return { rule, subject: rest.length > 0 ? `${first} (${rest.join(", ")})` : first };
+}

@@ -1,0 +1,54 @@
+/** Makes today's results the baseline. */
+
+import { statIfExists } from "../io/files.ts";
+import type { Approval } from "../results/comparison.ts";
+import { inputError } from "../results/diagnostic.ts";
+import { isFailing } from "../results/report.ts";
+import type { CheckOptions, Observer } from "../suite/check.ts";
+import type { SuiteFile } from "../suite/suite.ts";
+import { fileOf, takeSnapshots } from "./_today.ts";
+import { baselineFile, lacksOutputs, readBaseline, writeBaseline } from "./file.ts";
+import { knownFailure, type Snapshot } from "./snapshot.ts";
+
+/** How to approve. With `cases` or `tags`, the baseline's other cases are kept as they are. */
+export interface ApproveOptions extends CheckOptions {
+  /** The baseline's file; by default `x.baseline.json` beside `x.suite.json`. */
+  readonly baseline?: string;
+  /** `false` keeps only verdicts and metrics. */
+  readonly outputs?: boolean;
+}
+
+/** Checks a suite and writes its baseline. Throws an `InputError`, and writes nothing, if it cannot. */
+export async function approveSuite(
+  suite: string | SuiteFile,
+  options: ApproveOptions = {},
+  observer: Observer = {},
+): Promise<Approval> {
+  const file = baselineFile(fileOf(suite), options.baseline);
+  if (statIfExists(file)?.isFile === false) {
+    throw inputError("baseline", `${file} is not a file`, { help: "name one with --baseline" });
+  }
+  const existing = readBaseline(file);
+  const partial = Boolean(options.cases?.length || options.tags?.length);
+  // A team that keeps outputs out of its repository must not commit some by approving one case.
+  const outputs = options.outputs ?? !(partial && existing && lacksOutputs(existing));
+
+  const approved: Snapshot[] = [];
+  const { result, gone } = await takeSnapshots(suite, { ...options, outputs }, existing, {
+    ...observer,
+    onSnapshot: (snapshot) => approved.push(snapshot),
+  });
+  const kept = new Map(existing?.cases);
+  for (const { id } of [...approved, ...gone]) kept.delete(id);
+  return {
+    suite: result.suite,
+    baseline: file,
+    written: writeBaseline(file, result.suite, [...kept.values(), ...approved], existing),
+    outputs,
+    cases: approved.length,
+    kept: kept.size,
+    removed: gone.length,
+    known_failures: approved.filter(isFailing).map(knownFailure),
+    budgets: result.budgets,
+  };
+}

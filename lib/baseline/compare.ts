@@ -1,0 +1,200 @@
+/** Sets today's results against the baseline, which it only reads. */
+
+import type { Case } from "../engine/case.ts";
+import type { TrialResult } from "../engine/judge.ts";
+import type { Step } from "../json/path.ts";
+import type { Json } from "../json/value.ts";
+import {
+  type CaseChange,
+  type Change,
+  CHANGES,
+  type Comparison,
+  type KnownFailure,
+  type Significance,
+} from "../results/comparison.ts";
+import { inputError } from "../results/diagnostic.ts";
+import { type CaseResult, isFailing } from "../results/report.ts";
+import type { CheckOptions, Observer } from "../suite/check.ts";
+import type { SuiteFile } from "../suite/suite.ts";
+import { listed } from "../text/wording.ts";
+import { approveCommand } from "./_approve_command.ts";
+import { changeOf, type Found, missingCase, newCase, standing } from "./_change.ts";
+import { diffOutputs, ignoredSteps } from "./_diff.ts";
+import { forbiddenTexts, holdsPersonalData, remasker, withoutPersonalData } from "./_masking.ts";
+import { Movements } from "./_movements.ts";
+import { fileOf, takeSnapshots } from "./_today.ts";
+import { type Baseline, baselineFile, lacksOutputs, readBaseline } from "./file.ts";
+import { caseTest, type Pair, suiteTest } from "./significance.ts";
+import { byText, knownFailure, type Snapshot } from "./snapshot.ts";
+
+/** How to compare. With `cases` or `tags`, the baseline's other cases are left out. */
+export interface CompareOptions extends CheckOptions {
+  /** The baseline's file; by default `x.baseline.json` beside `x.suite.json`. */
+  readonly baseline?: string;
+  /** Every change fails the comparison, not only those for the worse. */
+  readonly failOnChange?: boolean;
+  /** Paths into the output, or into `@calls`, whose differences do not count as changes. */
+  readonly ignore?: readonly string[];
+  /** The most that the mean cost may rise, in percent. */
+  readonly maxCostIncrease?: number;
+  /** The most that the mean latency may rise, in percent. */
+  readonly maxLatencyIncrease?: number;
+  /** Regressions fail only if chance explains them with at most this p-value, such as 0.05. */
+  readonly significance?: number;
+}
+
+/** Throws an `InputError` if no verdict can be reached. `plugins` go into the approve command. */
+export async function compareSuite(
+  suite: string | SuiteFile,
+  options: CompareOptions = {},
+  observer: Observer = {},
+  plugins: readonly string[] = [],
+): Promise<Comparison> {
+  checkNumbers(options);
+  const suiteFile = fileOf(suite);
+  const file = baselineFile(suiteFile, options.baseline);
+  const ignored = (options.ignore ?? []).map(ignoredSteps);
+  const baseline = readBaseline(file);
+  const command = (outputs: boolean) => approveCommand(suiteFile, { ...options, outputs }, plugins);
+  if (!baseline) {
+    throw inputError("baseline", `there is no baseline in ${file}`, {
+      help: `make one from results that you trust: ${command(true)}`,
+    });
+  }
+
+  const sorter = new Sorter(baseline, ignored);
+  const { result, gone } = await takeSnapshots(suite, { ...options, outputs: true }, baseline, {
+    onFiles: observer.onFiles,
+    onTrial(subject, result) {
+      sorter.addTrial(subject, result);
+      observer.onTrial?.(subject, result);
+    },
+    onSnapshot: (snapshot, subject, result) => sorter.addCase(snapshot, subject, result),
+  });
+  for (const each of gone) if (each.status !== "skipped") sorter.found.push(missingCase(each));
+  if (options.failOnChange && sorter.withoutOutputs.length > 0) {
+    const cases = listed(sorter.withoutOutputs, "and", 5);
+    throw inputError(
+      "baseline",
+      `--fail-on-change needs outputs, and there are none for ${cases}`,
+      {
+        place: { file },
+        help: "approve the whole suite without --no-outputs, or leave out --fail-on-change",
+      },
+    );
+  }
+
+  const level = options.significance;
+  const significance = level === undefined ? undefined : suiteTest(sorter.pairs, level);
+  const changes = sorter.found.map((found) => weigh(found, significance, options.failOnChange));
+  const limits = sorter.movements.limits(options.maxCostIncrease, options.maxLatencyIncrease);
+  const holds = !changes.some(({ blocking }) => blocking) &&
+    [...result.budgets, ...limits].every(({ status }) => status === "passed");
+  const count = (kind: Change) => changes.filter(({ change }) => change === kind).length;
+  return {
+    status: holds ? "passed" : "failed",
+    suite: result.suite,
+    file: result.file,
+    baseline: file,
+    summary: Object.fromEntries(CHANGES.map((kind) => [kind, count(kind)])) as Record<
+      Change,
+      number
+    >,
+    changes: changes.sort(byUrgency),
+    unchanged: sorter.unchanged.sort(),
+    known_failures: sorter.knownFailures.sort((a, b) => byText(a.id, b.id)),
+    movements: sorter.movements.results(),
+    limits,
+    budgets: result.budgets,
+    significance,
+    approve_command: command(!lacksOutputs(baseline)),
+  };
+}
+
+/** A level of 0 or a limit that is not a number would quietly pass everything. */
+function checkNumbers({ significance, maxCostIncrease, maxLatencyIncrease }: CompareOptions): void {
+  if (significance !== undefined && !(significance > 0 && significance < 1)) {
+    throw inputError("usage", "the significance level must be above 0 and below 1", {
+      help: "0.05 is usual",
+    });
+  }
+  for (const limit of [maxCostIncrease, maxLatencyIncrease]) {
+    if (limit === undefined || (Number.isFinite(limit) && limit >= 0)) continue;
+    throw inputError("usage", "a limit on an increase must be a number from 0 up", {
+      help: "write 10 for 10%",
+    });
+  }
+}
+
+/** Decides whether a change fails the comparison. */
+function weigh(found: Found, significance?: Significance, failOnChange = false): CaseChange {
+  const { change, before, after, unforgivable } = found;
+  if (change === "regressed" && significance && before!.trials > 0 && !unforgivable) {
+    const p_value = caseTest([before!, after!], significance.cases);
+    const isReal = significance.verdict === "worse" || p_value <= significance.level;
+    return { ...found, blocking: isReal || failOnChange, p_value };
+  }
+  const isWorse = change === "new" ? isFailing(after!) : ["regressed", "missing"].includes(change);
+  return { ...found, blocking: isWorse || failOnChange };
+}
+
+function byUrgency(a: CaseChange, b: CaseChange): number {
+  return Number(b.blocking) - Number(a.blocking) ||
+    CHANGES.indexOf(a.change) - CHANGES.indexOf(b.change) || byText(a.id, b.id);
+}
+
+/** Sorts cases as they finish, and forgets the outputs of those that did not change. */
+class Sorter {
+  readonly found: Found[] = [];
+  readonly unchanged: string[] = [];
+  readonly knownFailures: KnownFailure[] = [];
+  readonly pairs: Pair[] = [];
+  readonly movements = new Movements();
+  /** The cases whose outputs could not be compared. */
+  readonly withoutOutputs: string[] = [];
+  readonly #baseline: Baseline;
+  readonly #ignored: readonly (readonly Step[])[];
+  readonly #forbidden = new Map<Case, string[][]>();
+  readonly #personal = new Set<Case>();
+
+  constructor(baseline: Baseline, ignored: readonly (readonly Step[])[]) {
+    this.#baseline = baseline;
+    this.#ignored = ignored;
+  }
+
+  addTrial(subject: Case, { trial, problems }: TrialResult): void {
+    if (problems.length > 0 && holdsPersonalData(trial)) this.#personal.add(subject);
+    const texts = forbiddenTexts(subject, trial);
+    if (texts.length === 0) return;
+    if (!this.#forbidden.has(subject)) this.#forbidden.set(subject, []);
+    this.#forbidden.get(subject)!.push(texts);
+  }
+
+  addCase(after: Snapshot, subject: Case, result: CaseResult): void {
+    const before = this.#baseline.cases.get(after.id);
+    const forbidden = this.#forbidden.get(subject) ?? [];
+    this.#forbidden.delete(subject);
+    const problems = this.#personal.delete(subject)
+      ? result.problems.map(withoutPersonalData)
+      : result.problems;
+    const wasJudged = before !== undefined && before.status !== "skipped";
+    if (after.status === "skipped") {
+      if (wasJudged) this.found.push(missingCase(before, after));
+      return;
+    }
+    if (!wasJudged) return void this.found.push(newCase(after, problems, before));
+
+    this.movements.add(before, after);
+    if (before.trials > 0 && after.trials > 0) this.pairs.push([before, standing(after)]);
+    if (!before.outputs) this.withoutOutputs.push(after.id);
+    let masker: ((text: string) => string) | undefined;
+    const remask = (text: string) =>
+      (masker ??= remasker(subject, [forbidden, before.outputs ?? []] as Json))(text);
+    const diff = diffOutputs(before.outputs ?? [], after.outputs!, this.#ignored, remask);
+    const found = changeOf(before, after, { problems, diff, remask });
+    if (found) this.found.push(found);
+    else this.unchanged.push(after.id);
+    const stillFails = isFailing(after) && found?.change !== "regressed";
+    if (stillFails) this.knownFailures.push(knownFailure(after));
+  }
+}

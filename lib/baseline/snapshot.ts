@@ -1,0 +1,57 @@
+/** What a baseline knows of one case. Today's results take the same form to be compared with it. */
+
+import type { Json } from "../json/value.ts";
+import type { KnownFailure, Standing } from "../results/comparison.ts";
+import type { Metrics } from "../results/trial.ts";
+
+/** One thing that the contract asks for, and how often the case did not deliver it. */
+export type Failure = {
+  readonly rule: string;
+  /** Which path, text or tool, for people to read. */
+  readonly subject?: readonly string[];
+  readonly security?: boolean;
+  /** How many trials failed it. */
+  readonly trials: number;
+  /** What tells it from every other failure, however the subject is masked. */
+  readonly key: string;
+};
+
+/** A tool call without its result, which is the tool's doing and not the agent's. */
+export type StoredCall = {
+  readonly name: string;
+  readonly args?: Json;
+  readonly raw_args?: string;
+  readonly failed?: boolean;
+};
+
+/** What a trial said and did. */
+export type Output = {
+  readonly actual?: Json;
+  readonly tool_calls?: readonly StoredCall[];
+};
+
+/** Everything in it is masked, and in an order that does not depend on the recordings'. */
+export interface Snapshot extends Standing {
+  readonly id: string;
+  readonly tags: readonly string[];
+  readonly failed_checks: readonly Failure[];
+  /** The mean of each metric that every trial recorded. */
+  readonly metrics: Metrics;
+  /** The distinct outputs of its trials; absent if it was approved without them. */
+  readonly outputs?: readonly Output[];
+}
+
+/** The share of a case's trials that passed; 0 if it has no recording. */
+export function passRate({ trials, trials_passed }: Standing): number {
+  return trials_passed / (trials || 1);
+}
+
+/** A failing case as reports name it. */
+export function knownFailure({ id, trials, failed_checks }: Snapshot): KnownFailure {
+  return { id, unforgivable: trials === 0 || failed_checks.some(({ security }) => security) };
+}
+
+/** Orders texts by their code units, which is the same in every locale. */
+export function byText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}

@@ -1,0 +1,66 @@
+import { compareSuite } from "../../baseline/compare.ts";
+import { baselineFile } from "../../baseline/file.ts";
+import { COMPARISON_FORMATS } from "../../reporters/compare/formats.ts";
+import { amount, share } from "../../shape/scalars.ts";
+import type { Command } from "../command.ts";
+import {
+  checkOptions,
+  JUDGING_FLAGS,
+  RECORDINGS_FLAG,
+  VERBOSE_FLAG,
+  withProgress,
+} from "../judging.ts";
+import { Output, outputFlags, outputNeeds } from "../output.ts";
+
+export const compare: Command = {
+  summary: "Compare today's results with the baseline",
+  operands: "SUITE",
+  arity: [1, 1],
+  description: `Checks a suite and sorts its cases into regressed, fixed, missing, new and changed,
+    against the baseline that approve saved. It never changes the baseline.
+
+    It fails on a regressed or missing case, a new case that fails, or a broken budget. Failures
+    that are already in the baseline do not fail it.`,
+  flags: {
+    baseline: { value: "FILE", help: "Read the baseline from this file" },
+    significance: { value: "LEVEL", help: "Let regressions pass that chance explains; try 0.05" },
+    "fail-on-change": { help: "Fail on every change, not only on those for the worse" },
+    ignore: { value: "PATH", repeatable: true, help: "Do not count differences at this path" },
+    "max-cost-increase": { value: "PERCENT", help: "Fail if the mean cost rises by more" },
+    "max-latency-increase": { value: "PERCENT", help: "Fail if the mean latency rises by more" },
+    ...RECORDINGS_FLAG,
+    ...JUDGING_FLAGS,
+    ...outputFlags(COMPARISON_FORMATS),
+    ...VERBOSE_FLAG,
+  },
+  examples: [
+    ["See what a new prompt made worse", "refunds.suite.yaml --recordings out.jsonl"],
+    [
+      "Gate a noisy agent, and write a pull-request comment",
+      "refunds.suite.yaml --significance 0.05 --report markdown=comment.md",
+    ],
+    ["Hold outputs still, but for their ids", "refunds.suite.yaml --fail-on-change --ignore id"],
+  ],
+  needs: outputNeeds,
+  async run(args) {
+    const [suite] = args.operands;
+    const [baseline, plugins] = [args.text("baseline"), args.list("plugin")];
+    const inputs = [suite, baselineFile(suite, baseline), ...plugins];
+    const output = new Output(args, COMPARISON_FORMATS, inputs);
+    const options = {
+      baseline,
+      significance: args.number("significance", share),
+      failOnChange: args.has("fail-on-change"),
+      ignore: args.list("ignore"),
+      maxCostIncrease: args.number("max-cost-increase", amount),
+      maxLatencyIncrease: args.number("max-latency-increase", amount),
+      ...await checkOptions(args),
+    };
+    const onFiles = (files: readonly string[]) => output.protect(files);
+    const comparison = await withProgress((observer) =>
+      compareSuite(suite, options, { ...observer, onFiles }, plugins)
+    );
+    await output.write(comparison);
+    return comparison.status === "passed" ? 0 : 1;
+  },
+};

@@ -1,0 +1,33 @@
+/**
+ * What `approve` says:
+ *
+ * ```text
+ * AgentProof refunds · approved 12 cases · 2 failing
+ * Wrote refunds.baseline.json
+ * ```
+ */
+
+import type { Approval } from "../../results/comparison.ts";
+import { printable } from "../../text/printable.ts";
+import { formatCount, plural } from "../../text/wording.ts";
+import { unforgivablePhrase } from "./phrases.ts";
+
+export function textApproval(approval: Approval): string {
+  const { suite, baseline, written, outputs, cases, kept, removed, known_failures } = approval;
+  const headline = [
+    `AgentProof ${suite}`,
+    `approved ${plural(cases, "case")}`,
+    `${formatCount(known_failures.length)} failing`,
+    kept > 0 && `${formatCount(kept)} kept`,
+    removed > 0 && `${formatCount(removed)} removed`,
+    !outputs && "no outputs",
+  ];
+  const lines = [
+    headline.filter(Boolean).join(" · "),
+    written ? `Wrote ${baseline}` : `${baseline} is up to date`,
+    unforgivablePhrase(known_failures),
+    ...approval.budgets.filter(({ status }) => status === "failed")
+      .map(({ name, message }) => `Budget ${name} is broken, and still fails compare: ${message}.`),
+  ];
+  return lines.map((line) => line === undefined ? "" : `${printable(line)}\n`).join("");
+}

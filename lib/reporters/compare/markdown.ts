@@ -1,0 +1,90 @@
+/** A comparison that fits one pull-request comment: the totals, then as many changes as have room. */
+
+import type { CaseChange, Comparison } from "../../results/comparison.ts";
+import { printable } from "../../text/printable.ts";
+import { truncate } from "../../text/wording.ts";
+import { budgetTable } from "../markdown.ts";
+import { STATUS_WORDS } from "../phrases.ts";
+import type { RenderOptions } from "../reporter.ts";
+import { codeBlock, inlineText, tableHead, tableRow } from "../syntax/markdown.ts";
+import {
+  changePhrases,
+  closingPhrases,
+  countPhrases,
+  drawChange,
+  isWorthApproving,
+  movementCells,
+  omissionPhrase,
+} from "./phrases.ts";
+
+// GitHub takes 65,536 characters. The rest is for the omission, and a workflow's own marker.
+const MOST_CHARACTERS = 64_000;
+// No one part may crowd out all the others.
+const LONGEST_PART = 8000;
+const NAME_WIDTH = 200;
+
+export function* markdownComparison(
+  comparison: Comparison,
+  { verbose }: RenderOptions,
+): Generator<string> {
+  const fits = (part: string) => verbose || part.length <= LONGEST_PART;
+  const opening = openingParts(comparison).filter(fits).join("");
+  const command = codeBlock(`${printable(comparison.approve_command)}\n`, "sh");
+  const closing = isWorthApproving(comparison) && fits(command)
+    ? `\nTo accept these results:\n\n${command}`
+    : "";
+  yield opening;
+
+  let room = verbose ? Infinity : MOST_CHARACTERS - opening.length - closing.length;
+  for (const [index, change] of comparison.changes.entries()) {
+    const whole = section(change, drawChange(change));
+    const part = fits(whole) ? whole : section(change, "Too long to show; see the text format.\n");
+    if ((room -= part.length) < 0) {
+      yield `\n${omissionPhrase(comparison.changes.slice(index))}\n`;
+      break;
+    }
+    yield part;
+  }
+  yield closing;
+}
+
+function name(text: string): string {
+  return inlineText(truncate(text, NAME_WIDTH));
+}
+
+function openingParts(comparison: Comparison): string[] {
+  const { suite, status, movements, limits } = comparison;
+  const title = [`AgentProof ${name(suite)}`, STATUS_WORDS[status], ...countPhrases(comparison)];
+  const table = (titles: readonly string[], rows: readonly (readonly string[])[]) =>
+    rows.length === 0 ? "" : `\n${tableHead(titles)}${rows.map(tableRow).join("")}`;
+  return [
+    `## ${title.join(" · ")}\n`,
+    ...closingPhrases(comparison, name).map((phrase) => `\n${phrase}\n`),
+    table(
+      ["Measure", "Baseline", "Today", "Change", "Over"],
+      // Two dollar signs on a line would be set as mathematics.
+      movements.map((each) => movementCells(each).map((cell) => cell.replace("$", "\\$"))),
+    ),
+    table(
+      ["Result", "Limit", "Measured"],
+      limits.map(({ status, name, message }) => [STATUS_WORDS[status], name, inlineText(message)]),
+    ),
+    [...budgetTable(comparison)].join(""),
+  ];
+}
+
+/** What blocks is spelled out; the details of the rest are folded away. */
+function section(change: CaseChange, details: string): string {
+  const title = [`${change.change.toUpperCase()} ${name(change.id)}`, ...changePhrases(change)];
+  const heading = `\n### ${title.join(" · ")}\n`;
+  if (details === "") return heading;
+  const block = codeBlock(withMarksFirst(details), "diff");
+  return change.blocking
+    ? `${heading}\n${block}`
+    : `${heading}\n<details><summary>Details</summary>\n\n${block}\n</details>\n`;
+}
+
+/** A `diff` block is coloured by the first character of each line. */
+function withMarksFirst(details: string): string {
+  return details.replace(/^( {5})([-+])/gm, "$2$1");
+}

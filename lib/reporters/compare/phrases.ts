@@ -1,0 +1,145 @@
+/** The wording that the formats of a comparison share, so that they cannot drift apart. */
+
+import {
+  type CaseChange,
+  CHANGES,
+  type Comparison,
+  type FailedCheck,
+  type KnownFailure,
+  type Movement,
+  type Significance,
+  type Standing,
+} from "../../results/comparison.ts";
+import type { Diagnostic, Evidence } from "../../results/diagnostic.ts";
+import type { CaseResult } from "../../results/report.ts";
+import { formatMeasure } from "../../results/units.ts";
+import { formatCount, listed, plural } from "../../text/wording.ts";
+import type { Paint } from "../color.ts";
+import { drawDiagnostic, drawEvidence } from "../diagnostic.ts";
+import { diagnosticsOf, STATUS_WORDS } from "../phrases.ts";
+
+const MOST_NAMED = 10;
+
+/** `1 regressed`, `2 fixed`, `9 unchanged`: each count that is not zero. */
+export function countPhrases({ summary, unchanged }: Comparison): string[] {
+  const counts = CHANGES.map((change) => [change, summary[change]] as const);
+  return [...counts, ["unchanged", unchanged.length] as const]
+    .filter(([, count]) => count > 0).map(([word, count]) => `${formatCount(count)} ${word}`);
+}
+
+function standingPhrase({ status, trials, trials_passed }: Standing): string {
+  return STATUS_WORDS[status] + (trials > 1 ? ` ${trials_passed}/${trials}` : "");
+}
+
+/** What there is to say of a change beyond its kind: `was PASS, now FAIL`. */
+export function changePhrases(change: CaseChange): string[] {
+  const { before, after, blocking, unforgivable, p_value } = change;
+  const [was, now] = [before && standingPhrase(before), after && standingPhrase(after)];
+  const moved = was === now ? `still ${now}` : `was ${was}, now ${now ?? "gone"}`;
+  return [
+    was === undefined ? now! : moved,
+    unforgivable && (after?.trials === 0 ? "no recording" : "a security check failed"),
+    p_value !== undefined && p_value < 1 && `${formatP(p_value)} on its own trials`,
+    change.change === "regressed" && !blocking && "may be noise",
+  ].filter((phrase) => phrase !== false);
+}
+
+/** The checks that began or ceased to fail, and then the diff. */
+export function changeEvidence({ newly_failing, no_longer_failing, diff }: CaseChange): Evidence[] {
+  const named = (label: string, checks: readonly FailedCheck[]) => {
+    const names = checks.map(({ rule, subject }) => subject ? `${rule} ${subject}` : rule);
+    return names.length > 0 ? [{ label, text: listed(names, "and", MOST_NAMED) }] : [];
+  };
+  return [
+    ...named("newly fails", newly_failing),
+    ...named("no longer fails", no_longer_failing),
+    ...diff,
+  ];
+}
+
+/** A change's problems as people should see them. Those that do not block only warn. */
+export function changeDiagnostics({ problems, blocking }: CaseChange): Diagnostic[] {
+  return diagnosticsOf({ problems, status: blocking ? "failed" : "passed" } as CaseResult);
+}
+
+/** The evidence and the problems of a change as lines of text; empty if it has neither. */
+export function drawChange(change: CaseChange, paint?: Paint): string {
+  const problems = changeDiagnostics(change).map((problem) => drawDiagnostic(problem, paint));
+  return [drawEvidence(changeEvidence(change), paint), ...problems].filter(Boolean).join("\n");
+}
+
+const MOVEMENT_NAMES: Record<Movement["name"], string> = {
+  pass_rate: "pass rate",
+  cost_usd: "mean cost",
+  latency_ms: "mean latency",
+  tokens: "mean tokens",
+};
+
+/** A movement's name, its two values, the step between them and the cases that it is over. */
+export function movementCells(movement: Movement): [string, string, string, string, string] {
+  const { name, unit, cases, before, after, increase_percent } = movement;
+  const signed = (value: number) => {
+    const tenths = Math.round(Math.abs(value) * 10) / 10;
+    return `${value < 0 ? "-" : "+"}${tenths === 0 ? "<0.1" : formatCount(tenths)}`;
+  };
+  const step = unit === "share"
+    ? `${signed((after - before) * 100)} points`
+    : increase_percent === null
+    ? "from zero"
+    : `${signed(increase_percent)}%`;
+  // A mean has more digits than anyone reads.
+  const shown = (value: number) =>
+    formatMeasure(unit === "usd" ? Number(value.toPrecision(4)) : value, unit);
+  const cells = [shown(before), shown(after), before === after ? "same" : step] as const;
+  return [MOVEMENT_NAMES[name], ...cells, plural(cases, "case")];
+}
+
+/** `p = 0.031`, or `p < 0.0001`. */
+export function formatP(p: number): string {
+  return p < 0.0001 ? "p < 0.0001" : `p = ${Number(p.toPrecision(3))}`;
+}
+
+/** What the test over the cases found, in plain words. */
+export function significancePhrase(significance: Significance): string {
+  const { level, p_value, cases, worse, better, verdict } = significance;
+  const counts = `of ${plural(cases, "case")}, ${formatCount(worse)} fell and ` +
+    `${formatCount(better)} rose (${formatP(p_value)}, level ${level})`;
+  if (verdict === "worse") return `The suite got worse: ${counts}.`;
+  if (verdict === "within_noise") return `Chance can explain the suite's movement: ${counts}.`;
+  return `Too little data to tell whether the suite got worse: ${counts}. So few cases moved ` +
+    "that chance could explain all of them falling; add cases or trials.";
+}
+
+/** Names the failures that no pass rate would forgive, so that approving never hides one. */
+export function unforgivablePhrase(
+  failures: readonly KnownFailure[],
+  escape: (id: string) => string = String,
+): string | undefined {
+  const ids = failures.filter(({ unforgivable }) => unforgivable).map(({ id }) => escape(id));
+  if (ids.length === 0) return undefined;
+  return `Approved with a failed security check or no recording: ${
+    listed(ids, "and", MOST_NAMED)
+  }.`;
+}
+
+/** The sentences that follow the movements. `escape` makes an id safe for the format. */
+export function closingPhrases(comparison: Comparison, escape?: (id: string) => string): string[] {
+  const { significance, known_failures: { length } } = comparison;
+  return [
+    significance && significancePhrase(significance),
+    length > 0 && `${plural(length, "case fails", "cases fail")} in the baseline too.`,
+    unforgivablePhrase(comparison.known_failures, escape),
+  ].filter((phrase) => typeof phrase === "string");
+}
+
+/** Whether approving would settle anything. It does not mend a broken budget. */
+export function isWorthApproving({ changes, limits }: Comparison): boolean {
+  return changes.length > 0 || limits.some(({ status }) => status === "failed");
+}
+
+/** A sentence on the changes that a format leaves out. */
+export function omissionPhrase(omitted: readonly CaseChange[]): string {
+  const blocking = omitted.filter(({ blocking }) => blocking).length;
+  const unseen = blocking > 0 ? `, ${formatCount(blocking)} of them failing the comparison` : "";
+  return `${plural(omitted.length, "more change")} not listed${unseen}; --verbose lists them all.`;
+}

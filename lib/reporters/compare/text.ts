@@ -1,0 +1,92 @@
+/**
+ * A comparison for a terminal:
+ *
+ * ```text
+ * AgentProof support-triage-v1 · FAIL · 1 regressed · 11 unchanged
+ *
+ * REGRESSED  billing-refund · was PASS, now FAIL
+ *    = newly fails: equals category
+ * ```
+ */
+
+import type { CaseChange, Comparison } from "../../results/comparison.ts";
+import { printable } from "../../text/printable.ts";
+import { type Paint, painter, type Style } from "../color.ts";
+import { drawDiagnostic } from "../diagnostic.ts";
+import { budgetDiagnostic, STATUS_WORDS } from "../phrases.ts";
+import type { RenderOptions } from "../reporter.ts";
+import {
+  changePhrases,
+  closingPhrases,
+  countPhrases,
+  drawChange,
+  isWorthApproving,
+  movementCells,
+  omissionPhrase,
+} from "./phrases.ts";
+
+const MOST_LISTED = 100;
+const WORD_WIDTH = "REGRESSED".length;
+
+export function* textComparison(comparison: Comparison, options: RenderOptions): Generator<string> {
+  const paint = painter(options.color);
+  const { suite, status, changes } = comparison;
+  const title = paint("bold", `AgentProof ${printable(suite)}`);
+  yield `${[title, verdict(status, paint), ...countPhrases(comparison)].join(" · ")}\n`;
+
+  const shown = options.verbose ? changes : changes.slice(0, MOST_LISTED);
+  let gap = "\n";
+  for (const change of shown) {
+    // Regressions that chance explains are expected, and would drown those that it does not.
+    const isNoise = change.change === "regressed" && !change.blocking;
+    const details = isNoise && !options.verbose ? "" : drawChange(change, paint);
+    yield (details === "" ? gap : "\n") + changeLine(change, paint) + details;
+    gap = details === "" ? "" : "\n";
+  }
+  const paragraphs = [
+    shown.length < changes.length ? [omissionPhrase(changes.slice(shown.length))] : [],
+    movementLines(comparison),
+    gateLines(comparison, paint),
+    closingPhrases(comparison).map(printable),
+    isWorthApproving(comparison)
+      ? [`To accept these results: ${paint("bold", printable(comparison.approve_command))}`]
+      : [],
+  ];
+  for (const lines of paragraphs) if (lines.length > 0) yield `\n${lines.join("\n")}\n`;
+}
+
+function verdict(status: "passed" | "failed", paint: Paint): string {
+  return paint(status === "passed" ? "green" : "red", STATUS_WORDS[status]);
+}
+
+function changeLine(change: CaseChange, paint: Paint): string {
+  const style: Style = change.blocking ? "red" : change.change === "fixed" ? "green" : "yellow";
+  const word = change.change.toUpperCase();
+  const words = printable([change.id, ...changePhrases(change)].join(" · "));
+  return `${paint(style, word)}${" ".repeat(WORD_WIDTH - word.length)}  ${words}\n`;
+}
+
+function movementLines({ movements }: Comparison): string[] {
+  const rows = movements.map(movementCells)
+    .map((
+      [name, before, after, step, cases],
+    ) => [name, `${before} → ${after}`, step, `over ${cases}`]);
+  const width = (column: number) => Math.max(...rows.map((row) => row[column].length));
+  return rows.map((row) =>
+    row.map((cell, column) => cell.padEnd(width(column))).join("  ").trimEnd()
+  );
+}
+
+function gateLines({ limits, budgets }: Comparison, paint: Paint): string[] {
+  return [
+    ...limits.map(({ status, name, message }) =>
+      `${verdict(status, paint)}  limit ${name} · ${printable(message)}`
+    ),
+    ...budgets.map((budget) => {
+      const line = `${verdict(budget.status, paint)}  budget ${budget.name}`;
+      return budget.status === "passed"
+        ? `${line} · ${printable(budget.message)}`
+        : `${line}\n${drawDiagnostic(budgetDiagnostic(budget), paint).trimEnd()}`;
+    }),
+  ];
+}
