@@ -35,7 +35,7 @@ export interface CheckOptions extends Filters {
 
 /** Watches a check go by. What it is shown is not masked. */
 export interface Observer {
-  /** Suites or recordings are about to be read. */
+  /** These files are inputs: suites and recordings about to be read, or schemas that were. */
   onFiles?(files: readonly string[]): void;
   onTrial?(subject: Case, result: TrialResult): void;
   /** It may return a result to keep in place of this one. */
@@ -72,6 +72,7 @@ export async function checkSuites(
         ? await SuiteFile.open(entry, assertions, mistakes)
         : entry;
       if (suite) await checker.check(suite, scoreboard.open(suite), mistakesBefore);
+      if (suite) observer.onFiles?.([...suite.referenced.keys()]);
     } catch (error) {
       mistakes.absorb(error);
     }

@@ -25,6 +25,8 @@ export class SuiteFile implements ScoredSuite {
   readonly budgets: Limits;
   readonly assertions: readonly Assertion[];
   readonly reader: CaseReader;
+  /** The schemas and tool definitions that its checks have read so far, by file. */
+  readonly referenced = new Map<string, Source>();
   readonly #path: string;
   /** The whole suite; absent for JSON Lines, which has only cases. */
   readonly #document?: Source;
@@ -84,7 +86,7 @@ export class SuiteFile implements ScoredSuite {
     this.header = header;
     this.assertions = assertions;
     this.budgets = header.budgets ?? new Map();
-    const schemas = new Schemas(filesIn(folderOf(path)));
+    const schemas = new Schemas(filesIn(folderOf(path), this.referenced));
     schemas.named = new Map(header.schemas);
     schemas.assertFormats = header.schema_formats ?? true;
     this.reader = new CaseReader(header, assertions, schemas);
@@ -127,22 +129,21 @@ export class SuiteFile implements ScoredSuite {
   }
 }
 
-/** The JSON files that a suite in `folder` names, each read once. */
-function filesIn(folder: string): LocalFiles {
-  const sources = new Map<string, Source>();
+/** The JSON files that a suite in `folder` names, each read once into `sources`. */
+function filesIn(folder: string, sources: Map<string, Source>): LocalFiles {
   const fileAt = (uri: string) => fromWorkingFolder(pathOfUrl(new URL(uri)));
   return {
     uriOf: (name) => fileUrl(joinPath(folder, name)).href,
     exists: (uri) => statIfExists(fileAt(uri))?.isFile === true,
     read(uri) {
-      if (!sources.has(uri)) {
-        const file = fileAt(uri);
+      const file = fileAt(uri);
+      if (!sources.has(file)) {
         const mistakes = new Mistakes();
         const source = parseSource(readText(file), { file, kind: "suite", mistakes });
         mistakes.throwIfAny();
-        sources.set(uri, source!);
+        sources.set(file, source!);
       }
-      return sources.get(uri)!;
+      return sources.get(file)!;
     },
   };
 }
