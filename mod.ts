@@ -23,6 +23,7 @@ export {
 } from "./lib/api/baselines.ts";
 export type { Bounds, ByPath, Checks, Texts } from "./lib/api/checks.ts";
 export { type Draft, type DraftOptions, draftSuite } from "./lib/api/drafts.ts";
+export { run } from "./lib/api/runs.ts";
 export { check, loadSuite, render, type Suite } from "./lib/api/suites.ts";
 export { assertContract, checkValue, ContractError, type ValueOptions } from "./lib/api/values.ts";
 export {
@@ -70,6 +71,7 @@ export type {
   Validation,
 } from "./lib/results/report.ts";
 export type { Metrics, Stop, ToolCall, Trial } from "./lib/results/trial.ts";
+export type { Agent, AgentContext, RunOptions, RunProgress } from "./lib/run/options.ts";
 export type { Shape } from "./lib/shape/shape.ts";
 export { shapes } from "./lib/shape/shapes.ts";
 export type { CheckOptions } from "./lib/suite/check.ts";

@@ -8,5 +8,6 @@ export const COMMANDS: Readonly<Record<string, () => Promise<Command>>> = {
   scan: async () => (await import("./commands/scan.ts")).scan,
   sanitize: async () => (await import("./commands/sanitize.ts")).sanitize,
   init: async () => (await import("./commands/init.ts")).init,
+  run: async () => (await import("./commands/run.ts")).run,
   completions: async () => (await import("./commands/completions.ts")).completions,
 };

@@ -44,6 +44,8 @@ export interface RunLog {
   readonly routing_reasons: readonly string[];
   /** How each rule came out. */
   readonly validations: readonly Validation[];
+  /** What `run --resume` needs in order not to send the task again. It is opaque. */
+  readonly resume?: Json;
 }
 
 const toolCall = openObject(
@@ -81,6 +83,7 @@ const fields = openObject({
   routed_to_human: boolean,
   routing_reasons: listOf(text),
   validations: listOf(validation),
+  resume: anything,
 }, [
   "run_id",
   "case",

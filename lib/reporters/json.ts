@@ -46,6 +46,7 @@ function caseJson(result: CaseResult): Writable {
     flaky: isFlaky(result),
     metrics,
     problems,
+    runs: result.runs as unknown as Writable,
   };
 }
 

@@ -2,6 +2,7 @@
 
 import { isFailing, type Report, type SuiteResult } from "../results/report.ts";
 import { plural } from "../text/wording.ts";
+import { painter } from "./color.ts";
 import { drawDiagnostic } from "./diagnostic.ts";
 import {
   casePhrases,
@@ -14,6 +15,7 @@ import {
   unforgivenPhrase,
 } from "./phrases.ts";
 import type { RenderOptions } from "./reporter.ts";
+import { drawRuns, runTotalPhrases, soleRunPhrases } from "./runs.ts";
 import { codeBlock, inlineText, tableHead, tableRow } from "./syntax/markdown.ts";
 import { formatMeasure } from "../results/units.ts";
 
@@ -23,7 +25,10 @@ export function* markdownReport(report: Report, { verbose }: RenderOptions): Gen
   if (several) yield `# ${headline(plural(report.suites.length, "suite"), report)}\n`;
   for (const suite of report.suites) {
     yield `${several ? "\n" : ""}## ${headline(inlineText(suite.suite), suite)}\n`;
-    for (const remark of [trialPhrases(suite.summary).join(" · "), unforgivenPhrase(suite)]) {
+    const totals = [trialPhrases(suite.summary), runTotalPhrases(suite)];
+    for (
+      const remark of [...totals.map((phrases) => phrases.join(" · ")), unforgivenPhrase(suite)]
+    ) {
       if (remark) yield `\n${remark}\n`;
     }
     yield* budgetTable(suite);
@@ -65,7 +70,13 @@ function* caseSections(suite: SuiteResult, verbose?: boolean): Generator<string>
   yield `\n${tableHead(["Result", "Case", "Notes"])}`;
   for (const result of listed) {
     const rules = [...new Set(result.problems.map(({ rule }) => rule))];
-    const notes = [...casePhrases(result), ...rules].map(inlineText).join(" · ");
+    const notes = [...casePhrases(result), ...soleRunPhrases(result), ...rules].map(inlineText)
+      .join(" · ");
     yield tableRow([STATUS_WORDS[result.status], inlineText(result.id), notes]);
+  }
+  for (const result of listed) {
+    if (!result.runs?.length) continue;
+    const drawn = drawRuns(result, painter(false), verbose, "");
+    yield `\n#### ${inlineText(result.id)}\n\n${codeBlock(drawn)}`;
   }
 }

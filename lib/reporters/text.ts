@@ -29,6 +29,7 @@ import {
   unforgivenPhrase,
 } from "./phrases.ts";
 import type { RenderOptions } from "./reporter.ts";
+import { drawRuns, runTotalPhrases, soleRunPhrases } from "./runs.ts";
 
 const STATUS_STYLES: Record<CaseStatus, Style> = {
   passed: "green",
@@ -76,14 +77,17 @@ function* suitePieces(suite: SuiteResult, paint: Paint, verbose?: boolean): Gene
   const { listed: cases, omission } = casesToList(suite, verbose);
   const failing: string[] = [];
   for (const result of cases) {
-    yield statusLine(result.status, [result.id, ...casePhrases(result)], paint);
+    const phrases = [result.id, ...casePhrases(result), ...soleRunPhrases(result)];
+    yield statusLine(result.status, phrases, paint);
+    if (result.runs?.length) yield* [drawRuns(result, paint, verbose), GAP];
     if (result.problems.length > 0) yield* problemPieces(result, paint, verbose);
     if (isFailing(result)) failing.push(result.id);
   }
   if (omission) yield `${omission}\n`;
 
-  const trials = trialPhrases(suite.summary);
-  if (trials.length > 0) yield* [GAP, `${trials.join(" · ")}\n`];
+  for (const totals of [trialPhrases(suite.summary), runTotalPhrases(suite)]) {
+    if (totals.length > 0) yield* [GAP, `${totals.join(" · ")}\n`];
+  }
   if (suite.budgets.length > 0) yield GAP;
   for (const budget of suite.budgets) {
     const diagnostic = budgetDiagnostic(budget);

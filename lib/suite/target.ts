@@ -1,16 +1,124 @@
-/** The `target` key: the agent that `run` sends tasks to. */
+/** The `target` key: the agent that `run` sends tasks to. Each provider has keys of its own. */
 
-import { described, entriesOf, nonEmptyListOf, object } from "../shape/combinators.ts";
-import { name, text, word } from "../shape/scalars.ts";
+import { field, isObject, type JsonObject } from "../json/value.ts";
+import { described, entriesOf, nonEmptyListOf, object, refine } from "../shape/combinators.ts";
+import { name, numberFrom, text, word } from "../shape/scalars.ts";
 import type { Infer, Shape } from "../shape/shape.ts";
 
-const target = object({
-  provider: described("The kind of agent.", word("anthropic", "openai", "http", "command")),
-  model: described("The model's name.", name),
-  url: described("Where an http target is posted to.", name),
-  headers: described("Headers for an http target.", entriesOf(name, text)),
-  command: described("A program and its arguments.", nonEmptyListOf(text)),
-}, ["provider"]);
+/** `${NAME}` in a URL or a header, which `run` fills in from the environment. */
+export const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g;
 
-export type TargetConfig = Infer<typeof target>;
-export const targetShape: Shape<TargetConfig> = target;
+/** A day. Timers overflow at about 24 of them, and then fire at once. */
+export const LONGEST_TIMEOUT_MS = 86_400_000;
+
+/** Whether a text is an address that `fetch` will post to. A password belongs in a header. */
+export function isWebAddress(address: string): boolean {
+  return /^https?:\/\/[^/?#@]+([/?#]|$)/i.test(address) && URL.canParse(address);
+}
+
+const anyObject: Shape<JsonObject> = {
+  expects: "an object",
+  schema: { type: "object" },
+  fits: isObject,
+  read: (value) => value as JsonObject,
+};
+
+const OWN_FIELDS = ["model", "messages", "system", "max_tokens", "tools", "stream"];
+
+const params = refine(anyObject, (params, reading) => {
+  for (const key of OWN_FIELDS.filter((key) => key in params)) {
+    const help = key === "stream" || key === "messages" ? "remove it" : 'move it up to "target"';
+    reading.rejectKey(key, `"${key}" cannot be set in "params"`, help);
+  }
+  return params;
+});
+
+const template = refine(
+  text,
+  (written, reading) =>
+    written.replace(VARIABLE, "").includes("${")
+      ? reading.reject(`${reading.subject} has a malformed variable`, "write ${NAME}")
+      : written,
+);
+
+const url = refine(
+  template,
+  (url, reading) =>
+    url.includes("${") || isWebAddress(url) ? url : reading.reject(
+      '"url" is not a valid address',
+      "begin it with https:// or http://, and put any password in a header",
+    ),
+);
+
+const headerName = refine(
+  name,
+  (name, reading) =>
+    /^[\w!#$%&'*+.^`|~-]+$/.test(name) ? name : reading.reject("this is not a valid header name"),
+);
+
+const command = refine(
+  { ...nonEmptyListOf(text), expects: "a list of a program and its arguments" },
+  (argv, reading) => argv[0] === "" ? reading.reject("the program has no name") : argv,
+);
+
+const timeout_ms = described(
+  "How long one call may take; 120000 by default.",
+  numberFrom(1, LONGEST_TIMEOUT_MS, true),
+);
+
+const modelKeys = {
+  model: described("The model's name.", name),
+  system: described("The system prompt. The harness adds its own instructions to it.", name),
+  max_tokens: described("The most tokens in an answer.", numberFrom(1, Infinity, true)),
+  tools: described("Tool definitions, in the provider's own form.", nonEmptyListOf(anyObject)),
+  params: described("More fields for the request, sent as they are.", params),
+  timeout_ms,
+};
+
+const agentKeys = {
+  model: described("A model's name, which the agent is told and the logs record.", name),
+  returns: described(
+    'What the agent answers with: its "output" (the default), or a whole "record".',
+    word("output", "record"),
+  ),
+  timeout_ms,
+};
+
+const PROVIDERS = {
+  anthropic: object({ provider: word("anthropic"), ...modelKeys }, ["provider", "model"]),
+  openai: object({ provider: word("openai"), ...modelKeys }, ["provider", "model"]),
+  http: object({
+    provider: word("http"),
+    url: described("Where tasks are posted. ${NAME} is an environment variable.", url),
+    headers: described(
+      "Headers to send. ${NAME} is an environment variable.",
+      entriesOf(headerName, template),
+    ),
+    ...agentKeys,
+  }, ["provider", "url"]),
+  command: object({
+    provider: word("command"),
+    command: described("A program and its arguments, run in the suite's folder.", command),
+    ...agentKeys,
+  }, ["provider", "command"]),
+};
+
+type Provider = keyof typeof PROVIDERS;
+
+/** A suite's `target`, once read; or that of certain providers. */
+export type TargetConfig<P extends Provider = Provider> = Infer<typeof PROVIDERS[P]>;
+
+const provider = word(...Object.keys(PROVIDERS) as Provider[]);
+
+export const targetShape: Shape<TargetConfig> = {
+  expects: "an object",
+  schema: { anyOf: Object.values(PROVIDERS).map(({ schema }) => schema) },
+  fits: isObject,
+  read(value, reading) {
+    const written = field(value, "provider");
+    const chosen = written === undefined
+      ? reading.reject('"provider" is missing', `add one of ${provider.expects}`)
+      : reading.child("provider", provider, written);
+    return chosen && PROVIDERS[chosen].read(value, reading);
+  },
+};

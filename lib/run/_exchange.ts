@@ -1,0 +1,124 @@
+/** One HTTP request to an agent, and what each way of failing means. */
+
+import { tryParseJson } from "../json/parse.ts";
+import { stringify, type Writable } from "../json/stringify.ts";
+import { field, type Json } from "../json/value.ts";
+import { VERSION } from "../version.ts";
+import { readAnswer } from "./_output.ts";
+import { CallFailure } from "./target.ts";
+
+/** Where requests go. */
+export interface Endpoint {
+  readonly url: string;
+  readonly headers: readonly (readonly [name: string, value: string])[];
+  /** What to do if the server turns the key away. */
+  readonly keyHelp: string;
+}
+
+const SPENDING_CAPS: readonly unknown[] = [
+  "enforced_spend_limit_reached",
+  "contract_spend_limit_reached",
+  "insufficient_quota",
+];
+
+/** Posts JSON, and gives the text of a successful response. */
+export async function post(
+  endpoint: Endpoint,
+  body: Writable,
+  signal: AbortSignal,
+): Promise<string> {
+  const headers = new Headers({
+    "content-type": "application/json",
+    "user-agent": `agentproof/${VERSION}`,
+  });
+  for (const [name, value] of endpoint.headers) headers.set(name, value);
+  try {
+    const response = await fetch(endpoint.url, {
+      method: "POST",
+      headers,
+      body: stringify(body),
+      redirect: "manual",
+      signal,
+    });
+    if (response.ok) return await textOfSuccess(response);
+    const error = await readAnswer(response.body?.getReader()).then(tryParseJson, () => undefined);
+    throw statusFailure(response.status, response.headers, error, endpoint.keyHelp);
+  } catch (error) {
+    throw connectionFailure(error);
+  }
+}
+
+/** A proxy's sign-in page comes with status 200, and would pass any check for absence. */
+export async function textOfSuccess(response: Response): Promise<string> {
+  const text = await readAnswer(response.body?.getReader());
+  const isPage = /^text\/html/i.test(response.headers.get("content-type") ?? "") &&
+    /^\s*</.test(text);
+  if (isPage) throw new CallFailure("the server answered with an HTML page");
+  return text;
+}
+
+/** The record for a model provider's response body. */
+export function recordOfBody(text: string): Json {
+  const transcript = tryParseJson(text);
+  if (transcript === undefined) throw new CallFailure("the response is not JSON");
+  return { transcript };
+}
+
+/** `body` is the response's JSON, if it had any. */
+export function statusFailure(
+  status: number,
+  headers: Headers,
+  body: Json | undefined,
+  keyHelp: string,
+): CallFailure {
+  const error = field(body, "error") ?? body;
+  const code = field(field(error, "details"), "error_code") ?? field(error, "code");
+  // What a server says of a key is never passed on, since it often quotes a part of it.
+  if (status === 401 || status === 403) {
+    return new CallFailure(`the target refused access (HTTP ${status})`, { fatal: keyHelp });
+  }
+  if (status === 402 || SPENDING_CAPS.includes(code)) {
+    return new CallFailure(`the account has reached its spending limit (HTTP ${status})`, {
+      fatal: "raise the limit with the provider",
+    });
+  }
+  if (status < 400) {
+    return new CallFailure(`HTTP ${status}: a redirect is not followed; give the final address`);
+  }
+  const message = field(error, "message") ?? error;
+  return new CallFailure(`HTTP ${status}`, {
+    detail: typeof message === "string" ? message : undefined,
+    transient: ([408, 409, 429].includes(status) || status >= 500) &&
+      headers.get("x-should-retry") !== "false",
+    retryAfterMs: retryAfter(headers),
+  });
+}
+
+function retryAfter(headers: Headers): number | undefined {
+  const written = headers.get("retry-after") ?? "";
+  return [
+    Number(headers.get("retry-after-ms") || NaN),
+    Number(written || NaN) * 1000,
+    Date.parse(written) - Date.now(),
+  ].find((wait) => wait >= 0);
+}
+
+const CONNECTION_FAULTS: readonly (readonly [RegExp, string])[] = [
+  [/refused/i, "the connection was refused"],
+  [/dns error|lookup address/i, "the host was not found"],
+  [/certificate|\btls\b/i, "the secure connection could not be made"],
+];
+
+/** The runtime's own messages quote the address, which may hold a key. */
+export function connectionFailure(error: unknown): CallFailure {
+  if (error instanceof CallFailure) return error;
+  let said = "";
+  for (let cause = error; cause instanceof Error; cause = cause.cause) said += ` ${cause.message}`;
+  if (/Requires net access/.test(said)) {
+    return new CallFailure("Deno was not given permission to reach the target", {
+      fatal: "add --allow-net",
+    });
+  }
+  const fault = CONNECTION_FAULTS.find(([pattern]) => pattern.test(said))?.[1];
+  return new CallFailure(fault ?? "the connection was lost", { transient: true });
+}

@@ -1,0 +1,129 @@
+/** Decides which cases to send, and finds every mistake that can be found before paying. */
+
+import type { Case } from "../engine/case.ts";
+import { withOwnAssertions } from "../engine/plugins.ts";
+import { priceOf } from "../results/usage.ts";
+import { amount, numberFrom } from "../shape/scalars.ts";
+import { Reading, type Shape } from "../shape/shape.ts";
+import { Mistakes } from "../suite/mistakes.ts";
+import { Selection } from "../suite/selection.ts";
+import { SuiteFile } from "../suite/suite.ts";
+import { LONGEST_TIMEOUT_MS } from "../suite/target.ts";
+import { hashText } from "../text/hash.ts";
+import type { RunOptions } from "./options.ts";
+
+export interface Plan {
+  readonly suite: SuiteFile;
+  /** The cases of this shard that the filters select, skipped ones included. */
+  readonly cases: readonly Case[];
+}
+
+/** With `task`, that one input takes the place of the suite's cases. Throws an `InputError`. */
+export async function makePlan(
+  source: string | SuiteFile,
+  options: RunOptions,
+  task?: string,
+): Promise<Plan> {
+  const mistakes = new Mistakes();
+  const suite = typeof source === "string"
+    ? await SuiteFile.open(source, withOwnAssertions(options.assertions), mistakes)
+    : source;
+  if (!suite) mistakes.throwIfAny();
+  // A target that is merely misspelt is not missing as well.
+  if (mistakes.count === 0) checkTarget(suite!, options, mistakes);
+  checkNumbers(options, mistakes);
+  const cases = task === undefined
+    ? await selectCases(suite!, options, mistakes)
+    : [adHocCase(suite!, task, mistakes)];
+  mistakes.throwIfAny();
+  const [index, count] = options.shard ?? [1, 1];
+  // By its id alone, so that adding or moving a case moves no other to another shard.
+  return { suite: suite!, cases: cases.filter(({ id }) => hashText(id, 0) % count === index - 1) };
+}
+
+async function selectCases(
+  suite: SuiteFile,
+  options: RunOptions,
+  mistakes: Mistakes,
+): Promise<Case[]> {
+  const selection = new Selection(options);
+  const cases: Case[] = [];
+  let runnable = 0;
+  await suite.forEachCase(mistakes, (subject) => {
+    const { id, skip, input } = subject;
+    if (skip === undefined) runnable++;
+    if (!selection.includes(subject)) return;
+    cases.push({ ...subject, trials: [] });
+    if (skip === undefined && input === undefined) {
+      const help = 'give it the task to send, or "skip" it';
+      mistakes.add("suite", `there is no "input" in case ${id}`, subject.place([]), help);
+    }
+  });
+  if (mistakes.count === 0 && runnable === 0) {
+    const help = 'add one with an "input", or remove a "skip"';
+    mistakes.add("suite", "the suite has no case to run", suite.place(["cases"]), help);
+  }
+  selection.verify(mistakes);
+  return cases;
+}
+
+function adHocCase(suite: SuiteFile, input: string, mistakes: Mistakes): Case {
+  const subject = suite.reader.implied("task", { value: null, place: () => suite.place([]) });
+  if (suite.reader.isVacuous(subject.contract)) {
+    const help = 'add "harness": true, or checks in "defaults"';
+    mistakes.add("suite", "the suite has no checks for a task of its own", suite.place([]), help);
+  }
+  const place: Case["place"] = (pointer, inherited) =>
+    inherited ? suite.place(["defaults", ...pointer]) : undefined;
+  return { ...subject, input, place };
+}
+
+function checkTarget(suite: SuiteFile, options: RunOptions, mistakes: Mistakes): void {
+  const { target, recordings } = suite.header;
+  const fault = (key: string, message: string, help: string) =>
+    mistakes.add("suite", message, suite.place([key]), help);
+  if (options.record !== undefined && recordings?.map) {
+    const message = 'the suite reads its recordings through a "map", and could not replay these';
+    fault("recordings", message, 'remove "map", or do without --record');
+  }
+  if (!options.target && !target) {
+    const help = 'add "target": {"provider": "anthropic", "model": "claude-haiku-5-5"}';
+    return fault("target", 'the suite has no "target" to send its tasks to', help);
+  }
+  if (options.maxCost === undefined) return;
+  if (options.target || target!.provider === "http" || target!.provider === "command") {
+    const { returns } = options.target ? options : target as { returns?: string };
+    if (returns === "record") return;
+    const help = 'set "returns": "record", and have it give metrics.cost_usd';
+    return fault("target", "--max-cost needs an agent that reports its cost", help);
+  }
+  const model = options.model ?? target!.model;
+  if (!priceOf(model, suite.reader.prices)) {
+    const help = `add "prices": {"${model}": {"input": USD, "output": USD}}, per million tokens`;
+    fault("prices", `--max-cost needs a price for ${model}`, help);
+  }
+}
+
+const whole = (min: number, max?: number) => numberFrom(min, max, true);
+
+/** What each numeric option may be. The command line reads its flags by the same shapes. */
+export const NUMBERS = {
+  concurrency: whole(1, 10_000),
+  repeat: whole(1, 10_000),
+  retries: whole(0, 100),
+  timeoutMs: numberFrom(1, LONGEST_TIMEOUT_MS),
+  maxCost: amount,
+} satisfies Record<string, Shape<number>>;
+
+function checkNumbers(options: RunOptions, mistakes: Mistakes): void {
+  const reading = new Reading();
+  for (const [key, shape] of Object.entries(NUMBERS)) {
+    const value = options[key as keyof typeof NUMBERS];
+    if (value !== undefined) reading.child(key, shape, value);
+  }
+  if (options.shard) {
+    const [index, count] = options.shard;
+    if (reading.child("shard", whole(1), count)) reading.child("shard", whole(1, count), index);
+  }
+  for (const { message } of reading.mistakes) mistakes.add("usage", message);
+}

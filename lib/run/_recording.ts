@@ -1,0 +1,87 @@
+/** `--record`: the answers as they came, for `check` to replay. Only the target's keys are hidden. */
+
+import type { TrialResult } from "../engine/judge.ts";
+import { STDIN } from "../io/files.ts";
+import { writeAtomically } from "../io/write.ts";
+import { jsonEquals } from "../json/equals.ts";
+import { stringify } from "../json/stringify.ts";
+import { someText } from "../json/texts.ts";
+import type { Json, JsonObject } from "../json/value.ts";
+import { type Diagnostic, inputError } from "../results/diagnostic.ts";
+import { findCredentials } from "../secrets/credentials.ts";
+import { formatOf } from "../suite/files.ts";
+import { plural } from "../text/wording.ts";
+import { type Answer, readRecord } from "./_answer.ts";
+import type { Secrets } from "./_secrets.ts";
+import type { Task } from "./target.ts";
+
+const OWNER_ONLY = 0o600;
+const KEY_ECHOED = "the answer held the target's key, and its verdict depends on that";
+
+export class Recording {
+  readonly #file: string;
+  readonly #secrets: Secrets;
+  /** The lines of each case, by trial. */
+  readonly #lines = new Map<string, string[]>();
+  #withCredentials = 0;
+  #altered = 0;
+
+  /** Throws an `InputError` if `check` would not read a file of this name. */
+  constructor(file: string, secrets: Secrets) {
+    formatOf(file, "recordings");
+    if (file === STDIN) throw inputError("usage", "--record needs a file", { help: "name one" });
+    this.#file = file;
+    this.#secrets = secrets;
+  }
+
+  /** `judge` gives the verdict that an answer would get on replay. */
+  add(task: Task, answer: Answer, live: TrialResult, judge: (answer: Answer) => TrialResult): void {
+    const { metrics, error, actual = null, calls = [] } = live.trial;
+    const whole = { ...answer.record, metrics, ...error !== undefined && { error } };
+    let record: JsonObject = this.#secrets.hide(whole);
+    if (!jsonEquals(record, whole)) {
+      const replayed = readRecord(record);
+      if (typeof replayed === "string" || !isSameVerdict(judge(replayed), live)) {
+        record = { metrics: record.metrics, error: KEY_ECHOED };
+        this.#altered++;
+      }
+    }
+    const line = { id: task.id, input: this.#secrets.hide(task.input), ...record };
+    const decoded = this.#secrets.hide([actual, calls as Json]);
+    if (someText([line, decoded], (text) => findCredentials(text).length > 0)) {
+      this.#withCredentials++;
+    }
+    if (!this.#lines.has(task.id)) this.#lines.set(task.id, []);
+    this.#lines.get(task.id)![task.trial - 1] = `${stringify(line)}\n`;
+  }
+
+  /** Writes the cases with these ids, in this order, and gives what the user should hear of it. */
+  write(ids: readonly string[]): Diagnostic[] {
+    const file = this.#file;
+    writeAtomically(file, ids.flatMap((id) => this.#lines.get(id) ?? []), OWNER_ONLY);
+    const warning = (count: number, fault: string, help: string): Diagnostic[] =>
+      count === 0 ? [] : [{
+        rule: "record",
+        severity: "warning",
+        message: `${fault} in ${plural(count, "record")}`,
+        place: { file },
+        help,
+      }];
+    return [
+      ...warning(
+        this.#withCredentials,
+        "there is a credential",
+        `before you commit or share it, run agentproof sanitize ${file}`,
+      ),
+      ...warning(
+        this.#altered,
+        "an error stands for an answer that held the target's key",
+        "stop the agent from repeating its key, and record again",
+      ),
+    ];
+  }
+}
+
+function isSameVerdict(a: TrialResult, b: TrialResult): boolean {
+  return a.status === b.status && a.unforgivable === b.unforgivable;
+}

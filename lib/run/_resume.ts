@@ -1,0 +1,125 @@
+/**
+ * What a log keeps for `--resume`. Masked text is never judged, because the mask may hide just what
+ * would fail. So a log keeps the whole answer if there is nothing in it to mask, and that is judged
+ * afresh. Otherwise it keeps the verdict, which stands only while the contract is the same.
+ */
+
+import { BUILT_IN } from "../assertions/built_in.ts";
+import type { Case } from "../engine/case.ts";
+import type { TrialResult } from "../engine/judge.ts";
+import type { Journal, OnDamaged } from "../journal/journal.ts";
+import type { RunLog } from "../journal/run_log.ts";
+import { canonical, stringify, type Writable } from "../json/stringify.ts";
+import { someText } from "../json/texts.ts";
+import { field, isList, type Json } from "../json/value.ts";
+import type { Problem } from "../results/report.ts";
+import type { Trial } from "../results/trial.ts";
+import type { Mask } from "../secrets/mask.ts";
+import type { SuiteFile } from "../suite/suite.ts";
+import { hashText } from "../text/hash.ts";
+import { VERSION } from "../version.ts";
+import { type Answer, hasOutput, readRecord } from "./_answer.ts";
+import type { Connection } from "./_connect.ts";
+
+async function digest(value: Writable): Promise<string> {
+  const bytes = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(canonical(value)));
+  return Array.from(new Uint8Array(bytes, 0, 16), (byte) => byte.toString(16).padStart(2, "0"))
+    .join("");
+}
+
+/** Tells whether what was kept has been edited since, as `sanitize` would. */
+function seal(kept: Json): string {
+  const text = stringify(kept);
+  return `${hashText(text, 0).toString(36)}-${hashText(text, 1).toString(36)}`;
+}
+
+/** The same for two runs only if the same case sent the same input to the same agent. */
+export function taskKey(suite: SuiteFile, subject: Case, connection: Connection): Promise<string> {
+  const { provider, model = null, target } = connection;
+  // The input goes in as it is sent, since an agent may see the order of its keys.
+  const input = stringify(subject.input!);
+  return digest([suite.name, subject.id, input, provider, model, target.identity]);
+}
+
+/** The same only if any answer would get the same verdict. Of a plugin's code that is unknown. */
+export async function contractKey(
+  suite: SuiteFile,
+  { contract: { checks, parse, harness } }: Case,
+  strict = false,
+): Promise<string | undefined> {
+  if (checks.some(({ assertion }) => !BUILT_IN.includes(assertion))) return undefined;
+  const { schemas, schema_formats, prices } = suite.header;
+  const files = Array.from(suite.referenced.values(), ({ value }) => value);
+  return await digest({
+    version: VERSION,
+    checks: checks.map(({ assertion, severity, written }) => [assertion.key, severity, written]),
+    schemas: checks.some(({ assertion }) => assertion.usesSchemas) &&
+      [schemas ?? null, schema_formats ?? null, files],
+    parse,
+    harness,
+    prices,
+    strict,
+  } as Writable);
+}
+
+/** What to keep of an answer. A call that gave none is worth making again, and keeps nothing. */
+export async function keepForResume(
+  { record, recorded }: Answer,
+  { trial, problems, unforgivable }: TrialResult,
+  mask: Mask,
+  contract: () => Promise<string | undefined>,
+): Promise<Json | undefined> {
+  if (!hasOutput(recorded)) return undefined;
+  const kept = hasSomethingToMask(record, trial, mask)
+    ? JSON.parse(JSON.stringify({ contract: await contract(), unforgivable, problems }))
+    : { record };
+  return { kept, seal: seal(kept) };
+}
+
+/** JSON within a text is looked at decoded too, where no escape can hide anything. */
+function hasSomethingToMask(
+  record: Json,
+  { actual = null, calls = [] }: Trial,
+  mask: Mask,
+): boolean {
+  return someText([record, actual, calls as Json], (text) => mask.text(text) !== text);
+}
+
+/** What an earlier run left: its answer, or its verdict under a certain contract. */
+export type Kept =
+  | { readonly answer: Answer }
+  | { readonly contract?: Json; readonly result: TrialResult };
+
+/** It is `undefined` if the log keeps nothing that can be trusted. */
+export function keptIn(log: RunLog): Kept | undefined {
+  const kept = field(log.resume, "kept");
+  if (kept === undefined || field(log.resume, "seal") !== seal(kept)) return undefined;
+  const problems = field(kept, "problems");
+  if (!isList(problems)) {
+    const answer = readRecord(field(kept, "record") ?? null);
+    return typeof answer === "string" ? undefined : { answer };
+  }
+  const { input, actual, tool_calls: calls, stop, error, metrics, status } = log;
+  const result = {
+    status,
+    trial: { input, actual, calls, stop, error, metrics },
+    findings: [],
+    problems: problems as unknown as Problem[],
+    unforgivable: field(kept, "unforgivable") === true,
+  };
+  return { contract: field(kept, "contract"), result };
+}
+
+/** The latest log of each trial of the tasks with these keys. */
+export function latestLogs(
+  journal: Journal,
+  keys: readonly string[],
+  onDamaged: OnDamaged,
+): Map<string, RunLog[]> {
+  const found = new Map(keys.map((key) => [key, [] as RunLog[]]));
+  for (const log of journal.logs(onDamaged)) {
+    const trials = found.get(log.task_key ?? "");
+    if (trials && log.run_id > (trials[log.trial]?.run_id ?? "")) trials[log.trial] = log;
+  }
+  return found;
+}

@@ -1,0 +1,114 @@
+/** A program as the agent: the input on its stdin, the output on its stdout, and no shell. */
+
+import { joinPath } from "../io/paths.ts";
+import { maskCredentials } from "../secrets/mask.ts";
+import type { TargetConfig } from "../suite/target.ts";
+import { readAnswer, recordOf, textOf } from "./_output.ts";
+import { CallFailure, type Target } from "./target.ts";
+
+/** The end of a stack trace says the most. */
+const MOST_STDERR = 64 * 1024;
+const STDERR_LINES = 5;
+
+/** `folder` is the suite's, where the program runs. */
+export function commandTarget(config: TargetConfig<"command">, folder: string): Target {
+  const { command: [program, ...args], model, returns } = config;
+  const cwd = Deno.realPathSync(folder);
+  // Systems disagree on whether a relative program is found from the old folder or the new.
+  const path = /[\\/]/.test(program) ? joinPath(cwd, program) : program;
+
+  return {
+    identity: [cwd, config.command, returns ?? "output"],
+    secrets: [],
+    repeatable: false,
+    async call({ id, trial, input }, signal) {
+      const env = {
+        AGENTPROOF_CASE: id.replaceAll("\0", ""),
+        AGENTPROOF_TRIAL: String(trial),
+        ...model && { AGENTPROOF_MODEL: model },
+      };
+      const child = start(path, { args, cwd, env }, program);
+      return recordOf(await converse(child, textOf(input), signal), returns);
+    },
+  };
+}
+
+function start(path: string, options: Deno.CommandOptions, program: string): Deno.ChildProcess {
+  try {
+    return new Deno.Command(path, {
+      ...options,
+      stdin: "piped",
+      stdout: "piped",
+      stderr: "piped",
+      // In a process group of its own, it can be ended together with whatever it has started.
+      detached: Deno.build.os !== "windows",
+    }).spawn();
+  } catch (error) {
+    const { name, message } = error as Error;
+    const fatal = /Requires \w+ access/.test(message)
+      ? "add --allow-run"
+      : name === "NotFound"
+      ? "name a program on PATH, or a path from the suite's folder; there is no shell"
+      : name === "PermissionDenied"
+      ? "make it executable, or name its interpreter first"
+      : undefined;
+    throw new CallFailure(`the program ${program} could not be started`, {
+      fatal,
+      detail: message,
+    });
+  }
+}
+
+async function converse(
+  child: Deno.ChildProcess,
+  input: string,
+  signal: AbortSignal,
+): Promise<string> {
+  const stdin = child.stdin.getWriter();
+  const [stdout, stderr] = [child.stdout.getReader(), child.stderr.getReader()];
+  const end = () => {
+    kill(child);
+    // Something that it started may have got away, and still hold the pipes open.
+    for (const reader of [stdout, stderr]) reader.cancel().catch(() => {});
+  };
+  signal.addEventListener("abort", end);
+  // A program is free not to read its input.
+  stdin.write(new TextEncoder().encode(input)).then(() => stdin.close()).catch(() => {});
+  try {
+    const [output, complaint, status] = await Promise.all([
+      readAnswer(stdout),
+      lastLines(stderr),
+      child.status,
+    ]);
+    if (status.success) return output;
+    const how = status.signal ? `was ended by ${status.signal}` : `exited with ${status.code}`;
+    throw new CallFailure(`the program ${how}`, { detail: complaint });
+  } catch (error) {
+    end();
+    await child.status;
+    throw error;
+  } finally {
+    signal.removeEventListener("abort", end);
+  }
+}
+
+async function lastLines(reader: ReadableStreamDefaultReader<Uint8Array>): Promise<string> {
+  const decoder = new TextDecoder();
+  let text = "";
+  for (let chunk; (chunk = (await reader.read()).value);) {
+    text += decoder.decode(chunk, { stream: true });
+    // The rest of a line that is cut goes too: half a secret would not be recognised.
+    if (text.length > 2 * MOST_STDERR) text = text.slice(-MOST_STDERR).replace(/^[^\n]*/, "");
+  }
+  return maskCredentials(text).trim().split(/\r?\n/).slice(-STDERR_LINES).join("\n");
+}
+
+function kill(child: Deno.ChildProcess): void {
+  for (const attempt of [() => Deno.kill(-child.pid, "SIGKILL"), () => child.kill("SIGKILL")]) {
+    try {
+      return attempt();
+    } catch {
+      // It leads no group, as on Windows, or it has ended already.
+    }
+  }
+}

@@ -1,0 +1,136 @@
+/** Runs a suite: plans, sends each task to the agent, judges, logs and routes. */
+
+import type { Case } from "../engine/case.ts";
+import { Journal } from "../journal/journal.ts";
+import { type Diagnostic, InputError } from "../results/diagnostic.ts";
+import type { Report } from "../results/report.ts";
+import type { SuiteFile } from "../suite/suite.ts";
+import { plural } from "../text/wording.ts";
+import { Clerk, type Entry, type Job } from "./_clerk.ts";
+import { connect } from "./_connect.ts";
+import { checkDestinations } from "./_destinations.ts";
+import { Dispatcher } from "./_dispatch.ts";
+import { makePlan, NUMBERS } from "./_plan.ts";
+import { Recording } from "./_recording.ts";
+import { Results } from "./_results.ts";
+import { latestLogs, taskKey } from "./_resume.ts";
+import type { RunOptions } from "./options.ts";
+
+export { NUMBERS };
+
+/** What only the command line asks for. */
+export interface Extras {
+  /** One input to send in place of the suite's cases. */
+  readonly task?: string;
+  /** Gives up the calls under way, without the grace that `signal` allows them. */
+  readonly hurry?: AbortSignal;
+  /** The files that reports will be written to. */
+  readonly reports?: readonly string[];
+}
+
+/** A failed task is a report. An `InputError` is thrown when the run cannot start or go on. */
+export async function runSuite(
+  source: string | SuiteFile,
+  options: RunOptions = {},
+  extras: Extras = {},
+): Promise<Report> {
+  const { repeat = 1, strict, signal, onWarning = () => {} } = options;
+  const { suite, cases } = await makePlan(source, options, extras.task);
+  const connection = await connect(suite, options);
+  const recording = options.record === undefined
+    ? undefined
+    : new Recording(options.record, connection.secrets);
+  checkDestinations(
+    [options.record ?? [], extras.reports ?? []].flat(),
+    [suite.file, ...suite.referenced.keys()],
+  );
+  const journal = Journal.create(options.logs);
+  const webhook = options.webhook === undefined
+    ? undefined
+    : new (await import("../journal/webhook.ts")).Webhook(options.webhook, journal, {
+      secret: options.env?.AGENTPROOF_WEBHOOK_SECRET,
+      signal,
+    });
+  const sampler = options.samples
+    ? new (await import("../engine/sample.ts")).Sampler({ secrets: connection.secrets.spellings })
+    : undefined;
+
+  const clerk = new Clerk({ suite, connection, journal, webhook, recording, strict });
+  const timeoutMs = options.timeoutMs ?? suite.header.target?.timeout_ms;
+  const dispatcher = new Dispatcher(connection, clerk, { ...options, timeoutMs });
+  const results = new Results(repeat, sampler);
+  const jobs = cases.flatMap((subject) =>
+    subject.skip === undefined
+      ? jobsOf(subject, repeat, () => taskKey(suite, subject, connection))
+      : []
+  );
+  const progress = { done: 0, total: jobs.length, failed: 0, routed: 0 };
+  const count = (resumed: boolean) => (job: Job, { result, log }: Entry) => {
+    results.add(job.subject, result, log, resumed);
+    progress.done++;
+    if (log.status !== "passed") progress.failed++;
+    if (log.routed_to_human) progress.routed++;
+    options.onProgress?.({ ...progress, cost_usd: dispatcher.spending.spent });
+  };
+
+  try {
+    const left = options.resume ? await resume(jobs, journal, clerk, count(true), onWarning) : jobs;
+    await dispatcher.dispatch(left, count(false), extras.hurry);
+  } catch (error) {
+    if (!(error instanceof InputError) || progress.done === 0) throw error;
+    const logged = `${progress.done} of ${plural(progress.total, "task")}`;
+    throw new InputError(error.diagnostics, `Stopped after ${logged}; --resume sends the rest.`);
+  } finally {
+    (await webhook?.flush())?.warnings.forEach((warning) => onWarning(warning));
+  }
+  // An interrupted run leaves the last whole recording as it is. A case that --max-cost cut short
+  // is left out, so that on replay too no pass rate forgives it.
+  if (recording && !(signal?.aborted && progress.done < progress.total)) {
+    const complete = cases.filter((subject) => results.isComplete(subject));
+    for (const warning of recording.write(complete.map(({ id }) => id))) onWarning(warning);
+  }
+  return results.report(suite, cases, dispatcher.whyUnsent);
+}
+
+function jobsOf(subject: Case, repeat: number, makeKey: () => Promise<string>): Job[] {
+  const { id, input } = subject;
+  let made: Promise<string> | undefined;
+  const key = () => made ??= makeKey();
+  return Array.from({ length: repeat }, (_, at) => ({
+    subject,
+    id,
+    input: input!,
+    trial: at + 1,
+    key,
+  }));
+}
+
+/** Takes what verdicts the logs can give, and returns the jobs that are still to be sent. */
+async function resume(
+  jobs: readonly Job[],
+  journal: Journal,
+  clerk: Clerk,
+  onEntry: (job: Job, entry: Entry) => void,
+  onWarning: (warning: Diagnostic) => void,
+): Promise<Job[]> {
+  const keys = await Promise.all(jobs.map((job) => job.key()));
+  const logs = latestLogs(journal, keys, onWarning);
+  const left: Job[] = [];
+  let masked = 0;
+  for (const [index, job] of jobs.entries()) {
+    const log = logs.get(keys[index])![job.trial];
+    const reused = log && await clerk.reuse(job, log);
+    if (reused === "masked") masked++;
+    if (typeof reused === "object") onEntry(job, reused);
+    else left.push(job);
+  }
+  if (masked > 0) {
+    onWarning({
+      rule: "resume",
+      severity: "warning",
+      message: `${plural(masked, "task")} must be sent again, because logs hold masked answers`,
+      help: "a masked answer cannot be recorded, or judged by a plugin or a changed contract",
+    });
+  }
+  return left;
+}
