@@ -24,6 +24,16 @@ export {
 export type { Bounds, ByPath, Checks, Texts } from "./lib/api/checks.ts";
 export { type Draft, type DraftOptions, draftSuite } from "./lib/api/drafts.ts";
 export { run } from "./lib/api/runs.ts";
+export {
+  type DecisionOptions,
+  type HistoryFormat,
+  type HistoryOptions,
+  openReviews,
+  readHistory,
+  renderHistory,
+  type ReviewExport,
+  type Reviews,
+} from "./lib/api/reviews.ts";
 export { check, loadSuite, render, type Suite } from "./lib/api/suites.ts";
 export { assertContract, checkValue, ContractError, type ValueOptions } from "./lib/api/values.ts";
 export {
@@ -56,6 +66,17 @@ export {
   type Severity,
 } from "./lib/results/diagnostic.ts";
 export type {
+  CaseTotals,
+  History,
+  Latencies,
+  ModelTotals,
+  Period,
+  PeriodTotals,
+  ReviewTotals,
+  RuleTotals,
+  RunTotals,
+} from "./lib/results/history.ts";
+export type {
   BudgetResult,
   CaseResult,
   CaseStatus,
@@ -70,6 +91,13 @@ export type {
   Unit,
   Validation,
 } from "./lib/results/report.ts";
+export type {
+  Decision,
+  ReviewEntry,
+  ReviewItem,
+  ReviewList,
+  ReviewState,
+} from "./lib/results/review.ts";
 export type { Metrics, Stop, ToolCall, Trial } from "./lib/results/trial.ts";
 export type { Agent, AgentContext, RunOptions, RunProgress } from "./lib/run/options.ts";
 export type { Shape } from "./lib/shape/shape.ts";

@@ -4,6 +4,7 @@ import { fileError, statIfExists } from "../io/files.ts";
 import { joinPath } from "../io/paths.ts";
 import { readText } from "../io/text.ts";
 import { type Diagnostic, InputError, inputError } from "../results/diagnostic.ts";
+import { maskCredentials } from "../secrets/mask.ts";
 
 /** Takes the warning about a file that was passed over. */
 export type OnDamaged = (warning: Diagnostic) => void;
@@ -36,18 +37,29 @@ export function readStored<T>(
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const [fault] = error.diagnostics;
-    onDamaged({ ...fault, severity: "warning", place: fault.place ?? { file } });
+    const place = { ...fault.place, file: maskCredentials(file) };
+    onDamaged({ ...fault, severity: "warning", message: maskCredentials(fault.message), place });
   }
 }
 
-/** Every JSON file of a folder that is not damaged, in the order of their names. */
-export function* readFolder<T>(
+/** Each call gives the sound files that no earlier call gave, in the order of their names. */
+export type Follower<T> = () => Iterable<{ readonly stored: T; readonly file: string }>;
+
+/** Follows a folder as it grows. Copies of a file share what `idOf` gives, and count once. */
+export function followFolder<T>(
   folder: string,
   decode: (content: string, file: string) => T,
+  idOf: (stored: T) => string,
   onDamaged: OnDamaged,
-): Generator<T> {
-  for (const name of jsonFilesIn(folder)) {
-    const stored = readStored(joinPath(folder, name), decode, onDamaged);
-    if (stored !== undefined) yield stored;
-  }
+): Follower<T> {
+  const [names, ids] = [new Set<string>(), new Set<string>()];
+  const isNew = (seen: Set<string>, key: string) => seen.size < seen.add(key).size;
+  return function* () {
+    for (const name of jsonFilesIn(folder)) {
+      if (!isNew(names, name)) continue;
+      const file = joinPath(folder, name);
+      const stored = readStored(file, decode, onDamaged);
+      if (stored !== undefined && isNew(ids, idOf(stored))) yield { stored, file };
+    }
+  };
 }

@@ -13,10 +13,11 @@ import { fileError, statIfExists } from "../io/files.ts";
 import { folderOf, joinPath } from "../io/paths.ts";
 import { writeAtomically } from "../io/write.ts";
 import { inputError } from "../results/diagnostic.ts";
-import { type OnDamaged, readFolder } from "./_folder.ts";
+import { type Follower, followFolder, type OnDamaged } from "./_folder.ts";
+import { decodeDecision, encodeDecision, type StoredDecision } from "./decision.ts";
 import { decodeRunLog, encodeRunLog, type RunLog } from "./run_log.ts";
 
-export type { OnDamaged };
+export type { Follower, OnDamaged };
 
 export const DEFAULT_LOGS = "logs";
 
@@ -61,10 +62,26 @@ export class Journal {
 
   /** Every run once, however many copies of its file there are, in the order of the files' names. */
   *logs(onDamaged: OnDamaged): Generator<RunLog> {
-    const seen = new Set<string>();
-    for (const log of readFolder(this.folder, decodeRunLog, onDamaged)) {
-      if (seen.size < seen.add(log.run_id).size) yield log;
-    }
+    for (const { stored } of this.followLogs(onDamaged)()) yield stored;
+  }
+
+  /** The same with their files, for a reader that comes back for the runs logged since. */
+  followLogs(onDamaged: OnDamaged): Follower<RunLog> {
+    return followFolder(this.folder, decodeRunLog, ({ run_id }) => run_id, onDamaged);
+  }
+
+  /** Stores a decision that has been masked. It replaces no file, whatever it overrules. */
+  writeDecision(decision: StoredDecision): void {
+    const file = joinPath(this.#decisions, `${decision.decision_id}.json`);
+    writeAtomically(file, encodeDecision(decision));
+  }
+
+  followDecisions(onDamaged: OnDamaged): Follower<StoredDecision> {
+    return followFolder(this.#decisions, decodeDecision, (one) => one.decision_id, onDamaged);
+  }
+
+  get #decisions(): string {
+    return joinPath(this.folder, "decisions");
   }
 }
 

@@ -26,3 +26,15 @@ export function* jsonList<T>(
   }
   yield opening === "[" ? "[]" : `\n${indent}]`;
 }
+
+/** A document with one field a line, and one item a line in the fields that are lists. */
+export function* jsonFields(fields: object): Generator<string> {
+  let opening = "{";
+  for (const [key, value] of Object.entries(fields)) {
+    if (value === undefined) continue;
+    yield `${opening}\n  "${key}": `;
+    yield* Array.isArray(value) ? jsonList(value, "  ", jsonLine) : [jsonLine(value)];
+    opening = ",";
+  }
+  yield "\n}\n";
+}

@@ -1,0 +1,124 @@
+/** Reads the logs that `run` wrote: the review queue, and the report over all runs. */
+
+import type { Json } from "../json/value.ts";
+import type { HistoryFormat } from "../reporters/history/formats.ts";
+import type { RenderOptions } from "../reporters/reporter.ts";
+import type { History } from "../results/history.ts";
+import type { ReviewItem, ReviewList } from "../results/review.ts";
+import type { ReviewExport } from "../review/export.ts";
+
+export type { HistoryFormat, ReviewExport };
+
+/** What may go with a decision. */
+export interface DecisionOptions {
+  /** Why. */
+  readonly note?: string;
+  /** The output that the agent should have given. Under the harness, the result alone will do. */
+  readonly corrected?: Json;
+  /** Who decides; `AGENTPROOF_REVIEWER` or the login name by default. */
+  readonly reviewer?: string;
+}
+
+/** The review queue of a logs folder. An `id` may be a unique beginning of one, or a run's id. */
+export interface Reviews {
+  /** The pending items as they are now, or all of them. */
+  list(options?: { readonly all?: boolean }): ReviewList;
+  /** One item in full. */
+  show(id: string): ReviewItem;
+  /** Records that an item's output is right. */
+  approve(id: string, options?: DecisionOptions): ReviewItem;
+  /** Records that an item's output is wrong. */
+  reject(id: string, options?: DecisionOptions): ReviewItem;
+  /** The decisions as a suite. Given the file of the suite that was run, it has the same target. */
+  export(suite?: string): Promise<ReviewExport>;
+}
+
+/**
+ * Opens the queue that `agentproof review` works through. `logs` is the folder, `logs` by default.
+ *
+ * @example
+ * ```ts
+ * import { openReviews } from "@agentproof/cli";
+ * import assert from "node:assert/strict";
+ *
+ * const reviews = await openReviews("tests/fixtures/journal-v1");
+ * const [{ id }] = reviews.list().items;
+ *
+ * assert.equal(reviews.show(id).state, "pending");
+ * ```
+ */
+export async function openReviews(logs?: string): Promise<Reviews> {
+  const { Journal } = await import("../journal/journal.ts");
+  const { toJson } = await import("../json/from_js.ts");
+  const queue = new (await import("../review/queue.ts")).Queue(Journal.open(logs));
+  const current = () => (queue.refresh(), queue);
+  const deciding =
+    (state: "approved" | "rejected") =>
+    (id: string, { note, reviewer, corrected }: DecisionOptions = {}) =>
+      current().decide(id, {
+        state,
+        note,
+        reviewer,
+        corrected: corrected === undefined ? undefined : toJson(corrected, ["corrected"]),
+      });
+  return {
+    list: ({ all } = {}) => current().list(all),
+    show: (id) => current().item(id),
+    approve: deciding("approved"),
+    reject: deciding("rejected"),
+    export: async (suite) =>
+      (await import("../review/export.ts")).exportDecisions(current(), suite),
+  };
+}
+
+/** Which runs to sum up. */
+export interface HistoryOptions {
+  /** The folder of run logs; `logs` by default. */
+  readonly logs?: string;
+  /** Only runs that began since then: a time, a date as text, or an age such as `7d`. */
+  readonly since?: Date | string;
+}
+
+/**
+ * Sums up the logged runs, as `agentproof report` does. Throws an `InputError` if there are none.
+ *
+ * @example
+ * ```ts
+ * import { readHistory } from "@agentproof/cli";
+ * import assert from "node:assert/strict";
+ *
+ * const { summary } = await readHistory({ logs: "tests/fixtures/journal-v1" });
+ *
+ * assert.equal(summary.passed + summary.failed, summary.runs);
+ * ```
+ */
+export async function readHistory({ logs, since }: HistoryOptions = {}): Promise<History> {
+  const { Journal } = await import("../journal/journal.ts");
+  const { parseSince } = await import("../journal/time.ts");
+  const { summariseJournal } = await import("../journal/history.ts");
+  const from = typeof since === "string" ? parseSince(since, new Date()) : since;
+  return summariseJournal(Journal.open(logs), from);
+}
+
+/**
+ * A history as text in any of `report`'s formats.
+ *
+ * @example
+ * ```ts
+ * import { readHistory, renderHistory } from "@agentproof/cli";
+ * import assert from "node:assert/strict";
+ *
+ * const history = await readHistory({ logs: "tests/fixtures/journal-v1" });
+ *
+ * assert.match(await renderHistory(history, "markdown"), /### By rule/);
+ * ```
+ */
+export async function renderHistory(
+  history: History,
+  format: HistoryFormat = "text",
+  options: RenderOptions = {},
+): Promise<string> {
+  const { HISTORY_FORMATS } = await import("../reporters/history/formats.ts");
+  const { renderIn } = await import("../reporters/reporter.ts");
+  return await renderIn(HISTORY_FORMATS, format, history, options);
+}

@@ -1,0 +1,21 @@
+/** What the commands that read a logs folder share. */
+
+import { baseName, joinPath } from "../io/paths.ts";
+import { DEFAULT_LOGS } from "../journal/journal.ts";
+import type { Arguments } from "./arguments.ts";
+import type { Flags } from "./command.ts";
+
+export const LOGS_FLAG: Flags = {
+  logs: { value: "DIR", help: `The folder of run logs; ${DEFAULT_LOGS} by default` },
+};
+
+/** The stored files that the command's reports could replace, found without listing the folder. */
+export function logsAtRisk(args: Arguments): string[] {
+  const logs = args.text("logs") ?? DEFAULT_LOGS;
+  return [...args.list("output"), ...args.list("report").map((one) => one.replace(/^.*?=/, ""))]
+    .map(baseName)
+    // Names begin with the time, so a report that was saved there before may still be replaced.
+    .filter((name) => /^\d.*\.json$/.test(name))
+    .flatMap((name) => [name, `decisions/${name}`, `outbox/${name}`])
+    .map((path) => joinPath(logs, path));
+}

@@ -1,0 +1,196 @@
+/** The actions of `review`. Each is declared with the flags and the permissions that it uses. */
+
+import type { Power } from "../io/permissions.ts";
+import { printErr, printOut, wantsColor } from "../io/terminal.ts";
+import { readText } from "../io/text.ts";
+import { Journal } from "../journal/journal.ts";
+import type { Writable } from "../json/stringify.ts";
+import { painter } from "../reporters/color.ts";
+import { drawDamaged } from "../reporters/damaged.ts";
+import { drawDiagnostic } from "../reporters/diagnostic.ts";
+import { reviewPhrase } from "../reporters/history/phrases.ts";
+import type { Formats } from "../reporters/reporter.ts";
+import { DECIDED_FORMATS, ITEM_FORMATS, LIST_FORMATS } from "../reporters/review/formats.ts";
+import { jsonDocument } from "../reporters/syntax/json.ts";
+import { type Diagnostic, InputError } from "../results/diagnostic.ts";
+import type { Decision } from "../results/review.ts";
+import { parseCorrection } from "../review/answer.ts";
+import { Queue } from "../review/queue.ts";
+import { numberFrom } from "../shape/scalars.ts";
+import { printable } from "../text/printable.ts";
+import { listed, plural } from "../text/wording.ts";
+import { type Arguments, usageError } from "./arguments.ts";
+import { logsAtRisk } from "./logs.ts";
+import { Output, outputNeeds } from "./output.ts";
+
+export interface Action {
+  /** What it does, in a line. */
+  readonly help: string;
+  readonly operand?: "ID" | "[SUITE]";
+  /** The flags that it takes besides `--logs` and `--verbose`. */
+  readonly flags: readonly string[];
+  needs(args: Arguments): readonly Power[];
+  run(args: Arguments, operand: string): Promise<void>;
+}
+
+const OUTPUT_FLAGS = ["format", "output", "report"];
+
+function openQueue(args: Arguments): Queue {
+  const queue = new Queue(Journal.open(args.text("logs")));
+  const options = { color: wantsColor("stderr"), verbose: args.has("verbose") };
+  if (queue.damaged.length > 0) printErr(`${drawDamaged(queue.damaged, options)}\n`);
+  return queue;
+}
+
+function warn(warnings: readonly Diagnostic[]): void {
+  printErr(warnings.map((warning) => drawDiagnostic(warning, painter(wantsColor("stderr")))));
+}
+
+function printStanding(queue: Queue): void {
+  printOut(`AgentProof review · ${reviewPhrase(queue.list().summary)}\n`);
+}
+
+function deciding(state: Decision["state"], help: string): Action {
+  return {
+    help,
+    operand: "ID",
+    flags: ["note", "corrected", "corrected-file", "reviewer", ...OUTPUT_FLAGS],
+    needs: () => ["write"],
+    async run(args, id) {
+      const output = new Output(args, DECIDED_FORMATS, [
+        ...logsAtRisk(args),
+        ...args.list("corrected-file"),
+      ]);
+      const typed = typedCorrection(args);
+      const queue = openQueue(args);
+      await output.write(queue.decide(id, {
+        state,
+        note: args.text("note"),
+        corrected: typed === undefined ? undefined : parseCorrection(typed, queue.item(id)),
+        reviewer: args.text("reviewer"),
+      }));
+    },
+  };
+}
+
+function typedCorrection(args: Arguments): string | undefined {
+  const file = args.text("corrected-file");
+  if (file !== undefined && args.has("corrected")) {
+    throw usageError("there are two corrected outputs", "give --corrected or --corrected-file");
+  }
+  const typed = file === undefined
+    ? args.text("corrected")
+    : readText(file).replaceAll("\r\n", "\n");
+  if (typed?.trim() !== "") return typed;
+  throw usageError("the corrected output is empty", 'write "" in quotes if that is the answer');
+}
+
+const asSuite = () => Promise.resolve((suite: Writable) => [jsonDocument(suite)]);
+const SUITE_FORMATS: Formats<Writable> = { text: asSuite, json: asSuite };
+
+export const ACTIONS: Readonly<Record<string, Action>> = {
+  list: {
+    help: "List the pending items",
+    flags: ["all", ...OUTPUT_FLAGS],
+    needs: outputNeeds,
+    async run(args) {
+      const output = new Output(args, LIST_FORMATS, logsAtRisk(args));
+      await output.write(openQueue(args).list(args.has("all")));
+    },
+  },
+  show: {
+    help: "Show the item ID: its task, output, reasons and decisions",
+    operand: "ID",
+    flags: OUTPUT_FLAGS,
+    needs: outputNeeds,
+    async run(args, id) {
+      await new Output(args, ITEM_FORMATS, logsAtRisk(args)).write(openQueue(args).item(id));
+    },
+  },
+  approve: deciding("approved", "Record that the output of the item ID is right"),
+  reject: deciding("rejected", "Record that it is wrong"),
+  export: {
+    help: "Write the decisions as a suite; given the SUITE that was run, with its target",
+    operand: "[SUITE]",
+    flags: OUTPUT_FLAGS,
+    needs: outputNeeds,
+    async run(args, source?: string) {
+      const output = new Output(args, SUITE_FORMATS, [
+        ...logsAtRisk(args),
+        ...args.operands.slice(1),
+      ]);
+      if (/\.(jsonl|ndjson)$/i.test(args.text("output") ?? "")) {
+        throw usageError(
+          "the export is one JSON document, not JSON Lines",
+          "end its name in .json",
+        );
+      }
+      const { exportDecisions } = await import("../review/export.ts");
+      const { suite, unresolved, pending, left_out } = await exportDecisions(
+        openQueue(args),
+        source,
+      );
+      await output.write(suite);
+      warn(left_out);
+      printErr([
+        `Exported ${plural((suite.cases as Writable[]).length, "case")}.`,
+        pending > 0 && `Left out: ${plural(pending, "pending item")}.`,
+        unresolved.length > 0 &&
+        `Failing until a better output is recorded: ${listed(unresolved, "and", 10)}.`,
+        source === undefined && "To run it, name the original: agentproof review export SUITE",
+      ].flatMap((line) => line ? `${printable(line)}\n` : []));
+    },
+  },
+  send: {
+    help: "Post the runs that a webhook has yet to receive",
+    flags: ["webhook"],
+    needs: () => ["net", "write"],
+    async run(args) {
+      const url = args.text("webhook");
+      if (!url) throw usageError("review send needs the webhook's URL", "add --webhook URL");
+      const { Webhook } = await import("../journal/webhook.ts");
+      const { sent, kept, warnings } = await new Webhook(url, Journal.open(args.text("logs")))
+        .flush();
+      const outcome = `Sent ${plural(sent, "run")}; ${kept} left in the outbox.`;
+      if (kept > 0) throw new InputError(warnings, outcome);
+      warn(warnings);
+      printOut(`${outcome}\n`);
+    },
+  },
+};
+
+export const AT_TERMINAL: Action = {
+  help: "Step through the pending items",
+  flags: ["reviewer"],
+  needs: () => ["write"],
+  async run(args) {
+    if (!Deno.stdin.isTerminal() || !Deno.stdout.isTerminal()) {
+      throw usageError(
+        "review needs a terminal to step through the queue",
+        "without one, use review list, show ID, approve ID, reject ID, export, send or --web",
+      );
+    }
+    const queue = openQueue(args);
+    if (queue.list().items.length > 0) {
+      await (await import("../review/sitting.ts")).sitAtTerminal(queue, args.text("reviewer"));
+    }
+    printStanding(queue);
+  },
+};
+
+export const ON_THE_WEB: Action = {
+  help: "Serve the review page",
+  flags: ["web", "port", "reviewer"],
+  needs: () => ["net", "write"],
+  async run(args) {
+    const port = args.number("port", numberFrom(0, 65535, true));
+    const queue = openQueue(args);
+    const { serveReviews } = await import("../review/web/server.ts");
+    const { url } = serveReviews(queue, { port, reviewer: args.text("reviewer") });
+    const interrupted = new Promise<void>((resolve) => Deno.addSignalListener("SIGINT", resolve));
+    printOut(`${url}\n`);
+    printErr("Open that address in a browser on this machine. Press Ctrl-C to stop.\n");
+    await interrupted;
+    printStanding(queue);
+  },
+};

@@ -1,0 +1,21 @@
+/** The history for a pull request or a job summary. */
+
+import type { History } from "../../results/history.ts";
+import { drawDamaged } from "../damaged.ts";
+import type { RenderOptions } from "../reporter.ts";
+import { codeBlock, inlineText, tableRow } from "../syntax/markdown.ts";
+import { headlinePhrases, overview, tables } from "./phrases.ts";
+
+export function* markdownHistory(history: History, { verbose }: RenderOptions): Generator<string> {
+  yield `## ${headlinePhrases(history).join(" · ")}\n\n`;
+  for (const [label, text] of overview(history)) yield `- **${label}:** ${text}\n`;
+  for (const { title, head, rows, omission } of tables(history, verbose)) {
+    const alignment = head.map((_, column) => column === 0 ? "---" : "--:");
+    yield `\n### ${title}\n\n${tableRow(head)}${tableRow(alignment)}`;
+    for (const [name, ...figures] of rows) yield tableRow([inlineText(name), ...figures]);
+    if (omission) yield `\n${omission}\n`;
+  }
+  if (history.damaged.length > 0) {
+    yield `\n### Damaged files\n\n${codeBlock(drawDamaged(history.damaged, { verbose }))}`;
+  }
+}

@@ -1,0 +1,68 @@
+/**
+ * The review queue for a terminal:
+ *
+ * ```text
+ * AgentProof review · 1 pending · 0 approved · 0 rejected
+ * 5f1c0e7a93bd4c21  pending  forecast  confidence 0.3 is below 0.7
+ * ```
+ */
+
+import type { ReviewItem, ReviewList, ReviewState } from "../../results/review.ts";
+import { printable } from "../../text/printable.ts";
+import { plural, truncate } from "../../text/wording.ts";
+import { painter, type Style } from "../color.ts";
+import { reviewPhrase } from "../history/phrases.ts";
+import type { RenderOptions } from "../reporter.ts";
+import { alignedRows } from "../syntax/columns.ts";
+import { decisionPhrase, itemPhrases, itemSections } from "./phrases.ts";
+
+export const STATE_STYLES: Readonly<Record<ReviewState, Style>> = {
+  pending: "yellow",
+  approved: "green",
+  rejected: "red",
+};
+
+const MOST_LISTED = 200;
+
+export function* textList(list: ReviewList, { color, verbose }: RenderOptions): Generator<string> {
+  const { summary, items } = list;
+  yield `${painter(color)("bold", "AgentProof review")} · ${reviewPhrase(summary)}\n`;
+  if (items.length === 0) return yield "Nothing awaits review.\n";
+  const listed = verbose ? items : items.slice(0, MOST_LISTED);
+  const oneSuite = items.every(({ suite }) => suite === items[0].suite);
+  const rows = listed.map(({ id, state, suite, case: name, reasons: [reason = "", ...others] }) => [
+    id,
+    state,
+    oneSuite ? name : `${suite} / ${name}`,
+    truncate(reason, 100) + (others.length > 0 ? ` (and ${others.length} more)` : ""),
+  ]);
+  for (const line of alignedRows(rows, "left")) yield `${line}\n`;
+  if (listed.length < items.length) {
+    const omitted = plural(items.length - listed.length, "more item");
+    yield `${omitted} not listed; --verbose lists them all.\n`;
+  }
+  if (summary.pending > 0) yield "\nSee one with: agentproof review show ID\n";
+}
+
+export function* textItem(item: ReviewItem, { color }: RenderOptions): Generator<string> {
+  const paint = painter(color);
+  const state = paint(STATE_STYLES[item.state], item.state);
+  yield `${paint("bold", printable(item.case))} · ${state} · ${item.id}\n`;
+  yield `${itemPhrases(item).join(" · ")}\n`;
+  for (const { title, lines } of itemSections(item)) {
+    yield `\n${paint("cyan", title)}\n`;
+    for (const line of lines) yield line === "" ? "\n" : `  ${line}\n`;
+  }
+  if (item.state === "pending") {
+    yield `\nDecide with: agentproof review approve|reject ${item.id}\n`;
+  }
+}
+
+export function* textDecided(item: ReviewItem, { color }: RenderOptions): Generator<string> {
+  const [standing, overruled] = item.decisions.toReversed();
+  const verb = item.state === "approved" ? "Approved" : "Rejected";
+  const how = standing.corrected === undefined ? "" : " with a corrected output";
+  const what = printable(`${item.case} (${item.id}) as ${standing.reviewer}`);
+  yield `${painter(color)(STATE_STYLES[item.state], verb)} ${what}${how}.\n`;
+  if (overruled) yield `It was ${decisionPhrase(overruled)}; that stays on record.\n`;
+}

@@ -1,0 +1,76 @@
+/** The review queue. Field names are those of the JSON output. All text is masked. */
+
+import type { Json } from "../json/value.ts";
+import type { Diagnostic } from "./diagnostic.ts";
+import type { ReviewTotals } from "./history.ts";
+import type { Validation } from "./report.ts";
+import type { Metrics, ToolCall } from "./trial.ts";
+
+/** Where an item stands. */
+export type ReviewState = "pending" | "approved" | "rejected";
+
+/** What a reviewer made of an item. */
+export interface Decision {
+  /** The verdict. */
+  readonly state: "approved" | "rejected";
+  /** Who decided. */
+  readonly reviewer: string;
+  /** When, in ISO 8601 and UTC. */
+  readonly decided_at: string;
+  /** Why, in the reviewer's words. */
+  readonly note?: string;
+  /** The output that the agent should have given. */
+  readonly corrected?: Json;
+}
+
+/** An item of the queue in brief: one output for one input of one case, however often it came. */
+export interface ReviewEntry {
+  /** Names the item. It is the same on every machine. */
+  readonly id: string;
+  /** The suite's name. */
+  readonly suite: string;
+  /** The case's id. */
+  readonly case: string;
+  /** Where it stands. */
+  readonly state: ReviewState;
+  /** Why its latest run was routed to a human. */
+  readonly reasons: readonly string[];
+  /** How many routed runs gave this output. */
+  readonly runs: number;
+  /** The latest of them. */
+  readonly run_id: string;
+  /** When the first of them began, in ISO 8601 and UTC. */
+  readonly queued_at: string;
+}
+
+/** An item in full, with the details of its latest run. */
+export interface ReviewItem extends ReviewEntry {
+  /** The model that was asked, if the target has one. */
+  readonly model?: string;
+  /** The task. */
+  readonly input: Json;
+  /** The output; `null` if there was none. */
+  readonly actual: Json;
+  /** The tool calls, if the target reported them. */
+  readonly tool_calls?: readonly ToolCall[];
+  /** Why the call did not complete. */
+  readonly error?: string;
+  /** What was measured. */
+  readonly metrics: Metrics;
+  /** The verdict of the checks. */
+  readonly status: "passed" | "failed" | "errored";
+  /** How each rule came out. */
+  readonly validations: readonly Validation[];
+  /** Every decision on it. The last is the one that stands. */
+  readonly decisions: readonly Decision[];
+}
+
+/** The queue, as `agentproof review list` gives it. */
+export interface ReviewList {
+  /** Counts over the whole queue, whatever is listed. */
+  readonly summary: ReviewTotals;
+  /** The items, oldest first. */
+  readonly items: readonly ReviewEntry[];
+  /** A warning for each file that could not be read. */
+  readonly damaged: readonly Diagnostic[];
+}
