@@ -2,11 +2,12 @@ import type { Comparison } from "../../results/comparison.ts";
 import type { Formats } from "../reporter.ts";
 
 /** The formats that a {@linkcode Comparison} can be written in. */
-export type ComparisonFormat = "text" | "markdown" | "json" | "junit";
+export type ComparisonFormat = "text" | "markdown" | "json" | "junit" | "html";
 
 export const COMPARISON_FORMATS: Formats<Comparison, ComparisonFormat> = {
   text: async () => (await import("./text.ts")).textComparison,
   markdown: async () => (await import("./markdown.ts")).markdownComparison,
   json: async () => (await import("./json.ts")).jsonComparison,
   junit: async () => (await import("./junit.ts")).junitComparison,
+  html: async () => (await import("../html/comparison.ts")).htmlComparison,
 };

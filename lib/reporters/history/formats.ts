@@ -2,10 +2,11 @@ import type { History } from "../../results/history.ts";
 import type { Formats } from "../reporter.ts";
 
 /** The formats that a {@linkcode History} can be written in. */
-export type HistoryFormat = "text" | "markdown" | "json";
+export type HistoryFormat = "text" | "markdown" | "json" | "html";
 
 export const HISTORY_FORMATS: Formats<History, HistoryFormat> = {
   text: async () => (await import("./text.ts")).textHistory,
   markdown: async () => (await import("./markdown.ts")).markdownHistory,
   json: async () => (await import("./json.ts")).jsonHistory,
+  html: async () => (await import("../html/history.ts")).htmlHistory,
 };

@@ -1,13 +1,16 @@
 /** What unfolds under a case: its problems, and each trial's input, tool calls and output. */
 
 import type { CaseResult, RunResult, Sample, SampledCall } from "../../results/report.ts";
-import { type Metrics, totalTokens } from "../../results/trial.ts";
-import { formatMeasure } from "../../results/units.ts";
+import type { Metrics } from "../../results/trial.ts";
 import { plural } from "../../text/wording.ts";
 import { diagnosticsOf } from "../phrases.ts";
+import { runPhrases } from "../runs.ts";
 import { diagnosticBlock } from "./_evidence.ts";
-import { type Content, element, type Markup, tag } from "./_markup.ts";
+import { type Content, type Markup, tag } from "./_markup.ts";
 import { badge, roundMs, roundUsd, statusBadge } from "./_parts.ts";
+
+/** Of one case: its samples, and then its other runs that failed or were routed. */
+const MOST_TRIALS = 10;
 
 /** Latency and cost for a row, each empty if it was not recorded. */
 export function figuresOf({ latency_ms, cost_usd }: Metrics): string[] {
@@ -19,9 +22,10 @@ export function figuresOf({ latency_ms, cost_usd }: Metrics): string[] {
 
 export function caseBody(result: CaseResult): Markup[] {
   const { samples = [], runs = [] } = result;
-  const numbers = [...new Set([...samples, ...runs].map(({ trial }) => trial))];
   const [sampleOf, runOf] = [byTrial(samples), byTrial(runs)];
-  const trials = numbers.sort((a, b) => a - b).map((trial) =>
+  const troubled = runs.filter((run) => run.status !== "passed" || run.routed_to_human);
+  const chosen = new Set([...samples, ...troubled].map(({ trial }) => trial));
+  const trials = [...chosen].slice(0, MOST_TRIALS).sort((a, b) => a - b).map((trial) =>
     trialBlock(result.trials > 1 ? trial : undefined, sampleOf.get(trial), runOf.get(trial))
   );
   const unseen = trials.length > 0 ? result.trials - trials.length : 0;
@@ -44,12 +48,11 @@ function byTrial<T extends { readonly trial: number }>(items: readonly T[]): Map
 
 function trialBlock(number: number | undefined, sample?: Sample, run?: RunResult): Markup {
   const { status } = (sample ?? run)!;
-  const output = sample ? sample.output : run?.preview;
   const steps = [
     sample?.input !== undefined && textStep("Input", sample.input),
     sample?.calls.map(callStep),
     !!sample?.later_calls && step(".skipped", "", plural(sample.later_calls, "later call")),
-    output !== undefined && textStep("Output", output),
+    sample?.output !== undefined && textStep("Output", sample.output),
     run && run.validations.length > 0 && step("", "Rules", validations(run)),
     run?.routed_to_human && step(".warned", "Routed", run.routing_reasons.join("; ")),
   ];
@@ -57,26 +60,25 @@ function trialBlock(number: number | undefined, sample?: Sample, run?: RunResult
     [tag("b", `Trial ${number}`), " ", statusBadge(status), " "];
   return tag(
     "div.trial",
-    (title || run) && tag("p", title, run && tag("span.place", runPhrases(run).join(" · "), " ")),
+    (title || run) &&
+      tag(
+        "p",
+        title,
+        run && tag("span.place", [`run ${run.run_id}`, ...runPhrases(run)].join(" · "), " "),
+      ),
     tag("ol.timeline", steps),
   );
 }
 
-function runPhrases({ run_id, metrics, resumed }: RunResult): string[] {
-  const tokens = totalTokens(metrics);
-  return [
-    `run ${run_id}`,
-    ...figuresOf(metrics),
-    tokens === undefined ? "" : formatMeasure(tokens, "tokens"),
-    resumed ? "resumed" : "",
-  ].filter((phrase) => phrase !== "");
-}
-
+/** The rules that did not hold, and then those that did. The problems give the reasons. */
 function validations({ validations }: RunResult): Content {
-  return validations.map(({ rule, severity, passed, message }) => {
-    const tone = passed ? "passed" : severity === "error" ? "failed" : "warned";
-    return [element(`span.rule.${tone}`, { title: message }, passed ? "✓ " : "✗ ", rule), " "];
-  });
+  const held = validations.filter(({ passed }) => passed).map(({ rule }) => rule);
+  return [
+    validations.filter(({ passed }) => !passed).map(({ rule, severity }) =>
+      tag(`span.rule.${severity === "error" ? "failed" : "warned"}`, `✗ ${rule} `)
+    ),
+    held.length > 0 && tag("span.rule.skipped", `✓ ${held.join(", ")}`),
+  ];
 }
 
 function step(classes: string, label: string, ...content: Content[]): Markup {

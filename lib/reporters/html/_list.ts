@@ -16,10 +16,10 @@ export interface Entry {
   readonly badge: Markup;
   readonly name: string;
   readonly note: string;
-  readonly figures: readonly string[];
-  readonly body: readonly Markup[];
+  readonly figures?: readonly string[];
+  readonly body?: readonly Markup[];
   /** It begins unfolded, if it is among the first. */
-  readonly pressing: boolean;
+  readonly pressing?: boolean;
 }
 
 /** A way to narrow the list to the entries with a tag, which is a word without spaces. */
@@ -145,7 +145,8 @@ function menu(all: string, filters: readonly Filter[]): Markup {
   );
 }
 
-function row({ tags, badge, name, note, figures, body, pressing }: Entry, index: number): Markup {
+function row(entry: Entry, index: number): Markup {
+  const { tags, badge, name, note, figures = [], body = [], pressing } = entry;
   // The spaces keep words apart for the search, and for whoever copies a row.
   const line: Content = [
     badge,

@@ -129,6 +129,9 @@ export const LIST_STYLE: string = css`
     flex: none;
     min-width: 52px;
   }
+  .row .long {
+    min-width: 90px;
+  }
   .what {
     flex: 1;
   }
@@ -294,9 +297,6 @@ export const LIST_STYLE: string = css`
     margin-right: 8px;
     font-size: 12px;
     color: var(--tone);
-  }
-  .rule.passed {
-    color: var(--soft);
   }
 
   @media (max-width: 700px) {

@@ -5,7 +5,7 @@ import { css } from "./_markup.ts";
 export const OVERVIEW_STYLE: string = css`
   .cards {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(min(260px, 100%), 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(min(250px, 100%), 1fr));
     gap: 12px;
   }
   .card {
@@ -14,6 +14,12 @@ export const OVERVIEW_STYLE: string = css`
     flex-direction: column;
     gap: 10px;
     padding: 14px 16px;
+  }
+  .command {
+    padding: 2px 6px;
+    border-radius: 5px;
+    background: var(--inset);
+    user-select: all;
   }
   .key {
     position: absolute;

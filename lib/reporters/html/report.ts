@@ -17,6 +17,7 @@ import {
   unforgivenPhrase,
 } from "../phrases.ts";
 import type { RenderOptions } from "../reporter.ts";
+import { runTotalPhrases } from "../runs.ts";
 import { bars, legend, meter } from "./_bars.ts";
 import { caseBody, figuresOf } from "./_case.ts";
 import {
@@ -102,7 +103,11 @@ export function* htmlReport(report: Report, { verbose }: RenderOptions): Generat
     kind: "report",
     name: suites.length === 1 ? suites[0].suite : plural(suites.length, "suite"),
     verdict: { status, word: STATUS_WORDS[status] },
-    phrases: [...summaryPhrases(summary), ...trialPhrases(summary)],
+    phrases: [
+      ...summaryPhrases(summary),
+      ...trialPhrases(summary),
+      ...suites.flatMap(runTotalPhrases),
+    ],
   };
   const budgets = suites.flatMap(({ suite, budgets }) =>
     budgets.map((budget) => ({ ...budget, suite: several ? suite : undefined }))

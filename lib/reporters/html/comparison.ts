@@ -1,0 +1,125 @@
+/** The page for `compare`: each measure before and after, then the cases, blocking changes first. */
+
+import {
+  type CaseChange,
+  type Change,
+  CHANGES,
+  type Comparison,
+  type Movement,
+} from "../../results/comparison.ts";
+import {
+  changeDiagnostics,
+  changeEvidence,
+  changePhrases,
+  closingPhrases,
+  countPhrases,
+  isWorthApproving,
+  movementCells,
+} from "../compare/phrases.ts";
+import { STATUS_WORDS } from "../phrases.ts";
+import type { RenderOptions } from "../reporter.ts";
+import { bars, type Tone } from "./_bars.ts";
+import { diagnosticBlock, facts } from "./_evidence.ts";
+import { type Entry, Facet, listPieces, MOST_LISTED, omission } from "./_list.ts";
+import { type Markup, tag } from "./_markup.ts";
+import { page } from "./_page.ts";
+import { budgetTable, card, statusBadge, table } from "./_parts.ts";
+
+/** For a change that does not block. */
+const TONES: Record<Change, Tone> = {
+  regressed: "warned",
+  fixed: "passed",
+  missing: "warned",
+  new: "plain",
+  changed: "plain",
+};
+
+const capitalised = (text: string) => text[0].toUpperCase() + text.slice(1);
+const rulesOf = ({ newly_failing, no_longer_failing }: CaseChange) => [
+  ...new Set([...newly_failing, ...no_longer_failing].map(({ rule }) => rule)),
+];
+
+export function* htmlComparison(comparison: Comparison, options: RenderOptions): Generator<string> {
+  const { suite, status, baseline, summary, changes, unchanged, movements, limits } = comparison;
+  const heading = {
+    kind: "comparison",
+    name: suite,
+    verdict: { status, word: STATUS_WORDS[status] },
+    phrases: [...countPhrases(comparison), `against ${baseline}`],
+  };
+  const closing = [
+    ...closingPhrases(comparison).map((phrase) => tag("p", phrase)),
+    ...isWorthApproving(comparison)
+      ? [tag("p", "To accept these results: ", tag("code.command", comparison.approve_command))]
+      : [],
+  ];
+  const overview = [
+    movements.length > 0 && tag("div.cards", movements.map(movementCard)),
+    table(
+      "Limits",
+      ["Result:result", "Limit:name", "Measured"],
+      limits.map(({ status, name, message }) => [statusBadge(status), name, message]),
+    ),
+    budgetTable(comparison.budgets),
+    closing.length > 0 && tag("div.card", closing),
+  ];
+
+  const rules = new Facet("r");
+  for (const change of changes) for (const rule of rulesOf(change)) rules.add(rule);
+  const counts = [
+    ...CHANGES.map((change) => [change, summary[change]] as const),
+    ["unchanged", unchanged.length] as const,
+  ];
+  const total = changes.length + unchanged.length;
+  const listed = options.verbose ? total : Math.min(total, MOST_LISTED);
+  const list = listPieces({
+    title: "Cases",
+    total,
+    kinds: counts.map(([tag, count]) => ({ tag, label: capitalised(tag), count })),
+    menus: { "All checks": rules.filters },
+    notes: [omission(total, changes.filter(({ blocking }) => blocking).length, listed)],
+    entries: entries(comparison, rules, listed),
+  });
+  yield* page(heading, overview, list);
+}
+
+function movementCard(movement: Movement): Markup {
+  const [name, before, after, step, cases] = movementCells(movement);
+  const chart = bars([
+    { label: "Baseline", tone: "skipped", value: movement.before, text: before },
+    { label: "Now", tone: "plain", value: movement.after, text: after },
+  ], movement.unit === "share" ? 1 : undefined);
+  return card(capitalised(name), capitalised(step), `over ${cases}`, chart);
+}
+
+function* entries(comparison: Comparison, rules: Facet, room: number): Generator<Entry> {
+  for (const change of comparison.changes.slice(0, room)) {
+    const evidence = facts(changeEvidence(change));
+    yield {
+      tags: [change.change, ...rulesOf(change).map((rule) => rules.tagOf(rule))],
+      badge: changeBadge(change.blocking ? "failed" : TONES[change.change], change.change),
+      name: change.id,
+      note: changePhrases(change).join(" · "),
+      body: [...evidence ? [evidence] : [], ...changeDiagnostics(change).map(diagnosticBlock)],
+      pressing: change.blocking,
+    };
+  }
+  let left = room - comparison.changes.length;
+  const known = new Set(comparison.known_failures.map(({ id }) => id));
+  for (const failing of [true, false]) {
+    for (const id of comparison.unchanged) {
+      if (known.has(id) !== failing) continue;
+      if (left-- <= 0) return;
+      yield {
+        tags: ["unchanged"],
+        badge: changeBadge("skipped", "unchanged"),
+        name: id,
+        note: failing ? "fails in the baseline too" : "",
+      };
+    }
+  }
+}
+
+function changeBadge(tone: Tone, word: string): Markup {
+  return tag(`span.badge.long.${tone}`, word.toUpperCase());
+}

@@ -1,0 +1,139 @@
+/** The page for `report`: the trend over time, the tables, and every case, the most troubled first. */
+
+import type { CaseTotals, History, Period, PeriodTotals } from "../../results/history.ts";
+import { formatCount, formatPercent, plural } from "../../text/wording.ts";
+import { headlinePhrases, overview, periodName, type Table, tables } from "../history/phrases.ts";
+import type { RenderOptions } from "../reporter.ts";
+import { legend, type Tone } from "./_bars.ts";
+import { diagnosticBlock } from "./_evidence.ts";
+import {
+  type Entry,
+  Facet,
+  filtersOf,
+  type Kinds,
+  listPieces,
+  MOST_LISTED,
+  omission,
+  tagsOf,
+} from "./_list.ts";
+import { type Content, type Markup, tag, write } from "./_markup.ts";
+import { page } from "./_page.ts";
+import { card, emptyCard, roundMs, roundUsd, statusBadge, table } from "./_parts.ts";
+import { type Series, trend } from "./_plots.ts";
+
+/** Months differ in length, which rounding to whole periods absorbs. */
+const HOURS: Record<Period, number> = { hour: 1, day: 24, week: 7 * 24, month: 730.485 };
+const MS_PER_HOUR = 3_600_000;
+
+const KINDS: Kinds<CaseTotals> = {
+  Failed: ({ failed }) => failed > 0,
+  Routed: ({ routed_to_human }) => routed_to_human > 0,
+  Passed: ({ failed }) => failed === 0,
+};
+
+export function* htmlHistory(history: History, { verbose }: RenderOptions): Generator<string> {
+  const { cases, damaged } = history;
+  const [, name, ...phrases] = headlinePhrases(history);
+  const facts = overview(history).map(([label, text]) => [tag("dt", label), tag("dd", text)]);
+  // The cases have the searchable list instead, and the periods are in the charts already.
+  const others = tables(history, verbose).filter(({ title }) => title !== "By case");
+  const [above, periods] = [others.slice(0, -1), others.at(-1)!];
+
+  const suites = new Facet("s");
+  for (const { suite } of cases) suites.add(suite);
+  const several = suites.filters.length > 1;
+  const kinds = filtersOf(KINDS, cases);
+  const listed = verbose ? cases : cases.slice(0, MOST_LISTED);
+  yield* page(
+    { kind: "history", name, phrases },
+    [
+      tag("div.cards", trendCards(history)),
+      tag("div.card", tag("dl", facts)),
+      damaged.length > 0 &&
+      tag("section", tag("h2", "Damaged files"), tag("div.card", damaged.map(diagnosticBlock))),
+      above.map(tableOf),
+    ],
+    listPieces({
+      title: "Cases",
+      total: cases.length,
+      kinds,
+      menus: { "All suites": suites.filters },
+      notes: [omission(cases.length, kinds[0].count, listed.length)],
+      entries: listed.map((one) => entryOf(one, suites, several)),
+    }),
+    [write(tableOf(periods))],
+  );
+}
+
+function tableOf({ title, head: [first, ...rest], rows, omission }: Table): Content {
+  const columns = [`${first}:name`, ...rest.map((heading) => `${heading}:number`)];
+  return [table(title, columns, rows), omission && tag("p.note", omission)];
+}
+
+function trendCards({ summary, period, trend: periods }: History): Markup[] {
+  const origin = Date.parse(periods[0].start);
+  const moments = periods.map(({ start }) => ({
+    name: periodName(period, start),
+    offset: Math.round((Date.parse(start) - origin) / MS_PER_HOUR / HOURS[period]),
+  }));
+  const line = (
+    name: string,
+    tone: Tone,
+    of: (totals: PeriodTotals) => number | null | undefined,
+  ) => (
+    { name, tone, values: periods.map((totals) => of(totals) ?? undefined) }
+  );
+  const key = (series: readonly Series[]) => legend(series.map(({ tone, name }) => [tone, name]));
+  const rates = [
+    line("passed", "passed", ({ pass_rate }) => pass_rate),
+    line("routed to a human", "warned", ({ handoff_rate }) => handoff_rate),
+  ];
+  const latencies = [
+    line("p50", "plain", ({ latency_ms }) => latency_ms?.p50),
+    line("p95", "warned", ({ latency_ms }) => latency_ms?.p95),
+  ];
+  const costs = [line(`spent in the ${period}`, "plain", ({ cost_usd }) => cost_usd)];
+  const by = (what: string) => ({ label: `${what} by ${period}`, moments });
+  const { runs, pass_rate, latency_ms, cost_usd, runs_with_cost } = summary;
+  return [
+    card(
+      "Pass rate",
+      formatPercent(pass_rate),
+      `of ${plural(runs, "run")}`,
+      trend({ ...by("Pass rate"), series: rates, format: formatPercent, top: 1 }),
+      key(rates),
+    ),
+    latency_ms === null ? emptyCard("Latency", "latency_ms") : card(
+      "Latency",
+      roundMs(latency_ms.p50),
+      "median",
+      trend({ ...by("Latency"), series: latencies, format: roundMs }),
+      key(latencies),
+    ),
+    cost_usd === null ? emptyCard("Cost", "cost_usd") : card(
+      "Cost",
+      roundUsd(cost_usd),
+      `for ${plural(runs_with_cost, "run")}`,
+      trend({ ...by("Cost"), series: costs, format: roundUsd, asColumns: true }),
+      key(costs),
+    ),
+  ];
+}
+
+function entryOf(totals: CaseTotals, suites: Facet, several: boolean): Entry {
+  const { suite, runs, passed, failed, routed_to_human, latency_ms, cost_usd } = totals;
+  return {
+    tags: [...tagsOf(KINDS, totals), suites.tagOf(suite)],
+    badge: statusBadge(failed > 0 ? "failed" : "passed"),
+    name: totals.case,
+    note: [
+      ...several ? [suite] : [],
+      `${passed}/${runs} runs passed`,
+      ...routed_to_human > 0 ? [`${formatCount(routed_to_human)} routed to a human`] : [],
+    ].join(" · "),
+    figures: [
+      latency_ms === null ? "" : `p50 ${roundMs(latency_ms.p50)}`,
+      cost_usd === null ? "" : roundUsd(cost_usd),
+    ],
+  };
+}
