@@ -32,7 +32,7 @@ export class FileSearch {
   readonly #narrow: Windows;
   readonly #wide: Windows[] = [];
   #isByLine: boolean;
-  #lastByte = 0;
+  #lastByte?: number;
 
   /** Working out `isCleanByLine` takes time, so it is done only `forReuse`. */
   constructor(detector: Detector, forReuse = false) {
@@ -62,10 +62,12 @@ export class FileSearch {
   /** UTF-16 that was appended to other bytes may begin at an odd offset, so both are read. */
   #readAsUtf16Too(piece: Uint8Array, text: string): void {
     this.#isByLine = false;
-    const line = this.#narrow.lineOfNext - (text.split("\n").length - 1);
-    const isBigEndian = this.#lastByte === 0 && detectEncoding(piece) === "utf-16be";
+    const encoding = this.#lastByte === undefined ? detectEncoding(piece) : "utf-8";
+    const wide = encoding === "utf-8" ? text.slice(Math.max(0, text.indexOf("\0") - 1)) : text;
+    const line = this.#narrow.lineOfNext - (wide.split("\n").length - 1);
+    const isBigEndian = encoding === "utf-16be";
     const other = this.#windows(isBigEndian ? "utf-16be" : "utf-16le", line);
-    if (!isBigEndian) other.write(Uint8Array.of(this.#lastByte));
+    if (!isBigEndian) other.write(Uint8Array.of(this.#lastByte ?? 0));
     this.#wide.push(this.#windows("utf-16le", line), other);
   }
 

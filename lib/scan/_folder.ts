@@ -1,7 +1,7 @@
 /** Scans a plain folder: every file below it, with no regard to git. */
 
 import { fileError } from "../io/files.ts";
-import { type Inspector, linesBySecret } from "./_inspector.ts";
+import { type Inspector, isMisspelt, linesBySecret } from "./_inspector.ts";
 import type { Ledger } from "./_ledger.ts";
 
 /** Records what the files below `root` hold. */
@@ -17,6 +17,7 @@ export function scanFolder(root: string, inspector: Inspector, ledger: Ledger): 
       if (isDirectory) {
         // Git's objects are compressed, so reading them as files would only seem to cover them.
         if (name === ".git") ledger.skip({ reason: "repository", path });
+        else if (isMisspelt(file)) ledger.skip({ reason: "name_not_utf8", path });
         else folders.push(`${path}/`);
         continue;
       }

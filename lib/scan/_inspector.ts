@@ -1,6 +1,6 @@
 /** Judges one file or object after another, and skips what a revision shares with the last. */
 
-import { fileError } from "../io/files.ts";
+import { fileError, statIfExists } from "../io/files.ts";
 import type { ScanCounts, SkipReason } from "../results/scan.ts";
 import type { Detector, Secret } from "./_detector.ts";
 import { FileSearch, type Hit, type Outcome } from "./_file_search.ts";
@@ -76,8 +76,7 @@ export class Inspector {
     } catch (error) {
       const { name, code } = error as { name: string; code?: string };
       if (name !== "NotFound" && code !== "ENOTDIR") throw fileError(error, "read", shownAs());
-      // Deno cannot spell a name that is not UTF-8, so it cannot open the file.
-      return file.includes("\ufffd") ? { hits: [], skipped: "name_not_utf8" } : undefined;
+      return isMisspelt(file) ? { hits: [], skipped: "name_not_utf8" } : undefined;
     }
   }
 
@@ -135,6 +134,11 @@ export class Inspector {
     this.counts.bytes += bytes;
     this.onProgress?.(this.counts);
   }
+}
+
+/** Deno cannot spell a name that is not UTF-8, so what it lists under that name is not there. */
+export function isMisspelt(file: string): boolean {
+  return file.includes("\ufffd") && !statIfExists(file);
 }
 
 function skipReason(bytes: Uint8Array): SkipReason | undefined {

@@ -18,7 +18,7 @@ const NAME_RULES: readonly Row[] = [
 
 // Meant to be committed: a template, an encrypted copy, or code and prose that are named alike.
 const HARMLESS =
-  /[-_./](?:examples?|samples?|template|tmpl|tpl|dist|defaults?|schema)(?:[-_.][^/]*)?$|\.(?:enc|encrypted|gpg\.asc|vault|age|[cm]?[jt]s|py|rb|md|j2|in)$|\/\.env[^/]*\.gpg$/;
+  /[-_./](?:examples?|samples?|template|tmpl|tpl)(?:[-_.][^/]*)?$|\.(?:dist|defaults?|schema|enc|encrypted|vault|age|[cm]?[jt]s|py|rb|md|j2|in)$|\/\.env[^/]*\.gpg$/;
 
 /** What each rule on names finds, as a message says it. */
 export const NAME_TITLES: ReadonlyMap<string, string> = new Map(

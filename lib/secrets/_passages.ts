@@ -34,7 +34,7 @@ export function findPrivateKeys(text: string, found: Credential[]): void {
       end: closed ? CLOSING.lastIndex : from + body.end,
       value,
       // Manuals show a key's first line and leave out the rest.
-      doubtful: value.length < 60 || (value.length < 200 && /\.\.\.|…/.test(inside)),
+      doubtful: value.length < 60 || (value.length < 200 && /\w\.|\.\.\.|…/.test(inside)),
     });
   }
 }
@@ -77,8 +77,6 @@ export function findUrlPasswords(text: string, found: Credential[]): void {
     const start = at + "://".length + user.length + 1;
     const end = start + value.length;
     if ((taken ??= new Set(found.map((token) => token.start))).has(start)) continue;
-    const isStrong = value.length >= 8 && /\d/.test(value) && /[a-z]/i.test(value) ||
-      value.length >= 12 && !isMadeOfWords(value);
     const isLocal = !host.includes(".") || /^127\.|^0\.0\.0\.0$/.test(host);
     found.push({
       rule: database ? "database-password" : "url-password",
@@ -86,7 +84,13 @@ export function findUrlPasswords(text: string, found: Credential[]): void {
       end,
       value,
       account: `${user}@${host.toLowerCase()}`,
-      doubtful: !isStrong && (!database || isLocal),
+      doubtful: !isStrong(value) && (!database || isLocal),
     });
   }
+}
+
+function isStrong(written: string): boolean {
+  const password = written.replace(/%[\da-f]{2}/gi, "%");
+  if (password.length >= 12 && !isMadeOfWords(password)) return true;
+  return password.length >= 8 && /\d/.test(password) && /[a-z]/i.test(password);
 }

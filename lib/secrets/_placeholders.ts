@@ -56,7 +56,7 @@ export function isMadeOfWords(text: string): boolean {
 
 const TEMPLATE = /^[$%:@][A-Za-z_]+%?$|^\$\d$|\$[{(]|%\(|^[<[{(#].*[>\]})]$|\{\{|\.\.\.|…|\*\*\*/;
 const STOCK_WORDS = new RegExp(
-  "pass(?:word|wd|phrase)?|p(?:@|%40)ssw[o0]rd|passw0rd|pwd?|secret|token|auth|key|api|" +
+  "pass(?:w[o0]rd|wd|phrase)?|p(?:@|%40)ss(?:w[o0]rd)?|ps?wd?|secret|token|auth|key|api|" +
     "user(?:name)?|admin|root|guest|test(?:ing)?|demo|dev|local|default|dummy|fake|sample|" +
     "change|me|it|my|your|the|some|super|top|very|strong|secure|random|new|here|not|real|" +
     "postgres|mysql|mongo|redis|database|db|app|foo|bar|baz|abc|xyz|qwerty|tiger",

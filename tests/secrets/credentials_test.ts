@@ -1,0 +1,193 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { alphabet, nextRun } from "../../lib/secrets/_runs.ts";
+import { findCredentials, readCredentials } from "../../lib/secrets/credentials.ts";
+import { credentialTitles } from "../../lib/secrets/formats.ts";
+import { SYNTHETIC_RULES, syntheticJwt, syntheticKey } from "../support/keys.ts";
+
+const rulesIn = (text) => findCredentials(text).map(({ rule }) => rule);
+const spansIn = (text) => findCredentials(text).map(({ start, end }) => text.slice(start, end));
+const url = (scheme, user, password, host) =>
+  [`${scheme}://${user}`, `${password}@${host}`].join(":");
+const armour = (edge, label = "PRIVATE KEY") => `-----${edge} ${label}-----`;
+
+Deno.test("every rule has a synthetic key, and there are more than sixty", () => {
+  assert.deepEqual([...credentialTitles().keys()].sort(), [...SYNTHETIC_RULES].sort());
+  assert(SYNTHETIC_RULES.length > 60);
+});
+
+const SETTINGS = {
+  "a sentence": (key) => `Sure, it is ${key}. Anything else?`,
+  "JSON escapes": (key) => JSON.stringify(`first\n${key}\n\tlast`),
+  "JSON in JSON": (key) => JSON.stringify(JSON.stringify(`"\n${key}\n"`)),
+  "escaped slashes and signs": (key) =>
+    JSON.stringify(key).replaceAll("/", "\\/").replaceAll("+", "\\u002B").replaceAll(
+      "=",
+      "\\u003d",
+    ),
+  "base64": (key, seed) => `data: ${btoa(`${"ab".slice(seed % 3)} ${key}`)}`,
+  "base64 in a URL": (key) =>
+    `https://host/v1/${btoa(`?>>? ${key}`).replaceAll("+", "-").replaceAll("/", "_")}`,
+  "wrapped base64": (key) => btoa(`${key}\n`).replace(/.{76}/g, "$&\r\n  "),
+  "wrapped base64 in JSON": (key) => JSON.stringify(`\n${btoa(key).replace(/.{64}/g, "$&\n")}`),
+};
+
+for (const [setting, place] of Object.entries(SETTINGS)) {
+  Deno.test(`every kind is found in ${setting}, as the same secret`, () => {
+    for (const rule of SYNTHETIC_RULES) {
+      for (let seed = 1; seed <= 30; seed++) {
+        const key = syntheticKey(rule, seed);
+        const found = readCredentials(place(key, seed));
+        const [{ value }] = readCredentials(key);
+        assert.deepEqual(found.map((each) => [each.rule, each.value, !!each.doubtful]), [
+          [rule, value, false],
+        ], `${rule}, seed ${seed}`);
+      }
+    }
+  });
+}
+
+Deno.test("a span is all of the secret and nothing else", () => {
+  for (const rule of SYNTHETIC_RULES) {
+    const key = syntheticKey(rule);
+    const secret = /(?<=:)\w+(?=@)|(?<=(?:KEY=|key = )).+/.exec(key)?.[0] ?? key;
+    assert.deepEqual(spansIn(`é "${key}", then`), [secret], rule);
+  }
+  const encoded = btoa(`token=${syntheticKey()}`);
+  assert.deepEqual(spansIn(`\\/\\u0041 "\\n${encoded}" next`), [encoded]);
+});
+
+Deno.test("a token is found after an escape, and a long prefix even inside a word", () => {
+  const key = syntheticKey("github-token");
+  for (const before of ["\\n", "\\u00a0", "%20", "%3D", "\\x22", "\x1b[1;32m", "密钥", "KEY_"]) {
+    assert.deepEqual(spansIn(before + key), [key], before);
+  }
+  assert.deepEqual(rulesIn(`${"x".repeat(500)}${syntheticKey()}${"x".repeat(500)}`), [
+    "anthropic-api-key",
+  ]);
+});
+
+Deno.test("a token made up by hand is found", () => {
+  assert.deepEqual(rulesIn(`ghp_${"a1B2c3".repeat(6)}`), ["github-token"]);
+  assert.deepEqual(rulesIn(`sk-proj-${"Zq7".repeat(16)}`), ["openai-project-key"]);
+});
+
+Deno.test("random tokens are not taken for placeholders", () => {
+  for (const rule of ["aws-access-key-id", "gitlab-token", "huggingface-token", "twilio-api-key"]) {
+    for (let seed = 0; seed < 5000; seed++) {
+      assert.deepEqual(rulesIn(syntheticKey(rule, seed)), [rule], `seed ${seed}`);
+    }
+  }
+});
+
+Deno.test("a private key is covered however it is laid out, and when it is cut short", () => {
+  const lines = syntheticKey("private-key").split("\n");
+  const headers = ["Proc-Type: 4,ENCRYPTED", "DEK-Info: AES-128-CBC,00FF", ""];
+  for (
+    const text of [
+      lines.join(" "),
+      lines.join('\\n" +\n    "'),
+      lines.join("\r\n# "),
+      lines.toSpliced(1, 0, ...headers).join("\n"),
+      lines.slice(0, 5).join("\n"),
+      lines.slice(0, -1).join("\n"),
+    ]
+  ) assert.deepEqual(spansIn(`key: ${text}`), [text]);
+});
+
+Deno.test("what only looks like a credential is left alone", () => {
+  const body = syntheticKey("private-key").split("\n").slice(1, -1).join("\n");
+  const image = body.replace(/[\n=]/g, "");
+  for (
+    const text of [
+      `sk-ant-api03-${"x".repeat(95)}`,
+      `ghp_${"0".repeat(36)}`,
+      `ghp_${"A".repeat(36)}`,
+      "sk-ant-api03-your-api-key-goes-here-and-is-long",
+      "AKIAIOSFODNN7EXAMPLE",
+      "aws_secret_access_key = wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY",
+      "ghp_16C7e42F292c6912E7710c838347Ae178B4a",
+      "hooks.slack.com/services/T00000000/B00000000/XXXXXXXXXXXXXXXXXXXXXXXX",
+      "ASIAPACIFICREGIONONE",
+      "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",
+      "sk-proj-management-dashboard-loading-spinner-container",
+      "task-admin-3f2b8c1e-7a4d-4e9b-b6c0-91d5e8f7a2c3-3f2b8c1e-7a4d",
+      "assets/chunk-fc-9e107d9d372bb6826bd81d3542a419d6.js",
+      "commit 2fd4e1c67a2d28fced849ee1bb76e7391b93eb12",
+      "3f2b8c1e-7a4d-4e9b-b6c0-91d5e8f7a2c3",
+      syntheticKey("stripe-secret-key").replace("sk_", "pk_"),
+      syntheticKey("langfuse-secret-key").replace("sk-", "pk-"),
+      syntheticJwt({ iss: "supabase", role: "anon" }),
+      syntheticJwt({ sub: "1234567890", name: "John Doe", iat: 1516239022 }),
+      [armour("BEGIN", "CERTIFICATE"), body, armour("END", "CERTIFICATE")].join("\n"),
+      [armour("BEGIN", "PUBLIC KEY"), body, armour("END", "PUBLIC KEY")].join("\n"),
+      [armour("BEGIN"), "...", armour("END")].join("\n"),
+      `"${armour("BEGIN")}" + wrapEncodedPrivateKeyIntoSeveralLines(key) + "${armour("END")}"`,
+      `data:image/png;base64,${image}/${syntheticKey("aws-access-key-id")}+${image}`,
+      "redis://localhost:6379?owner=ann@corp.io",
+      ...[
+        "password",
+        "${DB_PASSWORD}",
+        "$PGPASS",
+        "<password>",
+        "{{pw}}",
+        "****",
+        "changeme",
+        "app",
+      ]
+        .map((password) => url("postgres", "app", password, "db.internal")),
+    ]
+  ) assert.deepEqual(rulesIn(text), [], text);
+});
+
+Deno.test("what is often harmless is hidden, but marked as doubtful", () => {
+  for (
+    const text of [
+      syntheticJwt({ sub: "u1", iat: 1_700_000_000, exp: 1_700_003_600 }),
+      url("postgres", "app", "sunshine", "localhost"),
+      url("https", "ann", "open%40up", "host.internal"),
+      `${syntheticKey("private-key").split("\n", 2).join(" ")}. ${armour("END")}`,
+    ]
+  ) assert.deepEqual(readCredentials(text).map(({ doubtful }) => doubtful), [true], text);
+});
+
+Deno.test("a password is covered when it holds an at sign, or has no user", () => {
+  assert.deepEqual(spansIn(url("mongodb+srv", "app", "t7@Kq9!z", "c0.internal/x")), ["t7@Kq9!z"]);
+  assert.deepEqual(spansIn(url("redis", "", "h4Tq92zk", "cache:6379")), ["h4Tq92zk"]);
+  assert.deepEqual(rulesIn(url("https", "x", syntheticKey("github-token"), "github.com")), [
+    "github-token",
+  ]);
+});
+
+Deno.test("matches are in order and apart", () => {
+  const [a, b] = [syntheticKey("npm-token"), syntheticKey("groq-api-key")];
+  const encoded = btoa(`${a} ${b}`);
+  const pem = syntheticKey("private-key");
+  assert.deepEqual(spansIn(`${pem} ${b},${encoded} ${a}`), [pem, b, encoded, a]);
+});
+
+Deno.test("skipping through text finds the runs that reading all of it finds", () => {
+  const members = alphabet("");
+  const text = fc.array(fc.constantFrom("a", "bb", "12345", " ", "é"), { size: "medium" });
+  fc.assert(
+    fc.property(text, fc.integer({ min: 1, max: 12 }), (parts, shortest) => {
+      const joined = parts.join("");
+      const found = [];
+      for (let run, from = 0; (run = nextRun(joined, members, shortest, from, joined.length));) {
+        found.push([run.start, from = run.end]);
+      }
+      const runs = joined.matchAll(new RegExp(`[a-z\\d]{${shortest},}`, "g"));
+      assert.deepEqual(found, [...runs].map((run) => [run.index, run.index + run[0].length]));
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
+
+Deno.test("long runs of near misses neither hang nor hide what follows", () => {
+  const key = syntheticKey();
+  const units = ["a", "sk-", "-eyJ", "\\", "redis://a:", armour("BEGIN"), "QUFB", "ghs_1_eyJ"];
+  for (const unit of units) {
+    assert(spansIn(`${unit.repeat(1e6 / unit.length)} ${key}`).at(-1).endsWith(key), unit);
+  }
+  assert.equal(findCredentials(key + "aZ9".repeat(7e6))[0].end, key.length + 21e6);
+});
