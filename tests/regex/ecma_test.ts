@@ -39,7 +39,7 @@ const texts = fc.array(fc.string({ unit: fc.constantFrom("a", "a", "b", " "), ma
   maxLength: 4,
 });
 
-function agrees(kind) {
+async function agrees(kind) {
   const property = fc.property(patterns(kind), texts, (source, texts) => {
     const pattern = ecmaPattern(source);
     for (const text of texts) assert.deepEqual(pattern.spans(text), nativeSpans(source, text));
@@ -47,9 +47,9 @@ function agrees(kind) {
   await fc.assert(property, { seed: 262, numRuns: 1500 });
 }
 
-Deno.test("spans are the runtime's, with look-behind and back-references", () => {
+Deno.test("spans are the runtime's, with look-behind and back-references", async () => {
   for (const references of [false, true]) {
-    for (const emptyRounds of [false, true]) agrees({ references, emptyRounds });
+    for (const emptyRounds of [false, true]) await agrees({ references, emptyRounds });
   }
 });
 
