@@ -81,43 +81,60 @@ export function byPath<T>(value: Shape<T>): Shape<[Path, T][]> {
 /** What is wrong with one value; `at` is relative to its entry in the configuration. */
 export type Faults = readonly Violation[];
 
-/** Judges every value that a path leads to. `entry` is the path's place in the configuration. */
+/** Tests every value that a path leads to. `entry` is the path's place in the configuration. */
+function testPath<T>(
+  trial: Trial,
+  path: Path,
+  entry: string | number,
+  test: (value: Json, config: T) => Faults,
+  config: T,
+): Faults {
+  const value = path.single(trial);
+  if (value !== undefined) {
+    const faults = test(value, config);
+    return faults.length === 0 ? HOLDS : placed(faults, path.pointer, entry);
+  }
+  const violations: Violation[] = [];
+  for (const reached of path.follow(trial)) {
+    const faults = reached.value === undefined ? [missing(reached)] : test(reached.value, config);
+    if (faults.length === 0) continue;
+    for (const violation of placed(faults, path.pointerTo(reached), entry)) {
+      violations.push(violation);
+    }
+  }
+  return violations;
+}
+
+function placed(faults: Faults, pointer: Pointer, entry: string | number): Faults {
+  return faults.map((fault) => ({
+    ...fault,
+    path: [...pointer, ...fault.path ?? []],
+    at: [entry, ...fault.at ?? []],
+  }));
+}
+
+/** Judges one path of a list, or one entry of `{P: config}`. */
 export function judgePath(
   path: Path,
   entry: string | number,
-  test: (value: Json, trial: Trial) => Faults,
+  test: (value: Json) => Faults,
 ): Judge {
-  const placed = (faults: Faults, pointer: Pointer) =>
-    faults.map((fault) => ({
-      ...fault,
-      path: [...pointer, ...fault.path ?? []],
-      at: [entry, ...fault.at ?? []],
-    }));
-  return (trial) => {
-    const value = path.single(trial);
-    if (value !== undefined) {
-      const faults = test(value, trial);
-      return faults.length === 0 ? HOLDS : placed(faults, path.pointer);
-    }
-    return path.follow(trial).flatMap((reached) =>
-      placed(
-        reached.value === undefined ? [missing(reached)] : test(reached.value, trial),
-        path.pointerTo(reached),
-      )
-    );
-  };
+  return (trial) => testPath(trial, path, entry, test, undefined);
 }
 
 /** Judges the form `{P: config}`. */
 export function judgeEntries<T>(
   entries: readonly (readonly [Path, T])[],
-  test: (value: Json, config: T, trial: Trial) => Faults,
+  test: (value: Json, config: T) => Faults,
 ): Judge {
-  return allOf(
-    entries.map(([path, config]) =>
-      judgePath(path, path.text, (value, trial) => test(value, config, trial))
-    ),
-  );
+  return (trial) => {
+    let violations = HOLDS;
+    for (const [path, config] of entries) {
+      const found = testPath(trial, path, path.text, test, config);
+      if (found.length > 0) violations = violations.concat(found);
+    }
+    return violations;
+  };
 }
 
 export function allOf(judges: readonly Judge[]): Judge {

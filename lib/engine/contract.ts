@@ -2,10 +2,10 @@
 
 import type { Assertion, Judge, Resources } from "../assertions/assertion.ts";
 import { jsonEquals } from "../json/equals.ts";
-import { isList, isObject, type Json, type JsonObject } from "../json/value.ts";
+import { isEmpty, isList, isObject, type Json, type JsonObject } from "../json/value.ts";
 import type { Severity } from "../results/diagnostic.ts";
 import type { Concealment } from "../secrets/mask.ts";
-import { described, refine } from "../shape/combinators.ts";
+import { described } from "../shape/combinators.ts";
 import { Reading, type Shape } from "../shape/shape.ts";
 import { suggest } from "../text/spelling.ts";
 import type { Harness } from "./harness.ts";
@@ -30,25 +30,39 @@ export interface Contract {
   readonly harness?: Harness;
 }
 
-/** Compiles one check, and reuses the result while the configuration stays the same. */
+/** Compiles one check, and reuses the result while its configuration stays the same. */
 class CheckReader {
   readonly shape: Shape<Check>;
-  last?: Check;
+  #last?: Check;
+  #lastCounts = false;
 
   constructor(assertion: Assertion, severity: Severity, resources: Resources) {
-    const config = described(assertion.description, assertion.config);
     this.shape = {
-      ...config,
-      read: (written, reading) =>
-        refine(config, (config) => {
-          const mistakes = reading.mistakes.length;
-          const judge = assertion.compile(config, reading, resources);
-          if (reading.mistakes.length > mistakes) return undefined;
-          const concealment = assertion.conceals?.(config);
-          return this.last = { assertion, severity, written, judge, concealment };
-        }).read(written, reading),
+      ...described(assertion.description, assertion.config),
+      read(written, reading) {
+        const mistakes = reading.mistakes.length;
+        const config = assertion.config.read(written, reading);
+        if (reading.mistakes.length > mistakes) return undefined;
+        const judge = assertion.compile(config, reading, resources);
+        if (reading.mistakes.length > mistakes) return undefined;
+        return { assertion, severity, written, judge, concealment: assertion.conceals?.(config) };
+      },
     };
   }
+
+  /** The check, unless it has a mistake or checks nothing. */
+  read(key: string, written: Json, reading: Reading): Check | undefined {
+    if (!this.#last || !jsonEquals(this.#last.written, written)) {
+      this.#last = reading.child(key, this.shape, written);
+      this.#lastCounts = this.#last !== undefined && checksSomething(this.#last);
+    }
+    return this.#lastCounts ? this.#last : undefined;
+  }
+}
+
+/** `"required": []` is allowed beside real checks, but it does not count as one. */
+function checksSomething({ assertion, written }: Check): boolean {
+  return assertion.whole || typeof written !== "object" || written === null || !isEmpty(written);
 }
 
 /** The shape of `assert` (for errors) or of `warn`. */
@@ -71,27 +85,15 @@ export function checksShape(
     read(value, reading) {
       const checks: Check[] = [];
       for (const key in value as JsonObject) {
-        const written = (value as JsonObject)[key];
         const reader = readers.get(key);
-        if (!reader) {
-          reading.rejectKey(key, `unknown check "${key}"`, suggest(key, [...readers.keys()]));
-        } else if (reader.last && jsonEquals(reader.last.written, written)) {
-          if (hasEntries(reader.last)) checks.push(reader.last);
-        } else {
-          const check = reading.child(key, reader.shape, written);
-          if (check && hasEntries(check)) checks.push(check);
-        }
+        const check = reader
+          ? reader.read(key, (value as JsonObject)[key], reading)
+          : reading.rejectKey(key, `unknown check "${key}"`, suggest(key, [...readers.keys()]));
+        if (check) checks.push(check);
       }
       return checks;
     },
   };
-}
-
-/** `"required": []` is allowed beside real checks, but it checks nothing and does not count. */
-function hasEntries({ assertion, written }: Check): boolean {
-  if (assertion.whole || typeof written !== "object" || written === null) return true;
-  for (const _ in written) return true;
-  return false;
 }
 
 /**

@@ -11,9 +11,14 @@ export function listOf<T>(item: Shape<T>): Shape<T[]> {
     expects: "a list",
     schema: { type: "array", items: item.schema },
     fits: isList,
-    read: (value, reading) =>
-      (value as Json[]).map((entry, index) => reading.child(index, item, entry))
-        .filter((entry) => entry !== undefined),
+    read(value, reading) {
+      const items: T[] = [];
+      for (let index = 0; index < (value as Json[]).length; index++) {
+        const entry = reading.child(index, item, (value as Json[])[index]);
+        if (entry !== undefined) items.push(entry);
+      }
+      return items;
+    },
   };
 }
 
