@@ -25,12 +25,14 @@ export function readText(file: string): string {
   return text;
 }
 
-/** The lines of a file, in batches, without their line feeds. A carriage return is kept. */
+/** The lines of a file, in batches, without their endings, but for the carriage return of a CRLF. */
 export function* readLines(file: string): Generator<string[]> {
   let unfinished = "";
   let line = 1;
+  let ending: string | undefined;
   for (const piece of readPieces(file)) {
-    const lines = piece.split("\n");
+    ending ??= !piece.includes("\n") && /\r./.test(piece) ? "\r" : "\n";
+    const lines = piece.split(ending);
     lines[0] = unfinished + lines[0];
     if (lines[0].length > MAX_DOCUMENT_LENGTH) throw tooLarge(file, line);
     unfinished = lines.pop()!;

@@ -27,6 +27,7 @@ const HABITS: readonly (readonly [RegExp, string])[] = [
   [/^(\/[/*]|#)/, "JSON has no comments; remove it, or write the suite in YAML"],
   [/^(NaN|-?Infinity)/, "JSON has no NaN or Infinity; write null or a number"],
   [/^(True|False|None)/, "write true, false and null in lower case, as json.dumps does"],
+  [/^```/, "remove the Markdown fence"],
   [/^(<{7}|={7})/, "resolve the merge conflict"],
   [/^\s/, "replace the unusual space character with a plain space"],
 ];

@@ -81,9 +81,9 @@ Deno.test("suites read alike in every format, encoding and line ending", async (
   };
   for (const [extension, text] of Object.entries(texts)) {
     for (
-      const bytes of [text, text.replaceAll("\n", "\r\n")].flatMap((text) =>
-        Object.values(encodings(text))
-      )
+      const bytes of ["\n", "\r\n", "\r"].map((ending) => text.replaceAll("\n", ending)).flatMap((
+        text,
+      ) => Object.values(encodings(text)))
     ) {
       const { report, cases: [{ id, problems }] } = await checked({
         [`prüfung 一.suite.${extension}`]: bytes,
