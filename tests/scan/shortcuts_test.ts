@@ -34,13 +34,13 @@ const HALVES = [
   ],
 ];
 
-Deno.test("a revision's findings are the same with the shortcut as without", () => {
+Deno.test("a revision's findings are the same with the shortcut as without", async () => {
   const edit = fc.record({
     action: fc.constantFrom("first", "second", "both", "parted", "delete", "move", "unpart"),
     at: fc.oneof(fc.nat(200), fc.integer({ min: 99, max: 102 })),
   });
   let [clean, dirty] = [0, 0];
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...HALVES), fc.array(edit, { maxLength: 10 }), ([a, b], edits) => {
       const detector = new Detector([{ id: "own", pattern: pythonPattern("^own-\\d+$") }]);
       const inspector = new Inspector(detector, Infinity);
@@ -65,9 +65,9 @@ Deno.test("a revision's findings are the same with the shortcut as without", () 
   assert(clean > 500 && dirty > 500);
 });
 
-Deno.test("every line that the old revision lacks is among the new units", () => {
+Deno.test("every line that the old revision lacks is among the new units", async () => {
   const lines = fc.array(fc.nat(30).map((n) => `${"line ".repeat(n)}${n}\n`), { size: "large" });
-  fc.assert(
+  await fc.assert(
     fc.property(lines, lines, lines, (kept, removed, added) => {
       const [before, after] = [
         [...removed, ...kept],
@@ -91,10 +91,10 @@ Deno.test("little of a lightly edited file is searched again", () => {
   assert(newUnits(encode(lines.join("")), before).length < before.length / 100);
 });
 
-Deno.test("windows find what one search of the whole text finds", () => {
+Deno.test("windows find what one search of the whole text finds", async () => {
   const detector = new Detector([]);
-  const secrets = [KEY, PEM.join("\n"), WRAPPED.join("\n"), syntheticKey("database-password")];
-  fc.assert(
+  const secrets = [KEY, PEM.join('",\n"'), WRAPPED.join("\n"), syntheticKey("database-password")];
+  await fc.assert(
     fc.property(
       fc.nat(700),
       fc.integer({ min: 1000, max: 70_000 }),

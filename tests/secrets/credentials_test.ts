@@ -166,10 +166,10 @@ Deno.test("matches are in order and apart", () => {
   assert.deepEqual(spansIn(`${pem} ${b},${encoded} ${a}`), [pem, b, encoded, a]);
 });
 
-Deno.test("skipping through text finds the runs that reading all of it finds", () => {
+Deno.test("skipping through text finds the runs that reading all of it finds", async () => {
   const members = alphabet("");
   const text = fc.array(fc.constantFrom("a", "bb", "12345", " ", "é"), { size: "medium" });
-  fc.assert(
+  await fc.assert(
     fc.property(text, fc.integer({ min: 1, max: 12 }), (parts, shortest) => {
       const joined = parts.join("");
       const found = [];
