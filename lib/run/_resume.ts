@@ -11,8 +11,7 @@ import type { Journal, OnDamaged } from "../journal/journal.ts";
 import type { RunLog } from "../journal/run_log.ts";
 import { canonical, stringify, type Writable } from "../json/stringify.ts";
 import { someText } from "../json/texts.ts";
-import { field, isList, type Json } from "../json/value.ts";
-import type { Problem } from "../results/report.ts";
+import { field, type Json } from "../json/value.ts";
 import type { Trial } from "../results/trial.ts";
 import type { Mask } from "../secrets/mask.ts";
 import type { SuiteFile } from "../suite/suite.ts";
@@ -62,18 +61,25 @@ export async function contractKey(
   } as Writable);
 }
 
+interface KeptVerdict extends Pick<TrialResult, "status" | "unforgivable" | "problems"> {
+  readonly contract?: string;
+  /** The log of a second verdict on an answer has no cost of its own. */
+  readonly cost_usd?: number;
+}
+
 /** What to keep of an answer. A call that gave none is worth making again, and keeps nothing. */
 export async function keepForResume(
   { record, recorded }: Answer,
-  { trial, problems, unforgivable }: TrialResult,
+  { status, trial, problems, unforgivable }: TrialResult,
   mask: Mask,
   contract: () => Promise<string | undefined>,
 ): Promise<Json | undefined> {
   if (!hasOutput(recorded)) return undefined;
-  const kept = hasSomethingToMask(record, trial, mask)
-    ? JSON.parse(JSON.stringify({ contract: await contract(), unforgivable, problems }))
-    : { record };
-  return { kept, seal: seal(kept) };
+  const sealed = (kept: Json) => ({ kept, seal: seal(kept) });
+  if (!hasSomethingToMask(record, trial, mask)) return sealed({ record });
+  const { cost_usd } = trial.metrics;
+  const verdict = { contract: await contract(), status, unforgivable, problems, cost_usd };
+  return sealed(JSON.parse(JSON.stringify(verdict)));
 }
 
 /** JSON within a text is looked at decoded too, where no escape can hide anything. */
@@ -88,26 +94,22 @@ function hasSomethingToMask(
 /** What an earlier run left: its answer, or its verdict under a certain contract. */
 export type Kept =
   | { readonly answer: Answer }
-  | { readonly contract?: Json; readonly result: TrialResult };
+  | { readonly contract?: string; readonly result: TrialResult };
 
 /** It is `undefined` if the log keeps nothing that can be trusted. */
 export function keptIn(log: RunLog): Kept | undefined {
   const kept = field(log.resume, "kept");
   if (kept === undefined || field(log.resume, "seal") !== seal(kept)) return undefined;
-  const problems = field(kept, "problems");
-  if (!isList(problems)) {
-    const answer = readRecord(field(kept, "record") ?? null);
+  const record = field(kept, "record");
+  if (record !== undefined) {
+    const answer = readRecord(record);
     return typeof answer === "string" ? undefined : { answer };
   }
-  const { input, actual, tool_calls: calls, stop, error, metrics, status } = log;
-  const result = {
-    status,
-    trial: { input, actual, calls, stop, error, metrics },
-    findings: [],
-    problems: problems as unknown as Problem[],
-    unforgivable: field(kept, "unforgivable") === true,
-  };
-  return { contract: field(kept, "contract"), result };
+  const { contract, cost_usd, ...verdict } = kept as unknown as KeptVerdict;
+  const { input, actual, tool_calls: calls, stop, error } = log;
+  const metrics = { ...log.metrics, ...cost_usd !== undefined && { cost_usd } };
+  const trial = { input, actual, calls, stop, error, metrics };
+  return { contract, result: { ...verdict, trial, findings: [] } };
 }
 
 /** The latest log of each trial of the tasks with these keys. */

@@ -54,10 +54,9 @@ function validationsOf({ contract }: Case, result: TrialResult, error?: string):
       check ? [] : { rule, severity, passed: false, message: problems[index].message }
     );
   // The engine makes only the security checks on an answer that is missing or does not parse.
-  const unusable = error !== undefined ||
-    findings.some(({ rule, violation }) =>
-      rule === "parse" || (rule === "output_is_json" && violation.message.includes("is not JSON"))
-    );
+  const unparsed = typeof trial.actual === "string" &&
+    general.some(({ rule, passed }) => !passed && (rule === "parse" || rule === "output_is_json"));
+  const unusable = error !== undefined || unparsed;
   const ofCheck = ({ assertion: { key: rule, security }, severity }: Check): Validation => {
     const problem = problems.find((other) => other.rule === rule && other.severity === severity);
     if (problem) return { rule, severity, passed: false, message: problem.message };

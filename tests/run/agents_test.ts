@@ -1,0 +1,126 @@
+import assert from "node:assert/strict";
+import { check, loadSuite } from "../../mod.ts";
+import { CONFIDENT } from "../support/mock_api.ts";
+import { bench, statuses, suiteOf } from "./_harness.ts";
+
+const posix = { ignore: Deno.build.os === "windows" };
+const shell = (script, keys = {}) => ({
+  target: { provider: "command", command: ["sh", "-c", script], ...keys },
+});
+
+Deno.test("each provider's keys are validated, by check too", async () => {
+  const mistakes = [
+    [{}, /"provider" is missing/],
+    [{ provider: "antropic" }, /did you mean "anthropic"/],
+    [{ provider: "openai" }, /"model" is missing/],
+    [{ provider: "openai", model: "m", url: "x" }, /unknown key "url"/],
+    [{ provider: "openai", model: "m", params: { stream: true } }, /"stream" cannot be set/],
+    [{ provider: "http" }, /"url" is missing/],
+    [{ provider: "http", url: "file:///a" }, /not a valid address/],
+    [{ provider: "http", url: "${A}", headers: { "a b": "" } }, /not a valid header name/],
+    [{ provider: "http", url: "${A}", headers: { a: "${B" } }, /malformed variable/],
+    [{ provider: "command", command: "sh a.sh" }, /a list of a program and its arguments/],
+    [{ provider: "command", command: ["a"], system: "b" }, /unknown key "system"/],
+  ];
+  for (const [target, said] of mistakes) {
+    await assert.rejects(loadSuite(suiteOf(["a"], { target })).then(check), said);
+  }
+});
+
+Deno.test("http: secrets come from the environment, and go no further than the agent", async () => {
+  await using b = await bench(({ headers, path }) => ({
+    status: 422,
+    body: { error: `${headers.authorization} ${headers["x-api-key"]} ${path}` },
+  }));
+  const headers = { Authorization: "Bearer ${TOKEN}", "X-Api-Key": "written-plainly" };
+  const target = { provider: "http", url: `${b.mock.url}/agent?code=\${CODE}`, headers };
+  await assert.rejects(b.run(suiteOf(["a"], { target })), /CODE is not set/);
+  await b.run(suiteOf(["a"], { target }), { env: { TOKEN: "tulip77", CODE: "violet88" } });
+  const [request] = b.mock.requests;
+  assert.deepEqual(request.body, { id: "a", trial: 1, input: "a" });
+  assert.equal(request.headers.authorization, "Bearer tulip77");
+  assert.equal(
+    b.logs()[0].error,
+    "HTTP 422: Bearer [masked:secret] [masked:secret] /agent?code=[masked:secret]",
+  );
+});
+
+Deno.test("http: an answer is a record only if the suite says so", async () => {
+  const record = { actual: "done", tool_calls: [{ name: "refund" }], metrics: { cost_usd: 1 } };
+  await using b = await bench(() => ({ body: { ...record, error: null, trace_id: 7 } }));
+  const target = { provider: "http", url: b.mock.url };
+  const withChecks = (target, assert) => b.run({ target, cases: [{ id: "a", input: 1, assert }] });
+  const plain = await withChecks(target, { equals: { actual: "done" } });
+  assert.equal(plain.status, "passed");
+  assert.equal(plain.cases[0].metrics.cost_usd, undefined);
+  const whole = await withChecks({ ...target, returns: "record" }, {
+    equals: { $: "done", "@metrics.cost_usd": 1 },
+    tool_calls: [{ name: "refund" }],
+  });
+  assert.equal(whole.status, "passed");
+});
+
+Deno.test("http: what is no record, or is a web page, errors its task", async () => {
+  const bodies = [
+    "text",
+    "[]",
+    '{"result": 1}',
+    '{"actual": 1, "metrics": {"cost_usd": -1}}',
+    "<p>",
+  ];
+  const headers = { "content-type": "text/html" };
+  await using b = await bench(({ input }) => ({ body: input, headers }));
+  const target = { provider: "http", url: b.mock.url, returns: "record" };
+  const { cases } = await b.run(suiteOf(bodies, { target }));
+  assert.deepEqual(statuses(cases), bodies.map(() => "errored"));
+});
+
+Deno.test("command: it runs in the suite's folder, with no shell", posix, async () => {
+  const script = '#!/bin/sh\necho "$1|$(cat)|$(cat here.txt)|$AGENTPROOF_CASE|$AGENTPROOF_MODEL"';
+  await using b = await bench(undefined, { "agent.sh": script, "here.txt": "beside" });
+  Deno.chmodSync(b.scratch.path("agent.sh"), 0o755);
+  const target = { provider: "command", command: ["./agent.sh", "$HOME; *"] };
+  const checks = { equals: { $: '$HOME; *|{"é":1}|beside|a|small' } };
+  const cases = [{ id: "a", input: { é: 1 }, assert: checks }];
+  assert.equal((await b.run({ target, cases }, { model: "small" })).status, "passed");
+});
+
+Deno.test("command: a failure says how, and unread input is no failure", posix, async () => {
+  await using b = await bench();
+  const cases = [{ id: "a", input: "x".repeat(300_000) }];
+  assert.equal(
+    (await b.run(suiteOf([], { ...shell(`echo '${CONFIDENT}'`), cases }))).status,
+    "passed",
+  );
+  await b.run(suiteOf(["a"], shell(`echo '${CONFIDENT}'; echo broken >&2; exit 3`)));
+  await b.run(suiteOf(["a"], shell("yes")));
+  assert.deepEqual(b.logs().slice(1).map(({ error }) => error), [
+    "the program exited with 3: broken",
+    "the answer is over the limit of 16 MB",
+  ]);
+  const target = { provider: "command", command: ["./absent"] };
+  await assert.rejects(b.run(suiteOf(["a"], { target })), /\.\/absent could not be started/);
+});
+
+Deno.test("command: the time limit ends the program and what it started", posix, async () => {
+  await using b = await bench();
+  // The pipe is at its end only once every process that holds it has gone.
+  await new Deno.Command("mkfifo", { args: [b.scratch.path("pipe")] }).output();
+  const held = new Deno.Command("cat", { args: [b.scratch.path("pipe")] }).output();
+  await b.run(suiteOf(["a"], shell("exec 3>pipe; sleep 600 & wait")), { timeoutMs: 500 });
+  assert.equal((await held).code, 0);
+  assert.deepEqual(b.logs().map(({ error }) => error), ["there was no answer in 0.5 s"]);
+});
+
+Deno.test("function: errors, silence and values outside JSON fail only their own task", async () => {
+  await using b = await bench();
+  const behaviours = {
+    good: () => Promise.resolve({ result: 0, confidence: 1 }),
+    throws: () => JSON.parse("{"),
+    hangs: () => new Promise(() => {}),
+    nothing: () => undefined,
+  };
+  const suite = suiteOf(Object.keys(behaviours), { target: undefined });
+  const { cases } = await b.run(suite, { target: (input) => behaviours[input](), timeoutMs: 50 });
+  assert.deepEqual(statuses(cases), ["passed", "errored", "errored", "errored"]);
+});
