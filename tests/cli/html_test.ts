@@ -31,7 +31,10 @@ async function open(page, file) {
   return mishaps;
 }
 
-const visibleNames = (page) => page.locator(".entry:not(.out) .what b").allTextContents();
+const visibleNames = (page) =>
+  page.evaluate(
+    '[...document.querySelectorAll(".entry:not(.out) .what b")].map((b) => b.textContent)',
+  );
 const focusedName = (page) => page.locator(":focus .what b").textContent();
 
 /** Holds a page made from hostile input to all that every page promises. */
@@ -77,6 +80,75 @@ browserTest("hostile text stays text in every command's page", async (page, test
     scratch.write("a.html", stdout);
     await assertSound(page, scratch, "a.html");
     assert.equal(await page.textContent("h1"), `${MARKUP} FAIL`);
+  });
+
+  await test.step("compare", async () => {
+    const suite = (actual, cost_usd) => ({
+      suite: MARKUP,
+      defaults: { assert: yes },
+      cases: [
+        { id: "steady", actual: "yes", metrics: { cost_usd } },
+        { id: "known", actual: "no", metrics: { cost_usd } },
+        { id: HOSTILE, actual, metrics: { cost_usd } },
+      ],
+    });
+    using scratch = project({ "a.suite.json": suite("yes", 0.01) });
+    await scratch.run(["approve", "a.suite.json"]);
+    scratch.write("a.suite.json", suite(HOSTILE, 0.02));
+    const { code } = await scratch.run(["compare", "a.suite.json", "-f", "html", "-o", "a.html"]);
+    assert.equal(code, 1);
+    await assertSound(page, scratch, "a.html");
+    assert.deepEqual(await page.locator(".headline strong").allTextContents(), [
+      "-33.3 points",
+      "+100%",
+    ]);
+    assert.match(await page.textContent(".entry"), /^REGRESSED .*was PASS, now FAIL.*newly fails/s);
+    assert.equal(await page.textContent(".command"), "agentproof approve a.suite.json");
+    await page.check("[value=unchanged]");
+    assert.deepEqual(await visibleNames(page), ["known", "steady"]);
+  });
+
+  await test.step("run and report", async () => {
+    const server = Deno.serve(
+      { hostname: "127.0.0.1", port: 0, onListen() {} },
+      async (request) => {
+        const confidence = (await request.text()).includes("doubt") ? 0.2 : 0.9;
+        return Response.json({ result: HOSTILE, confidence });
+      },
+    );
+    using scratch = project({
+      "a.suite.json": {
+        suite: MARKUP,
+        target: { provider: "http", url: `http://127.0.0.1:${server.addr.port}/` },
+        harness: true,
+        cases: [
+          { id: "sure", input: HOSTILE },
+          { id: "unsure", input: "doubt" },
+          { id: MARKUP, input: "a", assert: { equals: { result: "yes" } } },
+        ],
+      },
+    });
+    const { code } = await scratch.run([
+      "run",
+      "a.suite.json",
+      "--repeat",
+      "2",
+      "--report",
+      "html=a.html",
+    ]);
+    await server.shutdown();
+    assert.equal(code, 1);
+    await assertSound(page, scratch, "a.html");
+    assert.match(await page.textContent(".phrases"), /6 runs · 4 routed to a human/);
+    assert.equal(await page.locator(".trial").count(), 6);
+    await page.check("[value=Routed]");
+    assert.deepEqual(await visibleNames(page), [MARKUP, "unsure"]);
+
+    assert.equal((await scratch.run(["report", "-f", "html", "-o", "b.html"])).code, 0);
+    await assertSound(page, scratch, "b.html");
+    assert.equal(await page.textContent(".headline strong"), "66.7%");
+    await page.check("[value=Failed]");
+    assert.deepEqual(await visibleNames(page), [MARKUP]);
   });
 
   await test.step("the policy would stop markup that got in", async () => {

@@ -4,7 +4,7 @@ import { check, loadSuite, render } from "../../mod.ts";
 import { meter } from "../../lib/reporters/html/_bars.ts";
 import { facts } from "../../lib/reporters/html/_evidence.ts";
 import { element, tag, write } from "../../lib/reporters/html/_markup.ts";
-import { histogram } from "../../lib/reporters/html/_plots.ts";
+import { histogram, trend } from "../../lib/reporters/html/_plots.ts";
 
 async function pageOf(cases, { verbose = false, samples = true, ...suite } = {}) {
   const report = await check(await loadSuite({ suite: "s", cases, ...suite }), { samples });
@@ -144,4 +144,18 @@ Deno.test("one failure in a million is still drawn", () => {
     meter([{ tone: "passed", value: 999_999 }, { tone: "failed", value: 1 }], 1e6),
   );
   assert.match(html, /<rect class="failed" x="99.5%" width="0.5%"/);
+});
+
+Deno.test("a trend places its points by time and value, and passes over a missing one", () => {
+  const html = write(trend({
+    label: "x",
+    moments: [0, 1, 3].map((offset) => ({ name: `day ${offset}`, offset })),
+    series: [{ name: "p50", tone: "plain", values: [100, undefined, 400] }],
+    format: String,
+  }));
+  assert.deepEqual(all(html, /<circle (cx="\S+" cy="\S+")/g), [
+    'cx="12.5%" cy="75%"',
+    'cx="87.5%" cy="0%"',
+  ]);
+  assert.deepEqual(all(html, /<text [^>]*>(\d+)/g), ["0", "200", "400"]);
 });

@@ -2,6 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import type { BrowserContextOptions, Page } from "playwright-core";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
 
@@ -26,7 +27,10 @@ const QUIET = [
  * Playwright context, such as `viewport` and `colorScheme`. A start takes about a second, so let
  * the steps of one test share it.
  */
-export async function withPage(work, options = {}) {
+export async function withPage<T>(
+  work: (page: Page) => Promise<T>,
+  options: BrowserContextOptions = {},
+): Promise<T> {
   const { chromium } = await import("playwright-core");
   const browser = await chromium.launch({ executablePath: CHROMIUM, args: QUIET });
   try {

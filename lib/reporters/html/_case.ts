@@ -1,24 +1,15 @@
 /** What unfolds under a case: its problems, and each trial's input, tool calls and output. */
 
 import type { CaseResult, RunResult, Sample, SampledCall } from "../../results/report.ts";
-import type { Metrics } from "../../results/trial.ts";
 import { plural } from "../../text/wording.ts";
 import { diagnosticsOf } from "../phrases.ts";
 import { runPhrases } from "../runs.ts";
 import { diagnosticBlock } from "./_evidence.ts";
 import { type Content, type Markup, tag } from "./_markup.ts";
-import { badge, roundMs, roundUsd, statusBadge } from "./_parts.ts";
+import { badge, statusBadge } from "./_parts.ts";
 
 /** Of one case: its samples, and then its other runs that failed or were routed. */
 const MOST_TRIALS = 10;
-
-/** Latency and cost for a row, each empty if it was not recorded. */
-export function figuresOf({ latency_ms, cost_usd }: Metrics): string[] {
-  return [
-    latency_ms === undefined ? "" : roundMs(latency_ms),
-    cost_usd === undefined ? "" : roundUsd(cost_usd),
-  ];
-}
 
 export function caseBody(result: CaseResult): Markup[] {
   const { samples = [], runs = [] } = result;

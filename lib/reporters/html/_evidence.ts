@@ -42,7 +42,7 @@ export function facts(evidence: readonly Evidence[]): Markup | undefined {
     const kind = FACT_CLASSES.get(label) ?? ".value";
     return [tag("dt", label, " "), tag(`dd${kind}`, contrasted(text ?? "", rival), " ")];
   });
-  return tag("dl", items);
+  return tag("dl.facts", items);
 }
 
 /** A diff, or a list of calls. A line that was replaced by one other is contrasted with it. */

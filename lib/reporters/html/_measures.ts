@@ -37,6 +37,13 @@ export class Measure {
     this.#bars.push({ label: result.id, tone, value, text: this.#format(value) });
   }
 
+  /** A case's cell in this metric's column; `undefined` if no case has one, and there is no column. */
+  figure({ metrics }: CaseResult): string | undefined {
+    const value = metrics[this.#metric];
+    if (value !== undefined) return this.#format(value);
+    return this.#values.length > 0 ? "" : undefined;
+  }
+
   card(): Markup {
     const [title, format] = [this.#title, this.#format];
     const count = this.#values.length;

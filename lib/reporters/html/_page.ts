@@ -36,11 +36,12 @@ export interface Heading {
   readonly phrases: readonly string[];
 }
 
-/** A whole page: the heading, the `overview`, and then the pieces of the `rest`. */
+/** A whole page: the heading, the `overview`, the pieces of the `list`, and the `closing`. */
 export function* page(
   { kind, name, verdict, phrases }: Heading,
   overview: readonly Content[],
-  ...rest: Iterable<string>[]
+  list: Iterable<string>,
+  closing: readonly Content[] = [],
 ): Generator<string> {
   const title = [`AgentProof ${name}`, verdict?.word, phrases[0]].filter(Boolean).join(" · ");
   const header = tag(
@@ -66,7 +67,8 @@ export function* page(
     "<main>\n",
   ].join("\n");
   for (const part of overview) if (part) yield `${write(part)}\n`;
-  for (const pieces of rest) yield* pieces;
+  yield* list;
+  for (const part of closing) if (part) yield `${write(part)}\n`;
   const footer = tag("footer", `AgentProof ${VERSION}`);
   yield `</main>\n${write(footer)}\n<script>${SCRIPT}</script>\n</html>\n`;
 }

@@ -61,18 +61,22 @@ export function histogram(
     return counts;
   };
   const [all, failed] = [count(sorted), count(failing)];
-  const top = Math.max(...all);
-  const seen = (cases: number) => cases && Math.max(cases, top / 40);
+  // However few, failures beside passes must be seen, and so must passes beside failures.
+  const least = Math.max(...all) / 40;
+  const heights = all.map((cases, bin) =>
+    [failed[bin], cases - failed[bin]].map((part) => part && Math.max(part, least))
+  );
+  const top = Math.max(...heights.map(([low, high]) => low + high));
   const overflows = largest >= bins * step;
   const marks = all.map((cases, bin) => {
     const end = overflows && bin === bins - 1 ? largest : (bin + 1) * step;
     const range = `${format(bin * step)} to ${format(end)}`;
-    const low = seen(failed[bin]);
+    const [low, high] = heights[bin];
     return cases > 0 && tag(
       "g",
       tag("title", `${range}: ${formatCount(cases)}, ${formatCount(failed[bin])} failing`),
       column("failed", bin / bins, 1 / bins, 0, low, top),
-      column("plain", bin / bins, 1 / bins, low, seen(cases) - low, top),
+      column("plain", bin / bins, 1 / bins, low, high, top),
     );
   });
   const ends = [format(0), format(bins * step / 2), format(bins * step) + (overflows ? "+" : "")];

@@ -1,4 +1,7 @@
-/** Colours and type. A tone class sets `--tone`, and whatever is inside takes it up. */
+/**
+ * Colours and type. A tone class sets `--tone`, and whatever is inside takes it up. A diff is blue
+ * and amber, because green would praise the side that broke the contract.
+ */
 
 import { css } from "./_markup.ts";
 
@@ -33,24 +36,26 @@ export const BASE_STYLE: string = css`
       --blue: #84a3e3;
     }
   }
-  .passed,
-  .added {
+  .passed {
     --tone: var(--green);
   }
-  .failed,
-  .removed {
+  .failed {
     --tone: var(--red);
   }
   .errored {
     --tone: var(--violet);
   }
-  .warned {
+  .warned,
+  .actual,
+  .added {
     --tone: var(--amber);
   }
   .skipped {
     --tone: var(--soft);
   }
-  .plain {
+  .plain,
+  .expected,
+  .removed {
     --tone: var(--blue);
   }
 

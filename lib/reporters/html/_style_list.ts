@@ -111,6 +111,9 @@ export const LIST_STYLE: string = css`
     translate: 0 -1px;
     rotate: -45deg;
   }
+  .entries:not(:has(details)) .row::before {
+    display: none;
+  }
   summary.row {
     cursor: pointer;
   }
@@ -185,13 +188,13 @@ export const LIST_STYLE: string = css`
   code {
     color: var(--tone);
   }
-  dl {
+  .facts {
     display: grid;
     grid-template-columns: fit-content(30%) 1fr;
     gap: 2px 12px;
     align-items: baseline;
   }
-  p + dl {
+  p + .facts {
     margin-top: 4px;
   }
   dt {
@@ -201,12 +204,6 @@ export const LIST_STYLE: string = css`
   }
   .wide {
     grid-column: 1 / -1;
-  }
-  .expected {
-    --tone: var(--green);
-  }
-  .actual {
-    --tone: var(--red);
   }
   mark {
     border-radius: 3px;

@@ -15,6 +15,12 @@ export const OVERVIEW_STYLE: string = css`
     gap: 10px;
     padding: 14px 16px;
   }
+  .totals {
+    display: flex;
+    flex-flow: row wrap;
+    gap: 10px 32px;
+    font-size: 13px;
+  }
   .command {
     padding: 2px 6px;
     border-radius: 5px;

@@ -47,12 +47,7 @@ export function* htmlComparison(comparison: Comparison, options: RenderOptions):
     verdict: { status, word: STATUS_WORDS[status] },
     phrases: [...countPhrases(comparison), `against ${baseline}`],
   };
-  const closing = [
-    ...closingPhrases(comparison).map((phrase) => tag("p", phrase)),
-    ...isWorthApproving(comparison)
-      ? [tag("p", "To accept these results: ", tag("code.command", comparison.approve_command))]
-      : [],
-  ];
+  const closing = closingPhrases(comparison).map((phrase) => tag("p", phrase));
   const overview = [
     movements.length > 0 && tag("div.cards", movements.map(movementCard)),
     table(
@@ -80,14 +75,16 @@ export function* htmlComparison(comparison: Comparison, options: RenderOptions):
     notes: [omission(total, changes.filter(({ blocking }) => blocking).length, listed)],
     entries: entries(comparison, rules, listed),
   });
-  yield* page(heading, overview, list);
+  const approval = isWorthApproving(comparison) &&
+    tag("p", "To accept these results: ", tag("code.command", comparison.approve_command));
+  yield* page(heading, overview, list, [approval]);
 }
 
 function movementCard(movement: Movement): Markup {
   const [name, before, after, step, cases] = movementCells(movement);
   const chart = bars([
     { label: "Baseline", tone: "skipped", value: movement.before, text: before },
-    { label: "Now", tone: "plain", value: movement.after, text: after },
+    { label: "Today", tone: "plain", value: movement.after, text: after },
   ], movement.unit === "share" ? 1 : undefined);
   return card(capitalised(name), capitalised(step), `over ${cases}`, chart);
 }

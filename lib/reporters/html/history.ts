@@ -1,5 +1,6 @@
-/** The page for `report`: the trend over time, the tables, and every case, the most troubled first. */
+/** The page for `report`: the trend over time, every case, the most troubled first, and tables. */
 
+import type { Diagnostic } from "../../results/diagnostic.ts";
 import type { CaseTotals, History, Period, PeriodTotals } from "../../results/history.ts";
 import { formatCount, formatPercent, plural } from "../../text/wording.ts";
 import { headlinePhrases, overview, periodName, type Table, tables } from "../history/phrases.ts";
@@ -16,14 +17,15 @@ import {
   omission,
   tagsOf,
 } from "./_list.ts";
-import { type Content, type Markup, tag, write } from "./_markup.ts";
+import { type Content, type Markup, tag } from "./_markup.ts";
 import { page } from "./_page.ts";
-import { card, emptyCard, roundMs, roundUsd, statusBadge, table } from "./_parts.ts";
+import { badge, card, emptyCard, roundMs, roundUsd, table } from "./_parts.ts";
 import { type Series, trend } from "./_plots.ts";
 
 /** Months differ in length, which rounding to whole periods absorbs. */
 const HOURS: Record<Period, number> = { hour: 1, day: 24, week: 7 * 24, month: 730.485 };
 const MS_PER_HOUR = 3_600_000;
+const MOST_DAMAGED = 100;
 
 const KINDS: Kinds<CaseTotals> = {
   Failed: ({ failed }) => failed > 0,
@@ -34,34 +36,39 @@ const KINDS: Kinds<CaseTotals> = {
 export function* htmlHistory(history: History, { verbose }: RenderOptions): Generator<string> {
   const { cases, damaged } = history;
   const [, name, ...phrases] = headlinePhrases(history);
-  const facts = overview(history).map(([label, text]) => [tag("dt", label), tag("dd", text)]);
-  // The cases have the searchable list instead, and the periods are in the charts already.
-  const others = tables(history, verbose).filter(({ title }) => title !== "By case");
-  const [above, periods] = [others.slice(0, -1), others.at(-1)!];
-
+  const totals = overview(history).map(([label, text]) =>
+    tag("div", tag("dt", label), tag("dd", text))
+  );
   const suites = new Facet("s");
   for (const { suite } of cases) suites.add(suite);
   const several = suites.filters.length > 1;
   const kinds = filtersOf(KINDS, cases);
   const listed = verbose ? cases : cases.slice(0, MOST_LISTED);
-  yield* page(
-    { kind: "history", name, phrases },
-    [
-      tag("div.cards", trendCards(history)),
-      tag("div.card", tag("dl", facts)),
-      damaged.length > 0 &&
-      tag("section", tag("h2", "Damaged files"), tag("div.card", damaged.map(diagnosticBlock))),
-      above.map(tableOf),
-    ],
-    listPieces({
-      title: "Cases",
-      total: cases.length,
-      kinds,
-      menus: { "All suites": suites.filters },
-      notes: [omission(cases.length, kinds[0].count, listed.length)],
-      entries: listed.map((one) => entryOf(one, suites, several)),
-    }),
-    [write(tableOf(periods))],
+  const list = listPieces({
+    title: "Cases",
+    total: cases.length,
+    kinds,
+    menus: { "All suites": suites.filters },
+    notes: [omission(cases.length, kinds[0].count, listed.length)],
+    entries: listed.map((one) => entryOf(one, suites, several)),
+  });
+  const top = [tag("div.cards", trendCards(history)), tag("dl.card.totals", totals)];
+  yield* page({ kind: "history", name, phrases }, top, list, [
+    // The list stands in for the table of cases.
+    tables(history, verbose).filter(({ head }) => head[0] !== "Case").map(tableOf),
+    damaged.length > 0 && damagedFiles(damaged, verbose),
+  ]);
+}
+
+function damagedFiles(damaged: readonly Diagnostic[], verbose?: boolean): Markup {
+  const named = verbose ? damaged : damaged.slice(0, MOST_DAMAGED);
+  const unnamed = damaged.length - named.length;
+  const rest = unnamed > 0 &&
+    tag("p.note", `And ${formatCount(unnamed)} more; --verbose names them all.`);
+  return tag(
+    "section",
+    tag("h2", "Damaged files"),
+    tag("div.card", named.map(diagnosticBlock), rest),
   );
 }
 
@@ -92,7 +99,7 @@ function trendCards({ summary, period, trend: periods }: History): Markup[] {
     line("p50", "plain", ({ latency_ms }) => latency_ms?.p50),
     line("p95", "warned", ({ latency_ms }) => latency_ms?.p95),
   ];
-  const costs = [line(`spent in the ${period}`, "plain", ({ cost_usd }) => cost_usd)];
+  const costs = [line(`spent each ${period}`, "plain", ({ cost_usd }) => cost_usd)];
   const by = (what: string) => ({ label: `${what} by ${period}`, moments });
   const { runs, pass_rate, latency_ms, cost_usd, runs_with_cost } = summary;
   return [
@@ -124,7 +131,7 @@ function entryOf(totals: CaseTotals, suites: Facet, several: boolean): Entry {
   const { suite, runs, passed, failed, routed_to_human, latency_ms, cost_usd } = totals;
   return {
     tags: [...tagsOf(KINDS, totals), suites.tagOf(suite)],
-    badge: statusBadge(failed > 0 ? "failed" : "passed"),
+    badge: badge(failed > 0 ? "failed" : "passed", formatPercent(totals.pass_rate)),
     name: totals.case,
     note: [
       ...several ? [suite] : [],

@@ -19,7 +19,7 @@ import {
 import type { RenderOptions } from "../reporter.ts";
 import { runTotalPhrases } from "../runs.ts";
 import { bars, legend, meter } from "./_bars.ts";
-import { caseBody, figuresOf } from "./_case.ts";
+import { caseBody } from "./_case.ts";
 import {
   type Entry,
   Facet,
@@ -170,9 +170,9 @@ function entryOf(result: CaseResult, suite: string, several: boolean, survey: Su
       ...rules,
       ...isRouted(result) ? ["routed to a human"] : [],
     ].join(" · "),
-    figures: figuresOf(result.metrics),
+    figures: [survey.latency, survey.cost].flatMap((measure) => measure.figure(result) ?? []),
     body: caseBody(result),
-    pressing: isFailing(result),
+    pressing: rankOf(result) < 2,
   };
 }
 
