@@ -6,7 +6,6 @@ import { isList, isObject, type Json } from "../json/value.ts";
 import { type Evidence, inputError } from "../results/diagnostic.ts";
 import { diffFields, preview } from "../results/evidence.ts";
 import { diffLines } from "../text/diff.ts";
-import { formatCount, plural } from "../text/wording.ts";
 import { mapOutput } from "./_masking.ts";
 import type { Output, StoredCall } from "./snapshot.ts";
 
@@ -67,9 +66,8 @@ export function diffOutputs(
     { label: `calls ${SIDES}`, lines: diffCalls(a.tool_calls, b.tool_calls) },
   ].filter(({ lines }) => lines.length > 0);
   if (old.size === 1 && today.size === 1) return diff;
-  const text =
-    `${formatCount(gained.length)} of today's ${plural(today.size, "distinct output")} ` +
-    `new, ${formatCount(lost.length)} of the baseline's ${formatCount(old.size)} gone`;
+  const text = `distinct outputs: ${gained.length} of today's ${today.size} new, ` +
+    `${lost.length} of the baseline's ${old.size} gone`;
   return [...diff, { label: "trials", text }];
 }
 

@@ -99,7 +99,7 @@ export function suiteTest(pairs: readonly Pair[], level: number): Significance {
     .reduce(sumOf, { first: 0, chances: [1] });
   const atLeast = (count: number) => rounded(chanceThat(falls, (k) => k >= count));
   const p_value = atLeast(worse);
-  const undecided = atLeast(moved.length) > level ? "too_little_data" : "within_noise";
-  const verdict = p_value <= level ? "worse" : undecided;
+  const isTooFew = worse > 0 && atLeast(moved.length) > level;
+  const verdict = p_value <= level ? "worse" : isTooFew ? "too_little_data" : "within_noise";
   return { level, p_value, cases: pairs.length, worse, better: moved.length - worse, verdict };
 }

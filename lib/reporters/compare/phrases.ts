@@ -104,6 +104,7 @@ export function significancePhrase(significance: Significance): string {
   const { level, p_value, cases, worse, better, verdict } = significance;
   const counts = `of ${plural(cases, "case")}, ${formatCount(worse)} fell and ` +
     `${formatCount(better)} rose (${formatP(p_value)}, level ${level})`;
+  if (worse === 0) return `No pass rate fell: ${counts}.`;
   if (verdict === "worse") return `The suite got worse: ${counts}.`;
   if (verdict === "within_noise") return `Chance can explain the suite's movement: ${counts}.`;
   return `Too little data to tell whether the suite got worse: ${counts}. So few cases moved ` +
