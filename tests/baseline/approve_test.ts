@@ -49,7 +49,7 @@ Deno.test("the order of records and of keys changes no byte", async () => {
 });
 
 Deno.test("any output comes back from the baseline unchanged", async () => {
-  const values = [...fc.sample(fc.jsonValue({ stringUnit: "binary" }), { seed: 1, numRuns: 300 })];
+  const values = await fc.sample(fc.jsonValue({ stringUnit: "binary" }), { seed: 1, numRuns: 300 });
   const suite = values.map((actual, id) => ({ id, actual, assert: ANY }));
   assert.equal(outline(await compared(suite, suite, { failOnChange: true })), "passed");
 });
