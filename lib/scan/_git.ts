@@ -17,10 +17,10 @@ const SETTINGS = [
   "core.useReplaceRefs=false",
   "core.commitGraph=false",
   "advice.graftFileDeprecated=false",
-  // Git would otherwise map whole packs into memory.
-  "core.packedGitWindowSize=16m",
-  "core.packedGitLimit=64m",
-  "core.deltaBaseCacheLimit=48m",
+  // Git would otherwise map whole packs into memory. Two of its processes may run at once.
+  "core.packedGitWindowSize=4m",
+  "core.packedGitLimit=16m",
+  "core.deltaBaseCacheLimit=24m",
 ].flatMap((setting) => ["-c", setting]);
 
 const VARIABLES = {

@@ -16,7 +16,7 @@ export interface Receiver {
 }
 
 // Enough to bring many revisions of a file together, and few enough to hold in memory.
-const OBJECTS_PER_BATCH = 100_000;
+const OBJECTS_PER_BATCH = 40_000;
 const LINE_FEED = 0x0a;
 
 /** The objects that `git rev-list --objects` reaches from `revisions`, in batches. */
