@@ -9,8 +9,11 @@ import type { RunLog } from "../journal/run_log.ts";
 import { preview } from "../results/evidence.ts";
 import type { CaseResult, Report, RunResult } from "../results/report.ts";
 import type { Metrics } from "../results/trial.ts";
-import { maskCredentials } from "../secrets/mask.ts";
+import { Mask, maskCredentials } from "../secrets/mask.ts";
 import type { SuiteFile } from "../suite/suite.ts";
+
+/** A preview is text that no check has asked to show, so personal data is always masked in it. */
+const PERSONAL = new Mask({ personal: true });
 
 interface Finished {
   readonly result: TrialResult;
@@ -90,7 +93,9 @@ function runOf(log: RunLog, resumed: boolean): RunResult {
     trial,
     status,
     metrics,
-    preview: log.actual === null && log.error !== undefined ? undefined : preview(log.actual),
+    preview: log.actual === null && log.error !== undefined
+      ? undefined
+      : preview(PERSONAL.value(log.actual)),
     routed_to_human,
     routing_reasons,
     validations,

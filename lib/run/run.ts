@@ -64,6 +64,10 @@ export async function runSuite(
       ? jobsOf(subject, repeat, () => taskKey(suite, subject, connection))
       : []
   );
+  if (jobs.length === 0) {
+    const help = "that is no failure: the suite's cases all fell to other shards";
+    onWarning({ rule: "shard", severity: "warning", message: "this shard has no tasks", help });
+  }
   const progress = { done: 0, total: jobs.length, failed: 0, routed: 0 };
   const count = (resumed: boolean) => (job: Job, { result, log }: Entry) => {
     results.add(job.subject, result, log, resumed);

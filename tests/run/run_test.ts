@@ -134,6 +134,7 @@ Deno.test("shards partition the cases by id, and may be empty", async () => {
     parts[1].filter((id) => id !== "t0").reverse(),
   );
   assert.deepEqual(await shard(parts[0], [2, 3]), []);
+  assert.deepEqual(b.warnings.map(({ message }) => message), ["this shard has no tasks"]);
 });
 
 Deno.test("logs mask credentials, forbidden matches and personal data", async () => {
@@ -185,6 +186,12 @@ for (const provider of ["anthropic", "openai"]) {
     }
   });
 }
+
+Deno.test("a report's preview masks personal data though no check looks for it", async () => {
+  await using b = await bench(() => answer("write to jo.lind@fastmail.com"));
+  const { cases } = await b.run(suiteOf(["a"]));
+  assert.match(cases[0].runs[0].preview, /"write to \[masked:/);
+});
 
 Deno.test("hiding the target's key does not turn a recording green", async () => {
   await using b = await bench(() => answer(MOCK_KEY));
