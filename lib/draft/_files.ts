@@ -2,7 +2,7 @@
 
 import { statIfExists, STDIN } from "../io/files.ts";
 import { expandGlob, globMatcher, isGlob } from "../io/glob.ts";
-import { baseName, folderOf, joinPath } from "../io/paths.ts";
+import { baseName, fileUrl, folderOf, joinPath, pathOfUrl } from "../io/paths.ts";
 import { inputError } from "../results/diagnostic.ts";
 import { Mistakes } from "../suite/mistakes.ts";
 import { findRecordings } from "../suite/recordings.ts";
@@ -39,7 +39,7 @@ export function locate(paths: readonly string[], draft: string): Recordings {
   const written = globs.flatMap((glob) =>
     // Once saved, the draft must not be taken for one of its own recordings.
     globMatcher(anchored(glob))(anchored(draft)) ? expandGlob(glob) : [glob]
-  ).map((glob) => relative(realPath(folderOf(draft)), anchored(glob)));
+  ).map((glob) => seenFrom(folderOf(draft), anchored(glob)));
   if (written.some(isSensitive)) {
     throw inputError("recordings", "the path of a recording holds a credential or personal data", {
       help: "rename the file, or name it with a glob",
@@ -60,6 +60,12 @@ function anchored(glob: string): string {
   const folder = folderOf(glob);
   const above = isGlob(folder) && !statIfExists(folder) ? anchored(folder) : realPath(folder);
   return joinPath(above, baseName(glob));
+}
+
+/** Deno may read `link/..` as the folder that holds the link, so such a path stays absolute. */
+function seenFrom(folder: string, path: string): string {
+  const name = relative(realPath(folder), path);
+  return anchored(pathOfUrl(fileUrl(joinPath(folder, name)))) === path ? name : path;
 }
 
 function relative(folder: string, path: string): string {

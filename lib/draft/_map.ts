@@ -46,7 +46,7 @@ export function mapOf(files: readonly string[], given: WrittenMap): WrittenMap {
   }
   const records = sample(files);
   const isImplied = records.every((record) => mapFor(record, undefined).length > 0);
-  if (records.length === 0 || (isImplied && Object.keys(given).length === 0)) return given;
+  if (isImplied && Object.keys(given).length === 0) return given;
 
   const keys = [...new Set(records.flatMap(Object.keys))].filter(isName);
   const says = (ours: string) => Object.keys(given).some((to) => to.split(".")[0] === ours);
@@ -60,17 +60,23 @@ export function mapOf(files: readonly string[], given: WrittenMap): WrittenMap {
   return Object.fromEntries(Object.entries(map).filter(([ours, theirs]) => ours !== theirs));
 }
 
-/** Mistakes are left for the pass that reads every record. */
+/** Unless no record can be read, mistakes are left for the pass that reads them all. */
 function sample(files: readonly string[]): JsonObject[] {
   const records: JsonObject[] = [];
+  const mistakes = new Mistakes();
   for (const file of files) {
-    for (const batch of readRawRecords(file, new Mistakes())) {
+    for (const batch of readRawRecords(file, mistakes)) {
       for (const { value } of batch) {
         if (isObject(value) && records.push(value) === SAMPLE_SIZE) return records;
       }
     }
   }
-  return records;
+  if (records.length > 0) return records;
+  mistakes.throwIfAny();
+  throw inputError("recordings", "the recordings hold no records", {
+    place: { file: files[0] },
+    help: 'save one object a line, such as {"id": 1, "actual": ...}',
+  });
 }
 
 /** A usual name for an id, or else any key whose values tell the records apart. */

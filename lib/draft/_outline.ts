@@ -20,6 +20,11 @@ class Recurrence {
     this.recurs ||= id !== this.#first;
     return this;
   }
+
+  absorb(other: Recurrence): void {
+    if (other.#first !== undefined) this.add(other.#first);
+    this.recurs ||= other.recurs;
+  }
 }
 
 export class Outline {
@@ -49,6 +54,20 @@ export class Outline {
       this.objects++;
       for (const key of Object.keys(value)) this.#field(key).add(value[key], id, depth + 1);
     }
+  }
+
+  /** Takes in all that another outline saw, but for its texts, which are then never labels. */
+  absorb(other: Outline): this {
+    this.count += other.count;
+    this.objects += other.objects;
+    this.empties += other.empties;
+    this.texts = undefined;
+    this.cases.absorb(other.cases);
+    for (const type of other.types) this.types.add(type);
+    for (const [key, field] of other.fields) this.#field(key).absorb(field);
+    if (other.overflow) (this.overflow ??= new Outline()).absorb(other.overflow);
+    if (other.items) (this.items ??= new Outline()).absorb(other.items);
+    return this;
   }
 
   /** Whether nothing but this type was seen. */

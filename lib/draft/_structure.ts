@@ -3,7 +3,7 @@
 import { formatPointer } from "../json/path.ts";
 import type { Json, JsonObject } from "../json/value.ts";
 import { areLabels, isFieldName } from "./_copying.ts";
-import type { Outline } from "./_outline.ts";
+import { Outline } from "./_outline.ts";
 
 /** A field that never varied is taken for a constant only after this many values. */
 const FEWEST_FOR_A_CONSTANT = 10;
@@ -43,7 +43,8 @@ export class Structure {
   }
 
   #schemaOf(outline: Outline, { keys, steps }: Position): JsonObject {
-    const schema: Record<string, Json> = { type: typeKeyword([outline]) };
+    const types = [...outline.types].sort();
+    const schema: Record<string, Json> = { type: types.length === 1 ? types[0] : types };
     const labels = labelsOf(outline, keys);
     if (labels && steps && outline.isAlways("string")) {
       this.oneOf.set(steps.join(".") || "$", labels);
@@ -63,7 +64,10 @@ export class Structure {
     const unnamed = outline.overflow ? [outline.overflow] : [];
     const isAlways = (field: Outline) => field.count === outline.objects;
     const constant = [...outline.fields.values()].filter(isAlways).length;
-    const inRecord = !outline.overflow && (constant > 0 || keys.length === 0);
+    // The values of a table are all of one kind, and none of its keys is sure to be there.
+    const kinds = new Set([...outline.fields.values()].flatMap(({ types }) => [...types]));
+    kinds.delete("null");
+    const inRecord = !outline.overflow && (constant > 0 || kinds.size > 1);
     for (const [key, field] of outline.fields) {
       const always = isAlways(field);
       if (isFieldName(key, { above: keys, always, recurs: field.cases.recurs, inRecord })) {
@@ -77,18 +81,15 @@ export class Structure {
     }
     // A key that cannot be named can still be counted, and its type checked.
     const fewest = Math.max(constant, outline.empties === 0 ? 1 : 0);
+    const rest = unnamed.reduce((all, field) => all.absorb(field), new Outline());
     return {
       ...required.length > 0 && { required },
       ...fewest > required.length && { minProperties: fewest },
       ...properties.length > 0 && { properties: Object.fromEntries(properties) },
-      ...unnamed.length > 0 && { additionalProperties: { type: typeKeyword(unnamed) } },
+      ...unnamed.length > 0 &&
+        { additionalProperties: this.#schemaOf(rest, { keys: [...keys, "*"] }) },
     };
   }
-}
-
-function typeKeyword(outlines: readonly Outline[]): Json {
-  const types = [...new Set(outlines.flatMap(({ types }) => [...types]))].sort();
-  return types.length === 1 ? types[0] : types;
 }
 
 /** A value seen in only one case may be that case's data, and hints at others yet unseen. */

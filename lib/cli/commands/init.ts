@@ -63,9 +63,9 @@ async function writeStarter(args: Arguments): Promise<Verdict> {
 async function writeDraft(args: Arguments): Promise<Verdict> {
   const file = destination(args, defaultFile(args.operands));
   const draft = await draftFrom(args.operands, { file, map: readMap(args.list("map")) });
-  save(args, file, draft.text, describe(draft));
   const paint = painter(wantsColor("stderr"));
-  printErr(draft.diagnostics.map((diagnostic) => `\n${drawDiagnostic(diagnostic, paint)}`));
+  printErr(draft.diagnostics.map((diagnostic) => `${drawDiagnostic(diagnostic, paint)}\n`));
+  save(args, file, draft.text, describe(draft));
   return draft.report.status === "passed" ? 0 : 1;
 }
 

@@ -1,9 +1,14 @@
 /** Completions for bash. They need neither the bash-completion package nor a bash past 3.2. */
 
-import { type CommandGrammar, PROGRAM_FLAGS, spellings, type Values } from "./grammar.ts";
+import {
+  type CommandGrammar,
+  type FlagGrammar,
+  PROGRAM_FLAGS,
+  spellings,
+  type Values,
+} from "./grammar.ts";
 
 export function bash(commands: readonly CommandGrammar[]): string {
-  const first = [...commands.map(({ name }) => name), ...PROGRAM_FLAGS.map((f) => `--${f.long}`)];
   return `_agentproof_offer() {
   local match
   while IFS= read -r match; do COMPREPLY+=("$match"); done < <(compgen "$@" -- "$word")
@@ -19,7 +24,10 @@ _agentproof() {
   fi
   COMPREPLY=()
   if ((COMP_CWORD == 1)); then
-    ${offer(first)}
+    case $word in
+      -*) ${offerFlags(PROGRAM_FLAGS)} ;;
+      *) ${offer(commands.map(({ name }) => name))} ;;
+    esac
     return
   fi
   case \${COMP_WORDS[1]} in
@@ -39,11 +47,15 @@ function branch({ name, flags, actions, operands }: CommandGrammar): string {
     : offer(operands);
   return `    ${name})
       case $previous:$word in
-${values.join("")}        *:-*) ${offer(flags.map(({ long }) => `--${long}`))} ;;
+${values.join("")}        *:-*) ${offerFlags(flags)} ;;
         *) ${rest} ;;
       esac
       ;;
 `;
+}
+
+function offerFlags(flags: readonly FlagGrammar[]): string {
+  return offer(flags.map(({ long }) => `--${long}`));
 }
 
 function offer(values: Values): string {
