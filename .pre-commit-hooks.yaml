@@ -1,0 +1,19 @@
+- id: agentproof-scan
+  name: agentproof scan
+  description: Stops a commit that adds a credential.
+  language: node
+  entry: agentproof scan --staged
+  pass_filenames: false
+  always_run: true
+  stages: [pre-commit]
+  minimum_pre_commit_version: "3.2.0"
+
+- id: agentproof-check
+  name: agentproof check
+  description: Checks recorded outputs against their contracts.
+  language: node
+  entry: agentproof check
+  # A changed recording or schema breaks a suite that did not change, so every suite is checked.
+  args: ["."]
+  pass_filenames: false
+  files: \.(jsonl?|ndjson|ya?ml)$

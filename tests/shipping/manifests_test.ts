@@ -1,0 +1,43 @@
+import { load } from "js-yaml";
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { Arguments } from "../../lib/cli/arguments.ts";
+import { COMMANDS } from "../../lib/cli/commands.ts";
+import * as library from "../../mod.ts";
+import * as nodeLibrary from "../../npm/index.ts";
+import { ROOT } from "../support/cli.ts";
+
+const read = (file) => load(Deno.readTextFileSync(join(ROOT, file)));
+
+Deno.test("the packages agree on their name and version, and on the Deno that ships", () => {
+  const [npm, jsr] = [read("package.json"), read("deno.json")];
+  assert.deepEqual([npm.name, npm.version], [jsr.name, jsr.version]);
+  assert.equal(jsr.version, library.VERSION);
+  assert.ok(npm.scripts.prepare.includes(` deno@${npm.dependencies.deno} `));
+  const { steps } = read(".github/workflows/release.yml").jobs.build;
+  const setup = steps.find(({ uses }) => uses?.startsWith("denoland/"));
+  assert.equal(setup.with["deno-version"], npm.dependencies.deno);
+});
+
+Deno.test("the Node entry is a part of the library", () => {
+  assert.ok("assertContract" in nodeLibrary);
+  for (const [name, value] of Object.entries(nodeLibrary)) assert.equal(value, library[name], name);
+});
+
+Deno.test("no workflow interpolates into a shell script", () => {
+  const jobs = [...Deno.readDirSync(join(ROOT, ".github/workflows"))]
+    .flatMap(({ name }) => Object.values(read(`.github/workflows/${name}`).jobs));
+  const scripts = [...jobs, read("action.yml").runs].flatMap(({ steps = [] }) => steps)
+    .flatMap(({ run }) => run ?? []);
+  assert.ok(scripts.length > 3);
+  for (const script of scripts) assert.doesNotMatch(script, /\$\{\{/);
+});
+
+Deno.test("the pre-commit hooks are valid command lines", async () => {
+  for (const { entry, args = [] } of read(".pre-commit-hooks.yaml")) {
+    const [, name, ...words] = entry.split(" ");
+    const { flags, arity: [min, max] } = await COMMANDS[name]();
+    const { length } = new Arguments(name, flags, [...words, ...args]).operands;
+    assert.ok(length >= min && length <= max, entry);
+  }
+});

@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# The steps of a release, kept out of the workflow so that they can be run and tested anywhere.
+#
+# usage: release.sh archive EXECUTABLE TARGET DIR   packs an executable for install.sh
+#        release.sh seal DIR URL                    adds install.sh, pointed at URL, and the sums
+#        release.sh smoke EXECUTABLE                tries an executable outside the checkout
+
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+
+archive() {
+  mkdir -p "$3"
+  tar -czf - -C "$(dirname "$1")" "$(basename "$1")" -C "$root" LICENSE >"$3/agentproof-$2.tar.gz"
+}
+
+seal() {
+  [[ $2 =~ ^[A-Za-z0-9:/._+-]+$ ]] || { echo "error: the address has odd characters" >&2 && exit 2; }
+  cd "$1"
+  sed "s|^OWN_RELEASE=''\$|OWN_RELEASE='$2'|" "$root/install.sh" >install.sh
+  grep -qF "OWN_RELEASE='$2'" install.sh
+  local sum=(sha256sum)
+  command -v sha256sum >/dev/null || sum=(shasum -a 256)
+  "${sum[@]}" agentproof-*.tar.gz install.sh >SHA256SUMS
+}
+
+exits() {
+  local wanted=$1 code=0
+  shift
+  "$@" >out.txt 2>&1 || code=$?
+  [[ $code == "$wanted" ]] || { cat out.txt && echo "error: $* gave $code, not $wanted" && exit 1; } >&2
+}
+
+smoke() {
+  local program
+  program=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
+  scratch=$(mktemp -d)
+  trap 'cd / && rm -rf "$scratch"' EXIT
+  cd "$scratch"
+  exits 0 "$program" init
+  exits 0 "$program" check example.suite.json --report html=report.html
+  echo '{"id": 1, "actual": {"total": 5}}' >out.jsonl
+  exits 0 "$program" init out.jsonl --output evals/out.suite.yaml
+  exits 0 "$program" check evals
+  echo '{"id": 1, "actual": {"total": "5"}}' >out.jsonl
+  exits 1 "$program" check evals
+  exits 2 "$program" check missing.suite.json
+  git init --quiet . && git add example.suite.json
+  exits 0 "$program" scan
+  echo "$("$program" --version) passed the smoke test"
+}
+
+case ${1:-} in
+  archive | seal | smoke) "$@" ;;
+  *) echo "usage: release.sh archive|seal|smoke ..." >&2 && exit 2 ;;
+esac
