@@ -4,14 +4,13 @@ import { type Case, maskFor } from "../engine/case.ts";
 import { mapTexts, someText } from "../json/texts.ts";
 import { isList, isObject, type Json, setField } from "../json/value.ts";
 import { type Pattern, UndecidedPattern } from "../regex/pattern.ts";
-import type { Problem } from "../results/report.ts";
 import type { Trial } from "../results/trial.ts";
 import { Mask } from "../secrets/mask.ts";
-import { findPersonalData } from "../secrets/personal.ts";
 import { hashText } from "../text/hash.ts";
 import type { Output } from "./snapshot.ts";
 
-const PERSONAL = { personal: true };
+/** A baseline is committed and a comparison is posted, so both hide personal data too. */
+export const PERSONAL = { personal: true };
 const WITHOUT_PATTERNS = new Mask(PERSONAL);
 
 /** Sixteen hexadecimal digits that stand for a text. Baselines hold them, so they must not change. */
@@ -118,24 +117,4 @@ function aroundPlaceholders(text: string, mask: Mask): string {
     held.includes(piece) ? String.fromCharCode(FIRST_STAND_IN + held.indexOf(piece)) : piece;
   return mask.text(text.replace(STAND_INS, standIn).replace(PLACEHOLDER, standIn))
     .replace(STAND_INS, (character) => held[character.charCodeAt(0) - FIRST_STAND_IN]);
-}
-
-/** Whether there is personal data anywhere in a trial. */
-export function holdsPersonalData(trial: Trial): boolean {
-  return someText(recordedTexts(trial), (text) => findPersonalData(text).length > 0);
-}
-
-/** Also hides personal data in a problem. What was cut short may hold half of some, and is dropped. */
-export function withoutPersonalData(problem: Problem): Problem {
-  const hide = (text: string) => WITHOUT_PATTERNS.text(text);
-  const isWhole = (text = "") => !text.includes("…");
-  const evidence = problem.evidence?.filter(({ text }) => isWhole(text))
-    .map(({ label, text, lines }) => ({
-      label: hide(label),
-      text: text && hide(text),
-      lines: lines?.filter(isWhole).map(hide),
-    }))
-    .filter(({ lines }) => lines?.length !== 0);
-  const { message, path } = problem;
-  return { ...problem, message: hide(message), path: path && hide(path), evidence };
 }

@@ -16,12 +16,12 @@ import { Selection } from "../suite/selection.ts";
 import { SuiteFile } from "../suite/suite.ts";
 import { withoutFloatNoise } from "../text/wording.ts";
 import { failuresOf, NO_RECORDING } from "./_failures.ts";
-import { mapOutput, storageMask, storedName } from "./_masking.ts";
+import { mapOutput, PERSONAL, storageMask, storedName } from "./_masking.ts";
 import type { Baseline } from "./file.ts";
 import { byText, type Failure, type Output, type Snapshot } from "./snapshot.ts";
 
 /** Watches snapshots being taken. */
-export interface SnapshotObserver extends Omit<Observer, "onCase"> {
+export interface SnapshotObserver extends Pick<Observer, "onFiles" | "onTrial"> {
   onSnapshot(snapshot: Snapshot, subject: Case, result: CaseResult): void;
 }
 
@@ -45,6 +45,7 @@ export async function takeSnapshots(
   const drafts = new Map<Case, Draft>();
   const unseen = new Map(baseline?.cases);
   const report = await checkSuites([suite], options, {
+    conceal: PERSONAL,
     onFiles: observer.onFiles,
     onTrial(subject, result) {
       if (!drafts.has(subject)) drafts.set(subject, new Draft(subject, options));

@@ -20,7 +20,7 @@ import { listed } from "../text/wording.ts";
 import { approveCommand } from "./_approve_command.ts";
 import { changeOf, type Found, missingCase, newCase, standing } from "./_change.ts";
 import { diffOutputs, ignoredSteps } from "./_diff.ts";
-import { forbiddenTexts, holdsPersonalData, remasker, withoutPersonalData } from "./_masking.ts";
+import { forbiddenTexts, remasker } from "./_masking.ts";
 import { Movements } from "./_movements.ts";
 import { fileOf, takeSnapshots } from "./_today.ts";
 import { type Baseline, baselineFile, lacksOutputs, readBaseline } from "./file.ts";
@@ -155,28 +155,23 @@ class Sorter {
   readonly #baseline: Baseline;
   readonly #ignored: readonly (readonly Step[])[];
   readonly #forbidden = new Map<Case, string[][]>();
-  readonly #personal = new Set<Case>();
 
   constructor(baseline: Baseline, ignored: readonly (readonly Step[])[]) {
     this.#baseline = baseline;
     this.#ignored = ignored;
   }
 
-  addTrial(subject: Case, { trial, problems }: TrialResult): void {
-    if (problems.length > 0 && holdsPersonalData(trial)) this.#personal.add(subject);
+  addTrial(subject: Case, { trial }: TrialResult): void {
     const texts = forbiddenTexts(subject, trial);
     if (texts.length === 0) return;
     if (!this.#forbidden.has(subject)) this.#forbidden.set(subject, []);
     this.#forbidden.get(subject)!.push(texts);
   }
 
-  addCase(after: Snapshot, subject: Case, result: CaseResult): void {
+  addCase(after: Snapshot, subject: Case, { problems }: CaseResult): void {
     const before = this.#baseline.cases.get(after.id);
     const forbidden = this.#forbidden.get(subject) ?? [];
     this.#forbidden.delete(subject);
-    const problems = this.#personal.delete(subject)
-      ? result.problems.map(withoutPersonalData)
-      : result.problems;
     const wasJudged = before !== undefined && before.status !== "skipped";
     if (after.status === "skipped") {
       if (wasJudged) this.found.push(missingCase(before, after));

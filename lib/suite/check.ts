@@ -2,7 +2,7 @@
 
 import type { Assertion } from "../assertions/assertion.ts";
 import type { Case } from "../engine/case.ts";
-import { judgeTrial, type TrialResult } from "../engine/judge.ts";
+import { type JudgeOptions, judgeTrial, type TrialResult } from "../engine/judge.ts";
 import { withOwnAssertions } from "../engine/plugins.ts";
 import { toTrial } from "../engine/recorded.ts";
 import type { Sampler } from "../engine/sample.ts";
@@ -13,6 +13,7 @@ import { folderOf } from "../io/paths.ts";
 import { inputError } from "../results/diagnostic.ts";
 import type { CaseResult, Report } from "../results/report.ts";
 import type { Trial } from "../results/trial.ts";
+import type { Concealment } from "../secrets/mask.ts";
 import { findSuites } from "./files.ts";
 import { Mistakes } from "./mistakes.ts";
 import { type Filters, Selection } from "./selection.ts";
@@ -35,6 +36,8 @@ export interface CheckOptions extends Filters {
 
 /** Watches a check go by. What it is shown is not masked. */
 export interface Observer {
+  /** What to mask in problems besides what each contract conceals. */
+  readonly conceal?: Concealment;
   /** These files are inputs: suites and recordings about to be read, or schemas that were. */
   onFiles?(files: readonly string[]): void;
   onTrial?(subject: Case, result: TrialResult): void;
@@ -88,7 +91,7 @@ class Checker {
   readonly #options: CheckOptions;
   readonly #observer: Observer;
   readonly #sampler?: Sampler;
-  readonly #judging: { strict?: boolean; brief: boolean };
+  readonly #judging: JudgeOptions & { brief: boolean };
   #explained = 0;
 
   constructor(options: CheckOptions, observer: Observer, sampler?: Sampler) {
@@ -96,7 +99,7 @@ class Checker {
     this.#options = options;
     this.#observer = observer;
     this.#sampler = sampler;
-    this.#judging = { strict: options.strict, brief: false };
+    this.#judging = { strict: options.strict, conceal: observer.conceal, brief: false };
   }
 
   /** `mistakesBefore` is their count from before this suite was opened. */
