@@ -101,8 +101,9 @@ export type {
 export type { Metrics, Stop, ToolCall, Trial } from "./lib/results/trial.ts";
 export type { Agent, AgentContext, RunOptions, RunProgress } from "./lib/run/options.ts";
 export type { Shape } from "./lib/shape/shape.ts";
-export { shapes } from "./lib/shape/shapes.ts";
+export { type Shapes, shapes } from "./lib/shape/shapes.ts";
 export type { CheckOptions } from "./lib/suite/check.ts";
+export type { Filters } from "./lib/suite/selection.ts";
 export { VERSION } from "./lib/version.ts";
 
 // Not awaited: a plugin imports this module, and would wait for ever for it to finish loading.

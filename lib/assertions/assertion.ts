@@ -37,7 +37,10 @@ export type Judge = (trial: Trial) => readonly Violation[];
 /** The ways in which a value breaks a JSON Schema. */
 export type Validator = (value: Json) => Violation[];
 
-/** What a check may ask for while it compiles. */
+/**
+ * What a check may ask for while it compiles.
+ * @internal
+ */
 export interface Resources {
   /** The contents of a JSON file that the suite names. */
   file(name: string): { readonly value: Json } | { readonly mistakes: readonly Mistake[] };

@@ -2,14 +2,19 @@
 
 /** A place in a file. Lines and columns count from 1. */
 export interface Place {
+  /** The file, as it was named. */
   readonly file: string;
+  /** Absent if the whole file is meant. */
   readonly line?: number;
+  /** In UTF-16 code units. */
   readonly column?: number;
 }
 
 /** A labelled fact, already masked and cut to size: one line of `text`, or a block of `lines`. */
 export interface Evidence {
+  /** What it is: `expected`, `actual`, `note`. */
   readonly label: string;
+  /** The fact, if it fits on one line. */
   readonly text?: string;
   /** In a diff a line opens with `-`, `+` or a space; in a list of calls `>` marks one. */
   readonly lines?: readonly string[];
@@ -22,10 +27,15 @@ export type Severity = "error" | "warning";
 export interface Diagnostic {
   /** The name of the check, or the kind of input that is at fault. */
   readonly rule: string;
+  /** What it weighs. */
   readonly severity: Severity;
+  /** What is wrong, in a line. */
   readonly message: string;
+  /** Where the broken check or the mistake is written. */
   readonly place?: Place;
+  /** What shows it. */
   readonly evidence?: readonly Evidence[];
+  /** What to do about it. */
   readonly help?: string;
 }
 

@@ -100,7 +100,10 @@ function subtleDifference(expected: string, actual: string): string | undefined 
     : undefined;
 }
 
-/** One call singled out in a list, by its index. */
+/**
+ * One call singled out in a list.
+ * @internal
+ */
 export interface MarkedCall {
   /** Its index among the trial's calls. */
   readonly index: number;

@@ -7,7 +7,10 @@ import type { Span } from "../text/span.ts";
 import { findCredentials, type Match } from "./credentials.ts";
 import { findPersonalData } from "./personal.ts";
 
-/** What to hide besides credentials, which are always hidden. */
+/**
+ * What to hide besides credentials, which are always hidden.
+ * @internal
+ */
 export interface Concealment {
   /** Whatever these match. */
   readonly patterns?: readonly Pattern[];

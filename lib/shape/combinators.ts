@@ -64,7 +64,10 @@ export function entriesOf<K, V>(key: Shape<K>, item: Shape<V>): Shape<[K, V][]> 
 /** The shapes of an object's fields, by key. */
 export type Fields = Record<string, Shape<unknown>>;
 
-/** What {@linkcode object} reads: the `Required` keys, and any of the others. */
+/**
+ * What {@linkcode object} reads: the `Required` keys, and any of the others.
+ * @internal
+ */
 export type ObjectOf<F extends Fields, Required extends keyof F> =
   & { [K in Required]: Infer<F[K]> }
   & { [K in Exclude<keyof F, Required>]?: Infer<F[K]> };

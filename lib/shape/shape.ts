@@ -29,7 +29,10 @@ export interface Shape<T> {
 /** The type that a shape reads. */
 export type Infer<S> = S extends Shape<infer T> ? T : never;
 
-/** One walk through a piece of configuration, which notes every mistake and carries on. */
+/**
+ * One walk through a piece of configuration, which notes every mistake and carries on.
+ * @internal
+ */
 export class Reading {
   /** The mistakes so far. */
   readonly mistakes: Mistake[] = [];
