@@ -18,8 +18,8 @@ import type { Task } from "./target.ts";
 /** A task, with the case that it is a trial of. */
 export interface Job extends Task {
   readonly subject: Case;
-  /** Its `task_key`, which is worked out when it is first needed. */
-  key(): Promise<string>;
+  /** Its `task_key`. */
+  readonly key: string;
 }
 
 /** A task's verdict, and the log that holds it. */
@@ -50,7 +50,7 @@ export class Clerk {
   }
 
   /** Judges and logs an answer. `earlier` is the log that it was taken from, if it is not new. */
-  async enter(job: Job, answer: Answer, started: Date, earlier?: RunLog): Promise<Entry> {
+  enter(job: Job, answer: Answer, started: Date, earlier?: RunLog): Entry {
     const { suite, connection: { model }, journal, webhook, recording, strict } = this.#office;
     const { subject } = job;
     const result = this.#judge(subject, answer);
@@ -65,13 +65,13 @@ export class Clerk {
       suite: this.#names.text(suite.name),
       case: this.#names.text(job.id),
       trial: job.trial,
-      task_key: await job.key(),
+      task_key: job.key,
       started_at: started.toISOString(),
       model: model && this.#names.text(model),
       ...verdict,
     };
     const contract = () => contractKey(suite, subject, strict);
-    const resume = await keepForResume(answer, result, mask, contract);
+    const resume = keepForResume(answer, result, mask, contract);
     if (log.routed_to_human) webhook?.post(log);
     // A second verdict on the same answer must not add its cost to the totals again.
     const { cost_usd: _paid, ...unpaid } = log.metrics;
@@ -83,13 +83,13 @@ export class Clerk {
    * The verdict on what an earlier run got. It is `"masked"` if only the unmasked answer would do,
    * and `undefined` if that run left nothing.
    */
-  async reuse(job: Job, log: RunLog): Promise<Entry | "masked" | undefined> {
+  reuse(job: Job, log: RunLog): Entry | "masked" | undefined {
     const { suite, recording, strict } = this.#office;
     const kept = keptIn(log);
     if (!kept) return undefined;
-    if ("answer" in kept) return await this.enter(job, kept.answer, new Date(), log);
+    if ("answer" in kept) return this.enter(job, kept.answer, new Date(), log);
     const stands = !recording && kept.contract !== undefined &&
-      kept.contract === await contractKey(suite, job.subject, strict);
+      kept.contract === contractKey(suite, job.subject, strict);
     return stands ? { result: kept.result, log } : "masked";
   }
 

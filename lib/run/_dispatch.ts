@@ -88,7 +88,7 @@ export class Dispatcher {
         throw inputError("target", result.message, { help: result.consequence.fatal });
       }
       const answer = answerOf(outcome, secrets);
-      const entry = await this.#clerk.enter(job, answer, started);
+      const entry = this.#clerk.enter(job, answer, started);
       cost = entry.result.trial.metrics.cost_usd;
       onEntry(job, entry);
       if (this.#options.maxCost !== undefined && cost === undefined && hasOutput(answer.recorded)) {

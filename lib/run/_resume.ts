@@ -4,6 +4,8 @@
  * afresh. Otherwise it keeps the verdict, which stands only while the contract is the same.
  */
 
+// Web Crypto hands each digest to another thread, which costs more than judging the answer.
+import { createHash } from "node:crypto";
 import { BUILT_IN } from "../assertions/built_in.ts";
 import type { Case } from "../engine/case.ts";
 import type { TrialResult } from "../engine/judge.ts";
@@ -15,25 +17,16 @@ import { field, type Json } from "../json/value.ts";
 import type { Trial } from "../results/trial.ts";
 import type { Mask } from "../secrets/mask.ts";
 import type { SuiteFile } from "../suite/suite.ts";
-import { hashText } from "../text/hash.ts";
 import { VERSION } from "../version.ts";
 import { type Answer, hasOutput, readRecord } from "./_answer.ts";
 import type { Connection } from "./_connect.ts";
 
-async function digest(value: Writable): Promise<string> {
-  const bytes = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(canonical(value)));
-  return Array.from(new Uint8Array(bytes, 0, 16), (byte) => byte.toString(16).padStart(2, "0"))
-    .join("");
-}
-
-/** Tells whether what was kept has been edited since, as `sanitize` would. */
-function seal(kept: Json): string {
-  const text = stringify(kept);
-  return `${hashText(text, 0).toString(36)}-${hashText(text, 1).toString(36)}`;
+function digest(value: Writable): string {
+  return createHash("sha256").update(canonical(value)).digest("hex").slice(0, 32);
 }
 
 /** The same for two runs only if the same case sent the same input to the same agent. */
-export function taskKey(suite: SuiteFile, subject: Case, connection: Connection): Promise<string> {
+export function taskKey(suite: SuiteFile, subject: Case, connection: Connection): string {
   const { provider, model = null, target } = connection;
   // The input goes in as it is sent, since an agent may see the order of its keys.
   const input = stringify(subject.input!);
@@ -41,15 +34,15 @@ export function taskKey(suite: SuiteFile, subject: Case, connection: Connection)
 }
 
 /** The same only if any answer would get the same verdict. Of a plugin's code that is unknown. */
-export async function contractKey(
+export function contractKey(
   suite: SuiteFile,
   { contract: { checks, parse, harness } }: Case,
   strict = false,
-): Promise<string | undefined> {
+): string | undefined {
   if (checks.some(({ assertion }) => !BUILT_IN.includes(assertion))) return undefined;
   const { schemas, schema_formats, prices } = suite.header;
   const files = Array.from(suite.referenced.values(), ({ value }) => value);
-  return await digest({
+  return digest({
     version: VERSION,
     checks: checks.map(({ assertion, severity, written }) => [assertion.key, severity, written]),
     schemas: checks.some(({ assertion }) => assertion.usesSchemas) &&
@@ -68,17 +61,18 @@ interface KeptVerdict extends Pick<TrialResult, "status" | "unforgivable" | "pro
 }
 
 /** What to keep of an answer. A call that gave none is worth making again, and keeps nothing. */
-export async function keepForResume(
+export function keepForResume(
   { record, recorded }: Answer,
   { status, trial, problems, unforgivable }: TrialResult,
   mask: Mask,
-  contract: () => Promise<string | undefined>,
-): Promise<Json | undefined> {
+  contract: () => string | undefined,
+): Json | undefined {
   if (!hasOutput(recorded)) return undefined;
-  const sealed = (kept: Json) => ({ kept, seal: seal(kept) });
+  // The seal tells whether the log has been edited since, as `sanitize` would.
+  const sealed = (kept: Json) => ({ kept, seal: digest(kept) });
   if (!hasSomethingToMask(record, trial, mask)) return sealed({ record });
   const { cost_usd } = trial.metrics;
-  const verdict = { contract: await contract(), status, unforgivable, problems, cost_usd };
+  const verdict = { contract: contract(), status, unforgivable, problems, cost_usd };
   return sealed(JSON.parse(JSON.stringify(verdict)));
 }
 
@@ -99,7 +93,7 @@ export type Kept =
 /** It is `undefined` if the log keeps nothing that can be trusted. */
 export function keptIn(log: RunLog): Kept | undefined {
   const kept = field(log.resume, "kept");
-  if (kept === undefined || field(log.resume, "seal") !== seal(kept)) return undefined;
+  if (kept === undefined || field(log.resume, "seal") !== digest(kept)) return undefined;
   const record = field(kept, "record");
   if (record !== undefined) {
     const answer = readRecord(record);

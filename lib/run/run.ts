@@ -60,9 +60,7 @@ export async function runSuite(
   const dispatcher = new Dispatcher(connection, clerk, { ...options, timeoutMs });
   const results = new Results(repeat, sampler);
   const jobs = cases.flatMap((subject) =>
-    subject.skip === undefined
-      ? jobsOf(subject, repeat, () => taskKey(suite, subject, connection))
-      : []
+    subject.skip === undefined ? jobsOf(subject, repeat, taskKey(suite, subject, connection)) : []
   );
   if (jobs.length === 0) {
     const help = "that is no failure: the suite's cases all fell to other shards";
@@ -78,7 +76,7 @@ export async function runSuite(
   };
 
   try {
-    const left = options.resume ? await resume(jobs, journal, clerk, count(true), onWarning) : jobs;
+    const left = options.resume ? resume(jobs, journal, clerk, count(true), onWarning) : jobs;
     await dispatcher.dispatch(left, count(false), extras.hurry);
   } catch (error) {
     if (!(error instanceof InputError) || progress.done === 0) throw error;
@@ -96,10 +94,8 @@ export async function runSuite(
   return results.report(suite, cases, dispatcher.whyUnsent);
 }
 
-function jobsOf(subject: Case, repeat: number, makeKey: () => Promise<string>): Job[] {
+function jobsOf(subject: Case, repeat: number, key: string): Job[] {
   const { id, input } = subject;
-  let made: Promise<string> | undefined;
-  const key = () => made ??= makeKey();
   return Array.from({ length: repeat }, (_, at) => ({
     subject,
     id,
@@ -110,20 +106,19 @@ function jobsOf(subject: Case, repeat: number, makeKey: () => Promise<string>): 
 }
 
 /** Takes what verdicts the logs can give, and returns the jobs that are still to be sent. */
-async function resume(
+function resume(
   jobs: readonly Job[],
   journal: Journal,
   clerk: Clerk,
   onEntry: (job: Job, entry: Entry) => void,
   onWarning: (warning: Diagnostic) => void,
-): Promise<Job[]> {
-  const keys = await Promise.all(jobs.map((job) => job.key()));
-  const logs = latestLogs(journal, keys, onWarning);
+): Job[] {
+  const logs = latestLogs(journal, jobs.map(({ key }) => key), onWarning);
   const left: Job[] = [];
   let masked = 0;
-  for (const [index, job] of jobs.entries()) {
-    const log = logs.get(keys[index])![job.trial];
-    const reused = log && await clerk.reuse(job, log);
+  for (const job of jobs) {
+    const log = logs.get(job.key)![job.trial];
+    const reused = log && clerk.reuse(job, log);
     if (reused === "masked") masked++;
     if (typeof reused === "object") onEntry(job, reused);
     else left.push(job);
