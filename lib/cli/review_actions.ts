@@ -5,6 +5,7 @@ import { printErr, printOut, wantsColor } from "../io/terminal.ts";
 import { readText } from "../io/text.ts";
 import { Journal } from "../journal/journal.ts";
 import type { Writable } from "../json/stringify.ts";
+import { field } from "../json/value.ts";
 import { painter } from "../reporters/color.ts";
 import { drawDamaged } from "../reporters/damaged.ts";
 import { drawDiagnostic } from "../reporters/diagnostic.ts";
@@ -16,6 +17,7 @@ import { type Diagnostic, InputError } from "../results/diagnostic.ts";
 import type { Decision } from "../results/review.ts";
 import { parseCorrection } from "../review/answer.ts";
 import { Queue } from "../review/queue.ts";
+import { maskCredentials } from "../secrets/mask.ts";
 import { numberFrom } from "../shape/scalars.ts";
 import { printable } from "../text/printable.ts";
 import { listed, plural } from "../text/wording.ts";
@@ -137,8 +139,10 @@ export const ACTIONS: Readonly<Record<string, Action>> = {
         pending > 0 && `Left out: ${plural(pending, "pending item")}.`,
         unresolved.length > 0 &&
         `Failing until a better output is recorded: ${listed(unresolved, "and", 10)}.`,
+        source !== undefined && field(suite.target, "provider") === "command" &&
+        `Keep it in the folder of ${source}, where its command runs.`,
         source === undefined && "To run it, name the original: agentproof review export SUITE",
-      ].flatMap((line) => line ? `${printable(line)}\n` : []));
+      ].flatMap((line) => line ? `${printable(maskCredentials(line))}\n` : []));
     },
   },
   send: {

@@ -1,14 +1,10 @@
 /** Turns decisions into a suite, so that each reviewed mistake becomes a regression test. */
 
-import { readText } from "../io/text.ts";
 import { canonical } from "../json/stringify.ts";
-import { field, isObject, type JsonObject } from "../json/value.ts";
-import { type Diagnostic, InputError, inputError } from "../results/diagnostic.ts";
+import type { JsonObject } from "../json/value.ts";
+import { type Diagnostic, InputError } from "../results/diagnostic.ts";
 import type { ReviewItem } from "../results/review.ts";
-import { Mask } from "../secrets/mask.ts";
-import { formatOf, suiteNameOf } from "../suite/files.ts";
-import { Mistakes } from "../suite/mistakes.ts";
-import { parseSource } from "../suite/source.ts";
+import { readOrigin } from "./_origin.ts";
 import { type Regression, regressionOf } from "./_regression.ts";
 import { hadHarness } from "./answer.ts";
 import type { Queue } from "./queue.ts";
@@ -21,12 +17,9 @@ export interface ReviewExport {
   readonly unresolved: readonly string[];
   /** How many items are not in it because they await a decision. */
   readonly pending: number;
-  /** A warning for each decided item that is not in it, with the reason. */
+  /** A warning for each decided item that is not in it, and for a key taken out of its target. */
   readonly left_out: readonly Diagnostic[];
 }
-
-/** The keys that `run` needs to send the tasks to the same agent. */
-const CARRIED = ["target", "harness", "prices"];
 
 /** With `source`, the file of the suite that was run, only its items are taken, and its target. */
 export async function exportDecisions(queue: Queue, source?: string): Promise<ReviewExport> {
@@ -37,7 +30,7 @@ export async function exportDecisions(queue: Queue, source?: string): Promise<Re
   );
   const harness = origin ? Boolean(origin.keys.harness) : decided.every(hadHarness);
 
-  const left_out: Diagnostic[] = [];
+  const left_out = [...origin?.warnings ?? []];
   const leaveOut = ({ id, case: name }: ReviewItem, reason: string) => {
     const message = `${name} (${id}) is left out: ${reason}`;
     left_out.push({ rule: "export", severity: "warning", message });
@@ -97,25 +90,4 @@ function caseOf(id: string, { items, terms }: Regression): JsonObject {
     return { item, state, reviewer, decided_at, ...note !== undefined && { note } };
   });
   return { id, input: items[0].input, ...terms, meta: { reviews } };
-}
-
-/** The keys are copied as they are written, since a target that has been read holds defaults. */
-async function readOrigin(file: string): Promise<{ name: string; keys: JsonObject }> {
-  const format = formatOf(file, "suite");
-  const mistakes = new Mistakes();
-  const parse = format === "YAML" ? (await import("../suite/yaml.ts")).parseYaml : parseSource;
-  const written = format === "JSON Lines"
-    ? {}
-    : parse(readText(file), { file, kind: "suite", mistakes })?.value;
-  mistakes.throwIfAny();
-  if (!isObject(written)) {
-    throw inputError("suite", "a suite must be an object", { place: { file } });
-  }
-  const mask = new Mask();
-  const name = field(written, "suite");
-  const carried = Object.entries(written).filter(([key]) => CARRIED.includes(key));
-  return {
-    name: mask.text(typeof name === "string" ? name : suiteNameOf(file)),
-    keys: mask.value(Object.fromEntries(carried)) as JsonObject,
-  };
 }

@@ -40,8 +40,10 @@ export function decisionPhrase({ state, reviewer, decided_at }: Decision): strin
 
 export function itemSections(item: ReviewItem): Section[] {
   const { reasons, input, actual, error, tool_calls = [], validations, decisions } = item;
-  const unmet = validations.filter(({ rule, passed, message }) =>
-    !passed && !reasons.some((reason) => reason.includes(rule) || reason.includes(message))
+  // A rule that had nothing to judge says "there is no ...", and the reasons already say why.
+  const warnings = validations.filter(({ rule, severity, passed, message }) =>
+    severity === "warning" && !passed && !message.startsWith("there is no ") &&
+    !reasons.includes(`${rule}: ${message}`)
   );
   return [
     { title: "Why it is here", lines: reasons.map(printable) },
@@ -56,8 +58,8 @@ export function itemSections(item: ReviewItem): Section[] {
       ]).map(printable),
     },
     {
-      title: "Other rules that did not hold",
-      lines: unmet.map(({ rule, message }) => printable(`${rule}: ${message}`)),
+      title: "Warnings",
+      lines: warnings.map(({ rule, message }) => printable(`${rule}: ${message}`)),
     },
     { title: "Decisions", lines: decisions.flatMap(decisionLines) },
   ].filter(({ lines }) => lines.length > 0);

@@ -52,7 +52,7 @@ export function itemView(item: ReviewItem): object {
     phrases: [...itemPhrases(item), item.id].join(" · "),
     sections: itemSections(item),
     // A correction is usually a small change to this.
-    answer: typeof answer === "string" ? answer : stringify(answer, 2),
+    answer: typeof answer === "string" ? answer.replace(/\r\n?/g, "\n") : stringify(answer, 2),
     seen: item.decisions.length,
   };
 }

@@ -7,6 +7,8 @@ export function start() {
   );
   /** What was typed for each item and is not saved yet. */
   const drafts = new Map();
+  /** An item stays where it was first listed, so that `k` goes back to the one just decided. */
+  const places = new Map();
   let entries = [];
   let item;
   let work = Promise.resolve();
@@ -37,7 +39,8 @@ export function start() {
 
   async function loadQueue() {
     const queue = await call("items");
-    entries = queue.items;
+    for (const { id } of queue.items) if (!places.has(id)) places.set(id, places.size);
+    entries = queue.items.sort((a, b) => places.get(a.id) - places.get(b.id));
     page.summary.textContent = queue.summary;
     page.remark.textContent = queue.remark;
     page.reviewer.value ||= queue.reviewer;

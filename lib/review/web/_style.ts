@@ -18,7 +18,7 @@ export const STYLE = `
 .rejected { --tone: var(--red); }
 
 * { box-sizing: border-box; margin: 0; min-width: 0; min-height: 0; }
-[hidden], #status:empty, #remark:empty { display: none !important; }
+[hidden], #remark:empty { display: none !important; }
 :focus-visible { outline: 2px solid var(--blue); outline-offset: -2px; }
 body {
   display: grid; grid-template: auto 1fr / minmax(220px, 320px) 1fr; height: 100vh;
@@ -32,7 +32,7 @@ input, textarea {
 }
 kbd {
   padding: 0 5px; border: 1px solid; border-radius: 4px; font: var(--mono); font-size: 11px;
-  opacity: .85;
+  margin-left: 6px; opacity: .85;
 }
 .badge {
   padding: 1px 8px; border-radius: 10px; color: var(--tone); font-size: 12px; font-weight: 600;
@@ -88,16 +88,15 @@ textarea { display: block; width: 100%; max-height: 40vh; margin-top: 4px; resiz
 }
 #actions button:hover { filter: brightness(1.1); }
 #actions p { margin-left: auto; font-size: 12.5px; }
-kbd { margin-left: 6px; }
 #status {
-  flex: none; padding: 8px 24px; border-top: 1px solid var(--line); background: var(--card);
-  color: var(--tone, var(--soft)); overflow-wrap: anywhere;
+  flex: none; min-height: 38px; padding: 8px 24px; border-top: 1px solid var(--line);
+  background: var(--card); color: var(--tone, var(--soft)); overflow-wrap: anywhere;
 }
 
 @media (max-width: 720px) {
   body { grid-template: auto auto 1fr / 1fr; }
   nav { max-height: 18vh; border-right: 0; border-bottom: 1px solid var(--line); }
-  #item, #form { padding: 12px 16px; }
+  #item, #form, #status { padding-inline: 16px; }
   #actions p { display: none; }
 }
 `;

@@ -1,0 +1,59 @@
+/** What an exported suite takes from the suite that was run, in order to reach the same agent. */
+
+import { readText } from "../io/text.ts";
+import { jsonEquals } from "../json/equals.ts";
+import { field, isObject, type Json, type JsonObject } from "../json/value.ts";
+import { type Diagnostic, inputError } from "../results/diagnostic.ts";
+import { Mask, maskCredentials } from "../secrets/mask.ts";
+import { formatOf, suiteNameOf } from "../suite/files.ts";
+import { Mistakes } from "../suite/mistakes.ts";
+import { parseSource } from "../suite/source.ts";
+
+export interface Origin {
+  readonly name: string;
+  /** As they are written, with their variables unfilled, but masked. */
+  readonly keys: JsonObject;
+  readonly warnings: readonly Diagnostic[];
+}
+
+const CARRIED = ["target", "harness", "prices"];
+
+export async function readOrigin(file: string): Promise<Origin> {
+  const format = formatOf(file, "suite");
+  const mistakes = new Mistakes();
+  const parse = format === "YAML" ? (await import("../suite/yaml.ts")).parseYaml : parseSource;
+  const written = format === "JSON Lines"
+    ? {}
+    : parse(readText(file), { file, kind: "suite", mistakes })?.value;
+  mistakes.throwIfAny();
+  if (!isObject(written)) {
+    throw inputError("suite", "a suite must be an object", { place: { file } });
+  }
+  const name = field(written, "suite");
+  const carried = Object.fromEntries(
+    Object.entries(written).filter(([key]) => CARRIED.includes(key)),
+  );
+  const keys = new Mask({ secrets: writtenKeys(carried.target) }).value(carried) as JsonObject;
+  return {
+    name: maskCredentials(typeof name === "string" ? name : suiteNameOf(file)),
+    keys,
+    warnings: jsonEquals(keys, carried) ? [] : [{
+      rule: "export",
+      severity: "warning",
+      message: "a key that is written in the target is left out",
+      help: "put ${NAME} in its place, and set that variable",
+    }],
+  };
+}
+
+/** The values in a target's headers and query that are keys, to go by their names. */
+function writtenKeys(target: Json | undefined): string[] {
+  const [url, headers] = [field(target, "url"), field(target, "headers")];
+  const query = typeof url === "string" ? [...url.matchAll(/[?&]([^=&#]+)=([^&#]*)/g)] : [];
+  return [
+    ...query.map((match) => match.slice(1)),
+    ...Object.entries(isObject(headers) ? headers : {}),
+  ]
+    .filter(([name]) => /auth|key|token|secret|password|cookie/i.test(name))
+    .flatMap(([, value]) => typeof value === "string" && !value.includes("${") ? value : []);
+}
