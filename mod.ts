@@ -34,6 +34,16 @@ export {
   type ReviewExport,
   type Reviews,
 } from "./lib/api/reviews.ts";
+export {
+  renderScan,
+  type Replaced,
+  sanitize,
+  type SanitizeOptions,
+  type SanitizeResult,
+  scan,
+  type ScanFormat,
+  type ScanOptions,
+} from "./lib/api/secrets.ts";
 export { check, loadSuite, render, type Suite } from "./lib/api/suites.ts";
 export { assertContract, checkValue, ContractError, type ValueOptions } from "./lib/api/values.ts";
 export {
@@ -98,6 +108,15 @@ export type {
   ReviewList,
   ReviewState,
 } from "./lib/results/review.ts";
+export type {
+  Finding,
+  NotScanned,
+  ScanCounts,
+  ScanLocation,
+  ScanResult,
+  ScanSource,
+  SkipReason,
+} from "./lib/results/scan.ts";
 export type { Metrics, Stop, ToolCall, Trial } from "./lib/results/trial.ts";
 export type { Agent, AgentContext, RunOptions, RunProgress } from "./lib/run/options.ts";
 export type { Shape } from "./lib/shape/shape.ts";

@@ -12,6 +12,7 @@ export type ScanSource =
 
 /** One place where a secret is. Ids are full git ids. */
 export interface ScanLocation {
+  /** What kind of place it is. */
   readonly source: ScanSource;
   /** From the top of the repository, with any secret in the name itself hidden. */
   readonly path?: string;
@@ -29,6 +30,7 @@ export interface ScanLocation {
 
 /** One distinct secret, or one file whose name says that it holds secrets. */
 export interface Finding {
+  /** The id of the rule that found it. */
   readonly rule: string;
   /** What the rule finds: `Anthropic API key`. */
   readonly title: string;
@@ -51,25 +53,34 @@ export type SkipReason =
 
 /** Something that a scan could not look into. */
 export interface NotScanned {
+  /** Why not. */
   readonly reason: SkipReason;
+  /** Its path, if it has one. */
   readonly path?: string;
+  /** Its git id, if it is known. */
   readonly object?: string;
 }
 
 /** How much a scan has read. */
 export interface ScanCounts {
+  /** The commits whose messages were read. */
   readonly commits: number;
   /** Each revision of a file counts once, and so does its copy in the work tree. */
   readonly files: number;
+  /** The size of all that, uncompressed. */
   readonly bytes: number;
 }
 
 /** The outcome of a scan. */
 export interface ScanResult {
+  /** `passed` when there are no findings. */
   readonly status: "passed" | "failed";
+  /** One for each distinct secret. */
   readonly findings: readonly Finding[];
   /** How many more findings the ignore list accepts. */
   readonly ignored: number;
-  readonly notScanned: readonly NotScanned[];
+  /** What was left out. It does not change the status. */
+  readonly not_scanned: readonly NotScanned[];
+  /** How much was read. */
   readonly scanned: ScanCounts;
 }

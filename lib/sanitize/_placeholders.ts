@@ -14,7 +14,9 @@ const GUESSABLE = /^(?:email|phone|card|iban|ssn|pattern|.*-password)$/;
 /** How often one kind of value was replaced. */
 export interface Replaced {
   /** The rule that found them, or `pattern` for the user's own. */
+  /** A rule's id, or a kind of personal data. */
   readonly kind: string;
+  /** How many replacements there were. */
   readonly occurrences: number;
   /** How many different values there were. */
   readonly values: number;

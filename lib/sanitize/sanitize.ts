@@ -24,6 +24,7 @@ export interface SanitizeOptions {
 
 /** What was replaced. */
 export interface SanitizeResult {
+  /** The counts, by kind. */
   readonly replaced: readonly Replaced[];
 }
 

@@ -113,13 +113,13 @@ export class Ledger {
         else findings.push({ rule, title: titles.get(rule)!, fingerprint, locations });
       }
     }
-    const notScanned = [...this.#skipped.values()].filter(({ path }) => !isIgnored(path));
+    const skipped = [...this.#skipped.values()].filter(({ path }) => !isIgnored(path));
     const status = findings.length > 0 ? "failed" : "passed";
     return {
       status,
       findings: findings.sort(byPlace),
       ignored,
-      notScanned: notScanned.map(hidden),
+      not_scanned: skipped.map(hidden),
     };
   }
 

@@ -26,7 +26,6 @@ export interface Credential extends Match {
 
 // No token is shorter than an AWS key id, and ordinary text has few unbroken runs that long.
 const SHORTEST_TOKEN = 20;
-const SHORTEST_URL = "redis://:abc@h".length;
 const TOKEN_CHARACTERS = alphabet("+/-_.~");
 
 /** The credentials in `text`, in order and not overlapping. */
@@ -37,7 +36,7 @@ export function findCredentials(text: string): Match[] {
 
 /** Every credential in `text`, in no order. Those in one run of base64 share its span. */
 export function readCredentials(text: string): Credential[] {
-  if (text.length < SHORTEST_URL) return [];
+  if (text.length < SHORTEST_TOKEN && !text.includes("://")) return [];
   return search(text, true);
 }
 

@@ -8,7 +8,7 @@ import { syntheticKey } from "../support/keys.ts";
 import { ON_WINDOWS, plain, repository } from "./_repository.ts";
 
 const refused = (scanning, message) => assert.rejects(scanning, { name: "InputError", message });
-const skipped = ({ notScanned }) => notScanned.map(({ reason, path }) => [reason, path]).sort();
+const skipped = ({ not_scanned }) => not_scanned.map(({ reason, path }) => [reason, path]).sort();
 
 Deno.test("what is no repository is refused", async () => {
   using folder = project({ file: "" });
@@ -31,7 +31,7 @@ Deno.test("a shallow clone is refused, or listed if it is allowed", async () => 
   repo.git("clone", "--depth=1", pathToFileURL(repo.root).href, "clone");
   await refused(scan(repo.path("clone")), /shallow.*fetch --unshallow/);
   const result = await scan(repo.path("clone"), { allowShallow: true });
-  assert.deepEqual([result.status, plain(result.notScanned)], ["passed", [{ reason: "shallow" }]]);
+  assert.deepEqual([result.status, plain(result.not_scanned)], ["passed", [{ reason: "shallow" }]]);
 });
 
 Deno.test("a partial clone is refused, and nothing is fetched", async () => {

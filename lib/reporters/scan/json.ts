@@ -4,7 +4,7 @@ import type { ScanResult } from "../../results/scan.ts";
 import { jsonDocument } from "../syntax/json.ts";
 
 export function* jsonScan(result: ScanResult): Generator<string> {
-  const { status, findings, ignored, notScanned, scanned: { commits, files, bytes } } = result;
+  const { status, findings, ignored, not_scanned, scanned: { commits, files, bytes } } = result;
   yield jsonDocument({
     version: 1,
     status,
@@ -17,7 +17,7 @@ export function* jsonScan(result: ScanResult): Generator<string> {
       }),
     })),
     ignored,
-    not_scanned: notScanned.map(({ reason, path, object }) => ({ reason, path, object })),
+    not_scanned: not_scanned.map(({ reason, path, object }) => ({ reason, path, object })),
     scanned: { commits, files, bytes },
   });
 }

@@ -18,7 +18,7 @@ export function* markdownScan(result: ScanResult, { verbose }: RenderOptions): G
   }
   if (findings.omission) yield `\n${findings.omission}.\n`;
 
-  const skipped = capped(result.notScanned, verbose);
+  const skipped = capped(result.not_scanned, verbose);
   if (skipped.listed.length > 0) yield "\n### Not scanned\n\n";
   for (const entry of skipped.listed) yield `- ${inlineText(skipPhrase(entry))}\n`;
   if (skipped.omission) yield `- ${skipped.omission}\n`;

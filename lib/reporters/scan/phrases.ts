@@ -19,11 +19,11 @@ const MOST_LOCATIONS = 5;
 const SHORT_ID = 12;
 
 /** `2 findings`, and whatever else is out of the ordinary. */
-export function summaryPhrases({ findings, ignored, notScanned }: ScanResult): string[] {
+export function summaryPhrases({ findings, ignored, not_scanned }: ScanResult): string[] {
   return [
     findings.length > 0 ? plural(findings.length, "finding") : "no findings",
     ignored > 0 && `${formatCount(ignored)} ignored`,
-    notScanned.length > 0 && `${formatCount(notScanned.length)} not scanned`,
+    not_scanned.length > 0 && `${formatCount(not_scanned.length)} not scanned`,
   ].filter((phrase) => phrase !== false);
 }
 

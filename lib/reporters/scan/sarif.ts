@@ -7,7 +7,7 @@ import { CURE, diagnosticOf } from "./phrases.ts";
 /** In GitHub's band for "critical". */
 const SECURITY_SEVERITY = 9.5;
 
-export function* sarifScan({ findings, notScanned }: ScanResult): Generator<string> {
+export function* sarifScan({ findings, not_scanned }: ScanResult): Generator<string> {
   const titles = new Map(findings.map(({ rule, title }) => [rule, title]));
   // The paths are already from the top of the repository.
   yield sarifDocument({
@@ -19,7 +19,7 @@ export function* sarifScan({ findings, notScanned }: ScanResult): Generator<stri
       securitySeverity: SECURITY_SEVERITY,
     }),
     properties: {
-      not_scanned: notScanned.map(({ reason, path, object }) => ({ reason, path, object })),
+      not_scanned: not_scanned.map(({ reason, path, object }) => ({ reason, path, object })),
     },
   }, {});
 }

@@ -34,7 +34,7 @@ export function* textScan(
   }
   if (findings.omission) yield `\n${findings.omission}.\n`;
 
-  const skipped = capped(result.notScanned, verbose);
+  const skipped = capped(result.not_scanned, verbose);
   if (skipped.listed.length > 0) yield `\n${paint("yellow", "Not scanned:")}\n`;
   for (const entry of skipped.listed) yield `  ${printable(skipPhrase(entry))}\n`;
   if (skipped.omission) yield `  ${skipped.omission}\n`;

@@ -1,0 +1,59 @@
+/** Finds credentials in repositories, and takes them out of recordings. */
+
+import { renderIn, type RenderOptions } from "../reporters/reporter.ts";
+import type { ScanFormat } from "../reporters/scan/formats.ts";
+import type { ScanResult } from "../results/scan.ts";
+import type { Replaced, SanitizeOptions, SanitizeResult } from "../sanitize/sanitize.ts";
+import type { ScanOptions } from "../scan/scan.ts";
+
+export type { Replaced, SanitizeOptions, SanitizeResult, ScanFormat, ScanOptions };
+
+/**
+ * Scans the repository that `folder` is in, as `agentproof scan` does. The result holds no secret.
+ * Where it could not look it throws an `InputError`, and never gives a clean result.
+ *
+ * @example
+ * ```ts
+ * import { renderScan, scan } from "@agentproof/cli";
+ * import assert from "node:assert/strict";
+ *
+ * const result = await scan("examples", { noGit: true });
+ *
+ * assert.deepEqual(result.findings, []);
+ * assert.match(await renderScan(result), /PASS/);
+ * ```
+ */
+export async function scan(folder = ".", options: ScanOptions = {}): Promise<ScanResult> {
+  return await (await import("../scan/scan.ts")).scan(folder, options);
+}
+
+/** The result of a {@linkcode scan} as text, in any of the command line's formats. */
+export async function renderScan(
+  result: ScanResult,
+  format: ScanFormat = "text",
+  options: RenderOptions = {},
+): Promise<string> {
+  const { SCAN_FORMATS } = await import("../reporters/scan/formats.ts");
+  return await renderIn(SCAN_FORMATS, format, result, options);
+}
+
+/**
+ * Replaces the credentials and personal data in a JSON or JSON Lines file with stable placeholders,
+ * as `agentproof sanitize` does.
+ *
+ * @example
+ * ```ts
+ * import { sanitize } from "@agentproof/cli";
+ * import assert from "node:assert/strict";
+ *
+ * const file = await Deno.makeTempFile({ suffix: ".json" });
+ * await Deno.writeTextFile(file, '{"id": 1, "actual": "Call +44 20 7946 0958"}');
+ * await sanitize(file, { inPlace: true });
+ *
+ * assert.equal(await Deno.readTextFile(file), '{"id": 1, "actual": "Call [phone-1]"}');
+ * await Deno.remove(file);
+ * ```
+ */
+export async function sanitize(file: string, options: SanitizeOptions): Promise<SanitizeResult> {
+  return await (await import("../sanitize/sanitize.ts")).sanitize(file, options);
+}
