@@ -1,8 +1,6 @@
 /**
  * Builds the repository on which `scan` is measured: successive releases of an npm package, one
  * commit each, so that the history is real source with many revisions of large files.
- *
- *     deno run --allow-all bench/scan_history.ts FOLDER [MEGABYTES]
  */
 
 /** What to commit, and how much of it. */
@@ -66,11 +64,4 @@ async function run(program: string, ...args: string[]): Promise<string> {
   const { success, stdout, stderr } = await new Deno.Command(program, { args }).output();
   if (!success) throw new Error(`${program} failed: ${new TextDecoder().decode(stderr)}`);
   return new TextDecoder().decode(stdout).trim();
-}
-
-if (import.meta.main) {
-  const [folder, megabytes = "500"] = Deno.args;
-  if (!folder) throw new Error("usage: scan_history.ts FOLDER [MEGABYTES]");
-  const { releases, bytes } = await buildScanHistory(folder, { megabytes: Number(megabytes) });
-  console.log(`${releases.length} releases, ${Math.round(bytes / 1e6)} MB of objects`);
 }

@@ -1,0 +1,51 @@
+/**
+ * Runs the benchmarks. They make their own inputs.
+ *
+ * usage: deno task bench [NAME...] [--promptfoo PATH] [--gitleaks PATH]
+ */
+
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { aMillionCases, besideParsing, besidePromptfoo } from "./check.ts";
+import { atTenTimesTheSize } from "./growth.ts";
+import type { Setting } from "./measure.ts";
+import { againstAMock } from "./run.ts";
+import { besideGitleaks } from "./scan.ts";
+
+const BENCHMARKS: Record<string, (setting: Setting) => Promise<void>> = {
+  check: besidePromptfoo,
+  lines: besideParsing,
+  million: aMillionCases,
+  scan: besideGitleaks,
+  run: againstAMock,
+  growth: atTenTimesTheSize,
+};
+
+const { values, positionals } = parseArgs({
+  args: Deno.args,
+  allowPositionals: true,
+  options: { promptfoo: { type: "string" }, gitleaks: { type: "string" } },
+});
+const unknown = positionals.find((name) => !Object.hasOwn(BENCHMARKS, name));
+if (unknown !== undefined) {
+  console.error(
+    `There is no benchmark "${unknown}". Choose from: ${Object.keys(BENCHMARKS).join(", ")}.`,
+  );
+  Deno.exit(2);
+}
+
+const peers = Object.fromEntries(
+  Object.entries(values).map(([name, path]) => [name, resolve(path!)]),
+);
+console.log(
+  `Deno ${Deno.version.deno}, ${Deno.build.target}, ${navigator.hardwareConcurrency} cores\n`,
+);
+for (const name of positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)) {
+  const folder = Deno.makeTempDirSync({ prefix: "agentproof-bench-" });
+  try {
+    await BENCHMARKS[name]({ folder, ...peers });
+  } finally {
+    Deno.removeSync(folder, { recursive: true });
+  }
+  console.log();
+}
