@@ -4,7 +4,7 @@ import { tryParseJson } from "../json/parse.ts";
 import { stringify, type Writable } from "../json/stringify.ts";
 import { field, type Json } from "../json/value.ts";
 import { VERSION } from "../version.ts";
-import { readAnswer } from "./_output.ts";
+import { MOST_BYTES, readAnswer } from "./_output.ts";
 import { CallFailure } from "./target.ts";
 
 /** Where requests go. */
@@ -41,7 +41,7 @@ export async function post(
       signal,
     });
     if (response.ok) return await textOfSuccess(response);
-    const error = await readAnswer(response.body?.getReader()).then(tryParseJson, () => undefined);
+    const error = await textIn(response).then(tryParseJson, () => undefined);
     throw statusFailure(response.status, response.headers, error, endpoint.keyHelp);
   } catch (error) {
     throw connectionFailure(error);
@@ -50,11 +50,20 @@ export async function post(
 
 /** A proxy's sign-in page comes with status 200, and would pass any check for absence. */
 export async function textOfSuccess(response: Response): Promise<string> {
-  const text = await readAnswer(response.body?.getReader());
+  const text = await textIn(response);
   const isPage = /^text\/html/i.test(response.headers.get("content-type") ?? "") &&
     /^\s*</.test(text);
   if (isPage) throw new CallFailure("the server answered with an HTML page");
   return text;
+}
+
+/** Reading in one step is much quicker, but safe only where the length is known and within bounds. */
+function textIn(response: Response): Promise<string> {
+  const { headers } = response;
+  const length = headers.has("content-encoding")
+    ? NaN
+    : Number(headers.get("content-length") ?? NaN);
+  return length <= MOST_BYTES ? response.text() : readAnswer(response.body?.getReader());
 }
 
 /** The record for a model provider's response body. */

@@ -7,6 +7,7 @@ import { CallFailure } from "./target.ts";
 
 /** The longest answers of any model are about a thirtieth of this. */
 const MOST_MEGABYTES = 16;
+export const MOST_BYTES = MOST_MEGABYTES * 1024 * 1024;
 
 /** Text is sent as it is, and any other input as JSON. */
 export function textOf(input: Json): string {
@@ -20,7 +21,7 @@ export async function readAnswer(
   const decoder = new TextDecoder();
   let [text, size] = ["", 0];
   for (let chunk; (chunk = (await reader?.read())?.value);) {
-    if ((size += chunk.length) > MOST_MEGABYTES * 1024 * 1024) {
+    if ((size += chunk.length) > MOST_BYTES) {
       await reader!.cancel();
       throw new CallFailure(`the answer is over the limit of ${MOST_MEGABYTES} MB`);
     }

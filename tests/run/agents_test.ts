@@ -75,6 +75,15 @@ Deno.test("http: what is no record, or is a web page, errors its task", async ()
   assert.deepEqual(statuses(cases), bodies.map(() => "errored"));
 });
 
+Deno.test("http: an answer's size is bounded, whether or not it is announced", async () => {
+  const body = "x".repeat(17 * 1024 * 1024);
+  const chunked = { "transfer-encoding": "chunked" };
+  await using b = await bench(({ input }) => ({ body, headers: input === "a" ? chunked : {} }));
+  await b.run(suiteOf(["a", "b"], { target: { provider: "http", url: b.mock.url } }));
+  const errors = b.logs().map(({ error }) => error);
+  assert.deepEqual(errors, Array(2).fill("the answer is over the limit of 16 MB"));
+});
+
 Deno.test("command: it runs in the suite's folder, with no shell", posix, async () => {
   const script = '#!/bin/sh\necho "$1|$(cat)|$(cat here.txt)|$AGENTPROOF_CASE|$AGENTPROOF_MODEL"';
   await using b = await bench(undefined, { "agent.sh": script, "here.txt": "beside" });

@@ -83,10 +83,9 @@ export async function startMock(respond = (_request) => ({}), { delayMs = 0 } = 
     open--;
     if (reply === "stall") return;
     if (reply === "drop") return incoming.socket.destroy();
-    response.writeHead(reply.status ?? 200, {
-      "content-type": "application/json",
-      ...reply.headers,
-    });
+    response.statusCode = reply.status ?? 200;
+    const headers = { "content-type": "application/json", ...reply.headers };
+    for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
     if (reply === "stall in the body") return response.write("{");
     const content = reply.body ?? (reply.status ? {} : bodyFor(request, reply));
     response.end(typeof content === "string" ? content : JSON.stringify(content));
