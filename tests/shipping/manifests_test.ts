@@ -13,10 +13,16 @@ Deno.test("the packages agree on their name and version, and on the Deno that sh
   const [npm, jsr] = [read("package.json"), read("deno.json")];
   assert.deepEqual([npm.name, npm.version], [jsr.name, jsr.version]);
   assert.equal(jsr.version, library.VERSION);
-  assert.ok(npm.scripts.prepare.includes(` deno@${npm.dependencies.deno} `));
+  assert.ok(npm.scripts.prepare.includes(` deno@${npm.optionalDependencies.deno} `));
   const { steps } = read(".github/workflows/release.yml").jobs.build;
   const setup = steps.find(({ uses }) => uses?.startsWith("denoland/"));
-  assert.equal(setup.with["deno-version"], npm.dependencies.deno);
+  assert.equal(setup.with["deno-version"], npm.optionalDependencies.deno);
+});
+
+Deno.test("package.json has only dependencies that Deno passes over", () => {
+  // Deno would lock and download the others, and `deno task` would run npm's Deno for its own.
+  const { dependencies, devDependencies } = read("package.json");
+  assert.deepEqual({ ...dependencies, ...devDependencies }, {});
 });
 
 Deno.test("the Node entry is a part of the library", () => {
