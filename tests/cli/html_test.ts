@@ -109,7 +109,7 @@ browserTest("hostile text stays text in every command's page", async (page, test
   });
 
   await test.step("run and report", async () => {
-    const server = Deno.serve(
+    await using server = Deno.serve(
       { hostname: "127.0.0.1", port: 0, onListen() {} },
       async (request) => {
         const confidence = (await request.text()).includes("doubt") ? 0.2 : 0.9;
@@ -136,7 +136,6 @@ browserTest("hostile text stays text in every command's page", async (page, test
       "--report",
       "html=a.html",
     ]);
-    await server.shutdown();
     assert.equal(code, 1);
     await assertSound(page, scratch, "a.html");
     assert.match(await page.textContent(".phrases"), /6 runs · 4 routed to a human/);
