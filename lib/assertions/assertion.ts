@@ -104,4 +104,4 @@ export function defineAssertion<Config = Json>(definition: AssertionDefinition<C
 }
 
 /** The verdict of a judge that found nothing. */
-export const HOLDS: readonly Violation[] = Object.freeze([]);
+export const HOLDS: readonly Violation[] = [];

@@ -65,10 +65,8 @@ function sample(files: readonly string[]): JsonObject[] {
   const records: JsonObject[] = [];
   const mistakes = new Mistakes();
   for (const file of files) {
-    for (const batch of readRawRecords(file, mistakes)) {
-      for (const { value } of batch) {
-        if (isObject(value) && records.push(value) === SAMPLE_SIZE) return records;
-      }
+    for (const { value } of readRawRecords(file, mistakes)) {
+      if (isObject(value) && records.push(value) === SAMPLE_SIZE) return records;
     }
   }
   if (records.length > 0) return records;

@@ -78,11 +78,15 @@ export function checksShape(
   const properties = Object.fromEntries(
     [...readers].map(([key, { shape }]) => [key, shape.schema]),
   );
+  // YAML aliases and JSON Lines hand over the very same object for a contract that recurs.
+  let last = { value: null as Json, checks: [] as Check[] };
   return {
     expects: "an object of checks",
     schema: { type: "object", properties, additionalProperties: false },
     fits: isObject,
     read(value, reading) {
+      if (value === last.value) return last.checks;
+      const mistakes = reading.mistakes.length;
       const checks: Check[] = [];
       for (const key in value as JsonObject) {
         const reader = readers.get(key);
@@ -91,6 +95,7 @@ export function checksShape(
           : reading.rejectKey(key, `unknown check "${key}"`, suggest(key, [...readers.keys()]));
         if (check) checks.push(check);
       }
+      if (reading.mistakes.length === mistakes) last = { value, checks };
       return checks;
     },
   };

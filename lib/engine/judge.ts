@@ -50,7 +50,7 @@ export interface TrialResult {
 
 /** A `*` over a long list may fail for every item; this many say all that there is to say. */
 const MOST_PROBLEMS_PER_CHECK = 50;
-const NONE: readonly never[] = Object.freeze([]);
+const NONE: readonly never[] = [];
 
 /** Throws an `InputError` if a check cannot be decided. */
 export function judgeTrial(

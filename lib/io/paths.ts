@@ -27,7 +27,7 @@ export function extensionOf(path: string): string {
   return /(?<=.)\.[^.]*$/s.exec(baseName(path))?.[0].toLowerCase() ?? "";
 }
 
-/** `path` as seen from where `folder` is. `..` is kept, since a link may lie before it. */
+/** `path` as seen from where `folder` is. Steps of `..` are left as they are. */
 export function joinPath(folder: string, path: string): string {
   const joined = withSlashes(isAbsolute(path) ? path : `${folder}/${path}`);
   return joined.replace(/(?<=^|\/)\.(\/+|$)|(?<=.\/)\/+/g, "").replace(/^\/\/(?=[^/]*$)/, "/") ||

@@ -25,6 +25,12 @@ export function offsetsIn(text: string): (pointer: Pointer) => Offsets {
   };
 }
 
+/** The text of the value at a pointer, which must lead to one inside a list or object. */
+export function textOf(text: string, pointer: Pointer): string {
+  const { value } = offsetsIn(text)(pointer);
+  return text.slice(value, memberEnd(text, value)).trimEnd();
+}
+
 function membersAt(text: string, start: number): Map<string, Offsets> {
   const members = new Map<string, Offsets>();
   const keyed = text[start] === "{";

@@ -20,7 +20,7 @@ import {
 import type { Mistakes } from "./mistakes.ts";
 import type { Source } from "./source.ts";
 
-const NONE: readonly never[] = Object.freeze([]);
+const NONE: readonly never[] = [];
 
 export class CaseReader {
   readonly shapes: CaseShapes;
@@ -28,6 +28,8 @@ export class CaseReader {
   readonly #header: Header;
   readonly #schemas: Schemas;
   readonly #schemaChecks: readonly string[];
+  /** One serves every case, of which there may be a million. */
+  readonly #reading = new Reading();
   #transcripts?: typeof Transcripts;
   #defaults: Terms = {};
   #defaultChecks: readonly Check[] = NONE;
@@ -76,7 +78,7 @@ export class CaseReader {
 
   /** Reads a case, noting its mistakes. It is `undefined` only if it has no usable id. */
   read(source: Source, mistakes: Mistakes): Case | undefined {
-    const reading = new Reading();
+    const reading = this.#reading;
     const written = isObject(source.value)
       ? this.shapes.case.read(source.value, reading)!
       : reading.reject(
@@ -85,12 +87,8 @@ export class CaseReader {
       );
     const compiled = written && this.#compile(written, source, reading);
     if (reading.mistakes.length > 0) {
-      mistakes.addFrom(
-        "suite",
-        source,
-        reading.mistakes,
-        compiled ? ` in case ${compiled.id}` : "",
-      );
+      const where = compiled ? ` in case ${compiled.id}` : "";
+      mistakes.addFrom("suite", source, reading.mistakes.splice(0), where);
     }
     return compiled;
   }

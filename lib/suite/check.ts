@@ -161,21 +161,19 @@ class Checker {
 
     for (const file of files) {
       try {
-        for (const batch of readRawRecords(file, mistakes)) {
-          for (const source of batch) {
-            const mapped = reader.mapped(source);
-            const loading = mapped && suite.reader.prepare(mapped);
-            if (loading) await loading;
-            const record = mapped && reader.read(source, mapped);
-            if (!record) continue;
-            if (!open.has(record.id)) {
-              open.set(record.id, this.#impliedCase(suite, record.id, source));
-            }
-            const tally = open.get(record.id);
-            if (!tally) continue;
-            const { input = record.input } = tally.subject;
-            this.#judge(tally, toTrial(record, input, suite.reader.prices), source);
+        for (const source of readRawRecords(file, mistakes)) {
+          const mapped = reader.mapped(source);
+          const loading = mapped && suite.reader.prepare(mapped);
+          if (loading) await loading;
+          const record = mapped && reader.read(source, mapped);
+          if (!record) continue;
+          if (!open.has(record.id)) {
+            open.set(record.id, this.#impliedCase(suite, record.id, source));
           }
+          const tally = open.get(record.id);
+          if (!tally) continue;
+          const { input = record.input } = tally.subject;
+          this.#judge(tally, toTrial(record, input, suite.reader.prices), source);
         }
       } catch (error) {
         mistakes.absorb(error);

@@ -36,8 +36,8 @@ export function findRecordings(
   return [...new Set(files)];
 }
 
-/** The records of a file as they were written, in batches. Its first line tells its layout. */
-export function* readRawRecords(file: string, mistakes: Mistakes): Generator<Source[]> {
+/** The records of a file as they were written. Its first line tells its layout. */
+export function* readRawRecords(file: string, mistakes: Mistakes): Generator<Source> {
   const origin: Origin = { file: displayName(file), kind: "recordings", mistakes };
   const namedLines = formatOf(file, "recordings") === "JSON Lines";
   const batches = readLines(file);
@@ -73,7 +73,7 @@ export function* readRawRecords(file: string, mistakes: Mistakes): Generator<Sou
   const source = parseSource(text, origin);
   if (!source) return;
   const { value } = source;
-  yield isList(value) ? value.map((item, index) => partOf(source, [index], item)) : [source];
+  yield* isList(value) ? value.map((item, index) => partOf(source, [index], item)) : [source];
 }
 
 /** One trial of the case with this `id`. */

@@ -19,12 +19,17 @@ export function partOf(source: Source, prefix: Pointer, value: Json): Source {
   return { value, place: (pointer, onKey) => source.place([...prefix, ...pointer], onKey) };
 }
 
-class JsonSource implements Source {
-  value: Json = null;
+/** JSON text that begins on `firstLine` of a file, and its value. */
+export class JsonSource implements Source {
   #offsets?: ReturnType<typeof offsetsIn>;
   #positions?: ReturnType<typeof positionsIn>;
 
-  constructor(readonly file: string, readonly text: string, readonly firstLine: number) {}
+  constructor(
+    readonly file: string,
+    readonly text: string,
+    readonly firstLine: number,
+    public value: Json = null,
+  ) {}
 
   place(pointer: Pointer, onKey?: boolean): Place {
     const { key, value } = (this.#offsets ??= offsetsIn(this.text))(pointer);
@@ -70,18 +75,20 @@ export function noteRepeatedKey({ kind, mistakes }: Origin, pointer: Pointer, pl
   mistakes.add(kind, message, place, "merge the two, or one of them would be lost");
 }
 
-/** Parses batches of JSON Lines, passing over blank lines. */
-export function* parseLines(batches: Iterable<string[]>, origin: Origin): Generator<Source[]> {
+/** Parses JSON Lines, passing over blank ones. Each is parsed only when asked for, and dies young. */
+export function* parseLines(
+  batches: Iterable<string[]>,
+  origin: Origin,
+  parse: (text: string, origin: Origin, line: number) => Source | undefined = parseSource,
+): Generator<Source> {
   let number = 0;
   for (const lines of batches) {
-    const sources: Source[] = [];
     for (const line of lines) {
       number++;
       // Files joined with `cat` keep a byte order mark at each seam.
       const text = line[0] === "{" ? line : line.replace(/^\ufeff/, "");
-      const source = text.trim() === "" ? undefined : parseSource(text, origin, number);
-      if (source) sources.push(source);
+      const source = text[0] === "{" || text.trim() ? parse(text, origin, number) : undefined;
+      if (source) yield source;
     }
-    yield sources;
   }
 }

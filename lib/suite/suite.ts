@@ -11,7 +11,8 @@ import { readLines, readText } from "../io/text.ts";
 import { describeType, isObject, type Pointer } from "../json/value.ts";
 import type { Place } from "../results/diagnostic.ts";
 import { Reading } from "../shape/shape.ts";
-import { SeenIds } from "./_seen_ids.ts";
+import { CaseLineParser } from "./_case_lines.ts";
+import { RepeatedIds } from "./_repeated_ids.ts";
 import { CaseReader } from "./case_reader.ts";
 import { formatOf, suiteNameOf } from "./files.ts";
 import { type Header, headerShape } from "./format.ts";
@@ -30,6 +31,8 @@ export class SuiteFile implements ScoredSuite {
   readonly #path: string;
   /** The whole suite; absent for JSON Lines, which has only cases. */
   readonly #document?: Source;
+  /** The lines of a pipe, which cannot be read a second time. */
+  #piped?: string[][];
 
   /** Reads the suite's own keys. It is `undefined` if a mistake leaves nothing to go on with. */
   static async open(
@@ -96,36 +99,30 @@ export class SuiteFile implements ScoredSuite {
     return this.#document?.place(pointer) ?? { file: this.file, line: 1 };
   }
 
-  /** Reads the cases in order, and hands over each one that has an id of its own. */
+  /** Reads the cases in order, and hands over each one that has an id. */
   async forEachCase(mistakes: Mistakes, visit: (subject: Case) => void): Promise<void> {
-    const seen = new SeenIds();
-    let number = 0;
-    for (const batch of this.#writtenCases(mistakes)) {
-      for (const source of batch) {
-        number++;
-        const loading = this.reader.prepare(source.value);
-        if (loading) await loading;
-        const subject = this.reader.read(source, mistakes);
-        if (!subject) continue;
-        const earlier = seen.add(subject.id, number);
-        if (earlier === 0) visit(subject);
-        else {
-          const help =
-            `case number ${earlier} has it too; rename one, or make them "trials" of one case`;
-          mistakes.add("suite", `the id "${subject.id}" is repeated`, source.place(["id"]), help);
-        }
-      }
+    const ids = new RepeatedIds();
+    for (const source of this.#writtenCases(mistakes)) {
+      const loading = this.reader.prepare(source.value);
+      if (loading) await loading;
+      const subject = this.reader.read(source, mistakes);
+      if (!subject) continue;
+      ids.add(subject.id);
+      visit(subject);
     }
+    ids.report(() => this.#writtenCases(new Mistakes()), mistakes);
   }
 
-  #writtenCases(mistakes: Mistakes): Iterable<Source[]> {
+  #writtenCases(mistakes: Mistakes): Iterable<Source> {
     const document = this.#document;
     if (!document) {
-      return parseLines(readLines(this.#path), { file: this.file, kind: "suite", mistakes });
+      if (statIfExists(this.#path)?.isFile === false) this.#piped ??= [...readLines(this.#path)];
+      const origin: Origin = { file: this.file, kind: "suite", mistakes };
+      return parseLines(this.#piped ?? readLines(this.#path), origin, new CaseLineParser().parse);
     }
-    return [
-      (this.header.cases ?? []).map((value, index) => partOf(document, ["cases", index], value)),
-    ];
+    return (this.header.cases ?? []).map((value, index) =>
+      partOf(document, ["cases", index], value)
+    );
   }
 }
 

@@ -1,5 +1,9 @@
 import assert from "node:assert/strict";
-import { SeenIds } from "../../lib/suite/_seen_ids.ts";
+import * as fc from "fast-check";
+import { CaseLineParser } from "../../lib/suite/_case_lines.ts";
+import { Mistakes } from "../../lib/suite/mistakes.ts";
+import { parseLines } from "../../lib/suite/source.ts";
+import { holds } from "../support/property.ts";
 import { check } from "../../mod.ts";
 import { SCHEMA_FILE, suiteSchemaText } from "../../tools/suite_schema.ts";
 import { compileSchema } from "../../lib/jsonschema/compile.ts";
@@ -16,7 +20,7 @@ Deno.test("a suite that could pass without checking anything is refused", async 
       [{ cases: [{ id: "a", actual: 1 }] }, /there are no checks in case a/],
       [{ cases: [good("a", { assert: { required: [], equals: {} } })] }, /no checks/],
       [{ cases: [good("a", { skip: "later" })] }, /every case is skipped/],
-      [{ cases: [good(7), good("7")] }, /the id "7" is repeated \(case number 1 has it too/],
+      [{ cases: [good(7), good("7")] }, /the id "7" is repeated \(it is also on line 4;/],
       [{ cases: [good(undefined)] }, /a case has no "id"/],
       [{ cases: [good("a", { skip: true })] }, /"skip" must be a reason/],
       [
@@ -195,10 +199,40 @@ Deno.test("schemas resolve through files beside them and through the suite's own
   );
 });
 
-Deno.test("seen ids are remembered as the table grows", () => {
-  const seen = new SeenIds();
-  for (let n = 1; n <= 50_000; n++) assert.equal(seen.add(`case-${n}`, n), 0);
-  for (const n of [1, 777, 50_000]) assert.equal(seen.add(`case-${n}`, 50_001), n);
+Deno.test("a repeated id is found among many, with both its lines", async () => {
+  const cases = Array.from({ length: 5000 }, (_, n) => good(n === 4000 ? "777" : n));
+  assert.deepEqual(await refusal({ "a.jsonl": jsonLines(cases) }), [
+    '4001:7 the id "777" is repeated (it is also on line 778; rename one, or make them "trials" of one case)',
+  ]);
+});
+
+Deno.test("reusing a recurring contract changes nothing that is read", async () => {
+  const contract = fc.constantFrom('{"a":1}', '{"a":1}', '{"a":2}', '{"a":1,"a":1}', "{}", "null");
+  const line = fc.tuple(
+    fc.constantFrom(
+      '{"id":1,"assert":X}',
+      '{"assert": X , "actual":Y}',
+      '{"actual":Y,"assert":X}',
+      '{"actual":{"assert":X}}',
+      '{"assert":X,"assert":Y}',
+      '{"assert":X.0}',
+      '{"actual":"X"}',
+      "X",
+    ),
+    contract,
+    contract,
+  ).map(([template, x, y]) => template.replace("X", x).replace("Y", y));
+  await holds(fc.array(line, { minLength: 20 }), (lines) => {
+    const read = (parse) => {
+      const mistakes = new Mistakes();
+      const sources = [...parseLines([lines], { file: "a", kind: "suite", mistakes }, parse)];
+      return [
+        mistakes.count,
+        sources.map((source) => [source.value, source.place(["assert", "a"])]),
+      ];
+    };
+    assert.deepEqual(read(new CaseLineParser().parse), read());
+  });
 });
 
 Deno.test("the editor schema is fresh, accepts the examples and flags a misspelling", () => {
