@@ -3,10 +3,10 @@
 import { REPORT_FORMATS } from "../lib/reporters/formats.ts";
 import { formatCount, plural } from "../lib/text/wording.ts";
 import {
+  caseLine,
   CONTRACT,
   distinctContract,
   failuresAmong,
-  record,
   writeForBoth,
   writeLines,
 } from "./inputs.ts";
@@ -68,7 +68,7 @@ export async function besideParsing({ folder }: Setting): Promise<void> {
     writeLines(
       `${folder}/suite.jsonl`,
       cases,
-      (number) => ({ ...record(number), assert: contract(number) }),
+      (number) => caseLine(number, contract(number)),
     );
     const [ours, bare] = await measure(
       [
@@ -78,7 +78,7 @@ export async function besideParsing({ folder }: Setting): Promise<void> {
           command: denoRun("bench/floors/parse_lines.ts", "suite.jsonl"),
         },
       ],
-      7,
+      15,
       folder,
     );
     expectVerdicts(ours, cases);
@@ -92,7 +92,7 @@ export async function aMillionCases({ folder }: Setting): Promise<void> {
     writeLines(
       `${folder}/${cases}.jsonl`,
       cases,
-      (number) => ({ ...record(number), assert: distinctContract(number) }),
+      (number) => caseLine(number, distinctContract(number)),
     );
   }
   for (const format of Object.keys(REPORT_FORMATS)) {

@@ -43,6 +43,13 @@ export function record(number: number): BenchRecord {
   };
 }
 
+/** A case of about 450 bytes, with a task and its own copy of a contract. */
+export function caseLine(number: number, contract: object): object {
+  const input =
+    `I was charged twice for order ${number} last week. Could you please look into it for me?`;
+  return { ...record(number), input, assert: contract };
+}
+
 /** A contract that no other case has: the draft must name this very order. */
 export function distinctContract(number: number): object {
   return {

@@ -23,10 +23,10 @@ export class Gauge {
     readonly weigh: (a: number, b: number) => number,
   ) {}
 
-  add(id: string, samples: readonly Metrics[]): void {
+  add(id: string, measures: readonly Metrics[]): void {
     let weight = 0;
-    let complete = samples.length > 0;
-    for (const metrics of samples) {
+    let complete = measures.length > 0;
+    for (const metrics of measures) {
       const value = this.measure(metrics);
       if (value === undefined) complete = false;
       else {

@@ -83,9 +83,9 @@ export class Budgets {
     }
   }
 
-  add(result: CaseResult, samples: readonly Metrics[]): void {
+  add(result: CaseResult, measures: readonly Metrics[]): void {
     if (this.#limits.size === 0 || result.status === "skipped") return;
-    for (const gauge of this.#gauges.values()) gauge.add(result.id, samples);
+    for (const gauge of this.#gauges.values()) gauge.add(result.id, measures);
     if (isFailing(result) && this.#failing.length < MOST_NAMED) {
       this.#failing.push({ id: result.id, value: result.trials_passed / (result.trials || 1) });
     }

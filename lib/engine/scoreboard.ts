@@ -33,12 +33,12 @@ export class SuiteScore {
     this.#budgets = new Budgets(suite.budgets);
   }
 
-  /** `samples` are the metrics of the case's trials. */
-  add(result: CaseResult, samples: readonly Metrics[]): void {
+  /** `measures` are the metrics of the case's trials. */
+  add(result: CaseResult, measures: readonly Metrics[]): void {
     this.#cases.add(result);
     this.#totals.add(result);
     this.#overall.add(result);
-    this.#budgets.add(result, samples);
+    this.#budgets.add(result, measures);
     this.#unforgivable ||= result.unforgivable;
   }
 

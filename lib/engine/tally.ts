@@ -24,7 +24,7 @@ interface Fold {
 export class CaseTally {
   readonly subject: Case;
   /** The metrics of each trial so far. */
-  readonly samples: Metrics[] = [];
+  readonly measures: Metrics[] = [];
   readonly #sampler?: Sampler;
   #sampled?: Sample[];
   #passed = 0;
@@ -39,7 +39,7 @@ export class CaseTally {
 
   /** `source` finds the record that the trial came from, if it has a problem to show. */
   add(result: TrialResult, source?: { place(pointer: []): Place }): void {
-    const trial = this.samples.push(result.trial.metrics);
+    const trial = this.measures.push(result.trial.metrics);
     const sample = this.#sampler?.take(this.subject, result, trial, this.#sampled);
     if (sample) (this.#sampled ??= []).push(sample);
     if (result.status === "passed") this.#passed++;
@@ -58,7 +58,7 @@ export class CaseTally {
   /** The verdict on the trials so far. A case with none is errored, unless it is skipped. */
   result(): CaseResult {
     const { id, skip, contract } = this.subject;
-    const trials = this.samples.length;
+    const trials = this.measures.length;
     const { minPassRate } = contract;
     const required = minPassRate === 1
       ? trials
@@ -71,7 +71,7 @@ export class CaseTally {
       trials_passed: this.#passed,
       trials_required: required,
       unforgivable: missing || this.#unforgivable,
-      metrics: trials === 1 ? this.samples[0] : means(this.samples),
+      metrics: trials === 1 ? this.measures[0] : means(this.measures),
       problems: missing ? [this.#missingRecording()] : this.#problems(),
     };
     if (this.#sampled) return { ...result, samples: this.#sampled };
@@ -81,7 +81,7 @@ export class CaseTally {
   #status(required: number): CaseStatus {
     if (this.subject.skip !== undefined) return "skipped";
     if (this.#unforgivable) return "failed";
-    if (this.samples.length > 0 && this.#passed >= required) return "passed";
+    if (this.measures.length > 0 && this.#passed >= required) return "passed";
     return this.#failed > 0 ? "failed" : "errored";
   }
 
@@ -90,7 +90,7 @@ export class CaseTally {
     return Array.from(
       this.#folds.values(),
       ({ problem, trials }) =>
-        this.samples.length === 1
+        this.measures.length === 1
           ? problem
           : { ...problem, trial: trials[0], trials: trials.length > 1 ? trials : undefined },
     );
@@ -114,10 +114,10 @@ function withSource(problem: Problem, source?: { place(pointer: []): Place }): P
   return { ...problem, evidence: [record, ...problem.evidence ?? []] };
 }
 
-function means(samples: readonly Metrics[]): Metrics {
+function means(measures: readonly Metrics[]): Metrics {
   const means: Record<string, number> = {};
   for (const name of CASE_METRICS) {
-    const values = samples.flatMap((metrics) => metrics[name] ?? []);
+    const values = measures.flatMap((metrics) => metrics[name] ?? []);
     const sum = values.reduce((a, b) => a + b, 0);
     if (values.length > 0) means[name] = withoutFloatNoise(sum / values.length);
   }

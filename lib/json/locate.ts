@@ -25,10 +25,9 @@ export function offsetsIn(text: string): (pointer: Pointer) => Offsets {
   };
 }
 
-/** The text of the value at a pointer, which must lead to one inside a list or object. */
-export function textOf(text: string, pointer: Pointer): string {
-  const { value } = offsetsIn(text)(pointer);
-  return text.slice(value, memberEnd(text, value)).trimEnd();
+/** The text of the member of a list or object whose value begins at `offset`. */
+export function textAt(text: string, offset: number): string {
+  return text.slice(offset, memberEnd(text, offset)).trimEnd();
 }
 
 function membersAt(text: string, start: number): Map<string, Offsets> {

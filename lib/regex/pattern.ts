@@ -6,7 +6,7 @@ import { Matcher, OutOfSteps } from "./_matcher.ts";
 import { type NativePattern, toNative } from "./_native.ts";
 import { Program } from "./_program.ts";
 import { parsePython } from "./python.ts";
-import { type Node, readsGroups, type Repeat, someNode } from "./tree.ts";
+import { type Node, readsGroups, type Repeat, someNode, widthOf } from "./tree.ts";
 
 export { PatternError } from "./tree.ts";
 
@@ -29,6 +29,7 @@ export class Pattern {
   readonly source: string;
   readonly #tree: Node;
   readonly #native?: NativePattern;
+  readonly #shortestMatch: number;
   #program?: Program;
 
   /** Use `pythonPattern` or `ecmaPattern`. */
@@ -36,10 +37,12 @@ export class Pattern {
     this.source = source;
     this.#tree = tree;
     this.#native = toNative(tree);
+    this.#shortestMatch = widthOf(tree)[0];
   }
 
   /** Whether the pattern matches anywhere in `text`. */
   test(text: string): boolean {
+    if (text.length < this.#shortestMatch) return false;
     const native = this.#native;
     if (native && text.length <= native.longestText) {
       try {

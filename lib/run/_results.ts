@@ -22,7 +22,7 @@ interface Finished {
 
 interface Scored {
   readonly result: CaseResult;
-  readonly samples: readonly Metrics[];
+  readonly measures: readonly Metrics[];
 }
 
 export class Results {
@@ -55,8 +55,8 @@ export class Results {
     const scoreboard = new Scoreboard();
     const score = scoreboard.open(suite);
     for (const subject of cases) {
-      const { result, samples } = this.#scored.get(subject) ?? this.#score(subject, whyUnsent);
-      score.add(result, samples);
+      const { result, measures } = this.#scored.get(subject) ?? this.#score(subject, whyUnsent);
+      score.add(result, measures);
     }
     const report = scoreboard.report(suite.assertions);
     if (cases.length > 0) return report;
@@ -69,8 +69,8 @@ export class Results {
 
   #score(subject: Case, whyUnsent: string): Scored {
     const tally = new CaseTally(subject, this.#sampler);
-    const { samples } = tally;
-    if (subject.skip !== undefined) return { result: tally.result(), samples };
+    const { measures } = tally;
+    if (subject.skip !== undefined) return { result: tally.result(), measures };
     const runs: RunResult[] = [];
     for (let trial = 1; trial <= this.#repeat; trial++) {
       const finished = this.#open.get(subject)?.get(trial);
@@ -78,11 +78,11 @@ export class Results {
       if (finished) runs.push(finished.run);
     }
     const result = { ...tally.result(), runs };
-    if (runs.length === this.#repeat) return { result, samples };
+    if (runs.length === this.#repeat) return { result, measures };
     // Like a missing recording, a task that was never sent is forgiven by no pass rate.
     const status = result.status === "failed" ? "failed" : "errored";
     const trials_required = this.#repeat;
-    return { result: { ...result, status, trials_required, unforgivable: true }, samples };
+    return { result: { ...result, status, trials_required, unforgivable: true }, measures };
   }
 }
 

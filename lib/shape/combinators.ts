@@ -109,12 +109,14 @@ export function object<F extends Fields, Required extends keyof F & string = nev
 export function either<const S extends readonly Shape<unknown>[]>(
   ...shapes: S
 ): Shape<Infer<S[number]>> {
+  const fitting = (value: Json) => {
+    for (const shape of shapes) if (shape.fits(value)) return shape;
+  };
   return {
     expects: listed(shapes.map((shape) => shape.expects), "or"),
     schema: { anyOf: shapes.map((shape) => shape.schema) },
-    fits: (value) => shapes.some((shape) => shape.fits(value)),
-    read: (value, reading) =>
-      shapes.find((shape) => shape.fits(value))!.read(value, reading) as Infer<S[number]>,
+    fits: (value) => fitting(value) !== undefined,
+    read: (value, reading) => fitting(value)!.read(value, reading) as Infer<S[number]>,
   };
 }
 

@@ -117,7 +117,7 @@ export class CaseReader {
       );
     }
     if (written.waive && this.#defaultsAreSound) this.#checkWaivers(written.waive, reading);
-    if (field(source.value, "id") === undefined) {
+    if (written.id === undefined && field(source.value, "id") === undefined) {
       reading.reject('a case has no "id"', "give it a unique one");
     }
     return written.id === undefined ? undefined : this.#case(written, contract, source);

@@ -214,6 +214,6 @@ class Checker {
   #finish(tally: CaseTally, score: SuiteScore): void {
     if (this.mistakes.count > 0) return;
     const result = tally.result();
-    score.add(this.#observer.onCase?.(tally.subject, result) ?? result, tally.samples);
+    score.add(this.#observer.onCase?.(tally.subject, result) ?? result, tally.measures);
   }
 }

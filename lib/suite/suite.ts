@@ -11,7 +11,7 @@ import { readLines, readText } from "../io/text.ts";
 import { describeType, isObject, type Pointer } from "../json/value.ts";
 import type { Place } from "../results/diagnostic.ts";
 import { Reading } from "../shape/shape.ts";
-import { CaseLineParser } from "./_case_lines.ts";
+import { CaseLineParser, parseSuiteDocument } from "./_recurring_contract.ts";
 import { RepeatedIds } from "./_repeated_ids.ts";
 import { CaseReader } from "./case_reader.ts";
 import { formatOf, suiteNameOf } from "./files.ts";
@@ -43,7 +43,7 @@ export class SuiteFile implements ScoredSuite {
     const format = formatOf(path, "suite");
     if (format === "JSON Lines") return new SuiteFile(path, {}, assertions);
     const origin: Origin = { file: displayName(path), kind: "suite", mistakes };
-    const parse = format === "YAML" ? (await import("./yaml.ts")).parseYaml : parseSource;
+    const parse = format === "YAML" ? (await import("./yaml.ts")).parseYaml : parseSuiteDocument;
     const document = parse(readText(path), origin);
     return document && SuiteFile.of(path, document, assertions, mistakes);
   }

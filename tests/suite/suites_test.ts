@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { CaseLineParser } from "../../lib/suite/_case_lines.ts";
+import { CaseLineParser, parseSuiteDocument } from "../../lib/suite/_recurring_contract.ts";
 import { Mistakes } from "../../lib/suite/mistakes.ts";
-import { parseLines } from "../../lib/suite/source.ts";
+import { parseLines, parseSource } from "../../lib/suite/source.ts";
 import { holds } from "../support/property.ts";
 import { check } from "../../mod.ts";
 import { SCHEMA_FILE, suiteSchemaText } from "../../tools/suite_schema.ts";
@@ -233,6 +233,23 @@ Deno.test("reusing a recurring contract changes nothing that is read", async () 
     };
     assert.deepEqual(read(new CaseLineParser().parse), read());
   });
+  await holds(
+    fc.array(
+      fc.oneof({ arbitrary: fc.constant('{"assert":{"a":1}}'), weight: 3 }, {
+        arbitrary: line,
+        weight: 1,
+      }),
+    ),
+    (lines) => {
+      const read = (parse) => {
+        const mistakes = new Mistakes();
+        const text = `{"cases": [${lines}]}`.padEnd(100_000);
+        const source = parse(text, { file: "a", kind: "suite", mistakes });
+        return [mistakes.count, source?.value];
+      };
+      assert.deepEqual(read(parseSuiteDocument), read(parseSource));
+    },
+  );
 });
 
 Deno.test("the editor schema is fresh, accepts the examples and flags a misspelling", () => {
