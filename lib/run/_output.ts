@@ -2,7 +2,8 @@
 
 import { tryParseJson } from "../json/parse.ts";
 import { stringify } from "../json/stringify.ts";
-import type { Json } from "../json/value.ts";
+import { isObject, type Json } from "../json/value.ts";
+import { RECORD_KEYS } from "../suite/record_map.ts";
 import { CallFailure } from "./target.ts";
 
 /** The longest answers of any model are about a thirtieth of this. */
@@ -30,16 +31,18 @@ export async function readAnswer(
   return text + decoder.decode();
 }
 
-/**
- * The record for what an agent wrote. Only the suite can say that it is a record already: going by
- * its keys would let an output pass for one, and report its own cost or tool calls.
- */
-export function recordOf(written: string, returns: "output" | "record" = "output"): Json {
-  if (returns === "record") {
-    const record = tryParseJson(written);
-    if (record === undefined) throw new CallFailure("the record is not JSON", { detail: written });
-    return record;
-  }
+/** The record for what an agent wrote. Unless the suite says which it is, the keys tell. */
+export function recordOf(written: string, returns?: "output" | "record"): Json {
   const structured = /^\s*[[{]/.test(written) ? tryParseJson(written) : undefined;
+  if (returns === "record" || (returns === undefined && isPlainlyARecord(structured))) {
+    if (structured !== undefined) return structured;
+    throw new CallFailure("the record is not JSON", { detail: written });
+  }
   return { actual: structured ?? written.replace(/\r?\n$/, "") };
+}
+
+/** An output may well have an `error` or even an `actual`, so one key of its own is enough to tell. */
+function isPlainlyARecord(value: Json | undefined): boolean {
+  return isObject(value) && ("actual" in value || "transcript" in value) &&
+    Object.keys(value).every((key) => RECORD_KEYS.includes(key));
 }

@@ -18,7 +18,7 @@ export function commandTarget(config: TargetConfig<"command">, folder: string): 
   const path = /[\\/]/.test(program) ? joinPath(cwd, program) : program;
 
   return {
-    identity: [cwd, config.command, returns ?? "output"],
+    identity: [cwd, config.command, returns ?? null],
     secrets: [],
     repeatable: false,
     async call({ id, trial, input }, signal) {

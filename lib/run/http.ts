@@ -31,7 +31,7 @@ export function httpTarget(config: TargetConfig<"http">, settings: Settings): Ta
   const keyless = endpoint.headers.filter((header) => keysIn([header]).length === 0);
 
   return {
-    identity: [endpoint.url, keyless, returns ?? "output"],
+    identity: [endpoint.url, keyless, returns ?? null],
     secrets: [
       ...variables,
       ...keysIn(endpoint.headers),

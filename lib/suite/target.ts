@@ -78,7 +78,7 @@ const modelKeys = {
 const agentKeys = {
   model: described("A model's name, which the agent is told and the logs record.", name),
   returns: described(
-    'What the agent answers with: its "output" (the default), or a whole "record".',
+    'Whether the agent answers with its "output" or a whole "record". By default its keys tell.',
     word("output", "record"),
   ),
   timeout_ms,
@@ -122,3 +122,8 @@ export const targetShape: Shape<TargetConfig> = {
     return chosen && PROVIDERS[chosen].read(value, reading);
   },
 };
+
+/** Whether the name of a header or query parameter says that its value is a secret. */
+export function namesASecret(name: string): boolean {
+  return /auth|key|token|secret|password|cookie/i.test(name);
+}

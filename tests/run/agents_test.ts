@@ -45,7 +45,16 @@ Deno.test("http: secrets come from the environment, and go no further than the a
   );
 });
 
-Deno.test("http: an answer is a record only if the suite says so", async () => {
+Deno.test("http: an answer with none but a record's keys is one, unless the suite says not", async () => {
+  await using b = await bench(() => ({ body: { actual: "done", metrics: { cost_usd: 1 } } }));
+  const target = { provider: "http", url: b.mock.url };
+  const cases = [{ id: "a", input: 1, assert: { equals: { $: "done" }, max_cost_usd: 1 } }];
+  assert.equal((await b.run({ target, cases }, { maxCost: 5 })).status, "passed");
+  const plain = await b.run({ target: { ...target, returns: "output" }, cases });
+  assert.deepEqual(plain.cases[0].problems.map(({ rule }) => rule), ["equals", "max_cost_usd"]);
+});
+
+Deno.test("http: an answer with other keys is a record only if the suite says so", async () => {
   const record = { actual: "done", tool_calls: [{ name: "refund" }], metrics: { cost_usd: 1 } };
   await using b = await bench(() => ({ body: { ...record, error: null, trace_id: 7 } }));
   const target = { provider: "http", url: b.mock.url };
