@@ -6,7 +6,8 @@ import {
   caseLine,
   CONTRACT,
   distinctContract,
-  failuresAmong,
+  failuresOf,
+  type Load,
   writeForBoth,
   writeLines,
 } from "./inputs.ts";
@@ -21,58 +22,58 @@ import {
   type Setting,
 } from "./measure.ts";
 
-function checkJob(label: string, cases: number, ...args: string[]): Job {
-  return { label, command: agentproof("check", ...args), exits: Math.sign(failuresAmong(cases)) };
+function checkJob(label: string, load: Load, ...args: string[]): Job {
+  return { label, command: agentproof("check", ...args), exits: Math.sign(failuresOf(load)) };
 }
 
-function expectVerdicts(measurement: Measurement, cases: number): void {
-  expectOutput(measurement, new RegExp(` ${cases - failuresAmong(cases)}/${cases} cases passed`));
+function expectVerdicts(measurement: Measurement, load: Load): void {
+  expectOutput(
+    measurement,
+    new RegExp(` ${load.cases - failuresOf(load)}/${load.cases} cases passed`),
+  );
 }
+
+const PROMPTFOO_FLAGS = "--no-write --no-cache --no-table --no-progress-bar --no-share -j 4".split(
+  " ",
+);
 
 export async function besidePromptfoo({ folder, promptfoo }: Setting): Promise<void> {
-  for (const cases of [1, 10_000]) {
-    console.log(`check, ${plural(cases, "case")}`);
-    writeForBoth(folder, cases);
+  // The load with failures shows that the two agree on more than that everything passes.
+  for (const load of [{ cases: 1 }, { cases: 10_000 }, { cases: 10_000, failsOneIn: 100 }]) {
+    console.log(`check, ${plural(load.cases, "case")}, ${failuresOf(load)} failing`);
+    writeForBoth(folder, load);
     const [ours, empty] = await measure(
       [
-        checkJob("agentproof", cases, "suite.json"),
+        checkJob("agentproof", load, "suite.json"),
         { label: "an empty Deno script", command: denoRun("bench/floors/empty.ts") },
       ],
       21,
       folder,
     );
-    expectVerdicts(ours, cases);
-    if (cases === 1) printRatio(ours, empty, "an empty script");
+    expectVerdicts(ours, load);
+    if (load.cases === 1) printRatio(ours, empty, "an empty script");
     if (!promptfoo) {
       console.log("  promptfoo is absent; name it with --promptfoo");
       continue;
     }
-    const flags = "--no-write --no-cache --no-table --no-progress-bar --no-share -j 4".split(" ");
-    const command = [promptfoo, "eval", "-c", "promptfoo.json", ...flags];
-    const [theirs] = await measure(
-      [{ label: "promptfoo", command, exits: cases > 1 ? 100 : 0 }],
-      3,
-      folder,
-    );
-    expectOutput(theirs, new RegExp(` ${formatCount(cases - failuresAmong(cases))} passed`));
+    const command = [promptfoo, "eval", "-c", "promptfoo.json", ...PROMPTFOO_FLAGS];
+    const job = { label: "promptfoo", command, exits: failuresOf(load) > 0 ? 100 : 0 };
+    const [theirs] = await measure([job], 3, folder);
+    expectOutput(theirs, new RegExp(` ${formatCount(load.cases - failuresOf(load))} passed`));
     printRatio(theirs, ours, "as fast as promptfoo");
   }
 }
 
 export async function besideParsing({ folder }: Setting): Promise<void> {
-  const cases = 100_000;
+  const load = { cases: 100_000 };
   for (
     const [kind, contract] of [["equal", () => CONTRACT], ["different", distinctContract]] as const
   ) {
     console.log(`check, 100,000 JSON Lines cases, each with its own contract, all ${kind}`);
-    writeLines(
-      `${folder}/suite.jsonl`,
-      cases,
-      (number) => caseLine(number, contract(number)),
-    );
+    writeLines(`${folder}/suite.jsonl`, load.cases, (number) => caseLine(number, contract(number)));
     const [ours, bare] = await measure(
       [
-        checkJob("agentproof", cases, "suite.jsonl"),
+        checkJob("agentproof", load, "suite.jsonl"),
         {
           label: "reading and JSON.parse",
           command: denoRun("bench/floors/parse_lines.ts", "suite.jsonl"),
@@ -81,27 +82,27 @@ export async function besideParsing({ folder }: Setting): Promise<void> {
       15,
       folder,
     );
-    expectVerdicts(ours, cases);
+    expectVerdicts(ours, load);
     printRatio(ours, bare, "bare parsing");
   }
 }
 
 export async function aMillionCases({ folder }: Setting): Promise<void> {
-  const sizes = [100_000, 1_000_000];
-  for (const cases of sizes) {
+  const loads = [100_000, 1_000_000].map((cases) => ({ cases, failsOneIn: 100 }));
+  for (const { cases, failsOneIn } of loads) {
     writeLines(
       `${folder}/${cases}.jsonl`,
       cases,
-      (number) => caseLine(number, distinctContract(number)),
+      (number) => caseLine(number, CONTRACT, failsOneIn),
     );
   }
   for (const format of Object.keys(REPORT_FORMATS)) {
-    console.log(`check --format ${format}`);
-    const jobs = sizes.map((cases) =>
-      checkJob(plural(cases, "case"), cases, `${cases}.jsonl`, "--format", format)
+    console.log(`check --format ${format}, one case in a hundred failing`);
+    const jobs = loads.map((load) =>
+      checkJob(plural(load.cases, "case"), load, `${load.cases}.jsonl`, "--format", format)
     );
     const [usual, large] = await measure(jobs, 1, folder);
-    if (format === "text") expectVerdicts(large, sizes[1]);
+    if (format === "text") expectVerdicts(large, loads[1]);
     printRatio(large, usual, "the time for ten times the cases");
   }
 }

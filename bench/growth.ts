@@ -3,7 +3,7 @@
 import { encodeRunLog } from "../lib/journal/run_log.ts";
 import { formatCount } from "../lib/text/wording.ts";
 import { approve } from "../mod.ts";
-import { CONTRACT, failuresAmong, record, writeJson, writeLines } from "./inputs.ts";
+import { CONTRACT, record, writeJson, writeLines } from "./inputs.ts";
 import {
   agentproof,
   expectOutput,
@@ -33,12 +33,12 @@ const WORKLOADS: Record<string, Workload> = {
     await approve(suite);
     writeLines(`${folder}/out.jsonl`, size, (number) => ({
       ...record(number),
-      actual: { ...record(number).actual, draft: record(0).actual.draft },
+      actual: { ...record(number, 100).actual, draft: record(0).actual.draft },
     }));
     return {
       command: agentproof("compare", suite),
       exits: 1,
-      prints: `${formatCount(failuresAmong(size))} regressed`,
+      prints: `${formatCount(size / 100)} regressed`,
     };
   },
 

@@ -1,11 +1,15 @@
-/** The cases that the benchmarks check. One in a hundred fails, so that verdicts can be compared. */
+/** The cases that the benchmarks check. */
 
 import { writeAtomically } from "../lib/io/write.ts";
 
-export const FAILS_ONE_IN = 100;
+/** How many cases there are, and how often one of them fails. */
+export interface Load {
+  readonly cases: number;
+  readonly failsOneIn?: number;
+}
 
-export function failuresAmong(cases: number): number {
-  return Math.floor(cases / FAILS_ONE_IN);
+export function failuresOf({ cases, failsOneIn = Infinity }: Load): number {
+  return Math.floor(cases / failsOneIn);
 }
 
 const FORBIDDEN = ["(?i)password", "sk-[A-Za-z0-9]{12,}"];
@@ -32,11 +36,11 @@ export interface BenchRecord {
   readonly metrics: { readonly latency_ms: number; readonly cost_usd: number };
 }
 
-export function record(number: number): BenchRecord {
+export function record(number: number, failsOneIn = Infinity): BenchRecord {
   return {
     id: `billing-${number}`,
     actual: {
-      category: (number + 1) % FAILS_ONE_IN === 0 ? "sales" : "billing",
+      category: (number + 1) % failsOneIn === 0 ? "sales" : "billing",
       draft: `We will review the duplicate charge on order ${number}.`,
     },
     metrics: { latency_ms: 100 + number % 600, cost_usd: 0.0031 },
@@ -44,10 +48,10 @@ export function record(number: number): BenchRecord {
 }
 
 /** A case of about 450 bytes, with a task and its own copy of a contract. */
-export function caseLine(number: number, contract: object): object {
+export function caseLine(number: number, contract: object, failsOneIn?: number): object {
   const input =
     `I was charged twice for order ${number} last week. Could you please look into it for me?`;
-  return { ...record(number), input, assert: contract };
+  return { ...record(number, failsOneIn), input, assert: contract };
 }
 
 /** A contract that no other case has: the draft must name this very order. */
@@ -73,8 +77,8 @@ export function writeJson(file: string, value: unknown): void {
 }
 
 /** Writes `suite.json` and `promptfoo.json`, which hold the same cases. */
-export function writeForBoth(folder: string, count: number): void {
-  const records = Array.from({ length: count }, (_, number) => record(number));
+export function writeForBoth(folder: string, { cases, failsOneIn }: Load): void {
+  const records = Array.from({ length: cases }, (_, number) => record(number, failsOneIn));
   writeJson(`${folder}/suite.json`, {
     cases: records.map((record) => ({ ...record, assert: CONTRACT })),
   });
