@@ -1,6 +1,7 @@
 /** The command line that approves just what was compared. */
 
 import { maskCredentials } from "../secrets/mask.ts";
+import { shellWord } from "../text/shell.ts";
 import type { ApproveOptions } from "./approve.ts";
 
 /** `plugins` are the files that the options' `assertions` came from. */
@@ -27,9 +28,5 @@ export function approveCommand(
     ...strict ? ["--strict"] : [],
     ...outputs === false ? ["--no-outputs"] : [],
   ];
-  return `agentproof approve ${words.map((word) => quoted(maskCredentials(word))).join(" ")}`;
-}
-
-function quoted(word: string): string {
-  return /^[\w./-][\w./:=@+,-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return `agentproof approve ${words.map((word) => shellWord(maskCredentials(word))).join(" ")}`;
 }

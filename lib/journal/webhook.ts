@@ -5,6 +5,7 @@
 
 import { fileError } from "../io/files.ts";
 import { joinPath } from "../io/paths.ts";
+import { pause } from "../io/pause.ts";
 import { environment } from "../io/permissions.ts";
 import { writeAtomically } from "../io/write.ts";
 import { stringify, type Writable } from "../json/stringify.ts";
@@ -146,16 +147,4 @@ export class Webhook {
 function bodyOf(log: RunLog): string {
   const run = withoutCredentials(log) as unknown as Writable;
   return stringify({ version: 1, type: "run.routed", item: itemId(log), run });
-}
-
-function pause(milliseconds: number, signal?: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const end = () => {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", end);
-      resolve();
-    };
-    const timer = setTimeout(end, milliseconds);
-    signal?.addEventListener("abort", end);
-  });
 }

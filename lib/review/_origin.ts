@@ -8,6 +8,7 @@ import { Mask, maskCredentials } from "../secrets/mask.ts";
 import { formatOf, suiteNameOf } from "../suite/files.ts";
 import { Mistakes } from "../suite/mistakes.ts";
 import { parseSource } from "../suite/source.ts";
+import { namesASecret } from "../suite/target.ts";
 
 export interface Origin {
   readonly name: string;
@@ -54,6 +55,6 @@ function writtenKeys(target: Json | undefined): string[] {
     ...query.map((match) => match.slice(1)),
     ...Object.entries(isObject(headers) ? headers : {}),
   ]
-    .filter(([name]) => /auth|key|token|secret|password|cookie/i.test(name))
+    .filter(([name]) => namesASecret(name))
     .flatMap(([, value]) => typeof value === "string" && !value.includes("${") ? value : []);
 }

@@ -1,5 +1,6 @@
 /** Sends one task until it is answered: a time limit for each call, and back-off between calls. */
 
+import { pause } from "../io/pause.ts";
 import type { Json } from "../json/value.ts";
 import { formatCount } from "../text/wording.ts";
 import { CallFailure, type Target, type Task } from "./target.ts";
@@ -91,16 +92,4 @@ function backOff(attempts: number): number {
 
 function seconds(milliseconds: number): string {
   return `${formatCount(milliseconds / 1000)} s`;
-}
-
-function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const end = () => {
-      clearTimeout(timer);
-      signal.removeEventListener("abort", end);
-      resolve();
-    };
-    const timer = setTimeout(end, milliseconds);
-    signal.addEventListener("abort", end);
-  });
 }

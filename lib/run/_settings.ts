@@ -2,7 +2,7 @@
 
 import { environment } from "../io/permissions.ts";
 import { inputError } from "../results/diagnostic.ts";
-import { isWebAddress } from "../suite/target.ts";
+import { isWebAddress, namesASecret } from "../suite/target.ts";
 
 /** Reads a variable; `undefined` if it is unset or blank. */
 export type Settings = (variable: string) => string | undefined;
@@ -40,6 +40,5 @@ export function baseUrl(settings: Settings, variable: string, hosted: string): s
 
 /** The secrets in a header, if its name says that it has any: with and without `Bearer`. */
 export function secretsInHeader(name: string, value: string): string[] {
-  const isSecret = /auth|key|token|secret|password|cookie/i.test(name);
-  return isSecret ? [value.trim().replace(/^(bearer|basic|token) +/i, "")] : [];
+  return namesASecret(name) ? [value.trim().replace(/^(bearer|basic|token) +/i, "")] : [];
 }

@@ -10,6 +10,7 @@ import { painter } from "../../reporters/color.ts";
 import { drawDiagnostic } from "../../reporters/diagnostic.ts";
 import { maskCredentials } from "../../secrets/mask.ts";
 import { printable } from "../../text/printable.ts";
+import { shellWord } from "../../text/shell.ts";
 import { formatCount, plural } from "../../text/wording.ts";
 import { type Arguments, usageError } from "../arguments.ts";
 import type { Command, Verdict } from "../command.ts";
@@ -53,7 +54,7 @@ async function writeStarter(args: Arguments): Promise<Verdict> {
     `Wrote ${file}, with two cases that pass.`,
     "",
     "Next:",
-    `  1. Check it:  agentproof check ${asWord(file)}`,
+    `  1. Check it:  agentproof check ${shellWord(file)}`,
     '  2. Change an "actual" in it and check again, to see a failure.',
     "  3. Draft a contract from outputs of your own:  agentproof init out.jsonl",
   ]);
@@ -115,11 +116,6 @@ function describe({ file, suite, report: { summary } }: Draft): string[] {
     "",
     "Next:",
     "  1. Read it, and add what a right answer must say. It knows only what was recorded.",
-    `  2. Check it:  agentproof check ${asWord(file)}`,
+    `  2. Check it:  agentproof check ${shellWord(file)}`,
   ];
-}
-
-/** A file's name as it can be pasted into a shell. */
-function asWord(file: string): string {
-  return /^[\w./:@+,=-]+$/.test(file) ? file : `'${file.replaceAll("'", "'\\''")}'`;
 }

@@ -15,6 +15,7 @@ import { formatCount, formatUsd } from "../../text/wording.ts";
 import { type Arguments, usageError } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { checkOptions, deliver, JUDGING_FLAGS, VERBOSE_FLAG } from "../judging.ts";
+import { LOGS_FLAG } from "../logs.ts";
 import { Output, outputFlags } from "../output.ts";
 
 const TASK_MODEL = "claude-haiku-5-5";
@@ -44,7 +45,7 @@ export const run: Command = {
     timeout: { value: "SECONDS", help: "The limit for each call (default: 120)" },
     retries: { value: "N", help: "More attempts after a 429, 5xx or lost request (default: 2)" },
     "max-cost": { value: "USD", help: "Send no more tasks once this much is spent" },
-    logs: { value: "DIR", help: "The folder for the logs (default: logs)" },
+    ...LOGS_FLAG,
     resume: { help: "Send only the tasks that the logs have no answer to" },
     shard: { value: "I/N", help: "Run only part I of N, such as 2/4" },
     record: { value: "FILE", help: "Write the answers, unmasked, for check to replay" },
