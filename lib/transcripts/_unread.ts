@@ -1,6 +1,7 @@
 /** Looks through what a reader passes over, so that a call in a strange shape is never "no calls". */
 
 import { isEmpty, isList, isObject } from "../json/value.ts";
+import type { Conversation } from "./_conversation.ts";
 import { type Node, quoted } from "./_node.ts";
 import type { TranscriptError } from "./transcript.ts";
 
@@ -13,6 +14,17 @@ const CHUNK_TYPE = /(^|[_.-])(delta|chunk)$|^(message|content_block)_(start|stop
 export const KNOWN_SHAPES =
   "save messages or response bodies from OpenAI, Anthropic, Gemini, the Vercel AI SDK or " +
   'LangChain, or an OTLP trace; or give the trial "actual" and "tool_calls" instead';
+
+/** The parts of a request that instruct the model, in shapes much like calls and messages. */
+export const DEFINITION_KEYS = [
+  "tools",
+  "functions",
+  "function_call",
+  "tool_choice",
+  "response_format",
+  "systemInstruction",
+  "system_instruction",
+];
 
 /** Whether a type tag is that of an event in a stream. */
 export function isChunk({ type }: Node): boolean {
@@ -39,26 +51,60 @@ export function skip(unknown: Node): void {
 
 /** Refuses a field that is named like a call and is not among those that were `read`. */
 export function refuseCallFields(holder: Node, read: readonly string[] = []): void {
-  for (const [key, child] of holder.fields()) {
-    const { value = null } = child;
-    if (!CALL_KEY.test(key) || read.includes(key) || isEmpty(value)) continue;
-    if (typeof value === "object" || typeof value === "string") throw unreadCall(child, key);
-  }
+  const found = callField(holder, read);
+  if (found) throw unreadCall(...found);
 }
 
 /** Refuses a call at any depth, outside the fields that were `read`. */
 export function refuseCallsWithin(root: Node, read: readonly string[] = []): void {
+  const found = callWithin(root, read);
+  if (found) throw unreadCall(...found);
+}
+
+/**
+ * Refuses calls that were saved beside a response, as in its request, outside the fields that are
+ * `read`. After earlier entries with calls, these are taken to repeat them.
+ */
+export function refuseCallsBeside(
+  response: Node,
+  read: readonly string[],
+  conversation: Conversation,
+): void {
+  if (conversation.callCount > 0) return;
+  const [place] = callWithin(response, [...read, ...DEFINITION_KEYS, "usage", "metadata"]) ?? [];
+  if (place === undefined) return;
+  throw place.error(
+    "this looks like a tool call, but is saved beside the response, where it is not read",
+    "save the earlier messages and the response as one list, with the response last",
+  );
+}
+
+/** Something that looks like a call, and the key or type that makes it look so. */
+type Sighting = readonly [place: Node, tag: string];
+
+function callField(holder: Node, read: readonly string[]): Sighting | undefined {
+  for (const [key, child] of holder.fields()) {
+    const { value = null } = child;
+    if (!CALL_KEY.test(key) || read.includes(key) || isEmpty(value)) continue;
+    if (typeof value === "object" || typeof value === "string") return [child, key];
+  }
+  return undefined;
+}
+
+function callWithin(root: Node, read: readonly string[]): Sighting | undefined {
   const pending = [root];
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
     if (isList(node.value)) {
       for (const item of node.items()) pending.push(item);
     } else if (isObject(node.value)) {
       const known = node === root ? read : [];
-      if (known.length === 0 && isShapedLikeCall(node)) throw unreadCall(node, node.type);
-      refuseCallFields(node, known);
+      if (known.length === 0 && isShapedLikeCall(node)) return [node, node.type];
+      const found = callField(node, known);
+      if (found) return found;
       for (const [key, child] of node.fields()) if (!known.includes(key)) pending.push(child);
     }
   }
+  return undefined;
 }
 
 function isShapedLikeCall(node: Node): boolean {

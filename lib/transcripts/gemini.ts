@@ -6,7 +6,7 @@ import { readContent, readMessage, readPrompt, readTurn } from "./_message.ts";
 import type { Node } from "./_node.ts";
 import type { Reader } from "./_reader.ts";
 import { stopOf } from "./_stop.ts";
-import { streamError } from "./_unread.ts";
+import { refuseCallsBeside, streamError } from "./_unread.ts";
 
 /** Reads a Gemini body or content. */
 export const gemini: Reader = {
@@ -29,6 +29,7 @@ function get(node: Node, camelCase: string): Node {
 }
 
 function readBody(body: Node, conversation: Conversation): void {
+  refuseCallsBeside(body, ["candidates", "parsed"], conversation);
   const [candidate] = body.get("candidates").items();
   if (candidate !== undefined) {
     // Chunks have the shape of a body, but only the last one says why it ended.

@@ -5,7 +5,7 @@ import { readContent, readParts } from "./_message.ts";
 import type { Node } from "./_node.ts";
 import type { Reader } from "./_reader.ts";
 import { stopOf } from "./_stop.ts";
-import { refuseCallFields } from "./_unread.ts";
+import { refuseCallFields, refuseCallsBeside } from "./_unread.ts";
 
 const TOOL_STEP =
   /^(function|mcp_server_tool|code_execution|file_search|google_maps|google_search|processing|retrieval|url_context)_(call|result)$/;
@@ -37,6 +37,7 @@ function isOpenaiItem(step: Node): boolean {
 
 function readBody(body: Node, conversation: Conversation): void {
   refuseCallFields(body);
+  refuseCallsBeside(body, ["steps", "outputs"], conversation);
   conversation.beginTurn();
   // Before `steps` there was `outputs`, which held text parts directly.
   const text = readParts(body.get("steps", "outputs").items(), conversation, readStep);

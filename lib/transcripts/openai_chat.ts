@@ -13,7 +13,7 @@ import { isFromModel, readContent, readPrompt, readTurn } from "./_message.ts";
 import type { Node } from "./_node.ts";
 import type { Reader } from "./_reader.ts";
 import { stopOf } from "./_stop.ts";
-import { KNOWN_SHAPES, refuseCallFields, streamError } from "./_unread.ts";
+import { KNOWN_SHAPES, refuseCallFields, refuseCallsBeside, streamError } from "./_unread.ts";
 
 const KEYS = ["content", "tool_calls", "function_call", "refusal", "audio"];
 
@@ -48,6 +48,7 @@ function readBody(body: Node, conversation: Conversation): void {
   if (choice.has("delta") || body.get("object").value === "chat.completion.chunk") {
     throw streamError(body);
   }
+  refuseCallsBeside(body, ["choices", "error"], conversation);
   const error = (body.has("error") ? body : choice).get("error");
   if (choice.has("message")) readAssistant(choice.get("message"), conversation);
   else if (stopOf(choice.get("finish_reason")) === "refused") conversation.beginTurn();
@@ -68,6 +69,7 @@ function readBody(body: Node, conversation: Conversation): void {
 
 function readOllamaBody(body: Node, conversation: Conversation): void {
   if (body.get("done").value !== true) throw streamError(body);
+  refuseCallsBeside(body, ["message"], conversation);
   readAssistant(body.get("message"), conversation);
   conversation.stopped(stopOf(body.get("done_reason")));
   conversation.used({

@@ -6,7 +6,7 @@ import { isFromModel, readContent, readPrompt } from "./_message.ts";
 import type { Node } from "./_node.ts";
 import type { Reader } from "./_reader.ts";
 import { stopOf } from "./_stop.ts";
-import { refuseCallFields, skip } from "./_unread.ts";
+import { refuseCallFields, refuseCallsBeside, skip } from "./_unread.ts";
 
 type ReadItem = (item: Node, conversation: Conversation) => void;
 
@@ -70,6 +70,7 @@ function readBody(body: Node, conversation: Conversation): void {
   const failed = body.has("error") || body.get("status").value === "failed";
   if (!isList(output.value) && !failed) throw output.expected("a list");
   refuseCallFields(body);
+  refuseCallsBeside(body, ["output", "output_parsed", "text", "error"], conversation);
   conversation.beginTurn();
   for (const item of output.items()) {
     if (item.type === "") throw item.get("type").expected("text");

@@ -5,7 +5,14 @@ import { listed } from "../text/wording.ts";
 import { Conversation } from "./_conversation.ts";
 import { Node, quoted } from "./_node.ts";
 import type { Reader } from "./_reader.ts";
-import { isChunk, KNOWN_SHAPES, refuseCallsWithin, skip, streamError } from "./_unread.ts";
+import {
+  DEFINITION_KEYS,
+  isChunk,
+  KNOWN_SHAPES,
+  refuseCallsWithin,
+  skip,
+  streamError,
+} from "./_unread.ts";
 import { anthropic } from "./anthropic.ts";
 import { batch } from "./batch.ts";
 import { errorBody } from "./error_body.ts";
@@ -36,17 +43,6 @@ const READERS: readonly Reader[] = [
 
 /** Where requests and frameworks keep the list of messages. */
 const LIST_KEYS = ["messages", "contents"];
-
-/** The parts of a request that instruct the model, in shapes much like calls and messages. */
-const DEFINITION_KEYS = [
-  "tools",
-  "functions",
-  "function_call",
-  "tool_choice",
-  "response_format",
-  "systemInstruction",
-  "system_instruction",
-];
 
 /**
  * Reads a list of messages, a response body, a batch result or a trace. Throws a

@@ -19,6 +19,7 @@ import {
 import type { Node } from "./_node.ts";
 import type { Reader } from "./_reader.ts";
 import { stopOf } from "./_stop.ts";
+import { refuseCallsBeside } from "./_unread.ts";
 
 /** A step lists its calls several times over, and repeats earlier steps' in its `response`. */
 const STEP_KEYS = [
@@ -74,6 +75,8 @@ function readStep(step: Node, conversation: Conversation): void {
     for (const call of step.get("toolCalls").items()) readCall(call, conversation);
     for (const result of step.get("toolResults").items()) readResult(result, conversation);
   });
+  // Saved without its `steps`, a result has the earlier steps' calls only here.
+  refuseCallsBeside(step.get("response"), ["body"], conversation);
   const reason = step.get("finishReason");
   conversation.stopped(stopOf(reason.has("unified") ? reason.get("unified") : reason));
   if (reason.value === "error") conversation.fail("the response failed");

@@ -11,6 +11,9 @@ const SPAN = ["resourceSpans", 0, "scopeSpans", 0, "spans", 0];
 const CHAT = { "gen_ai.operation.name": "chat" };
 const CHUNK = { type: "AIMessageChunk", content: "H" };
 const PIECE = { candidates: [{ content: { parts: [{ text: "H" }] } }] };
+const CALLED = { role: "assistant", tool_calls: [chatCall("1", "a")] };
+const ITEM = { type: "function_call", call_id: "1", name: "a", arguments: "{}" };
+const BESIDE = /beside the response/;
 
 const CASES: [string, Json, RegExp, Pointer][] = [
   ["text", "Hi", /^text is not a known shape/, []],
@@ -69,6 +72,31 @@ const CASES: [string, Json, RegExp, Pointer][] = [
     /both "messages" and a response/,
     ["response"],
   ],
+  ["calls in a Responses request", { input: [ITEM], output: [ITEM] }, BESIDE, ["input", 0]],
+  ["calls in a chat request", { sent: [CALLED], choices: [{ message: HI }] }, BESIDE, [
+    "sent",
+    0,
+    "tool_calls",
+  ]],
+  ["calls in Ollama's request", { sent: CALLED, done: true, message: HI }, BESIDE, [
+    "sent",
+    "tool_calls",
+  ]],
+  ["calls in Gemini's history", { history: [{ functionCall: { name: "a" } }], ...PIECE }, BESIDE, [
+    "history",
+    0,
+    "functionCall",
+  ]],
+  ["calls in an interaction's input", { object: "interaction", input: [ITEM] }, BESIDE, [
+    "input",
+    0,
+  ]],
+  [
+    "an AI SDK result without its steps",
+    { text: "Hi", finishReason: "stop", response: { messages: [saying({ type: "tool-call" })] } },
+    BESIDE,
+    ["response", "messages", 0, "content", 0],
+  ],
   ["a call with no name", { ...HI, tool_calls: [{ function: {} }] }, /no name/, [
     "tool_calls",
     0,
@@ -119,6 +147,14 @@ const CASES: [string, Json, RegExp, Pointer][] = [
     SPAN,
   ],
 ];
+
+Deno.test("a request beside a response may repeat the calls of earlier entries", () => {
+  const { calls } = readTranscript([
+    { input: [], tools: [{ name: "a", input: {} }], output: [ITEM] },
+    { input: [ITEM], output: [{ type: "message", ...HI }] },
+  ]);
+  assert.deepEqual(calls.map(({ name }) => name), ["a"]);
+});
 
 function failure(value: Json): TranscriptError | undefined {
   try {
