@@ -6,13 +6,14 @@ import { type Journal, newId } from "../journal/journal.ts";
 import type { RunLog } from "../journal/run_log.ts";
 import type { Webhook } from "../journal/webhook.ts";
 import { canonical, type Writable } from "../json/stringify.ts";
+import { InputError } from "../results/diagnostic.ts";
 import { type Concealment, Mask } from "../secrets/mask.ts";
 import type { SuiteFile } from "../suite/suite.ts";
 import { type Answer, trialOf } from "./_answer.ts";
 import type { Connection } from "./_connect.ts";
 import type { Recording } from "./_recording.ts";
-import { contractKey, keepForResume, keptIn } from "./_resume.ts";
-import { type Verdict, verdictOf } from "./_verdict.ts";
+import { contractKey, keepAnswer, keepVerdict, keptIn } from "./_resume.ts";
+import { noVerdict, type Verdict, verdictOf } from "./_verdict.ts";
 import type { Task } from "./target.ts";
 
 /** A task, with the case that it is a trial of. */
@@ -49,29 +50,29 @@ export class Clerk {
     this.#names = new Mask(this.#conceal);
   }
 
-  /** Judges and logs an answer. `earlier` is the log that it was taken from, if it is not new. */
+  /**
+   * Judges and logs an answer. `earlier` is the log that it was taken from, if it is not new. If a
+   * check cannot be made, the answer is logged before the `InputError` is thrown: it is paid for.
+   */
   enter(job: Job, answer: Answer, started: Date, earlier?: RunLog): Entry {
-    const { suite, connection: { model }, journal, webhook, recording, strict } = this.#office;
+    const { suite, journal, webhook, recording, strict } = this.#office;
     const { subject } = job;
-    const result = this.#judge(subject, answer);
+    let result: TrialResult;
+    try {
+      result = this.#judge(subject, answer);
+    } catch (error) {
+      if (error instanceof InputError && !earlier) this.#logUnjudged(job, answer, started, error);
+      throw error;
+    }
     const mask = maskFor(subject.contract, result.trial, this.#conceal);
     const verdict = verdictOf(subject, result, mask);
     recording?.add(job, answer, result, (altered) => this.#judge(subject, altered));
     if (earlier && isSameVerdict(earlier, verdict)) {
       return { result, log: { ...earlier, ...verdict } };
     }
-    const log: RunLog = {
-      run_id: newId(started),
-      suite: this.#names.text(suite.name),
-      case: this.#names.text(job.id),
-      trial: job.trial,
-      task_key: job.key,
-      started_at: started.toISOString(),
-      model: model && this.#names.text(model),
-      ...verdict,
-    };
-    const contract = () => contractKey(suite, subject, strict);
-    const resume = keepForResume(answer, result, mask, contract);
+    const log = this.#logOf(job, started, verdict);
+    const resume = keepAnswer(answer, result.trial, mask) ??
+      keepVerdict(answer, result, contractKey(suite, subject, strict));
     if (log.routed_to_human) webhook?.post(log);
     // A second verdict on the same answer must not add its cost to the totals again.
     const { cost_usd: _paid, ...unpaid } = log.metrics;
@@ -91,6 +92,32 @@ export class Clerk {
     const stands = !recording && kept.contract !== undefined &&
       kept.contract === contractKey(suite, job.subject, strict);
     return stands ? { result: kept.result, log } : "masked";
+  }
+
+  #logUnjudged(job: Job, answer: Answer, started: Date, { diagnostics }: InputError): void {
+    const { contract } = job.subject;
+    // With no check to make, judging only parses the output, which the mask must see decoded.
+    const { trial } = this.#judge(
+      { ...job.subject, contract: { ...contract, checks: [] } },
+      answer,
+    );
+    const mask = maskFor(contract, trial, this.#conceal);
+    const log = this.#logOf(job, started, noVerdict(trial, diagnostics, mask));
+    this.#office.journal.write({ ...log, resume: keepAnswer(answer, trial, mask) });
+  }
+
+  #logOf(job: Job, started: Date, verdict: Verdict): RunLog {
+    const { suite, connection: { model } } = this.#office;
+    return {
+      run_id: newId(started),
+      suite: this.#names.text(suite.name),
+      case: this.#names.text(job.id),
+      trial: job.trial,
+      task_key: job.key,
+      started_at: started.toISOString(),
+      model: model && this.#names.text(model),
+      ...verdict,
+    };
   }
 
   #judge(subject: Case, answer: Answer): TrialResult {

@@ -60,20 +60,31 @@ interface KeptVerdict extends Pick<TrialResult, "status" | "unforgivable" | "pro
   readonly cost_usd?: number;
 }
 
-/** What to keep of an answer. A call that gave none is worth making again, and keeps nothing. */
-export function keepForResume(
+/** The answer itself, if it may be kept. A call that gave none is worth making again. */
+export function keepAnswer(
   { record, recorded }: Answer,
-  { status, trial, problems, unforgivable }: TrialResult,
+  trial: Trial,
   mask: Mask,
-  contract: () => string | undefined,
+): Json | undefined {
+  return hasOutput(recorded) && !hasSomethingToMask(record, trial, mask)
+    ? sealed({ record })
+    : undefined;
+}
+
+/** The verdict in place of an answer that may not be kept. `contract` is its `contractKey`. */
+export function keepVerdict(
+  { recorded }: Answer,
+  { status, trial, problems, unforgivable }: TrialResult,
+  contract: string | undefined,
 ): Json | undefined {
   if (!hasOutput(recorded)) return undefined;
-  // The seal tells whether the log has been edited since, as `sanitize` would.
-  const sealed = (kept: Json) => ({ kept, seal: digest(kept) });
-  if (!hasSomethingToMask(record, trial, mask)) return sealed({ record });
-  const { cost_usd } = trial.metrics;
-  const verdict = { contract: contract(), status, unforgivable, problems, cost_usd };
+  const verdict = { contract, status, unforgivable, problems, cost_usd: trial.metrics.cost_usd };
   return sealed(JSON.parse(JSON.stringify(verdict)));
+}
+
+/** The seal tells whether the log has been edited since, as `sanitize` would. */
+function sealed(kept: Json): Json {
+  return { kept, seal: digest(kept) };
 }
 
 /** JSON within a text is looked at decoded too, where no escape can hide anything. */

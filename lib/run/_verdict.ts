@@ -5,8 +5,9 @@ import type { Check } from "../engine/contract.ts";
 import type { TrialResult } from "../engine/judge.ts";
 import type { RunLog } from "../journal/run_log.ts";
 import type { Json } from "../json/value.ts";
+import type { Diagnostic } from "../results/diagnostic.ts";
 import type { Validation } from "../results/report.ts";
-import type { ToolCall } from "../results/trial.ts";
+import type { ToolCall, Trial } from "../results/trial.ts";
 import type { Mask } from "../secrets/mask.ts";
 import { truncate } from "../text/wording.ts";
 
@@ -16,21 +17,45 @@ export type Verdict = Omit<RunLog, "run_id" | "suite" | "case" | "trial" | "star
 const REASON_WIDTH = 300;
 
 export function verdictOf(subject: Case, result: TrialResult, mask: Mask): Verdict {
-  const { input = null, actual = null, calls, stop, metrics } = result.trial;
-  const error = result.trial.error === undefined ? undefined : mask.text(result.trial.error);
-  const validations = validationsOf(subject, result, error);
+  const shown = maskedTrial(result.trial, mask);
+  const validations = validationsOf(subject, result, shown.error);
   const routing_reasons = reasonsToRoute(validations, result);
+  return {
+    ...shown,
+    status: result.status,
+    routed_to_human: routing_reasons.length > 0,
+    routing_reasons,
+    validations,
+  };
+}
+
+/** For a trial whose checks could not be made. That is the suite's fault, so it is not routed. */
+export function noVerdict(trial: Trial, faults: readonly Diagnostic[], mask: Mask): Verdict {
+  return {
+    ...maskedTrial(trial, mask),
+    status: "errored",
+    routed_to_human: false,
+    routing_reasons: [],
+    validations: faults.map(({ rule, severity, message }) => ({
+      rule,
+      severity,
+      passed: false,
+      message: mask.message(message),
+    })),
+  };
+}
+
+function maskedTrial(
+  { input = null, actual = null, calls, stop, error, metrics }: Trial,
+  mask: Mask,
+): Pick<Verdict, "input" | "actual" | "tool_calls" | "stop" | "error" | "metrics"> {
   return {
     input: mask.value(input),
     actual: mask.value(actual),
     tool_calls: calls?.map((call) => maskedCall(call, mask)),
     stop,
-    error,
+    error: error === undefined ? undefined : mask.text(error),
     metrics: Object.fromEntries(Object.entries(metrics).map(([k, v]) => [mask.message(k), v])),
-    status: result.status,
-    routed_to_human: routing_reasons.length > 0,
-    routing_reasons,
-    validations,
   };
 }
 

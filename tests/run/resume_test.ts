@@ -129,3 +129,31 @@ Deno.test("resumed answers are recorded whole", async () => {
   const replay = await check(b.scratch.path("a.suite.json"), { recordings: [record] });
   assert.deepEqual(statuses([...replay.suites[0].cases]), ["passed", "failed"]);
 });
+
+Deno.test("an answer is logged even if a check cannot be made, and judged once it can", async () => {
+  await using b = await bench(() => answer("a".repeat(100)));
+  const undecidable = checking({ matches: { result: "(a+)+\\1b" } });
+  await assert.rejects(b.run(undecidable), { name: "InputError" });
+  await assert.rejects(b.run(undecidable, { resume }), { name: "InputError" });
+  const gist = ({ status, routed_to_human, validations }) => [
+    status,
+    routed_to_human,
+    validations.map(({ rule, passed }) => [rule, passed]),
+  ];
+  assert.deepEqual(b.logs().map(gist), [["errored", false, [["matches", false]]]]);
+  assert.equal((await b.run(checking({ matches: { result: "b" } }), { resume })).status, "failed");
+  assert.equal(b.mock.requests.length, 1);
+});
+
+Deno.test("an answer that a plugin throws on is masked, and leaves no verdict", async () => {
+  await using b = await bench(() => ({ text: '{"result": "\\u0073wordfish", "confidence": 1}' }));
+  const compile = () => ({ actual }) => {
+    throw new Error(`cannot read ${actual.result}`);
+  };
+  const assertions = [defineAssertion({ key: "own", description: "Ours.", compile })];
+  const suite = checking({ own: true, forbidden: ["sword\\w+"] });
+  await assert.rejects(b.run(suite, { assertions }), /could not be made/);
+  assert.equal(b.logs()[0].actual.result, "[masked:forbidden]");
+  assert.doesNotMatch(b.logTexts()[0], /wordfish/);
+  await assert.rejects(b.run(suite, { assertions, resume }), /could not be made/);
+});
