@@ -16,7 +16,7 @@ import type { Secrets } from "./_secrets.ts";
 import type { Task } from "./target.ts";
 
 const OWNER_ONLY = 0o600;
-const KEY_ECHOED = "the answer held the target's key, and its verdict depends on that";
+const KEY_ECHOED = "the answer held the target's key, and cannot be replayed without it";
 
 export class Recording {
   readonly #file: string;
@@ -39,9 +39,10 @@ export class Recording {
     const { metrics, error, actual = null, calls = [] } = live.trial;
     const whole = { ...answer.record, metrics, ...error !== undefined && { error } };
     let record: JsonObject = this.#secrets.hide(whole);
-    if (!jsonEquals(record, whole)) {
-      const replayed = readRecord(record);
-      if (typeof replayed === "string" || !isSameVerdict(judge(replayed), live)) {
+    if (!jsonEquals(record, whole) || this.#showsKey(live)) {
+      const read = readRecord(record);
+      const replayed = typeof read === "string" ? undefined : judge(read);
+      if (!replayed || !isSameVerdict(replayed, live) || this.#showsKey(replayed)) {
         record = { metrics: record.metrics, error: KEY_ECHOED };
         this.#altered++;
       }
@@ -79,6 +80,12 @@ export class Recording {
         "stop the agent from repeating its key, and record again",
       ),
     ];
+  }
+
+  /** A key that is escaped, or split between two blocks, shows only once the record is read. */
+  #showsKey({ trial: { actual = null, replies = [], calls = [] } }: TrialResult): boolean {
+    const said = [actual, replies, calls] as Json;
+    return !jsonEquals(this.#secrets.hide(said), said);
   }
 }
 

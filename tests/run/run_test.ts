@@ -202,3 +202,11 @@ Deno.test("hiding the target's key does not turn a recording green", async () =>
   assert.equal(replay.status, "failed");
   assert.match(b.warnings[0].message, /held the target's key/);
 });
+
+Deno.test("a key that shows only once the answer is decoded is not recorded", async () => {
+  const escaped = MOCK_KEY.replace("/", "\\u002f");
+  await using b = await bench(() => ({ text: `{"result": "${escaped}", "confidence": 1}` }));
+  await b.run(suiteOf(["a"]), { record: b.scratch.path("out.jsonl") });
+  assert.doesNotMatch(b.scratch.read("out.jsonl"), /orange|canoe/);
+  assert.match(b.warnings[0].message, /held the target's key/);
+});
