@@ -54,7 +54,7 @@ export function readRecord(value: Json): Answer | string {
   if (mistake) {
     return `the answer is unreadable at ${formatPointer(mistake.at)}: ${mistake.message}`;
   }
-  return hasOutput(recorded) || recorded.error !== undefined
+  return hasOutput(recorded) || (recorded.error ?? recorded.transcript?.error) !== undefined
     ? { record, recorded }
     : 'the record has no "actual", "transcript", "tool_calls" or "error"';
 }

@@ -125,6 +125,15 @@ for (const provider of ["anthropic", "openai"]) {
     }
   });
 
+  Deno.test(`${provider}: an error that comes with status 200 is named as one`, async () => {
+    const body = { type: "error", error: { message: `no route for ${MOCK_KEY}` } };
+    await using b = await bench(() => ({ status: 200, body }));
+    const { cases } = await b.run(suiteOf(["a"], { target }));
+    assert.deepEqual(statuses(cases), ["errored"]);
+    assert.equal(b.logs()[0].error, "the provider answered with an error");
+    assert.doesNotMatch(b.logTexts()[0], /orange/);
+  });
+
   Deno.test(`${provider}: a redirect is not followed`, async () => {
     await using elsewhere = await startMock();
     await using b = await bench(({ path }) => ({
