@@ -86,13 +86,20 @@ function guessId(records: readonly JsonObject[], keys: readonly string[], file: 
   );
   const { actual } = guessMap(keys);
   const id = guessMap(usable).id ?? usable.find((key) => /[a-z](_id|Id)$/.test(key)) ??
-    usable.find((key) => key !== actual && new Set(valuesOf(key)).size === records.length);
+    usable.find((key) => key !== actual && couldBeIds(valuesOf(key)));
   if (id !== undefined) return formatPointer([id]);
   const found = keys.length > 0 ? `; their keys are ${listed(keys, "and", 20)}` : "";
   throw inputError("recordings", `nothing in the records looks like an id${found}`, {
     place: { file },
     help: 'give each record an "id", or say where it is with --map id=PATH',
   });
+}
+
+/** Measurements differ from record to record too, so numbers must count up without a gap. */
+function couldBeIds(values: readonly Json[]): boolean {
+  if (new Set(values).size < values.length) return false;
+  return !values.every((value) => typeof value === "number") ||
+    Math.max(...values) - Math.min(...values) === values.length - 1;
 }
 
 function guessOutput(records: readonly JsonObject[], keys: readonly string[]): WrittenMap {

@@ -245,6 +245,13 @@ Deno.test("the map of a foreign record is guessed from names and shapes", async 
   }
 });
 
+Deno.test("a counter is taken for the id, and a measurement is not", async () => {
+  const timed = [412, 388, 701].map((ms) => ({ output: "a", ms }));
+  await assert.rejects(drafted(timed), /looks like an id/);
+  using draft = await drafted(timed.map((record, row) => ({ ...record, row })));
+  assert.equal(draft.suite.recordings.map.id, "row");
+});
+
 Deno.test("recordings with nothing to draft from are refused", async () => {
   for (
     const [records, message, options] of [
