@@ -38,13 +38,18 @@ export interface Reviews {
  *
  * @example
  * ```ts
- * import { openReviews } from "@agentproof/cli";
+ * import { loadSuite, openReviews, run } from "@agentproof/cli";
  * import assert from "node:assert/strict";
  *
- * const reviews = await openReviews("tests/fixtures/journal-v1");
+ * const suite = await loadSuite({ harness: true, cases: [{ id: "sum", input: "2 + 2" }] });
+ * const logs = await Deno.makeTempDir();
+ * await run(suite, { target: () => ({ result: 5, confidence: 0.5 }), logs });
+ *
+ * const reviews = await openReviews(logs);
  * const [{ id }] = reviews.list().items;
  *
- * assert.equal(reviews.show(id).state, "pending");
+ * assert.equal(reviews.reject(id, { corrected: 4 }).state, "rejected");
+ * await Deno.remove(logs, { recursive: true });
  * ```
  */
 export async function openReviews(logs?: string): Promise<Reviews> {
@@ -84,12 +89,17 @@ export interface HistoryOptions {
  *
  * @example
  * ```ts
- * import { readHistory } from "@agentproof/cli";
+ * import { loadSuite, readHistory, run } from "@agentproof/cli";
  * import assert from "node:assert/strict";
  *
- * const { summary } = await readHistory({ logs: "tests/fixtures/journal-v1" });
+ * const suite = await loadSuite({ harness: true, cases: [{ id: "sum", input: "2 + 2" }] });
+ * const logs = await Deno.makeTempDir();
+ * await run(suite, { target: () => ({ result: 5, confidence: 0.5 }), logs });
  *
- * assert.equal(summary.passed + summary.failed, summary.runs);
+ * const { summary } = await readHistory({ logs, since: "7d" });
+ *
+ * assert.equal(summary.routed_to_human, 1);
+ * await Deno.remove(logs, { recursive: true });
  * ```
  */
 export async function readHistory({ logs, since }: HistoryOptions = {}): Promise<History> {
@@ -105,12 +115,17 @@ export async function readHistory({ logs, since }: HistoryOptions = {}): Promise
  *
  * @example
  * ```ts
- * import { readHistory, renderHistory } from "@agentproof/cli";
+ * import { loadSuite, readHistory, renderHistory, run } from "@agentproof/cli";
  * import assert from "node:assert/strict";
  *
- * const history = await readHistory({ logs: "tests/fixtures/journal-v1" });
+ * const suite = await loadSuite({ harness: true, cases: [{ id: "sum", input: "2 + 2" }] });
+ * const logs = await Deno.makeTempDir();
+ * await run(suite, { target: () => ({ result: 5, confidence: 0.5 }), logs });
  *
- * assert.match(await renderHistory(history, "markdown"), /### By rule/);
+ * const markdown = await renderHistory(await readHistory({ logs }), "markdown");
+ *
+ * assert.match(markdown, /### By rule/);
+ * await Deno.remove(logs, { recursive: true });
  * ```
  */
 export async function renderHistory(
