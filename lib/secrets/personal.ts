@@ -32,8 +32,9 @@ export function findPersonalData(text: string): Match[] {
   return withoutOverlaps(found);
 }
 
-// Latin, Greek and Cyrillic. Scripts that are written without spaces would swallow the sentence.
-const LETTER = "A-Za-z\\u00c0-\\u024f\\u0370-\\u052f";
+// Latin, Greek and Cyrillic, and accents that are stored apart from their letters. Scripts that are
+// written without spaces would swallow the sentence.
+const LETTER = "A-Za-z\\u00c0-\\u024f\\u0300-\\u052f";
 const ADDRESS = new RegExp(
   `@(?<=([${LETTER}\\d_](?:[${LETTER}\\d_.%+-]|(?<=\\w)'){0,63})@)` +
     `(?:[${LETTER}\\d-]{1,63}\\.){1,8}([${LETTER}]{2,24})(?![${LETTER}\\d])`,
@@ -47,7 +48,7 @@ function findEmails(text: string): Match[] {
     let start = index - name.length;
     if (text[start - 1] === "\\") start += /^(?:[nrt]|u[\da-f]{4})(?=.)|/i.exec(name)![0].length;
     const isLogin = name === "git" ||
-      /:\/\/[^\s/"]*$/.test(text.slice(Math.max(0, start - 80), start));
+      /:\/\/[^\s/"?#,]*$/.test(text.slice(Math.max(0, start - 80), start));
     const isPackage = /^@v?\d+\.\d+\./.test(domain) || FILE_ENDING.test(ending);
     if (!isLogin && !isPackage) found.push({ rule: "email", start, end: index + domain.length });
   }

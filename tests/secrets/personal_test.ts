@@ -32,6 +32,14 @@ for (const [rule, values] of Object.entries(PERSONAL)) {
   });
 }
 
+Deno.test("an address is found with its accents apart, and after a URL's host", () => {
+  const decomposed = "josé@correo.es".normalize("NFD");
+  assert.deepEqual(found(decomposed), [["email", decomposed]]);
+  for (const before of ["https://shop.example?to=", "https://shop.example,"]) {
+    assert.deepEqual(found(`${before}ann@example.com`), [["email", "ann@example.com"]], before);
+  }
+});
+
 Deno.test("what follows a number is not part of it", () => {
   assert.deepEqual(found("4111 1111 1111 1111 123"), [["card", "4111 1111 1111 1111"]]);
   assert.deepEqual(found("BE68 5390 0754 7034 BIC"), [["iban", "BE68 5390 0754 7034"]]);
