@@ -56,8 +56,10 @@ function findEmails(text: string): Match[] {
 }
 
 // A number stands alone: it is no part of a word, a decimal, an id with dashes, or a price.
-const OPENS = String.raw`(?:(?<![\w+$€£]|\d[.,]|\w-)|(?<=\\[nrt]))`;
+const OPENS = String.raw`(?:(?<![\w+$€£]|\d\.|\w-)|(?<=\\[nrt]))`;
 const CLOSES = String.raw`(?!\w|\.\d|-\w)`;
+// A comma after digits ends a field of a row, unless the two numbers are alone and make a decimal.
+const NO_FRACTION = String.raw`(?:(?=,\S)|(?<!(?<![\w,])\d{1,6},\d{13,16}))`;
 const GAP = String.raw`[ \u00a0\u2011\u2013-]`;
 const BREAK = String.raw`[ .\u00a0\u2011\u2013-]`;
 
@@ -91,7 +93,11 @@ function numberKinds(): Kind[] {
       String.raw`[A-Z]{2}\d\d(?:${GAP}?[A-Z\d]){11,30}|[a-z]{2}\d\d[a-z\d]{11,30}`,
       ibanLength,
     ),
-    kind("card", String.raw`[2-6]\d{3}(?:\d{9,12}|(?:${GAP}\d{3,6}){2,4})`, cardLength),
+    kind(
+      "card",
+      String.raw`[2-6]\d{3}(?:\d{9,12}${NO_FRACTION}|(?:${GAP}\d{3,6}){2,4})`,
+      cardLength,
+    ),
     kind("ssn", ssn("-"), unlessLabelled),
     kind("ssn", ssn(" ?"), ifLabelled(SSN_LABEL)),
     kind(

@@ -23,9 +23,18 @@ const PERSONAL = {
 };
 
 for (const [rule, values] of Object.entries(PERSONAL)) {
-  Deno.test(`${rule} is found exactly, in prose and beside escapes`, () => {
+  Deno.test(`${rule} is found exactly, in prose, in a row and beside escapes`, () => {
     for (const value of values) {
-      for (const text of [value, `It is ${value}.`, `"a\\n${value}\\nb"`, `请用${value}谢谢`]) {
+      for (
+        const text of [
+          value,
+          `It is ${value}.`,
+          `"a\\n${value}\\nb"`,
+          `请用${value}谢谢`,
+          `7,${value},8`,
+          `ann,7,${value}`,
+        ]
+      ) {
         assert.deepEqual(found(text), [[rule, value]], text);
       }
     }
@@ -62,6 +71,7 @@ Deno.test("order numbers, dates, prices and ids are not personal", () => {
       "ORD-415-555-2671 and 112-4567890-1234567",
       "2024-05-17 10:30:00+02:00, 17.05.2024, 1715941800000",
       "$1,234,567.89, +12345678.90, +1 000 000 000, 0.4111111111111111",
+      "0,4111111111111111, or 12,4111111111111111",
       "192.168.100.1001 and 10.200.100.25",
       "41111111-1111-1111-1111-111111111111",
       "1234567890123456785",
