@@ -56,16 +56,19 @@ function findEmails(text: string): Match[] {
 }
 
 // A number stands alone: it is no part of a word, a decimal, an id with dashes, or a price.
+// Only a phone's extension may touch it.
 const OPENS = String.raw`(?:(?<![\w+$€£]|\d\.|\w-)|(?<=\\[nrt]))`;
-const CLOSES = String.raw`(?!\w|\.\d|-\w)`;
+const CLOSES = String.raw`(?!(?!x\d)\w|\.\d|-\w|(?:,\d\d)?\s?€(?!\d))`;
 // A comma after digits ends a field of a row, unless the two numbers are alone and make a decimal.
 const NO_FRACTION = String.raw`(?:(?=,\S)|(?<!(?<![\w,])\d{1,6},\d{13,16}))`;
 const GAP = String.raw`[ \u00a0\u2011\u2013-]`;
 const BREAK = String.raw`[ .\u00a0\u2011\u2013-]`;
 
-const LABEL_END = String.raw`(?:[-_ ]?(?:number|num|no|id))?(?: is| was)?[\s"'\\:=#.]{0,6}$`;
+// Models dress labels and values in Markdown.
+const LABEL_END = String.raw`(?:[-_ ]?(?:number|num|no|id))?(?: is| was)?[\s"'\\:=#.*\x60(]{0,8}$`;
 const OTHER_LABEL = new RegExp(
-  `(?:order|invoice|tracking|ticket|ref|reference|serial|sku|part|isbn|imei|transaction)${LABEL_END}`,
+  "(?:order|invoice|tracking|ticket|confirmation|ref|reference|serial|sku|(?<![a-z])part|isbn|imei|" +
+    `transaction)${LABEL_END}`,
   "i",
 );
 const PHONE_LABEL = new RegExp(

@@ -51,6 +51,7 @@ Deno.test("an address is found with its accents apart, and after a URL's host", 
 
 Deno.test("what follows a number is not part of it", () => {
   assert.deepEqual(found("4111 1111 1111 1111 123"), [["card", "4111 1111 1111 1111"]]);
+  assert.deepEqual(found("415-555-2671x12"), [["phone", "415-555-2671"]]);
   assert.deepEqual(found("BE68 5390 0754 7034 BIC"), [["iban", "BE68 5390 0754 7034"]]);
   assert.deepEqual(found("+1 415 555 2671 24 hours"), [["phone", "+1 415 555 2671"]]);
 });
@@ -58,6 +59,9 @@ Deno.test("what follows a number is not part of it", () => {
 Deno.test("bare digits count only after a label", () => {
   assert.deepEqual(found('"phone_number": "4155552671"'), [["phone", "4155552671"]]);
   assert.deepEqual(found("My SSN is 123456789"), [["ssn", "123456789"]]);
+  assert.deepEqual(found("**Phone:** 4155552671"), [["phone", "4155552671"]]);
+  assert.deepEqual(found("**SSN**: `123456789`"), [["ssn", "123456789"]]);
+  assert.deepEqual(found("my counterpart is 415-555-2671"), [["phone", "415-555-2671"]]);
   assert.deepEqual(found("4155552671 and 123456789"), []);
 });
 
@@ -68,6 +72,9 @@ Deno.test("order numbers, dates, prices and ids are not personal", () => {
       "DE89370400440532013001",
       "000-12-3456, 666-12-3456, 123-00-4567",
       "order 4111111111111111, invoice no. 415-555-2671",
+      "**Order number:** 415-555-2671, Order ID: `4111111111111111`",
+      "your order (#4111111111111111), confirmation number 4111111111111111",
+      "+276 307 057 €, +507.317.991,00 €",
       "ORD-415-555-2671 and 112-4567890-1234567",
       "2024-05-17 10:30:00+02:00, 17.05.2024, 1715941800000",
       "$1,234,567.89, +12345678.90, +1 000 000 000, 0.4111111111111111",
