@@ -4,13 +4,14 @@ const FILLER = /x{8}|X{8}|0{8}/;
 const LABEL = /EXAMPLE|[Ee]xample|PLACEHOLDER|[Pp]laceholder|REDACTED|[Rr]edacted/;
 const INSTRUCTION = /(?:^|[-_])(?:your|insert|replace|paste)[-_][a-z]{2,}[-_]/i;
 
-// Parts of the tokens in GitHub's, Google's and Microsoft's own documentation and emulators.
+// Parts of the secrets in GitHub's, Google's, Microsoft's and MongoDB's own manuals and emulators.
 const DOCUMENTED = [
   "16C7e42F292c6912E771",
   "1B4a2e77838347a7E420",
   "DaGmWKa4JsXZ-HjGw7IS",
   "Eby8vdM02xNOcqFlqUwJ",
   "C2y6yDjf5/R+ob0N8A7C",
+  "D1fficultP",
 ];
 
 // For each letter from a to z, the letters that often follow it in English words.
@@ -54,7 +55,8 @@ export function isMadeOfWords(text: string): boolean {
   return natural >= pairs * 0.65 && odd <= pairs * 0.15;
 }
 
-const TEMPLATE = /^[$%:@][A-Za-z_]+%?$|^\$\d$|\$[{(]|%\(|^[<[{(#].*[>\]})]$|\{\{|\.\.\.|…|\*\*\*/;
+const TEMPLATE =
+  /^[$%:@][A-Za-z_]+%?$|^\$\d$|\$\{.*\}|\$\(.*\)|%\(\w+\)|^[<[{(#].*[>\]})]$|\{\{|\.\.\.|…|\*\*\*/;
 const STOCK_WORDS = new RegExp(
   "pass(?:w[o0]rd|wd|phrase)?|p(?:@|%40)ss(?:w[o0]rd)?|ps?wd?|secret|token|auth|key|api|" +
     "user(?:name)?|admin|root|guest|test(?:ing)?|demo|dev|local|default|dummy|fake|sample|" +
@@ -68,6 +70,7 @@ export function isStockPassword(password: string, user: string): boolean {
   if (
     password === user || [TEMPLATE, FILLER, LABEL, INSTRUCTION].some((sign) => sign.test(password))
   ) return true;
+  if (DOCUMENTED.some((part) => password.includes(part))) return true;
   if (/^(.)\1*$|^[A-Z]+(?:_[A-Z]+)+$/.test(password)) return true;
   return /^[-_.!]*(?:1|12|123|1234|12345|123456|12345678)?[-_.!]*$/
     .test(password.replace(STOCK_WORDS, ""));

@@ -129,6 +129,9 @@ Deno.test("what only looks like a credential is left alone", () => {
         "password",
         "${DB_PASSWORD}",
         "$PGPASS",
+        "$(password)",
+        "%(password)s",
+        "D1fficultP%40ssw0rd",
         "<password>",
         "{{pw}}",
         "****",
@@ -157,6 +160,12 @@ Deno.test("a password is covered when it holds an at sign, or has no user", () =
   assert.deepEqual(rulesIn(url("https", "x", syntheticKey("github-token"), "github.com")), [
     "github-token",
   ]);
+});
+
+Deno.test("a password is no template for holding the opening of one", () => {
+  for (const password of ["hP7N$(wfPc*16", "k2${Vq8-zLm", "Zr%(4tq!9W"]) {
+    assert.deepEqual(spansIn(url("postgres", "app", password, "db.internal")), [password]);
+  }
 });
 
 Deno.test("matches are in order and apart", () => {
