@@ -87,7 +87,7 @@ const ROWS: readonly Row[] = [
   // Code hosting and packages.
   ["github-token", "GitHub personal access token", "ghp_", `${ALNUM}{36,}`],
   ["github-oauth-token", "GitHub OAuth token", "gho_ ghu_ ghr_", `${ALNUM}{36,}`],
-  ["github-app-token", "GitHub App installation token", "ghs_", `\\d{1,20}_eyJ[\\w.-]{40,}(?<!\\.)|${ALNUM}{36,}`],
+  ["github-app-token", "GitHub App installation token", "ghs_", `${ALNUM}{36,}|[\\w.-]{36,}(?<!\\.)`],
   ["github-fine-grained-token", "GitHub fine-grained token", "github_pat_", "[\\w]{70,}"],
   ["gitlab-token", "GitLab personal access token", "glpat-", `${URL}{20,}(?:(?:\\.[a-z0-9]{2})?\\.[a-z0-9]{9})?`],
   ["gitlab-runner-token", "GitLab runner token", "glrt-", `${URL}{20,}(?:(?:\\.[a-z0-9]{2})?\\.[a-z0-9]{9})?`],

@@ -72,6 +72,14 @@ Deno.test("a token made up by hand is found", () => {
   assert.deepEqual(rulesIn(`sk-proj-${"Zq7".repeat(16)}`), ["openai-project-key"]);
 });
 
+Deno.test("an installation token is covered in its old, wide and JWT forms", () => {
+  const old = syntheticKey("github-app-token");
+  const wide = `${old.slice(0, 12)}-._${old.slice(15)}`;
+  for (const token of [old, wide, `ghs_4815162_${syntheticJwt({ iss: "app" })}`]) {
+    assert.deepEqual(spansIn(`It is ${token}.`), [token]);
+  }
+});
+
 Deno.test("random tokens are not taken for placeholders", () => {
   for (const rule of ["aws-access-key-id", "gitlab-token", "huggingface-token", "twilio-api-key"]) {
     for (let seed = 0; seed < 5000; seed++) {
