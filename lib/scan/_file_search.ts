@@ -55,6 +55,8 @@ export class FileSearch {
 
   /** Finishes the search. */
   close(): Outcome {
+    // Big-endian text that is read as little-endian, one byte along, ends in half a character.
+    for (const windows of this.#wide) windows.write(Uint8Array.of(0));
     for (const windows of [this.#narrow, ...this.#wide]) windows.close();
     return { hits: this.#hits, isCleanByLine: this.#isByLine && this.#hits.length === 0 };
   }

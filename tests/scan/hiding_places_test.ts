@@ -23,6 +23,8 @@ const HIDING_PLACES = {
   "big-endian UTF-16": (repo) => deleted(repo, utf16(`\ufeff上\n密${KEY}钥`, true), 2),
   "UTF-16 without a mark": (repo) => deleted(repo, utf16(KEY, true)),
   "UTF-16 appended to UTF-8": (repo) => deleted(repo, bytesOf("ab\n", utf16(`${KEY}\r\n`)), 2),
+  "big-endian UTF-16 at the end of other bytes": (repo) =>
+    deleted(repo, bytesOf("text ".repeat(20_000), utf16(` ${KEY}`, true))),
   "a very long line": (repo) => deleted(repo, `${"word ".repeat(1e6)}${KEY}`),
   "base64": (repo) => deleted(repo, btoa(`key=${KEY}`)),
   "a file that attributes call binary"(repo) {
