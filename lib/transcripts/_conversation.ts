@@ -29,7 +29,7 @@ export interface Outcome {
 }
 
 /** A result, and what it says about its call. */
-export interface Answer extends Identity, Outcome {}
+export interface Answer extends Identity, Arguments, Outcome {}
 
 type Recorded = { -readonly [Key in keyof ToolCall]: ToolCall[Key] };
 
@@ -148,8 +148,14 @@ export class Conversation {
   }
 }
 
-function update(call: Recorded | undefined, { result, failed = false }: Outcome): boolean {
+function update(call: Recorded | undefined, answer: Answer): boolean {
   if (call === undefined) return false;
+  const { args, raw_args, result, failed = false } = answer;
+  // A tool's span may have the arguments that the model's span left out.
+  if (call.args === undefined && call.raw_args === undefined) {
+    if (args !== undefined) call.args = args;
+    if (raw_args !== undefined) call.raw_args = raw_args;
+  }
   call.result = result ?? call.result;
   call.failed ||= failed;
   return true;

@@ -6,7 +6,7 @@ import { type Answer, argumentsOf, type Call, idOf, nameOf, resultOf } from "./_
 import type { Node } from "./_node.ts";
 import { attributesOf, type Span } from "./_spans.ts";
 import { refuseCallFields, refuseCallsWithin, skip } from "./_unread.ts";
-import { chatCall } from "./openai_chat.ts";
+import { chatArguments, chatCall } from "./openai_chat.ts";
 
 /** One message to or from a model. */
 export interface SpanMessage {
@@ -79,7 +79,7 @@ function readSpanMessage(message: Node): SpanMessage {
   const read: SpanMessage = {
     role,
     text: "",
-    calls: message.get("tool_calls").items().map(chatCall),
+    calls: message.get("tool_calls").items().map(spanCall),
     answers: [],
     reason: message.get("finish_reason"),
   };
@@ -93,11 +93,18 @@ function readSpanMessage(message: Node): SpanMessage {
   return read;
 }
 
+/** Tracers that hide content still name each call, and `{}` would claim that it had no arguments. */
+function spanCall(call: Node): Call {
+  const read = chatCall(call);
+  const isRecorded = call.has("custom") || chatArguments(call).exists;
+  return isRecorded ? read : { id: read.id, name: read.name };
+}
+
 function readPart(part: Node, message: SpanMessage): void {
   const id = idOf(part.get("id"));
-  if (part.type === "tool_call" || part.has("function_call")) {
-    message.calls.push(chatCall(part.has("function_call") ? part.get("function_call") : part));
-  } else if (part.type === "server_tool_call") {
+  if (part.has("function_call")) message.calls.push(chatCall(part.get("function_call")));
+  else if (part.type === "tool_call") message.calls.push(spanCall(part));
+  else if (part.type === "server_tool_call") {
     const args = argumentsOf(part.get("server_tool_call", "arguments"));
     message.calls.push({ id, name: nameOf(part.get("name")), ...args, hosted: true });
   } else if (part.type === "tool_call_response" || part.type === "server_tool_call_response") {

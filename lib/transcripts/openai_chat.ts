@@ -38,9 +38,16 @@ export function chatCall(call: Node): Call {
   if (custom.exists) {
     return { id, name: nameOf(custom.get("name")), args: custom.get("input").value ?? "" };
   }
-  const called = call.has("function") ? call.get("function") : call;
-  const args = argumentsOf(called.get("arguments", "args", "input", "parameters"));
-  return { id, name: nameOf(called.get("name")), ...args };
+  return { id, name: nameOf(functionOf(call).get("name")), ...argumentsOf(chatArguments(call)) };
+}
+
+/** Where such a call keeps its arguments. */
+export function chatArguments(call: Node): Node {
+  return functionOf(call).get("arguments", "args", "input", "parameters");
+}
+
+function functionOf(call: Node): Node {
+  return call.has("function") ? call.get("function") : call;
 }
 
 function readBody(body: Node, conversation: Conversation): void {

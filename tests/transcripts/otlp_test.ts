@@ -57,6 +57,15 @@ Deno.test("without captured content, tool spans give calls with no arguments", (
   assert.deepEqual([calls, stop], [[{ name: "a", result: null, failed: false }], "cut_off"]);
 });
 
+Deno.test("a call that a model's span only names has its tool span's arguments, or none", () => {
+  const named = (id: string) => ({ type: "tool_call", id, name: "a" });
+  const { calls } = readTranscript(trace(
+    modelSpan("m", "", 1, [named("1"), named("2")]),
+    toolSpan("t", 2, "a", { "gen_ai.tool.call.id": "2", "gen_ai.tool.call.arguments": { q: 1 } }),
+  ));
+  assert.deepEqual(calls.map(({ args }) => args), [undefined, { q: 1 }]);
+});
+
 Deno.test("calls that only a request's history shows count once", () => {
   const history = {
     "gen_ai.input.messages": [
