@@ -40,10 +40,15 @@ function finderIn(sources: readonly Json[]): (value: Json) => boolean {
     (typeof value === "string" && value.trim() !== "" && prose.some((text) => quotes(text, value)));
 }
 
+/** A place within a number, such as `1,299.50`. */
+const IN_NUMBER = /(?<=\d)(?:\.?\d|,\d{3}(?!\d))|(?<=\d\.)\d|(?<=\d,)\d{3}(?!\d)/y;
+
 /** Whether `quote` is in `text` without cutting a number in two. */
 function quotes(text: string, quote: string): boolean {
-  const splitsNumber = (offset: number) =>
-    offset > 0 && /^\d\d/.test(text.slice(offset - 1, offset + 1));
+  const splitsNumber = (offset: number) => {
+    IN_NUMBER.lastIndex = offset;
+    return IN_NUMBER.test(text);
+  };
   for (let start = text.indexOf(quote); start !== -1; start = text.indexOf(quote, start + 1)) {
     if (!splitsNumber(start) && !splitsNumber(start + quote.length)) return true;
   }

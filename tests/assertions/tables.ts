@@ -163,6 +163,12 @@ export const TABLES = {
       { quote: "30 days", source: "in 130 days" },
       "quote is not found in source",
     ],
+    [
+      { q: "s" },
+      { q: ["costs $1", "299.50", "$1,299", "50 in", "$1,299.50"], s: "It costs $1,299.50 in all" },
+      ...[0, 1, 2, 3].map((index) => `q.${index} is not found in s`),
+    ],
+    [{ q: "s" }, { q: ["seats 1", "2", "in 2026"], s: "seats 1,2,3 in 2026. 4 more" }],
     [{ quote: "source" }, { quote: "", source: "any text" }, "quote is not found in source"],
     [{ a: "@input.b" }, { a: 1 }, "@input was not recorded"],
   ],
