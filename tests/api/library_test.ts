@@ -12,6 +12,7 @@ import {
   VERSION,
 } from "../../mod.ts";
 import manifest from "../../deno.json" with { type: "json" };
+import { ROOT } from "../support/cli.ts";
 
 Deno.test("assertContract throws the terminal's wording", () => {
   assert.throws(() => assertContract({ n: "42" }, { equals: { n: 42 } }), (error) => {
@@ -105,7 +106,7 @@ Deno.test("a loaded suite can be checked again and again, and rendered", async (
 });
 
 Deno.test("the library leaves the program's permissions alone", async () => {
-  await check(new URL("../../examples/support-triage.suite.json", import.meta.url).pathname);
+  await check(`${ROOT}examples/support-triage.suite.json`);
   for (const name of ["net", "run", "write"]) {
     assert.equal(Deno.permissions.querySync({ name }).state, "granted");
   }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { allCommands } from "../../lib/cli/help.ts";
 import { agentproof, project } from "../support/cli.ts";
+import { findProgram } from "../support/programs.ts";
 
 /** Each loads ./script in its shell, and prints a line of what is offered for each argument. */
 const DRIVERS = {
@@ -38,14 +39,6 @@ END
     zpty -d shell; cat offers`,
 };
 
-function isInstalled(shell) {
-  try {
-    return new Deno.Command(shell, { args: ["--version"] }).outputSync().success;
-  } catch {
-    return false;
-  }
-}
-
 const commands = await allCommands();
 const formats = new Map(commands).get("check").flags.format.choices;
 
@@ -71,7 +64,7 @@ const EXPECTED = [
 
 for (const [shell, driver] of Object.entries(DRIVERS)) {
   Deno.test(`${shell} completes commands, flags and values`, {
-    ignore: !isInstalled(shell),
+    ignore: !findProgram(shell),
   }, async () => {
     const { stdout: script } = await agentproof(["completions", shell]);
     using files = project({ script, driver, "events.json": "", "evals/a.json": "" });

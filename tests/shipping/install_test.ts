@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { VERSION } from "../../lib/version.ts";
 import { project, ROOT } from "../support/cli.ts";
+import { findProgram } from "../support/programs.ts";
 
 const SYSTEMS = {
   "x86_64-unknown-linux-gnu": ["Linux", "x86_64"],
@@ -15,7 +16,7 @@ const LINUX = "x86_64-unknown-linux-gnu";
 const RELEASE = `owner/name/releases/download/v${VERSION}`;
 const INSTALL = join(ROOT, "install.sh");
 
-const test = (name, fn) => Deno.test({ name, fn, ignore: Deno.build.os === "windows" });
+const test = (name, fn) => Deno.test({ name, fn, ignore: !findProgram("curl") });
 const yaml = (file) => load(Deno.readTextFileSync(join(ROOT, file)));
 const programOf = (target) => target.includes("windows") ? "agentproof.exe" : "agentproof";
 

@@ -1,16 +1,13 @@
 /** Drives a real browser: the Chromium that CHROMIUM names, or one on PATH. */
 
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import type { BrowserContextOptions, Page } from "playwright-core";
+import { findProgram } from "./programs.ts";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
 
 /** The browser's path. Tests that need it are ignored when there is none. */
 export const CHROMIUM = Deno.env.get("CHROMIUM") ||
-  (Deno.env.get("PATH") ?? "").split(delimiter)
-    .flatMap((folder) => NAMES.map((name) => join(folder, name)))
-    .find((path) => existsSync(path));
+  findProgram(...NAMES);
 
 /** Chromium would otherwise call home as it starts. */
 const QUIET = [
