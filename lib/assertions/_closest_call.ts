@@ -17,17 +17,18 @@ export interface ExpectedCall {
 /** A call with its index among all the trial's calls. */
 export type NumberedCall = ToolCall & { readonly index: number };
 
-// Enough to find the closest in any real conversation, without a thousand squared comparisons.
-const MOST_COMPARED = 50;
-
-/** The closest of the `spare` calls is taken out, so that it is not also reported as extra. */
+/**
+ * Of the first `mostCompared` spare calls of its tool, the closest is taken out, so that it is not
+ * also reported as extra.
+ */
 export function explainUnpaired(
   { name, args }: ExpectedCall,
   calls: readonly NumberedCall[],
   spare: Set<NumberedCall>,
   mode: "subset" | "exact",
+  mostCompared: number,
 ): Violation {
-  const candidates = [...spare].filter((call) => call.name === name).slice(0, MOST_COMPARED)
+  const candidates = [...spare].filter((call) => call.name === name).slice(0, mostCompared)
     .map((call) => ({
       call,
       faults: args === undefined ? [] : [...differences(args, call.args, mode)],

@@ -68,6 +68,9 @@ function considered({ only, ignore_failed }: Config, calls: readonly ToolCall[])
     .filter((call) => (!only || only.includes(call.name)) && !(ignore_failed && hasFailed(call)));
 }
 
+// Shared among the unpaired calls, so that a thousand failures do not take a thousand squared.
+const MOST_COMPARISONS = 50_000;
+
 function judge(config: Config, calls: readonly NumberedCall[]): Violation[] {
   const { expect, order = "any", args: mode = "subset", extra = "other_tools" } = config;
   const agrees = mode === "exact" ? jsonEquals : isSubset;
@@ -80,9 +83,10 @@ function judge(config: Config, calls: readonly NumberedCall[]): Violation[] {
   const pairing = pairInAnyOrder(expect.length, calls.length, fits);
   const paired = new Set(pairing);
   const spare = new Set(calls.filter((_, index) => !paired.has(index)));
+  const mostCompared = Math.ceil(MOST_COMPARISONS / pairing.filter((call) => call === -1).length);
   const violations = pairing.flatMap((call, index): Violation[] => {
     if (call !== -1) return [];
-    const violation = explainUnpaired(expect[index], calls, spare, mode);
+    const violation = explainUnpaired(expect[index], calls, spare, mode, mostCompared);
     return [{ ...violation, at: [...config.listAt, index, ...violation.at ?? []] }];
   });
 

@@ -92,6 +92,16 @@ Deno.test("a thousand calls pair up, and a failure shows only those around the c
   assert.equal(lines[7], '> 701  f  {"n": 700}  closest match');
 });
 
+Deno.test("the closest call is found late among many of the same tool", () => {
+  const tool_calls = Array.from(
+    { length: 1000 },
+    (_, n) => ({ name: "f", args: { a: n, b: n, c: n } }),
+  );
+  const expect = [{ name: "f", args: { a: 900, b: 900, c: 0 } }];
+  const { problems } = checkValue("", { tool_calls: { expect, extra: "allow" } }, { tool_calls });
+  assert.deepEqual(problems.map(({ message }) => message), ["f was called with the wrong c"]);
+});
+
 Deno.test("tool definitions are read as each provider writes them", async () => {
   const schema = { type: "object", properties: { n: { type: "number" } } };
   const gemini = { type: "OBJECT", properties: { n: { type: "NUMBER" } } };
