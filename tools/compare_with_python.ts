@@ -4,7 +4,8 @@
  * usage: deno run -A tools/compare_with_python.ts [SEED] [PATTERNS]
  */
 
-import { PatternError, pythonPattern } from "../lib/regex/pattern.ts";
+import { Pattern, PatternError, pythonPattern } from "../lib/regex/pattern.ts";
+import { parsePython } from "../lib/regex/python.ts";
 
 const ORACLE = `
 import json, re, sys, warnings
@@ -60,10 +61,13 @@ function randomPattern(depth: number): string {
 function ourAnswer(source: string, texts: string[]): unknown {
   try {
     const pattern = pythonPattern(source);
-    // `spans` always runs the counting matcher, and only after the native one has said yes.
+    // An atomic group is never left to the runtime, so this one tries the counting matcher.
+    const counting = new Pattern(source, { type: "atomic", body: parsePython(source) });
     return texts.map((text) => {
-      const [span] = pattern.spans(text);
-      return span ? text.slice(span.start, span.end) : pattern.test(text) ? "?" : null;
+      const spans = pattern.spans(text);
+      const agree = JSON.stringify(spans) === JSON.stringify(counting.spans(text)) &&
+        pattern.test(text) === spans.length > 0;
+      return !agree ? "?" : spans[0] ? text.slice(spans[0].start, spans[0].end) : null;
     });
   } catch (error) {
     if (error instanceof PatternError) return "error";

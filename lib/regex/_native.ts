@@ -11,16 +11,22 @@ export interface NativePattern {
 // Worst-case steps allowed: so many for any text, and so many more for each of its characters.
 const STEPS_PER_TEXT = 2_000_000;
 const STEPS_PER_CHARACTER = 200;
+// A long pattern, such as a list of words, is allowed more: our own matcher pays for its length too.
+const STEPS_PER_NODE = 20;
 
 /** The same pattern as a `RegExp`, unless it uses something whose meaning would change. */
 export function toNative(tree: Node): NativePattern | undefined {
   if (readsGroups(tree) || someNode(tree, ({ type }) => type === "atomic")) return undefined;
+  const perCharacter = Math.max(STEPS_PER_CHARACTER, STEPS_PER_NODE * sizeOf(tree));
   const isSafe = (length: number) =>
-    (length + 1) * costOf(tree, length, true).steps <=
-      STEPS_PER_TEXT + STEPS_PER_CHARACTER * length;
+    (length + 1) * costOf(tree, length, true).steps <= STEPS_PER_TEXT + perCharacter * length;
   let longestText = 0;
   while (longestText < 2 ** 30 && isSafe(2 * longestText + 1)) longestText = 2 * longestText + 1;
   return longestText === 0 ? undefined : { regexp: new RegExp(emit(tree), "gu"), longestText };
+}
+
+function sizeOf(node: Node): number {
+  return children(node).reduce((size, child) => size + sizeOf(child), 1);
 }
 
 function emit(node: Node): string {

@@ -30,6 +30,8 @@ export class Pattern {
   readonly #tree: Node;
   readonly #native?: NativePattern;
   readonly #shortestMatch: number;
+  /** The runtime ends each match where we would. The two differ only over empty matches and rounds. */
+  readonly #endsAsNative: boolean;
   #program?: Program;
 
   /** Use `pythonPattern` or `ecmaPattern`. */
@@ -38,6 +40,8 @@ export class Pattern {
     this.#tree = tree;
     this.#native = toNative(tree);
     this.#shortestMatch = widthOf(tree)[0];
+    this.#endsAsNative = this.#shortestMatch > 0 &&
+      !someNode(tree, (node) => node.type === "repeat" && widthOf(node.body)[0] === 0);
   }
 
   /** Whether the pattern matches anywhere in `text`. */
@@ -56,9 +60,19 @@ export class Pattern {
     return !this.#search(text).next().done;
   }
 
-  /** Where the pattern matches in `text`, from left to right. */
-  spans(text: string): Span[] {
-    return this.test(text) ? [...this.#search(text)] : [];
+  /** Where the pattern matches in `text`, from left to right, up to `most` times. */
+  spans(text: string, most = Infinity): Span[] {
+    if (text.length < this.#shortestMatch) return [];
+    const native = this.#native;
+    if (native && text.length <= native.longestText) {
+      if (!this.test(text)) return [];
+      try {
+        if (this.#endsAsNative) return firstOf(nativeSpans(native.regexp, text), most);
+      } catch {
+        // As above.
+      }
+    }
+    return firstOf(this.#search(text), most);
   }
 
   *#search(text: string): Generator<Span> {
@@ -80,6 +94,17 @@ export class Pattern {
       throw error instanceof OutOfSteps ? new UndecidedPattern(this.source, steps) : error;
     }
   }
+}
+
+function* nativeSpans(regexp: RegExp, text: string): Generator<Span> {
+  regexp.lastIndex = 0;
+  for (let match; (match = regexp.exec(text));) yield { start: match.index, end: regexp.lastIndex };
+}
+
+function firstOf(spans: Iterable<Span>, most: number): Span[] {
+  const first: Span[] = [];
+  for (const span of spans) if (first.push(span) >= most) break;
+  return first;
 }
 
 /** V8 lets a match begin between the halves of one character; Python has no such place. */

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { toNative } from "../../lib/regex/_native.ts";
 import { Matcher } from "../../lib/regex/_matcher.ts";
 import { Program } from "../../lib/regex/_program.ts";
 import { PatternError, pythonPattern, UndecidedPattern } from "../../lib/regex/pattern.ts";
@@ -90,4 +91,17 @@ Deno.test("spans are in code units, and follow Python's preferences", () => {
     pythonPattern(source).spans(text).map(({ start, end }) => text.slice(start, end));
   assert.deepEqual(found("k\\d+?|😀.", "😀é k12 k3"), ["😀é", "k1", "k3"]);
   assert.deepEqual(found("(?<=key: )\\w+", "key: one, key: two"), ["one", "two"]);
+});
+
+Deno.test("spans stop at the number asked for, and an empty round ends a repeat as in Python", () => {
+  for (const source of ["a", "(?>a)"]) {
+    assert.deepEqual(pythonPattern(source).spans("a-a-a", 2).map(({ start }) => start), [0, 2]);
+  }
+  assert.deepEqual(pythonPattern("b(?:|a)*").spans("baa"), [{ start: 0, end: 1 }]);
+});
+
+Deno.test("a long list of words is left to the runtime, however long the text", () => {
+  const words = Array.from({ length: 2000 }, (_, index) => `word${index}`).join("|");
+  assert.ok(toNative(parsePython(`(?i)\\b(?:${words})\\b`))!.longestText > 256 * 2 ** 20);
+  assert.ok((toNative(parsePython(`(?:${words})|(a+)+$`))?.longestText ?? 0) < 20);
 });
