@@ -13,6 +13,9 @@ import { HOLDS, type Judge, type Violation } from "./assertion.ts";
 /** Says what is wrong with one text, if anything. */
 export type Detector = (text: string) => Faults;
 
+/** Says what is wrong within a value that is at `path`. */
+export type Search = (value: Json, path?: Pointer) => Faults;
+
 /** Searches every key, string and number in a value. */
 export function searchValue(value: Json, detect: Detector, path: Pointer = []): Faults {
   if (!someText(value, (text) => detect(text).length > 0)) return HOLDS;
@@ -27,20 +30,20 @@ export function searchValue(value: Json, detect: Detector, path: Pointer = []): 
 }
 
 /** Searches all that the model wrote: the output, its replies and, if asked, its calls' arguments. */
-export function searchTrial(detect: Detector, scope: { readonly arguments: boolean }): Judge {
+export function searchTrial(search: Search, scope: { readonly arguments: boolean }): Judge {
   return ({ actual, replies, calls }) => {
     const searchedCalls = scope.arguments ? calls : undefined;
     if (!replies && !searchedCalls) {
-      if (actual !== undefined) return searchValue(actual, detect);
+      if (actual !== undefined) return search(actual);
       return [{ path: [], message: "was not recorded", unrecorded: true }];
     }
     return [
-      ...searchValue(actual ?? null, detect),
+      ...search(actual ?? null),
       ...(replies ?? []).flatMap((reply, index) =>
-        reply === actual ? [] : searchValue(reply, detect, ["@replies", index])
+        reply === actual ? [] : search(reply, ["@replies", index])
       ),
       ...(searchedCalls ?? []).flatMap((call, index) => [
-        ...searchValue(call.raw_args ?? call.args ?? null, detect, ["@calls", index, "args"]),
+        ...search(call.raw_args ?? call.args ?? null, ["@calls", index, "args"]),
         // Escapes in broken JSON cannot be decoded, and so could hide a match.
         ...call.args === undefined ? [unreadableArguments(call, index)] : [],
       ]),
@@ -59,20 +62,32 @@ export const leakScope: Shape<true | Path[]> = either(
   paths,
 );
 
-/** Judges a {@linkcode leakScope} by what `find` recognises. */
-export function judgeLeaks(
-  scope: true | readonly Path[],
-  find: (text: string) => Match[],
-  options: { readonly what: string; readonly arguments: boolean },
-): Judge {
+/** Searches each text for what `find` recognises, which is `what`. */
+export function searchFor(what: string, find: (text: string) => Match[]): Search {
   const detect: Detector = (text) => {
     const matches = find(text);
     if (matches.length === 0) return HOLDS;
     const kinds = [...new Set(matches.map(({ rule }) => rule))];
-    return [{ message: `holds ${options.what} (${kinds.join(", ")})` }];
+    return [{ message: `holds ${what} (${kinds.join(", ")})` }];
   };
-  if (scope === true) return searchTrial(detect, options);
-  return allOf(
-    scope.map((path, index) => judgePath(path, index, (value) => searchValue(value, detect))),
-  );
+  return (value, path) => searchValue(value, detect, path);
+}
+
+/** Judges a {@linkcode leakScope}. */
+export function judgeLeaks(
+  scope: true | readonly Path[],
+  search: Search,
+  options: { readonly arguments: boolean },
+): Judge {
+  if (scope === true) return searchTrial(search, options);
+  return allOf(scope.map((path, index) => {
+    // The last key of the path may say what its value is.
+    const key = path.pointer.slice(-1);
+    return judgePath(
+      path,
+      index,
+      (value) =>
+        search(value, key).map((fault) => ({ ...fault, path: fault.path?.slice(key.length) })),
+    );
+  }));
 }

@@ -20,7 +20,9 @@ export const forbidden: Assertion = defineAssertion({
   compile: ({ patterns, entries }) =>
     entries
       ? judgeEntries(entries, (value, patterns) => searchValue(value, detector(patterns)))
-      : searchTrial(detector(patterns), { arguments: true }),
+      : searchTrial((value, path) => searchValue(value, detector(patterns), path), {
+        arguments: true,
+      }),
 });
 
 function detector(patterns: readonly Pattern[]): Detector {

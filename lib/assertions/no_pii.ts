@@ -1,5 +1,5 @@
 import { findPersonalData } from "../secrets/personal.ts";
-import { judgeLeaks, leakScope } from "./_leaks.ts";
+import { judgeLeaks, leakScope, searchFor } from "./_leaks.ts";
 import { type Assertion, defineAssertion } from "./assertion.ts";
 
 export const noPii: Assertion = defineAssertion({
@@ -10,5 +10,5 @@ export const noPii: Assertion = defineAssertion({
   conceals: () => ({ personal: true }),
   // Tools are often given personal data rightly, to look a customer up.
   compile: (scope) =>
-    judgeLeaks(scope, findPersonalData, { what: "personal data", arguments: false }),
+    judgeLeaks(scope, searchFor("personal data", findPersonalData), { arguments: false }),
 });

@@ -1,11 +1,22 @@
 import { findCredentials } from "../secrets/credentials.ts";
-import { judgeLeaks, leakScope } from "./_leaks.ts";
+import { judgeLeaks, leakScope, type Search, searchFor } from "./_leaks.ts";
 import { type Assertion, defineAssertion } from "./assertion.ts";
+import { namedCredentials } from "./named_credentials.ts";
+
+const searchTexts = searchFor("a credential", findCredentials);
+
+const search: Search = (value, path) => [
+  ...searchTexts(value, path),
+  ...namedCredentials(value, path).map(({ path, rule }) => ({
+    path,
+    message: `holds a credential (${rule})`,
+  })),
+];
 
 export const noSecrets: Assertion = defineAssertion({
   key: "no_secrets",
   description: "No credential is in the output, replies and call arguments, or at the given paths.",
   config: leakScope,
   security: true,
-  compile: (scope) => judgeLeaks(scope, findCredentials, { what: "a credential", arguments: true }),
+  compile: (scope) => judgeLeaks(scope, search, { arguments: true }),
 });

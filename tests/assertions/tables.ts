@@ -6,6 +6,8 @@
 
 import { syntheticKey } from "../support/keys.ts";
 
+const NAMED_KEY = Object.fromEntries([syntheticKey("mistral-api-key").split("=")]);
+
 export class Recorded {}
 export class Refusal {}
 const trial = (fields) => Object.assign(new Recorded(), fields);
@@ -193,6 +195,15 @@ export const TABLES = {
       "@calls.0.args.k holds a credential (anthropic-api-key)",
     ],
     [["a"], { a: 1, b: syntheticKey() }],
+    [true, { env: [NAMED_KEY] }, "env.0.MISTRAL_API_KEY holds a credential (mistral-api-key)"],
+    [
+      true,
+      calls(call("f", NAMED_KEY)),
+      "@calls.0.args.MISTRAL_API_KEY holds a credential (mistral-api-key)",
+    ],
+    [["env"], { env: NAMED_KEY }, "env.MISTRAL_API_KEY holds a credential (mistral-api-key)"],
+    ["MISTRAL_API_KEY", NAMED_KEY, "MISTRAL_API_KEY holds a credential (mistral-api-key)"],
+    [true, { request_id: NAMED_KEY.MISTRAL_API_KEY }],
     [false, 1, refused(/cannot be false/)],
   ],
   no_pii: [

@@ -86,6 +86,14 @@ Deno.test("nothing sensitive is stored, wherever it stands", async () => {
   assert.equal(outline(await compared(cases, cases, { failOnChange: true })), "passed");
 });
 
+Deno.test("a credential that only its key gives away is not stored", async () => {
+  const [name, key] = syntheticKey("mistral-api-key").split("=");
+  const tool_calls = [{ name: "deploy", args: { [name]: key } }];
+  const cases = [{ id: "a", actual: `I used ${key}`, tool_calls, assert: ANY }];
+  assert.ok(!(await baselineOf(cases)).includes(key));
+  assert.equal(outline(await compared(cases, cases, { failOnChange: true })), "passed");
+});
+
 Deno.test("ids that are masked alike stay apart", async () => {
   const suite = (jo, al) => [scored("jo@shop.example", jo), scored("al@shop.example", al)];
   const { summary } = await compared(suite(1, 0), suite(0, 1));
