@@ -13,8 +13,7 @@ const GUESSABLE = /^(?:email|phone|card|iban|ssn|pattern|.*-password)$/;
 
 /** How often one kind of value was replaced. */
 export interface Replaced {
-  /** The rule that found them, or `pattern` for the user's own. */
-  /** A rule's id, or a kind of personal data. */
+  /** A rule's id, a kind of personal data, or `pattern` for the user's own. */
   readonly kind: string;
   /** How many replacements there were. */
   readonly occurrences: number;
