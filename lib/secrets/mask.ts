@@ -24,11 +24,15 @@ export interface Concealment {
 const SHORTEST_ECHO = 3;
 // Each echo is looked for in every text shown, so their number must not grow with the output.
 const MOST_ECHOES = 256;
+// Past so many matches of a pattern in one text, the rest of the text is hidden unsearched.
+const MOST_MATCHES = 10_000;
 
 export class Mask {
   readonly #concealment: Concealment;
   /** Exact texts to hide, with the name that stands in for each. */
   readonly #echoes = new Map<string, string>();
+  /** There was no room for an echo that its pattern alone would miss, so any text might be one. */
+  readonly #hidesAll: boolean = false;
 
   /**
    * What the patterns match anywhere in `source` is hidden wherever it recurs, even where the
@@ -38,16 +42,19 @@ export class Mask {
     this.#concealment = concealment;
     for (const secret of concealment.secrets ?? []) this.#remember(secret, "secret");
     if (!concealment.patterns?.length) return;
-    someText(source, (text) => {
+    this.#hidesAll = someText(source, (text) => {
       for (const { start, end } of this.#forbidden(text)) {
-        if (this.#echoes.size < MOST_ECHOES) this.#remember(text.slice(start, end), "forbidden");
+        const match = text.slice(start, end);
+        if (this.#echoes.size < MOST_ECHOES) this.#remember(match, "forbidden");
+        else if (!this.#hidesAlone(match)) return true;
       }
-      return this.#echoes.size >= MOST_ECHOES;
+      return false;
     });
   }
 
   /** Masks recorded text. */
   text(text: string): string {
+    if (this.#hidesAll && text.length >= SHORTEST_ECHO) return "[masked:forbidden]";
     return replaceMatches(text, [...this.#forbidden(text), ...this.#recognised(text)]);
   }
 
@@ -64,6 +71,11 @@ export class Mask {
   #remember(text: string, rule: string): void {
     if (text.length < SHORTEST_ECHO) return;
     this.#echoes.set(text, rule).set(JSON.stringify(text).slice(1, -1), rule);
+  }
+
+  #hidesAlone(match: string): boolean {
+    return match.length < SHORTEST_ECHO || this.#echoes.has(match) ||
+      this.#forbidden(match).some(({ start, end }) => end - start === match.length);
   }
 
   #forbidden(text: string): Match[] {
@@ -89,10 +101,12 @@ export function maskCredentials(text: string): string {
   return replaceMatches(text, findCredentials(text));
 }
 
-/** Where a pattern cannot be decided, any part of the text might match it. */
+/** Whatever was not searched, or could not be decided, might match. */
 function spansOrAll(pattern: Pattern, text: string): Span[] {
   try {
-    return pattern.spans(text).filter(({ start, end }) => end > start);
+    const spans = pattern.spans(text, MOST_MATCHES);
+    if (spans.length === MOST_MATCHES) spans.push({ start: spans.at(-1)!.end, end: text.length });
+    return spans.filter(({ start, end }) => end > start);
   } catch (error) {
     if (error instanceof UndecidedPattern) return [{ start: 0, end: text.length }];
     throw error;
