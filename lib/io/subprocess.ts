@@ -5,7 +5,7 @@ export interface Invocation {
   readonly args: readonly string[];
   /** Variables to add to this process's own; `undefined` removes one. */
   readonly env?: Readonly<Record<string, string | undefined>>;
-  readonly input?: Iterable<string> | AsyncIterable<string>;
+  readonly input?: Iterable<string> | AsyncIterable<string | Uint8Array>;
 }
 
 /** How a program ended. */
@@ -63,9 +63,10 @@ async function feed(
   const writer = stdin.getWriter();
   const encoder = new TextEncoder();
   try {
-    for await (const text of input) {
+    for await (const piece of input) {
+      const bytes = typeof piece === "string" ? encoder.encode(piece) : piece;
       // A program that has stopped reading says why through its exit code.
-      if (!await writer.write(encoder.encode(text)).then(() => true, () => false)) return;
+      if (!await writer.write(bytes).then(() => true, () => false)) return;
     }
   } finally {
     await writer.close().catch(() => {});

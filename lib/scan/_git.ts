@@ -17,7 +17,7 @@ const SETTINGS = [
   "core.useReplaceRefs=false",
   "core.commitGraph=false",
   "advice.graftFileDeprecated=false",
-  // Git would otherwise map whole packs into memory. Two of its processes may run at once.
+  // Git would otherwise map whole packs into memory. Three of its processes may run at once.
   "core.packedGitWindowSize=4m",
   "core.packedGitLimit=16m",
   "core.deltaBaseCacheLimit=24m",

@@ -18,18 +18,24 @@ export interface Receiver {
 // Enough to bring many revisions of a file together, and few enough to hold in memory.
 const OBJECTS_PER_BATCH = 40_000;
 const LINE_FEED = 0x0a;
+const WITH_TYPES = ["cat-file", "--buffer", "--batch-check=%(objecttype) %(objectname) %(rest)"];
 
-/** The objects that `git rev-list --objects` reaches from `revisions`, in batches. */
+/**
+ * The objects that `git rev-list --objects` reaches from `revisions`, in batches. Trees are left
+ * out: they can be most of a history, and their names are judged with the changes.
+ */
 export async function* listObjects(
   git: Git,
   revisions: readonly string[],
 ): AsyncGenerator<Wanted[]> {
+  const reached = git.stream(["rev-list", "--objects", ...revisions, "--"]);
   let batch: Wanted[] = [];
-  for await (const lines of git.records(["rev-list", "--objects", ...revisions, "--"], "\n")) {
+  for await (const lines of git.records(WITH_TYPES, "\n", reached)) {
     for (const line of lines) {
-      const space = line.indexOf(" ");
-      const id = space === -1 ? line : line.slice(0, space);
-      batch.push({ id, path: line.slice(id.length + 1) });
+      if (line.startsWith("tree ")) continue;
+      const [, id, path] = /^\w+ (\w+) (.*)/s.exec(line) ?? [];
+      if (id === undefined) throw missing(line.split(" ")[0]);
+      batch.push({ id, path });
     }
     if (batch.length < OBJECTS_PER_BATCH) continue;
     yield batch;
@@ -45,7 +51,7 @@ export async function* listObjects(
 export async function readObjects(
   git: Git,
   wanted: readonly Wanted[],
-  open: (object: Wanted, type: string, size: number) => Receiver | undefined,
+  open: (object: Wanted, type: string, size: number) => Receiver,
 ): Promise<void> {
   if (wanted.length === 0) return;
   const queue = wanted.toSorted((a, b) => a.path === b.path ? 0 : a.path < b.path ? -1 : 1);
@@ -61,7 +67,7 @@ export async function readObjects(
         header += decoder.decode(chunk.subarray(at, end === -1 ? undefined : end));
         if (end === -1) break;
         const [id, type, size] = header.split(" ");
-        if (id !== queue[next].id || size === undefined) throw missing(queue[next]);
+        if (id !== queue[next].id || size === undefined) throw missing(queue[next].id);
         receiver = open(queue[next], type, Number(size));
         [at, header, left] = [end + 1, "", Number(size) + 1];
       }
@@ -74,7 +80,7 @@ export async function readObjects(
       next++;
     }
   }
-  if (next < queue.length) throw missing(queue[next]);
+  if (next < queue.length) throw missing(queue[next].id);
 }
 
 function* idLines(queue: readonly Wanted[]): Generator<string> {
@@ -83,7 +89,7 @@ function* idLines(queue: readonly Wanted[]): Generator<string> {
   }
 }
 
-function missing({ id }: Wanted): Error {
+function missing(id: string): Error {
   return inputError("git", `object ${id} is missing from the repository`, {
     help: MISSING_OBJECTS_HELP,
   });

@@ -80,7 +80,6 @@ export class RepositoryScan {
 
   #read(wanted: readonly Wanted[]): Promise<void> {
     return readObjects(this.#git, wanted, (object, type, size) => {
-      if (type === "tree") return undefined;
       const inspection = type === "blob"
         ? this.#inspector.blob(size, object.path)
         : this.#inspector.message(size, type);
