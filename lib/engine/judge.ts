@@ -44,6 +44,8 @@ export interface TrialResult {
   readonly problems: readonly Problem[];
   /** A security check failed. */
   readonly unforgivable: boolean;
+  /** What the patterns matched, if `forbidden` failed. Never to be shown. */
+  readonly leaks?: readonly string[];
   /** How each of the harness's rules came out, if there is a harness. Masked. */
   readonly validations?: readonly Validation[];
 }
@@ -89,13 +91,15 @@ export function judgeTrial(
   }
 
   const failing = findings.filter(({ severity }) => severity === "error" || options.strict);
-  const explainer = new Explainer(trial, maskFor(contract, trial, options.conceal));
+  const mask = maskFor(contract, trial, options.conceal);
+  const explainer = new Explainer(trial, mask);
   return {
     status: trial.error !== undefined ? "errored" : failing.length > 0 ? "failed" : "passed",
     trial,
     findings,
     problems: problemsOf(subject, findings, explainer, !options.brief),
     unforgivable: failing.some(({ check }) => check?.assertion.security),
+    leaks: findings.some(({ check }) => check?.concealment?.patterns) ? mask.matched : undefined,
     validations: outcomes?.map(({ rule, severity, passed, message }) => ({
       rule,
       severity,

@@ -52,6 +52,11 @@ export class Mask {
     });
   }
 
+  /** What the patterns matched in the source. */
+  get matched(): string[] {
+    return [...this.#echoes].flatMap(([echo, rule]) => rule === "forbidden" ? [echo] : []);
+  }
+
   /** Masks recorded text. */
   text(text: string): string {
     if (this.#hidesAll && text.length >= SHORTEST_ECHO) return "[masked:forbidden]";

@@ -47,6 +47,8 @@ export interface Observer {
 
 /** Evidence is most of what a failure weighs, and nobody reads more of it than this. */
 const MOST_EXPLAINED = 10_000;
+/** Each leak is looked for in all that the other trials show. */
+const MOST_LEAKS = 1000;
 
 /** Checks open suites, files, folders and globs. Throws an `InputError` with every mistake in them. */
 export async function checkSuites(
@@ -82,11 +84,15 @@ export async function checkSuites(
   }
   checker.selection.verify(mistakes);
   mistakes.throwIfAny();
-  return scoreboard.report([...assertions, ...opened.flatMap((suite) => suite.assertions)]);
+  const report = scoreboard.report([...assertions, ...opened.flatMap((suite) => suite.assertions)]);
+  if (checker.leaks.size === 0) return report;
+  return (await import("../engine/leaks.ts")).withoutLeaks(report, checker.leaks);
 }
 
 class Checker {
   readonly mistakes = new Mistakes();
+  /** What `forbidden` has found so far. */
+  readonly leaks = new Set<string>();
   readonly selection: Selection;
   readonly #options: CheckOptions;
   readonly #observer: Observer;
@@ -202,6 +208,7 @@ class Checker {
     try {
       const result = judgeTrial(tally.subject, trial, this.#judging);
       tally.add(result, this.#judging.brief ? undefined : source);
+      result.leaks?.forEach((leak) => this.leaks.size < MOST_LEAKS && this.leaks.add(leak));
       this.#observer.onTrial?.(tally.subject, result);
       if (result.problems.length > 0 && ++this.#explained >= MOST_EXPLAINED) {
         this.#judging.brief = !this.#options.verbose;

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { render } from "../../mod.ts";
+import { REPORT_FORMATS } from "../../lib/reporters/formats.ts";
 import { checked } from "../support/suites.ts";
 
 const numbered = (count, prefix) => Array.from({ length: count }, (_, index) => prefix + index);
@@ -26,4 +28,28 @@ Deno.test("many matches that need no context leave other text readable", async (
 Deno.test("past 10,000 matches in one text, the rest of it is hidden", async () => {
   const actual = { shown: `${"7".repeat(10_000)} and 7 more` };
   assert.equal(await shown(actual, "7"), '"[masked:forbidden]"');
+});
+
+Deno.test("what one trial leaked is shown in no other trial or case, earlier or later", async () => {
+  const long = "Zq81-".repeat(60);
+  const echo = (id) => ({
+    id,
+    actual: { said: "it is hunter2", hunter2: 1, long },
+    tool_calls: [{ name: "f", args: { a: "hunter2" } }],
+    assert: { equals: { "*": "masked" }, max_tool_calls: 0 },
+  });
+  const { report, cases } = await checked({
+    cases: [echo("before"), {
+      id: "leaks",
+      trials: [{ actual: "say hunter2" }, { actual: `pw=hunter2 pw=${long} pw=forbid` }],
+      assert: { forbidden: "(?<=pw=)\\S+", equals: { $: "x" } },
+    }, echo("after")],
+  }, { samples: true });
+  assert.deepEqual(cases[1].problems[0].evidence.map(({ text }) => text), [
+    '"x"',
+    '"say [masked:forbidden]"',
+  ]);
+  for (const format of Object.keys(REPORT_FORMATS)) {
+    assert.doesNotMatch(await render(report, format, { verbose: true }), /hunter2|Zq81/, format);
+  }
 });
