@@ -56,7 +56,7 @@ export function isMadeOfWords(text: string): boolean {
 }
 
 const TEMPLATE =
-  /^[$%:@][A-Za-z_]+%?$|^\$\d$|\$\{.*\}|\$\(.*\)|%\(\w+\)|^[<[{(#].*[>\]})]$|\{\{|\.\.\.|…|\*\*\*/;
+  /^[$%:@][A-Za-z_]+%?$|^\$\d$|\$\{.*\}|[$%]\([\w.-]+\)|^#?(?:<.*>|\[.*\]|\{.*\}|\([\w-]+\))$|\{\{|\.\.\.|…|\*\*\*/;
 const STOCK_WORDS = new RegExp(
   "pass(?:w[o0]rd|wd|phrase)?|p(?:@|%40)ss(?:w[o0]rd)?|ps?wd?|secret|token|auth|key|api|" +
     "user(?:name)?|admin|root|guest|test(?:ing)?|demo|dev|local|default|dummy|fake|sample|" +

@@ -139,6 +139,9 @@ Deno.test("what only looks like a credential is left alone", () => {
         "$PGPASS",
         "$(password)",
         "%(password)s",
+        "#{password}",
+        "[YOUR-PASSWORD]",
+        "(password)",
         "D1fficultP%40ssw0rd",
         "<password>",
         "{{pw}}",
@@ -170,8 +173,16 @@ Deno.test("a password is covered when it holds an at sign, or has no user", () =
   ]);
 });
 
-Deno.test("a password is no template for holding the opening of one", () => {
-  for (const password of ["hP7N$(wfPc*16", "k2${Vq8-zLm", "Zr%(4tq!9W"]) {
+Deno.test("a password is no template for holding some brackets", () => {
+  for (
+    const password of [
+      "hP7N$(wfPc*16",
+      "k2${Vq8-zLm",
+      "Zr%(4tq!9W",
+      "(pTH0-)(mY!hJ*u)",
+      "#k8Tq2-vLx9]",
+    ]
+  ) {
     assert.deepEqual(spansIn(url("postgres", "app", password, "db.internal")), [password]);
   }
 });
