@@ -65,7 +65,8 @@ const GAP = String.raw`[ \u00a0\u2011\u2013-]`;
 const BREAK = String.raw`[ .\u00a0\u2011\u2013-]`;
 
 // Models dress labels and values in Markdown.
-const LABEL_END = String.raw`(?:[-_ ]?(?:number|num|no|id))?(?: is| was)?[\s"'\\:=#.*\x60(]{0,8}$`;
+const LABEL_END = String
+  .raw`(?:[-_ ]?(?:number|num|no|id))?s?(?: is| was)?[\s"'\\:=#.*\x60(]{0,8}$`;
 const OTHER_LABEL = new RegExp(
   "(?:order|invoice|tracking|ticket|confirmation|ref|reference|serial|sku|(?<![a-z])part|isbn|imei|" +
     `transaction)${LABEL_END}`,

@@ -58,6 +58,7 @@ Deno.test("what follows a number is not part of it", () => {
 
 Deno.test("bare digits count only after a label", () => {
   assert.deepEqual(found('"phone_number": "4155552671"'), [["phone", "4155552671"]]);
+  assert.deepEqual(found("phone_numbers: 4155552671"), [["phone", "4155552671"]]);
   assert.deepEqual(found("My SSN is 123456789"), [["ssn", "123456789"]]);
   assert.deepEqual(found("**Phone:** 4155552671"), [["phone", "4155552671"]]);
   assert.deepEqual(found("**SSN**: `123456789`"), [["ssn", "123456789"]]);
