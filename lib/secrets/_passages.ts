@@ -73,7 +73,7 @@ export function findUrlPasswords(text: string, found: Credential[]): void {
     if (!url) continue;
     const [, database, user, value, host] = url;
     // A port and then a query or a list that holds an address is no password.
-    if (/^\d{1,5}[?#,;')]/.test(value) || isStockPassword(value, user)) continue;
+    if (/^\d{2,5}[?#,;')]/.test(value) || isStockPassword(value, user)) continue;
     const start = at + "://".length + user.length + 1;
     const end = start + value.length;
     if ((taken ??= new Set(found.map((token) => token.start))).has(start)) continue;

@@ -165,8 +165,9 @@ Deno.test("what is often harmless is hidden, but marked as doubtful", () => {
   ) assert.deepEqual(readCredentials(text).map(({ doubtful }) => doubtful), [true], text);
 });
 
-Deno.test("a password is covered when it holds an at sign, or has no user", () => {
+Deno.test("a password is covered when it holds an at sign, opens with a digit or has no user", () => {
   assert.deepEqual(spansIn(url("mongodb+srv", "app", "t7@Kq9!z", "c0.internal/x")), ["t7@Kq9!z"]);
+  assert.deepEqual(spansIn(url("postgres", "app", "8#uVb7EKhD", "db.internal")), ["8#uVb7EKhD"]);
   assert.deepEqual(spansIn(url("redis", "", "h4Tq92zk", "cache:6379")), ["h4Tq92zk"]);
   assert.deepEqual(rulesIn(url("https", "x", syntheticKey("github-token"), "github.com")), [
     "github-token",
