@@ -1,7 +1,6 @@
 /** `--format`, `--output` and `--report`: where results go, and in what form. */
 
-import { statIfExists } from "../io/files.ts";
-import { fileUrl } from "../io/paths.ts";
+import { identityOf, statIfExists } from "../io/files.ts";
 import type { Power } from "../io/permissions.ts";
 import { repositoryPath } from "../io/repository.ts";
 import { printOut, wantsColor } from "../io/terminal.ts";
@@ -104,7 +103,5 @@ function readReport(written: string, formats: readonly string[]): Destination {
 }
 
 function isSameFile(a: string, b: string): boolean {
-  const identity = (file: string) =>
-    statIfExists(file)?.isFile ? Deno.realPathSync(file) : fileUrl(file).href;
-  return identity(a) === identity(b);
+  return identityOf(a) === identityOf(b);
 }

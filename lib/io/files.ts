@@ -1,6 +1,7 @@
 /** Reading files, with errors that name the file and the cure. */
 
 import { InputError, inputError } from "../results/diagnostic.ts";
+import { fileUrl } from "./paths.ts";
 
 /** The file name that stands for standard input. */
 export const STDIN = "-";
@@ -36,6 +37,20 @@ export function statIfExists(path: string): Deno.FileInfo | undefined {
     if (name === "NotFound" || code === "ENOTDIR" || /os error 123\b/.test(String(error))) return;
     throw fileError(error, "read", path);
   }
+}
+
+/** The same for every way of spelling one file's path. */
+export function identityOf(file: string): string {
+  return file !== STDIN && statIfExists(file)?.isFile
+    ? Deno.realPathSync(file)
+    : fileUrl(file).href;
+}
+
+/** Each file once, under its first spelling. */
+export function distinctFiles(files: readonly string[]): string[] {
+  if (files.length === 1) return [...files];
+  const seen = new Set<string>();
+  return files.filter((file) => seen.size < seen.add(identityOf(file)).size);
 }
 
 /** The bytes of a file or of standard input. Each chunk is valid only until the next is read. */

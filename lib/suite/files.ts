@@ -1,6 +1,6 @@
 /** Which files are suites and recordings, and what format each is in. */
 
-import { displayName, statIfExists, STDIN } from "../io/files.ts";
+import { displayName, distinctFiles, statIfExists, STDIN } from "../io/files.ts";
 import { expandGlob, isGlob } from "../io/glob.ts";
 import { baseName, extensionOf, joinPath } from "../io/paths.ts";
 import { inputError } from "../results/diagnostic.ts";
@@ -59,5 +59,5 @@ export function findSuites(paths: readonly string[], mistakes: Mistakes): string
     mistakes.add("suite", `no suite was found in ${path}`, undefined, help);
     return [];
   });
-  return [...new Set(files)];
+  return distinctFiles(files);
 }

@@ -1,7 +1,7 @@
 /** Reads recordings: JSON Lines, a JSON array or one object, from files or standard input. */
 
 import { isRecorded, type Recorded, type TrialFields } from "../engine/recorded.ts";
-import { displayName, STDIN } from "../io/files.ts";
+import { displayName, distinctFiles, STDIN } from "../io/files.ts";
 import { expandGlob } from "../io/glob.ts";
 import { MAX_DOCUMENT_LENGTH, readLines, tooLarge } from "../io/text.ts";
 import { tryParseJson } from "../json/parse.ts";
@@ -33,7 +33,7 @@ export function findRecordings(
     }
     return found;
   });
-  return [...new Set(files)];
+  return distinctFiles(files);
 }
 
 /** The records of a file as they were written. Its first line tells its layout. */

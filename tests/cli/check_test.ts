@@ -192,3 +192,17 @@ Deno.test("a plugin that cannot load, or a crash, is exit 2 with a short message
     assert.ok(stderr.split("\n").length < 6);
   }
 });
+
+Deno.test("a file named in two ways is read once", async () => {
+  using scratch = project({
+    "a.suite.json": { defaults: { assert: { equals: { $: 1 } } } },
+    "out.json": { id: "a", actual: 1 },
+  });
+  const both = (name, ...flag) => [...flag, name, ...flag, scratch.path(name)];
+  const { stdout } = await scratch.run([
+    "check",
+    ...both("a.suite.json"),
+    ...both("out.json", "-r"),
+  ]);
+  assert.equal(stdout, "AgentProof a · PASS · 1/1 cases passed\nPASS  a\n");
+});
