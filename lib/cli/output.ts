@@ -62,7 +62,7 @@ export class Output<Results> {
         throw usageError(`two reports would be written to ${file}`, "give each its own file");
       }
     });
-    this.protect(inputs);
+    this.protect([...inputs, ...args.list("plugin")]);
   }
 
   /** Refuses to go on if a report would replace one of these files. */
@@ -97,6 +97,9 @@ function readReport(written: string, formats: readonly string[]): Destination {
   const [, format, file] = /^([^=]+)=(.+)$/s.exec(written) ?? [];
   if (!format) {
     throw usageError("--report needs a format and a file", "write --report json=out.json");
+  }
+  if (file === "-") {
+    throw usageError("--report writes only to files", `for stdout, write --format ${format}`);
   }
   if (formats.includes(format)) return { format, file };
   throw usageError(`--report has no format "${format}"`, suggest(format, formats));

@@ -206,3 +206,13 @@ Deno.test("a file named in two ways is read once", async () => {
   ]);
   assert.equal(stdout, "AgentProof a · PASS · 1/1 cases passed\nPASS  a\n");
 });
+
+Deno.test("a report replaces no plugin, and makes no file named -", async () => {
+  const plugin = "export default [];";
+  using scratch = project({ "a.suite.json": failing, "mine.js": plugin });
+  const over = await scratch.run(["check", "a.suite.json", "--plugin", "mine.js", "-o", "mine.js"]);
+  assert.deepEqual([over.code, scratch.read("mine.js")], [2, plugin]);
+  const dash = await scratch.run(["check", "a.suite.json", "--report", "json=-"]);
+  assert.equal(dash.code, 2);
+  assert.match(dash.stderr, /write --format json/);
+});
