@@ -18,6 +18,10 @@ export function fileError(error: unknown, verb: "read" | "write", file: string):
   if (error instanceof InputError || !(error instanceof Error)) return error;
   const explain = (reason: string, help?: string) =>
     inputError("file", `cannot ${verb} ${displayName(file)}: ${reason}`, { help });
+  // Deno opens most of /dev and /proc only with every permission, and commands give some up.
+  if (error.message.startsWith("Requires all access")) {
+    return explain("it is a special file", "name an ordinary file, or - for stdin or stdout");
+  }
   if (/^Requires \w+ access/.test(error.message)) {
     return explain("Deno was not given permission", `add --allow-${verb} for its folder`);
   }

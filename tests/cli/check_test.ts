@@ -216,3 +216,12 @@ Deno.test("a report replaces no plugin, and makes no file named -", async () => 
   assert.equal(dash.code, 2);
   assert.match(dash.stderr, /write --format json/);
 });
+
+Deno.test("a special file that Deno keeps closed is refused with a cure that works", {
+  ignore: Deno.build.os !== "linux" || EXECUTABLE !== undefined,
+}, async () => {
+  using scratch = project({ "a.suite.json": failing });
+  const { code, stderr } = await scratch.run(["check", "a.suite.json", "-o", "/dev/stdout"]);
+  assert.equal(code, 2);
+  assert.match(stderr, /or - for stdin or stdout/);
+});
