@@ -4,20 +4,21 @@
  */
 
 import type { Span } from "../text/span.ts";
+import { formatCount } from "../text/wording.ts";
 import { Memo } from "./_memo.ts";
 import { Op, type Program, type State } from "./_program.ts";
 
-/** The search ran past its limit of steps. */
-export class OutOfSteps extends Error {}
+/** The search ran past a limit, which the message names. */
+export class OverLimit extends Error {}
 
 // A frame is four integers: a state, a position, a count of empty rounds, and a cursor. For a fork
 // the cursor counts the branches taken; for a run it is the end being tried. A saved capture
 // keeps its old value in the cursor.
 const FRAME = 4;
 
-// Unrolled states and their memos take memory, so they are charged as steps too.
-const STEPS_PER_UNROLLING = 200;
-const CHARACTERS_PER_MEMO_STEP = 16;
+// What a search with a step limit may spend on unrolled states and their memos.
+const MOST_MEGABYTES = 512;
+const BYTES_PER_STATE = 500;
 
 export class Matcher {
   readonly #program: Program;
@@ -28,11 +29,13 @@ export class Matcher {
   readonly #captures: number[] = [];
   #stack = new Int32Array(16 * FRAME);
   #top = 0;
+  readonly #stepLimit: number;
   #stepsLeft: number;
+  #bytesSpent = 0;
 
   constructor(program: Program, text: string, stepLimit: number) {
     this.#program = program;
-    this.#stepsLeft = stepLimit;
+    this.#stepLimit = this.#stepsLeft = stepLimit;
     const codes = new Int32Array(text.length);
     const offsets = /[\ud800-\udbff]/.test(text) ? new Int32Array(text.length + 1) : undefined;
     let length = 0;
@@ -67,7 +70,7 @@ export class Matcher {
     let empty = 0;
 
     while (true) {
-      if (--this.#stepsLeft < 0) throw new OutOfSteps();
+      if (--this.#stepsLeft < 0) throw new OverLimit(`${formatCount(this.#stepLimit)} steps`);
       let next = state.next;
       let to = position;
       switch (state.op) {
@@ -125,9 +128,10 @@ export class Matcher {
           break;
         case Op.Pending:
           if (state.unroll) {
+            const known = this.#program.states.length;
             next = state.next = state.unroll();
             state.unroll = undefined;
-            this.#stepsLeft -= STEPS_PER_UNROLLING;
+            this.#spend(BYTES_PER_STATE * (this.#program.states.length - known));
           }
           break;
         case Op.Accept:
@@ -189,10 +193,16 @@ export class Matcher {
     this.#stack[this.#top++] = cursor;
   }
 
+  #spend(bytes: number): void {
+    if ((this.#bytesSpent += bytes) > MOST_MEGABYTES * 2 ** 20 && this.#stepLimit < Infinity) {
+      throw new OverLimit(`${MOST_MEGABYTES} MB of memory`);
+    }
+  }
+
   #memo(state: State, empty: number): Memo {
     const memos = this.#memos[empty] ??= [];
     if (memos[state.id] === undefined) {
-      this.#stepsLeft -= Math.ceil(this.#codes.length / CHARACTERS_PER_MEMO_STEP);
+      this.#spend(this.#codes.length / 8);
       memos[state.id] = new Memo(this.#codes.length);
     }
     return memos[state.id];

@@ -1,8 +1,7 @@
 /** Patterns that give the right verdict in bounded work, or say that they could not. */
 
 import type { Span } from "../text/span.ts";
-import { formatCount } from "../text/wording.ts";
-import { Matcher, OutOfSteps } from "./_matcher.ts";
+import { Matcher, OverLimit } from "./_matcher.ts";
 import { type NativePattern, toNative } from "./_native.ts";
 import { Program } from "./_program.ts";
 import { parsePython } from "./python.ts";
@@ -13,13 +12,15 @@ export { PatternError } from "./tree.ts";
 // About a second of work, and room besides for a long text that is merely read through.
 const STEPS_PER_TEXT = 50_000_000;
 const STEPS_PER_CHARACTER = 100;
+// A counted group is linear too, but takes its steps again for each round that it counts.
+const STEPS_PER_CHARACTER_IF_COUNTED = 5000;
 
 /** A search passed its step limit, so whether the pattern matches is not known. */
 export class UndecidedPattern extends Error {
   override name = "UndecidedPattern";
 
-  constructor(readonly source: string, steps: number) {
-    super(`could not be decided within ${formatCount(steps)} steps`);
+  constructor(readonly source: string, limit: string) {
+    super(`could not be decided within ${limit}`);
   }
 }
 
@@ -78,20 +79,22 @@ export class Pattern {
   *#search(text: string): Generator<Span> {
     const tree = this.#tree;
     const counted = someNode(tree, isCounted);
-    const steps = STEPS_PER_TEXT + STEPS_PER_CHARACTER * text.length;
+    const linear = !readsGroups(tree);
+    const perCharacter = linear ? STEPS_PER_CHARACTER_IF_COUNTED : STEPS_PER_CHARACTER;
+    const steps = linear && !counted ? Infinity : STEPS_PER_TEXT + perCharacter * text.length;
     try {
       // Counts multiply the states. If not even the pattern without them matches, that settles it.
-      if (counted && text.length > 1000 && !readsGroups(tree)) {
+      if (counted && text.length > 1000 && linear) {
         const loose = new Matcher(new Program(withoutCounts(tree)), text, steps);
         if (loose.matches().next().done) return;
       }
-      // Unrolling is charged as steps, so a program that unrolls must start afresh to give the
+      // Unrolling counts against the limits, so a program that unrolls must start afresh to give the
       // same verdict whatever was searched before.
       const program = counted ? new Program(tree) : this.#program ??= new Program(tree);
-      yield* new Matcher(program, text, counted || program.readsGroups ? steps : Infinity)
+      yield* new Matcher(program, text, steps)
         .matches();
     } catch (error) {
-      throw error instanceof OutOfSteps ? new UndecidedPattern(this.source, steps) : error;
+      throw error instanceof OverLimit ? new UndecidedPattern(this.source, error.message) : error;
     }
   }
 }

@@ -105,3 +105,9 @@ Deno.test("a long list of words is left to the runtime, however long the text", 
   assert.ok(toNative(parsePython(`(?i)\\b(?:${words})\\b`))!.longestText > 256 * 2 ** 20);
   assert.ok((toNative(parsePython(`(?:${words})|(a+)+$`))?.longestText ?? 0) < 20);
 });
+
+Deno.test("a count in the hundreds is decided on a long text, and an absurd one is refused", () => {
+  const text = `${"aa".repeat(499)}b`.repeat(100);
+  assert.equal(pythonPattern("(?:a{2}){500}b").test(text), false);
+  assert.throws(() => pythonPattern("(?:a|bb?){100000}c").test(`${text}c`), /512 MB of memory/);
+});
