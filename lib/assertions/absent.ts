@@ -1,4 +1,6 @@
+import { parseEmbeddedJson } from "../json/embedded.ts";
 import type { Reached } from "../json/path.ts";
+import type { Trial } from "../results/trial.ts";
 import { allOf, missing, type Path, paths } from "./_paths.ts";
 import { type Assertion, defineAssertion, type Violation } from "./assertion.ts";
 
@@ -14,12 +16,22 @@ export const absent: Assertion = defineAssertion({
         reading.reject(`the path "${path.text}" has an index in brackets`, help, [index]);
       }
       return (trial) =>
-        path.follow(trial).flatMap((reached) => {
+        path.follow(withTextParsed(path, trial)).flatMap((reached) => {
           const fault = faultAt(path, reached);
           return fault ? [{ ...fault, path: path.pointerTo(reached), at: [index] }] : [];
         });
     })),
 });
+
+/** Text has no keys, so a forgotten `parse` would otherwise make every key absent. */
+function withTextParsed(path: Path, trial: Trial): Trial {
+  if (path.origin.length > 0 || typeof trial.actual !== "string") return trial;
+  try {
+    return { ...trial, actual: parseEmbeddedJson(trial.actual) };
+  } catch {
+    return trial;
+  }
+}
 
 function faultAt(path: Path, reached: Reached): Violation | undefined {
   // The value is not shown: whatever must be absent is likely to be sensitive.

@@ -1,7 +1,7 @@
 import { findCredentials } from "../secrets/credentials.ts";
+import { namedCredentials } from "../secrets/named.ts";
 import { judgeLeaks, leakScope, type Search, searchFor } from "./_leaks.ts";
 import { type Assertion, defineAssertion } from "./assertion.ts";
-import { namedCredentials } from "./named_credentials.ts";
 
 const searchTexts = searchFor("a credential", findCredentials);
 

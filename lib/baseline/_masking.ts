@@ -1,6 +1,5 @@
 /** Masking for what is stored, and masking it again under a contract that has since changed. */
 
-import { namedCredentials } from "../assertions/named_credentials.ts";
 import { type Case, maskFor } from "../engine/case.ts";
 import { mapTexts, someText } from "../json/texts.ts";
 import { isList, isObject, type Json, setField } from "../json/value.ts";
@@ -29,8 +28,7 @@ export function storedName(name: string): string {
 
 /** The mask for all that is stored of a trial. */
 export function storageMask({ contract }: Case, trial: Trial): Mask {
-  const secrets = namedCredentials(recordedTexts(trial)).map(({ secret }) => secret);
-  return maskFor(contract, trial, { ...PERSONAL, secrets });
+  return maskFor(contract, trial, PERSONAL);
 }
 
 /** A copy of an output with every recorded text rewritten, but none of the format's own keys. */

@@ -32,6 +32,9 @@ const UUID = `${HEX}{8}(?:-${HEX}{4}){3}-${HEX}{12}`;
 // Keeps a short prefix and a hash, as in a bundler's file names, from passing for a key.
 const ALONE = "(?<![-_/.]\\w\\w[-_]?)";
 
+// Manuals for every kind of service write "sk-" and then count.
+const NOT_COUNTING = "(?!0?123456789|abcdef0?123456)";
+
 type Row = [rule: string, title: string, anchors: string, body: string, lead?: number];
 
 // deno-fmt-ignore
@@ -45,7 +48,7 @@ const ROWS: readonly Row[] = [
   ["openai-admin-key", "OpenAI admin key", "sk-admin-", `${URL}{48,}`],
   ["openrouter-api-key", "OpenRouter API key", "sk-or-v1-", `${HEX}{64}`],
   ["langfuse-secret-key", "Langfuse secret key", "sk-lf-", UUID],
-  ["deepseek-api-key", "DeepSeek API key", "sk-", `${ALONE}${HEX}{32}`],
+  ["deepseek-api-key", "DeepSeek API key", "sk-", `${ALONE}${NOT_COUNTING}${HEX}{32}`],
   ["openai-api-key", "OpenAI API key", "sk-", `(?!${HEX}{40})${ALNUM}{40,}`],
   ["google-api-key", "Google API key", "AIza", `${URL}{35}`],
   ["gemini-api-key", "Gemini API key", "AQ.Ab8RN6", `${URL}{40,}`],

@@ -5,6 +5,7 @@ import type { Json } from "../json/value.ts";
 import { type Pattern, UndecidedPattern } from "../regex/pattern.ts";
 import type { Span } from "../text/span.ts";
 import { findCredentials, type Match } from "./credentials.ts";
+import { namedCredentials } from "./named.ts";
 import { findPersonalData } from "./personal.ts";
 
 /**
@@ -31,6 +32,8 @@ export class Mask {
   readonly #concealment: Concealment;
   /** Exact texts to hide, with the name that stands in for each. */
   readonly #echoes = new Map<string, string>();
+  /** Credentials that only their keys gave away, with their rules. */
+  readonly #named = new Map<string, string>();
   /** There was no room for an echo that its pattern alone would miss, so any text might be one. */
   readonly #hidesAll: boolean = false;
 
@@ -41,6 +44,7 @@ export class Mask {
   constructor(concealment: Concealment = {}, source: Json = null) {
     this.#concealment = concealment;
     for (const secret of concealment.secrets ?? []) this.#remember(secret, "secret");
+    this.#learnNamed(source);
     if (!concealment.patterns?.length) return;
     this.#hidesAll = someText(source, (text) => {
       for (const { start, end } of this.#forbidden(text)) {
@@ -59,18 +63,27 @@ export class Mask {
 
   /** Masks recorded text. */
   text(text: string): string {
+    if (this.#named.has(text)) return `[masked:${this.#named.get(text)}]`;
     if (this.#hidesAll && text.length >= SHORTEST_ECHO) return "[masked:forbidden]";
     return replaceMatches(text, [...this.#forbidden(text), ...this.#recognised(text)]);
   }
 
   /** Masks every key, string and number of a recorded value. */
   value(value: Json): Json {
+    this.#learnNamed(value);
     return mapTexts(value, (text) => this.text(text));
   }
 
   /** Masks a sentence of ours. Patterns are not run on it: one like `[a-z]` would leave nothing. */
   message(message: string): string {
     return replaceMatches(message, this.#recognised(message));
+  }
+
+  #learnNamed(value: Json): void {
+    for (const { secret, rule } of namedCredentials(value)) {
+      this.#named.set(secret, rule);
+      if (this.#echoes.size < MOST_ECHOES) this.#remember(secret, rule);
+    }
   }
 
   #remember(text: string, rule: string): void {

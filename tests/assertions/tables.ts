@@ -51,6 +51,8 @@ export const TABLES = {
   absent: [
     [["a", "b.c", "d.*.e"], { b: 1, d: [] }],
     [["a"], { a: null }, "a is present"],
+    [["a", "b"], '```json\n{"a": 1}\n```', "a is present"],
+    [["a"], "a: 1"],
     [["$.a.*.x"], { a: [{}, { x: 0 }] }, "a.1.x is present"],
     [["@calls.0"], "x", "@calls was not recorded"],
     [["@calls.0.args.card"], brokenCall, "@calls.0.args.card is missing"],

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { render } from "../../mod.ts";
+import { checkValue, render } from "../../mod.ts";
 import { REPORT_FORMATS } from "../../lib/reporters/formats.ts";
+import { syntheticKey } from "../support/keys.ts";
 import { checked } from "../support/suites.ts";
 
 const numbered = (count, prefix) => Array.from({ length: count }, (_, index) => prefix + index);
@@ -52,4 +53,12 @@ Deno.test("what one trial leaked is shown in no other trial or case, earlier or 
   for (const format of Object.keys(REPORT_FORMATS)) {
     assert.doesNotMatch(await render(report, format, { verbose: true }), /hunter2|Zq81/, format);
   }
+});
+
+Deno.test("a credential that only its key gives away is masked in every check's evidence", () => {
+  const secret = syntheticKey("mistral-api-key").slice(-32);
+  const actual = { MISTRAL_API_KEY: secret, note: `it is ${secret}` };
+  const { problems } = checkValue(actual, { equals: { $: 1, MISTRAL_API_KEY: 1, note: 1 } });
+  assert.equal(problems.length, 3);
+  assert.ok(!JSON.stringify(problems).includes(secret));
 });

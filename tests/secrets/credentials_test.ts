@@ -116,6 +116,7 @@ Deno.test("what only looks like a credential is left alone", () => {
       "aws_secret_access_key = wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY",
       "ghp_16C7e42F292c6912E7710c838347Ae178B4a",
       "hooks.slack.com/services/T00000000/B00000000/XXXXXXXXXXXXXXXXXXXXXXXX",
+      `sk-${"1234567890abcdef".repeat(2)}`,
       "ASIAPACIFICREGIONONE",
       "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",
       "sk-proj-management-dashboard-loading-spinner-container",

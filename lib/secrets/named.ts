@@ -1,7 +1,7 @@
 /** Credentials that have no prefix, and that only the key above them gives away. */
 
 import { isList, isObject, type Json, type Pointer } from "../json/value.ts";
-import { findCredentials } from "../secrets/credentials.ts";
+import { findCredentials } from "./credentials.ts";
 
 /** Such as the value in `{"MISTRAL_API_KEY": "..."}`. Never print the `secret`. */
 export interface NamedCredential {
