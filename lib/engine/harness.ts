@@ -2,7 +2,7 @@
 
 import { describeType, field, isEmpty, isObject, type Json } from "../json/value.ts";
 import type { Severity } from "../results/diagnostic.ts";
-import type { Trial } from "../results/trial.ts";
+import { type Trial, whyUnfinished } from "../results/trial.ts";
 import { described, either, object, refine } from "../shape/combinators.ts";
 import { amount, boolean, share } from "../shape/scalars.ts";
 import type { Shape } from "../shape/shape.ts";
@@ -79,8 +79,8 @@ export function applyHarness(harness: Harness, trial: Trial, parseFault?: string
 
 function agentSuccess({ error, stop }: Trial): Verdict {
   if (error !== undefined) return fails("the call did not complete", error);
-  if (stop === "refused") return fails("the model refused");
-  return stop === "cut_off" ? fails("the answer was cut off") : holds("the call completed");
+  const fault = whyUnfinished(stop);
+  return fault === undefined ? holds("the call completed") : fails(fault);
 }
 
 function outputIsJson(actual: Json | undefined, parseFault?: string): Verdict {

@@ -109,6 +109,14 @@ export function judgeTrial(
   };
 }
 
+/** Each leak is looked for in all that the other trials show. */
+const MOST_LEAKS = 1000;
+
+/** Adds what `forbidden` found in a trial to what is to be hidden from the whole report. */
+export function rememberLeaks(known: Set<string>, { leaks = NONE }: TrialResult): void {
+  for (const leak of leaks) if (known.size < MOST_LEAKS) known.add(leak);
+}
+
 function withParsedOutput(trial: Trial): { trial: Trial; parseFault?: string } {
   if (typeof trial.actual !== "string") return { trial };
   try {

@@ -35,7 +35,8 @@ function hider(leaks: Iterable<string>): Hide {
 function hideInCase(result: CaseResult, hide: Hide): CaseResult {
   const problems = result.problems.map((problem) => hideInProblem(problem, hide));
   const samples = result.samples?.map((sample) => hideInSample(sample, hide));
-  return { ...result, problems, ...samples && { samples } };
+  const runs = result.runs?.map((run) => ({ ...run, preview: run.preview && hide(run.preview) }));
+  return { ...result, problems, ...samples && { samples }, ...runs && { runs } };
 }
 
 /** Of a message, only the path that opens it is touched: the rest is our own wording. */

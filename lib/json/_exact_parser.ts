@@ -24,7 +24,7 @@ const WORDS = [["true", true], ["false", false], ["null", null]] as const;
 /** What people type that JSON does not allow, and the cure. */
 const HABITS: readonly (readonly [RegExp, string])[] = [
   [/^['“”‘’]/, "JSON needs straight double quotes"],
-  [/^(\/[/*]|#)/, "JSON has no comments; remove it, or write the suite in YAML"],
+  [/^(\/[/*]|#)/, "JSON has no comments; remove it"],
   [/^(NaN|-?Infinity)/, "JSON has no NaN or Infinity; write null or a number"],
   [/^(True|False|None)/, "write true, false and null in lower case, as json.dumps does"],
   [/^```/, "remove the Markdown fence"],

@@ -51,7 +51,7 @@ export function trialPhrases(
 export function casePhrases(result: CaseResult): string[] {
   const { skip, trials, trials_passed, trials_required, unforgivable } = result;
   if (skip !== undefined) return [skip];
-  if (trials < 2) return [];
+  if (trials < 2 && (isFailing(result) || trials_passed === trials)) return [];
   const phrases = [`${trials_passed}/${trials} trials passed, ${trials_required} required`];
   if (isFlaky(result)) phrases.push("flaky");
   if (unforgivable && trials_passed >= trials_required) phrases.push("a security check failed");

@@ -76,12 +76,22 @@ function statusLine(status: CaseStatus, words: readonly string[], paint: Paint):
 function* suitePieces(suite: SuiteResult, paint: Paint, verbose?: boolean): Generator<string> {
   const { listed: cases, omission } = casesToList(suite, verbose);
   const failing: string[] = [];
+  const unsent: CaseResult[] = [];
   for (const result of cases) {
+    // A run that stopped early may leave hundreds of these, all alike, which would bury the rest.
+    if (result.runs?.length === 0 && !verbose) {
+      unsent.push(result);
+      continue;
+    }
     const phrases = [result.id, ...casePhrases(result), ...soleRunPhrases(result)];
     yield statusLine(result.status, phrases, paint);
     if (result.runs?.length) yield* [drawRuns(result, paint, verbose), GAP];
     if (result.problems.length > 0) yield* problemPieces(result, paint, verbose);
     if (isFailing(result)) failing.push(result.id);
+  }
+  if (unsent.length > 0) {
+    const ids = listed(unsent.map(({ id }) => id), "and", 5);
+    yield statusLine("errored", [ids, unsent[0].problems[0].message], paint);
   }
   if (omission) yield `${omission}\n`;
 

@@ -8,6 +8,13 @@ export type Metrics = Readonly<Record<string, number>>;
 /** Why a model stopped, in the same words for every provider. */
 export type Stop = "finished" | "tool_call" | "cut_off" | "refused" | "other";
 
+/** Why a model that stopped like this gave no whole answer, if it gave none. */
+export function whyUnfinished(stop: Stop | undefined): string | undefined {
+  if (stop === "refused") return "the model refused";
+  if (stop === "cut_off") return "the answer was cut off";
+  return stop === "other" ? "the model stopped before it had finished" : undefined;
+}
+
 /** A tool call, as `@calls` shows it. */
 export type ToolCall = {
   readonly name: string;

@@ -5,7 +5,7 @@ import { type Recorded, toTrial, trialFields } from "../engine/recorded.ts";
 import { formatPointer } from "../json/path.ts";
 import { someText } from "../json/texts.ts";
 import { describeType, isObject, type Json, type JsonObject } from "../json/value.ts";
-import type { Metrics, Trial } from "../results/trial.ts";
+import { type Metrics, type Trial, whyUnfinished } from "../results/trial.ts";
 import { priceOf, type Prices, type Usage, usageMetrics } from "../results/usage.ts";
 import { maskCredentials } from "../secrets/mask.ts";
 import { object } from "../shape/combinators.ts";
@@ -104,8 +104,8 @@ function withCost(
 
 /** A refusal or a cut-off is no answer, unless the harness or a check is there to judge that. */
 function unfinished({ stop }: Trial, { contract }: Case): string | undefined {
-  if ((stop !== "refused" && stop !== "cut_off") || contract.harness) return undefined;
+  const fault = whyUnfinished(stop);
+  if (fault === undefined || contract.harness) return undefined;
   const judged = contract.checks.some(({ written }) => someText(written, (t) => t === "@stop"));
-  if (judged) return undefined;
-  return stop === "refused" ? "the model refused" : "the answer was cut off";
+  return judged ? undefined : fault;
 }

@@ -1,7 +1,8 @@
 /** Gathers runs, which finish in any order, into the report that `check` would give. */
 
 import type { Case } from "../engine/case.ts";
-import type { TrialResult } from "../engine/judge.ts";
+import { rememberLeaks, type TrialResult } from "../engine/judge.ts";
+import { withoutLeaks } from "../engine/leaks.ts";
 import type { Sampler } from "../engine/sample.ts";
 import { Scoreboard } from "../engine/scoreboard.ts";
 import { CaseTally } from "../engine/tally.ts";
@@ -30,6 +31,8 @@ export class Results {
   readonly #sampler?: Sampler;
   /** The trials of each case that is still waiting for some. */
   readonly #open = new Map<Case, Map<number, Finished>>();
+  /** What `forbidden` has found so far. */
+  readonly #leaks = new Set<string>();
   readonly #scored = new Map<Case, Scored>();
 
   constructor(repeat: number, sampler?: Sampler) {
@@ -38,6 +41,7 @@ export class Results {
   }
 
   add(subject: Case, result: TrialResult, log: RunLog, resumed: boolean): void {
+    rememberLeaks(this.#leaks, result);
     const trials = this.#open.get(subject) ?? new Map<number, Finished>();
     this.#open.set(subject, trials.set(log.trial, { result, run: runOf(log, resumed) }));
     if (trials.size < this.#repeat) return;
@@ -59,7 +63,7 @@ export class Results {
       score.add(result, measures);
     }
     const report = scoreboard.report(suite.assertions);
-    if (cases.length > 0) return report;
+    if (cases.length > 0) return this.#leaks.size > 0 ? withoutLeaks(report, this.#leaks) : report;
     // The suite has cases, and they all fell to other shards.
     const [status, { summary }] = ["passed" as const, report];
     const name = maskCredentials(suite.name);

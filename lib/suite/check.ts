@@ -2,7 +2,7 @@
 
 import type { Assertion } from "../assertions/assertion.ts";
 import type { Case } from "../engine/case.ts";
-import { type JudgeOptions, judgeTrial, type TrialResult } from "../engine/judge.ts";
+import { type JudgeOptions, judgeTrial, rememberLeaks, type TrialResult } from "../engine/judge.ts";
 import { withOwnAssertions } from "../engine/plugins.ts";
 import { toTrial } from "../engine/recorded.ts";
 import type { Sampler } from "../engine/sample.ts";
@@ -47,8 +47,6 @@ export interface Observer {
 
 /** Evidence is most of what a failure weighs, and nobody reads more of it than this. */
 const MOST_EXPLAINED = 10_000;
-/** Each leak is looked for in all that the other trials show. */
-const MOST_LEAKS = 1000;
 
 /** Checks open suites, files, folders and globs. Throws an `InputError` with every mistake in them. */
 export async function checkSuites(
@@ -208,7 +206,7 @@ class Checker {
     try {
       const result = judgeTrial(tally.subject, trial, this.#judging);
       tally.add(result, this.#judging.brief ? undefined : source);
-      result.leaks?.forEach((leak) => this.leaks.size < MOST_LEAKS && this.leaks.add(leak));
+      rememberLeaks(this.leaks, result);
       this.#observer.onTrial?.(tally.subject, result);
       if (result.problems.length > 0 && ++this.#explained >= MOST_EXPLAINED) {
         this.#judging.brief = !this.#options.verbose;

@@ -60,7 +60,8 @@ export function applyMap(record: JsonObject, map: RecordMap): JsonObject {
   let mapped: Record<string, Json> = {};
   for (const key of RECORD_KEYS) {
     const value = field(record, key);
-    const replaced = map.some(([to]) => to.length === 1 && to[0] === key);
+    // A path that leads nowhere must not hide that the attempt failed.
+    const replaced = key !== "error" && map.some(([to]) => to.length === 1 && to[0] === key);
     if (value !== undefined && !replaced) mapped[key] = value;
   }
   for (const [to, from] of map) {

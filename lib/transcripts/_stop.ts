@@ -4,7 +4,7 @@ import type { Stop } from "../results/trial.ts";
 import type { Node } from "./_node.ts";
 
 const REASONS: readonly (readonly [Stop, readonly string[]])[] = [
-  ["finished", ["stop", "end_turn", "stop_sequence", "completed"]],
+  ["finished", ["stop", "end_turn", "stop_sequence", "completed", "eos", "eos_token"]],
   ["tool_call", ["tool_calls", "tool_call", "tool_use", "function_call", "requires_action"]],
   ["cut_off", [
     "length",

@@ -268,3 +268,16 @@ Deno.test("a pattern that cannot be decided refuses the check and is named", asy
     /^7:22 the pattern \(a\+\)\+\\1b could not be decided within 50,010,000 steps in case slow/,
   );
 });
+
+Deno.test("an answer that is whole JSON but unfinished fails the harness", async () => {
+  const content = [{ type: "text", text: '{"result": 1, "confidence": 1}' }];
+  const stops = ["end_turn", "pause_turn", "schema_enforcement_failed"];
+  const { cases } = await checked({
+    harness: true,
+    cases: stops.map((id) => ({
+      id,
+      transcript: { type: "message", role: "assistant", content, stop_reason: id },
+    })),
+  });
+  assert.deepEqual(cases.map(({ status }) => status), ["passed", "failed", "failed"]);
+});

@@ -210,3 +210,11 @@ Deno.test("a key that shows only once the answer is decoded is not recorded", as
   assert.doesNotMatch(b.scratch.read("out.jsonl"), /orange|canoe/);
   assert.match(b.warnings[0].message, /held the target's key/);
 });
+
+Deno.test("what one task leaks is hidden in the report of another", async () => {
+  await using b = await bench(({ input }) => answer(input === "a" ? "code: Zq81xw" : "Zq81xw"));
+  const defaults = { assert: { forbidden: ["(?<=code: )\\w+"] } };
+  const { cases } = await b.run(suiteOf(["a", "b"], { defaults }));
+  assert.deepEqual(statuses(cases), ["failed", "passed"]);
+  assert.match(cases[1].runs[0].preview, /masked:forbidden/);
+});

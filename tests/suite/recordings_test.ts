@@ -197,3 +197,11 @@ Deno.test("tau-bench's conversations give the known answers", { ignore: !CORPUS 
     88,
   );
 });
+
+Deno.test("a map whose error path leads nowhere keeps the record's own error", async () => {
+  const files = {
+    "a.json": suite({ recordings: { files: "out.json", map: { error: "falure" } } }),
+    "out.json": { id: 1, actual: "ok", error: "cut short" },
+  };
+  assert.deepEqual(statuses(await checked(files)), { 1: "errored" });
+});
