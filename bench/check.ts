@@ -42,23 +42,23 @@ export async function besidePromptfoo({ folder, promptfoo }: Setting): Promise<v
   for (const load of [{ cases: 1 }, { cases: 10_000 }, { cases: 10_000, failsOneIn: 100 }]) {
     console.log(`check, ${plural(load.cases, "case")}, ${failuresOf(load)} failing`);
     writeForBoth(folder, load);
-    const [ours, empty] = await measure(
-      [
-        checkJob("agentproof", load, "suite.json"),
-        { label: "an empty Deno script", command: denoRun("bench/floors/empty.ts") },
-      ],
-      21,
-      folder,
-    );
+    const peer: Job[] = promptfoo === undefined ? [] : [{
+      label: "promptfoo",
+      command: [promptfoo, "eval", "-c", "promptfoo.json", ...PROMPTFOO_FLAGS],
+      exits: failuresOf(load) > 0 ? 100 : 0,
+    }];
+    const jobs = [
+      { label: "an empty Deno script", command: denoRun("bench/floors/empty.ts") },
+      checkJob("agentproof", load, "suite.json"),
+      ...peer,
+    ];
+    const [empty, ours, theirs] = await measure(jobs, load.cases === 1 ? 15 : 5, folder);
     expectVerdicts(ours, load);
     if (load.cases === 1) printRatio(ours, empty, "an empty script");
     if (!promptfoo) {
       console.log("  promptfoo is absent; name it with --promptfoo");
       continue;
     }
-    const command = [promptfoo, "eval", "-c", "promptfoo.json", ...PROMPTFOO_FLAGS];
-    const job = { label: "promptfoo", command, exits: failuresOf(load) > 0 ? 100 : 0 };
-    const [theirs] = await measure([job], 3, folder);
     expectOutput(theirs, new RegExp(` ${formatCount(load.cases - failuresOf(load))} passed`));
     printRatio(theirs, ours, "as fast as promptfoo");
   }
@@ -71,19 +71,24 @@ export async function besideParsing({ folder }: Setting): Promise<void> {
   ) {
     console.log(`check, 100,000 JSON Lines cases, each with its own contract, all ${kind}`);
     writeLines(`${folder}/suite.jsonl`, load.cases, (number) => caseLine(number, contract(number)));
-    const [ours, bare] = await measure(
+    const [ours, bare, streamed] = await measure(
       [
         checkJob("agentproof", load, "suite.jsonl"),
         {
-          label: "reading and JSON.parse",
+          label: "JSON.parse in the tightest loop",
           command: denoRun("bench/floors/parse_lines.ts", "suite.jsonl"),
+        },
+        {
+          label: "JSON.parse over node:readline",
+          command: denoRun("bench/floors/stream_lines.ts", "suite.jsonl"),
         },
       ],
       15,
       folder,
     );
     expectVerdicts(ours, load);
-    printRatio(ours, bare, "bare parsing");
+    printRatio(ours, bare, "the tightest loop");
+    printRatio(ours, streamed, "readline");
   }
 }
 

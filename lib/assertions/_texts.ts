@@ -34,8 +34,10 @@ export function judgeStrings<T>(
 /** Tells whether a needle occurs in any of some strings, folding them only once. */
 export function searchIn(strings: readonly string[]): (needle: Needle) => boolean {
   if (strings.length === 1) {
-    const only = foldCase(strings[0]);
-    return (needle) => only.includes(needle.folded);
+    // A needle is usually there just as it is folded, and then the text need not be.
+    let only: string | undefined;
+    return ({ folded }) =>
+      strings[0].includes(folded) || (only ??= foldCase(strings[0])).includes(folded);
   }
   const folded = strings.map(foldCase);
   return (needle) => folded.some((text) => text.includes(needle.folded));

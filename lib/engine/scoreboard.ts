@@ -20,24 +20,21 @@ export interface ScoredSuite {
 
 /** The scores of one suite. */
 export class SuiteScore {
+  readonly totals: Totals = new Totals();
   readonly #suite: ScoredSuite;
-  readonly #overall: Totals;
-  readonly #totals = new Totals();
   readonly #cases = new CaseList();
   readonly #budgets: Budgets;
   #unforgivable = false;
 
-  constructor(suite: ScoredSuite, overall: Totals) {
+  constructor(suite: ScoredSuite) {
     this.#suite = suite;
-    this.#overall = overall;
     this.#budgets = new Budgets(suite.budgets);
   }
 
   /** `measures` are the metrics of the case's trials. */
   add(result: CaseResult, measures: readonly Metrics[]): void {
     this.#cases.add(result);
-    this.#totals.add(result);
-    this.#overall.add(result);
+    this.totals.add(result);
     this.#budgets.add(result, measures);
     this.#unforgivable ||= result.unforgivable;
   }
@@ -45,7 +42,7 @@ export class SuiteScore {
   /** The verdict, or `undefined` if no case was judged. */
   result(): SuiteResult | undefined {
     const { name, file, budgets: limits } = this.#suite;
-    const { summary } = this.#totals;
+    const { summary } = this.totals;
     if (summary.cases === 0) return undefined;
     const budgets = summary.cases === summary.skipped
       ? []
@@ -61,21 +58,22 @@ export class SuiteScore {
 
 /** The scores of every suite in one command. */
 export class Scoreboard {
-  readonly #totals = new Totals();
   readonly #suites: SuiteScore[] = [];
 
   open(suite: ScoredSuite): SuiteScore {
-    const score = new SuiteScore(suite, this.#totals);
+    const score = new SuiteScore(suite);
     this.#suites.push(score);
     return score;
   }
 
   report(assertions: readonly Assertion[]): Report {
     const suites = this.#suites.flatMap((score) => score.result() ?? []);
+    const overall = new Totals();
+    for (const { totals } of this.#suites) overall.merge(totals);
     const passed = suites.length > 0 && suites.every(({ status }) => status === "passed");
     return {
       status: passed ? "passed" : "failed",
-      summary: this.#totals.summary,
+      summary: overall.summary,
       suites,
       rules: new Map(
         assertions.map(({ key, description, security }) => [key, { description, security }]),

@@ -11,10 +11,10 @@ export class ByteWriter {
   readonly sharedTexts: string[] = [];
   readonly #sharedIndexes = new Map<string, number>();
   #page = new Uint8Array();
-  #offset = 0;
+  #offset = PAGE_BYTES;
 
   #byte(byte: number): void {
-    if (this.#offset === this.#page.length) {
+    if (this.#offset === PAGE_BYTES) {
       this.pages.push(this.#page = new Uint8Array(PAGE_BYTES));
       this.#offset = 0;
     }

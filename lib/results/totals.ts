@@ -1,6 +1,8 @@
 import { withoutFloatNoise } from "../text/wording.ts";
 import { type CaseResult, isFlaky, type Summary } from "./report.ts";
 
+type Counts = Omit<Summary, "pass_hat_k">;
+
 /** Counts results as they pass by. Every format shows these totals, so none can disagree. */
 export class Totals {
   readonly #counts = {
@@ -27,10 +29,23 @@ export class Totals {
     if (isFlaky(result)) counts.flaky++;
     for (const { severity } of result.problems) if (severity === "warning") counts.warnings++;
     // A missing recording weighs as one failed trial; leaving it out would flatter the suite.
-    const trials = Math.max(1, result.trials);
-    let cases = this.#outcomes.get(trials);
-    if (!cases) this.#outcomes.set(trials, cases = []);
-    cases[result.trials_passed] = (cases[result.trials_passed] ?? 0) + 1;
+    this.#note(Math.max(1, result.trials), result.trials_passed, 1);
+  }
+
+  /** Takes in everything that `other` has counted. */
+  merge(other: Totals): void {
+    for (const [key, count] of Object.entries(other.#counts)) {
+      this.#counts[key as keyof Counts] += count;
+    }
+    for (const [trials, byPasses] of other.#outcomes) {
+      byPasses.forEach((cases, passes) => this.#note(trials, passes, cases));
+    }
+  }
+
+  #note(trials: number, passes: number, cases: number): void {
+    let byPasses = this.#outcomes.get(trials);
+    if (!byPasses) this.#outcomes.set(trials, byPasses = []);
+    byPasses[passes] = (byPasses[passes] ?? 0) + cases;
   }
 
   get summary(): Summary {

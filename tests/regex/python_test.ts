@@ -109,5 +109,5 @@ Deno.test("a long list of words is left to the runtime, however long the text", 
 Deno.test("a count in the hundreds is decided on a long text, and an absurd one is refused", () => {
   const text = `${"aa".repeat(499)}b`.repeat(100);
   assert.equal(pythonPattern("(?:a{2}){500}b").test(text), false);
-  assert.throws(() => pythonPattern("(?:a|bb?){100000}c").test(`${text}c`), /512 MB of memory/);
+  assert.throws(() => pythonPattern("(?:a|bb?){90000}c").test(`${text}c`), /512 MB of memory/);
 });
