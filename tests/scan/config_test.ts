@@ -122,3 +122,10 @@ Deno.test("the manual names every rule, and its sample file is valid", async () 
   const { findings } = await scanned({ [CONFIG]: sample, a: `acme_${"3f".repeat(16)}` });
   assert.deepEqual(findings.map(({ title }) => title), ["Acme token"]);
 });
+
+Deno.test("a version 1 configuration keeps its ignores and its rules", async () => {
+  const config = Deno.readTextFileSync(new URL("../fixtures/v1.scan.json", import.meta.url));
+  const own = ["acme", "7f3a91c05be2d846"].join("_");
+  const result = await scanned({ [CONFIG]: config, a: KEY, "samples/b": OTHER, c: own });
+  assert.deepEqual([result.findings.map(({ rule }) => rule), result.ignored], [["acme-token"], 2]);
+});
