@@ -4,6 +4,7 @@ import { baseName, joinPath } from "../io/paths.ts";
 import { DEFAULT_LOGS } from "../journal/journal.ts";
 import type { Arguments } from "./arguments.ts";
 import type { Flags } from "./command.ts";
+import { reportFiles } from "./output.ts";
 
 export const LOGS_FLAG: Flags = {
   logs: { value: "DIR", help: `The folder of run logs; ${DEFAULT_LOGS} by default` },
@@ -12,7 +13,7 @@ export const LOGS_FLAG: Flags = {
 /** The stored files that the command's reports could replace, found without listing the folder. */
 export function logsAtRisk(args: Arguments): string[] {
   const logs = args.text("logs") ?? DEFAULT_LOGS;
-  return [...args.list("output"), ...args.list("report").map((one) => one.replace(/^.*?=/, ""))]
+  return reportFiles(args)
     .map(baseName)
     // Names begin with the time, so a report that was saved there before may still be replaced.
     .filter((name) => /^\d.*\.json$/.test(name))

@@ -1,6 +1,6 @@
 /** `--format`, `--output` and `--report`: where results go, and in what form. */
 
-import { identityOf, statIfExists } from "../io/files.ts";
+import { isSameFile, statIfExists } from "../io/files.ts";
 import type { Power } from "../io/permissions.ts";
 import { repositoryPath } from "../io/repository.ts";
 import { printOut, wantsColor } from "../io/terminal.ts";
@@ -31,6 +31,12 @@ export function outputNeeds(args: Arguments): Power[] {
     : [];
 }
 
+/** The files that `--output` and `--report` name. */
+export function reportFiles(args: Arguments): string[] {
+  const reports = args.list("report").map((report) => report.slice(report.indexOf("=") + 1));
+  return [...args.list("output").filter((file) => file !== "-"), ...reports];
+}
+
 interface Destination {
   readonly format: string;
   /** Absent for standard output. */
@@ -56,7 +62,7 @@ export class Output<Results> {
       { format: args.text("format") ?? "text", file: output === "-" ? undefined : output },
       ...args.list("report").map((report) => readReport(report, Object.keys(formats))),
     ];
-    const files = this.#destinations.flatMap(({ file }) => file ?? []);
+    const files = reportFiles(args);
     files.forEach((file, index) => {
       if (files.slice(0, index).some((other) => isSameFile(file, other))) {
         throw usageError(`two reports would be written to ${file}`, "give each its own file");
@@ -103,8 +109,4 @@ function readReport(written: string, formats: readonly string[]): Destination {
   }
   if (formats.includes(format)) return { format, file };
   throw usageError(`--report has no format "${format}"`, suggest(format, formats));
-}
-
-function isSameFile(a: string, b: string): boolean {
-  return identityOf(a) === identityOf(b);
 }

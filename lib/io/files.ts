@@ -44,10 +44,14 @@ export function statIfExists(path: string): Deno.FileInfo | undefined {
 }
 
 /** The same for every way of spelling one file's path. */
-export function identityOf(file: string): string {
+function identityOf(file: string): string {
   return file !== STDIN && statIfExists(file)?.isFile
     ? Deno.realPathSync(file)
     : fileUrl(file).href;
+}
+
+export function isSameFile(a: string, b: string): boolean {
+  return identityOf(a) === identityOf(b);
 }
 
 /** Each file once, under its first spelling. */

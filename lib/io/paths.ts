@@ -7,7 +7,7 @@ function withSlashes(path: string): string {
   return Deno.build.os === "windows" ? path.replaceAll("\\", "/") : path;
 }
 
-export function isAbsolute(path: string): boolean {
+function isAbsolute(path: string): boolean {
   return /^([A-Za-z]:)?\//.test(withSlashes(path));
 }
 

@@ -19,7 +19,7 @@ import { itemId } from "./item_id.ts";
 import type { Journal } from "./journal.ts";
 import { decodeRunLog, encodeRunLog, type RunLog, withoutCredentials } from "./run_log.ts";
 
-export const SECRET_VARIABLE = "AGENTPROOF_WEBHOOK_SECRET";
+const SECRET_VARIABLE = "AGENTPROOF_WEBHOOK_SECRET";
 
 export interface WebhookOptions {
   /** Signs the requests; by default, the value of `AGENTPROOF_WEBHOOK_SECRET`. */

@@ -92,9 +92,10 @@ function checkTarget(suite: SuiteFile, options: RunOptions, mistakes: Mistakes):
   }
   if (options.maxCost === undefined) return;
   if (options.target || target!.provider === "http" || target!.provider === "command") {
-    const { returns = options.target && "output" } = options.target
-      ? options
-      : target as { returns?: string };
+    // A function's answer is never taken for a record unasked; a program's or a server's may be.
+    const returns = options.target
+      ? options.returns ?? "output"
+      : (target as { returns?: string }).returns;
     if (returns !== "output") return;
     const help = 'set "returns": "record", and have it give metrics.cost_usd';
     return fault("target", "--max-cost needs an agent that reports its cost", help);

@@ -1,6 +1,6 @@
 /** Replaces the credentials and personal data in recordings with stable placeholders. */
 
-import { statIfExists, STDIN } from "../io/files.ts";
+import { isSameFile, statIfExists, STDIN } from "../io/files.ts";
 import { writeAtomically } from "../io/write.ts";
 import { type Pattern, PatternError, pythonPattern, UndecidedPattern } from "../regex/pattern.ts";
 import { inputError } from "../results/diagnostic.ts";
@@ -72,9 +72,7 @@ function checkDestination(file: string, isRegular: boolean, options: SanitizeOpt
   if (inPlace && !isRegular && (file === STDIN || statIfExists(file))) {
     throw inputError("usage", "--in-place needs an ordinary file", { help: "use --output" });
   }
-  const isOriginal = isRegular && typeof output === "string" && statIfExists(output)?.isFile &&
-    Deno.realPathSync(output) === Deno.realPathSync(file);
-  if (isOriginal) {
+  if (isRegular && typeof output === "string" && isSameFile(output, file)) {
     throw inputError("usage", `the output would overwrite ${file}, which is the input`, {
       help: "name another file, or use --in-place",
     });

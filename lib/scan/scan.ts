@@ -15,7 +15,7 @@ import { RepositoryScan } from "./_repository.ts";
 import { addToIgnoreList, CONFIG_NAME, readScanConfig } from "./config.ts";
 
 /** GitHub refuses any larger file, so few repositories have one. */
-export const DEFAULT_MAX_BYTES: number = 100 * 1024 * 1024;
+const DEFAULT_MAX_BYTES: number = 100 * 1024 * 1024;
 
 /** What to scan, and how. At most one of `staged`, `since` and `noGit` may be given. */
 export interface ScanOptions {

@@ -41,8 +41,7 @@ export interface Observer {
   /** These files are inputs: suites and recordings about to be read, or schemas that were. */
   onFiles?(files: readonly string[]): void;
   onTrial?(subject: Case, result: TrialResult): void;
-  /** It may return a result to keep in place of this one. */
-  onCase?(subject: Case, result: CaseResult): CaseResult | void;
+  onCase?(subject: Case, result: CaseResult): void;
 }
 
 /** Evidence is most of what a failure weighs, and nobody reads more of it than this. */
@@ -74,8 +73,9 @@ export async function checkSuites(
       const suite = typeof entry === "string"
         ? await SuiteFile.open(entry, assertions, mistakes)
         : entry;
-      if (suite) await checker.check(suite, scoreboard.open(suite), mistakesBefore);
-      if (suite) observer.onFiles?.([...suite.referenced.keys()]);
+      if (!suite) continue;
+      await checker.check(suite, scoreboard.open(suite), mistakesBefore);
+      observer.onFiles?.([...suite.referenced.keys()]);
     } catch (error) {
       mistakes.absorb(error);
     }
@@ -146,6 +146,7 @@ class Checker {
     const { mistakes } = this;
     const { files: own, map } = suite.header.recordings ?? {};
     const given = this.#options.recordings;
+    // The list is empty only when "recordings" has a mistake, which is noted already.
     if (own?.length === 0) return;
     if (!given?.length && !own) {
       const help = 'add "files", or pass --recordings FILE';
@@ -219,6 +220,7 @@ class Checker {
   #finish(tally: CaseTally, score: SuiteScore): void {
     if (this.mistakes.count > 0) return;
     const result = tally.result();
-    score.add(this.#observer.onCase?.(tally.subject, result) ?? result, tally.measures);
+    this.#observer.onCase?.(tally.subject, result);
+    score.add(result, tally.measures);
   }
 }

@@ -45,7 +45,7 @@ export const compare: Command = {
   async run(args) {
     const [suite] = args.operands;
     const [baseline, plugins] = [args.text("baseline"), args.list("plugin")];
-    const inputs = [suite, baselineFile(suite, baseline), ...plugins];
+    const inputs = [suite, baselineFile(suite, baseline)];
     const output = new Output(args, COMPARISON_FORMATS, inputs);
     const options = {
       baseline,

@@ -16,7 +16,7 @@ import { type Arguments, usageError } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { checkOptions, deliver, JUDGING_FLAGS, VERBOSE_FLAG } from "../judging.ts";
 import { LOGS_FLAG } from "../logs.ts";
-import { Output, outputFlags } from "../output.ts";
+import { Output, outputFlags, reportFiles } from "../output.ts";
 
 const TASK_MODEL = "claude-haiku-5-5";
 const BAR_WIDTH = 20;
@@ -125,11 +125,6 @@ async function runOptions(args: Arguments): Promise<RunOptions> {
     webhook: args.text("webhook"),
     ...await checkOptions(args),
   };
-}
-
-function reportFiles(args: Arguments): string[] {
-  const reports = args.list("report").map((report) => report.slice(report.indexOf("=") + 1));
-  return [...args.list("output").filter((file) => file !== "-"), ...reports];
 }
 
 function readShard(written: string | undefined): RunOptions["shard"] {

@@ -95,7 +95,7 @@ export function movementCells(movement: Movement): [string, string, string, stri
 }
 
 /** `p = 0.031`, or `p < 0.0001`. */
-export function formatP(p: number): string {
+function formatP(p: number): string {
   return p < 0.0001 ? "p < 0.0001" : `p = ${Number(p.toPrecision(3))}`;
 }
 

@@ -15,6 +15,7 @@ import { type Paint, painter, type Style } from "../color.ts";
 import { drawDiagnostic } from "../diagnostic.ts";
 import { budgetDiagnostic, STATUS_WORDS } from "../phrases.ts";
 import type { RenderOptions } from "../reporter.ts";
+import { alignedRows } from "../syntax/columns.ts";
 import {
   changePhrases,
   closingPhrases,
@@ -71,10 +72,7 @@ function movementLines({ movements }: Comparison): string[] {
     .map((
       [name, before, after, step, cases],
     ) => [name, `${before} → ${after}`, step, `over ${cases}`]);
-  const width = (column: number) => Math.max(...rows.map((row) => row[column].length));
-  return rows.map((row) =>
-    row.map((cell, column) => cell.padEnd(width(column))).join("  ").trimEnd()
-  );
+  return rows.length === 0 ? [] : alignedRows(rows, "left");
 }
 
 function gateLines({ limits, budgets }: Comparison, paint: Paint): string[] {

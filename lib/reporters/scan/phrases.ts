@@ -49,7 +49,7 @@ export function capped<T>(
 }
 
 /** Where to look first: where the secret is today, or else where it first was. */
-export function leadingLocation({ locations }: Finding): ScanLocation {
+function leadingLocation({ locations }: Finding): ScanLocation {
   return locations.find(({ current }) => current) ?? locations.find(({ path }) => path) ??
     locations[0];
 }

@@ -10,7 +10,7 @@ import type { RenderOptions } from "../reporter.ts";
 import { jsonDocument } from "./json.ts";
 
 /** GitHub keeps this many results of a run. */
-export const MOST_RESULTS = 5000;
+const MOST_RESULTS = 5000;
 
 export interface SarifResult extends Diagnostic {
   /** What tells this result from others, and stays the same when lines move. */
