@@ -70,10 +70,10 @@ export {
   defineAssertion,
   type Judge,
   type Violation,
-} from "./lib/assertions/assertion.ts";
-export type { Json, JsonObject, Pointer } from "./lib/json/value.ts";
-export type { ReportFormat } from "./lib/reporters/formats.ts";
-export type { RenderOptions } from "./lib/reporters/reporter.ts";
+} from "./lib/core/assertions/assertion.ts";
+export type { Json, JsonObject, Pointer } from "./lib/base/json/value.ts";
+export type { ReportFormat } from "./lib/core/reporters/check/formats.ts";
+export type { RenderOptions } from "./lib/core/reporters/reporter.ts";
 export type {
   Approval,
   CaseChange,
@@ -89,14 +89,14 @@ export type {
   Significance,
   Standing,
   TagMovement,
-} from "./lib/results/comparison.ts";
+} from "./lib/features/baseline/results.ts";
 export {
   type Diagnostic,
   type Evidence,
   InputError,
   type Place,
   type Severity,
-} from "./lib/results/diagnostic.ts";
+} from "./lib/core/results/diagnostic.ts";
 export type {
   CaseTotals,
   History,
@@ -107,8 +107,8 @@ export type {
   ReviewTotals,
   RuleTotals,
   RunTotals,
-} from "./lib/results/history.ts";
-export { MUTATION_KINDS } from "./lib/results/mutation.ts";
+} from "./lib/features/journal/results.ts";
+export { MUTATION_KINDS } from "./lib/features/mutate/results.ts";
 export type {
   IdleCheck,
   MutatedSuite,
@@ -117,7 +117,7 @@ export type {
   MutationSite,
   MutationSummary,
   Survivor,
-} from "./lib/results/mutation.ts";
+} from "./lib/features/mutate/results.ts";
 export type {
   BudgetResult,
   CaseResult,
@@ -133,14 +133,14 @@ export type {
   Unit,
   Validation,
   Waiver,
-} from "./lib/results/report.ts";
+} from "./lib/core/results/report.ts";
 export type {
   Decision,
   ReviewEntry,
   ReviewItem,
   ReviewList,
   ReviewState,
-} from "./lib/results/review.ts";
+} from "./lib/features/review/results.ts";
 export type {
   ClassCounts,
   Confusion,
@@ -149,7 +149,7 @@ export type {
   ScoreResult,
   ScoreValues,
   TagResult,
-} from "./lib/results/scores.ts";
+} from "./lib/core/results/scores.ts";
 export type {
   Finding,
   NotScanned,
@@ -158,7 +158,7 @@ export type {
   ScanResult,
   ScanSource,
   SkipReason,
-} from "./lib/results/scan.ts";
+} from "./lib/features/scan/results.ts";
 export type {
   CallTiming,
   Gaps,
@@ -168,7 +168,7 @@ export type {
   ToolCall,
   Trial,
   Unparsed,
-} from "./lib/results/trial.ts";
+} from "./lib/core/results/trial.ts";
 export type {
   Agent,
   AgentContext,
@@ -176,12 +176,12 @@ export type {
   CassetteOptions,
   RunOptions,
   RunProgress,
-} from "./lib/run/options.ts";
-export type { ScriptMessage } from "./lib/engine/case.ts";
-export type { Shape } from "./lib/shape/shape.ts";
-export { type Shapes, shapes } from "./lib/shape/shapes.ts";
-export type { CheckOptions } from "./lib/suite/check.ts";
-export type { Filters } from "./lib/suite/selection.ts";
+} from "./lib/features/run/options.ts";
+export type { ScriptMessage } from "./lib/core/engine/case.ts";
+export type { Shape } from "./lib/base/shape/shape.ts";
+export { type Shapes, shapes } from "./lib/base/shape/shapes.ts";
+export type { CheckOptions } from "./lib/core/suite/check.ts";
+export type { Filters } from "./lib/core/suite/selection.ts";
 export { VERSION } from "./lib/version.ts";
 
 // Not awaited: a plugin imports this module, and would wait for ever for it to finish loading.

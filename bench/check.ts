@@ -1,7 +1,7 @@
 /** `check` beside promptfoo, beside bare parsing, and at a million cases. */
 
-import { REPORT_FORMATS } from "../lib/reporters/formats.ts";
-import { formatCount, plural } from "../lib/text/wording.ts";
+import { REPORT_FORMATS } from "../lib/core/reporters/check/formats.ts";
+import { formatCount, plural } from "../lib/base/text/wording.ts";
 import {
   caseLine,
   CONTRACT,

@@ -1,6 +1,6 @@
 /** Reading conversations beside bare parsing, and the memory that one long JSON array takes. */
 
-import { writeAtomically } from "../lib/io/write.ts";
+import { writeAtomically } from "../lib/core/io/write.ts";
 import { writeJson, writeLines } from "./inputs.ts";
 import { agentproof, denoRun, expectOutput, measure, printRatio, type Setting } from "./measure.ts";
 import { conversation } from "./rules.ts";

@@ -1,7 +1,7 @@
 /** `check` on a million CSV rows with a classification score. */
 
-import { writeAtomically } from "../lib/io/write.ts";
-import { plural } from "../lib/text/wording.ts";
+import { writeAtomically } from "../lib/core/io/write.ts";
+import { plural } from "../lib/base/text/wording.ts";
 import { writeJson } from "./inputs.ts";
 import { agentproof, expectOutput, measure, printRatio, type Setting } from "./measure.ts";
 

@@ -1,7 +1,7 @@
 /** The other commands at a usual size and at ten times it. Time should grow no faster than input. */
 
-import { encodeRunLog } from "../lib/journal/run_log.ts";
-import { formatCount } from "../lib/text/wording.ts";
+import { encodeRunLog } from "../lib/features/journal/run_log.ts";
+import { formatCount } from "../lib/base/text/wording.ts";
 import { approve } from "../mod.ts";
 import { CONTRACT, record, writeJson, writeLines } from "./inputs.ts";
 import {

@@ -1,6 +1,6 @@
 /** The cases that the benchmarks check. */
 
-import { writeAtomically } from "../lib/io/write.ts";
+import { writeAtomically } from "../lib/core/io/write.ts";
 
 /** How many cases there are, and how often one of them fails. */
 export interface Load {

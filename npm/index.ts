@@ -4,8 +4,8 @@
  * @module
  */
 
-import { EXPRESSIONS } from "../lib/assertions/expr.ts";
-import * as expressions from "../lib/expressions/compile.ts";
+import { EXPRESSIONS } from "../lib/core/assertions/expr.ts";
+import * as expressions from "../lib/core/assertions/expressions/compile.ts";
 
 export * from "../mod.ts";
 

@@ -3,29 +3,28 @@ import { ROOT } from "./support/cli.ts";
 
 /** A folder of lib/ imports only from itself and from rows above it. */
 const ROWS = [
-  ["text", "version.ts"],
-  ["json"],
-  ["regex"],
-  ["secrets"],
-  ["shape"],
-  ["results"],
-  ["expressions", "jsonschema", "transcripts"],
-  ["assertions"],
-  ["scores"],
-  ["engine"],
-  ["reporters"],
-  ["io"],
-  ["records"],
-  ["suite"],
-  ["survey"],
-  ["baseline", "scan", "sanitize", "journal", "cassettes", "mutate"],
-  ["run", "review", "draft"],
+  ["base/text", "version.ts"],
+  ["base/json"],
+  ["base/regex"],
+  ["base/shape"],
+  ["core/secrets"],
+  ["core/results"],
+  ["core/transcripts"],
+  ["core/assertions"],
+  ["core/engine"],
+  ["core/reporters"],
+  ["core/io"],
+  ["core/records"],
+  ["core/suite"],
+  ["features/survey", "features/cassettes", "features/journal"],
+  ["baseline", "scan", "sanitize", "mutate", "run", "review"].map((name) => `features/${name}`),
+  ["features/draft"],
   ["api"],
   ["cli"],
 ];
-const LAST_PURE_ROW = ROWS.findIndex((row) => row.includes("reporters"));
+const LAST_PURE_ROW = ROWS.findIndex((row) => row.includes("core/reporters"));
 
-const folderOf = (file) => file.split("/")[1];
+const folderOf = (file) => /^lib\/((?:(?:base|core|features)\/)?[^/]+)/.exec(file)?.[1];
 const rowOf = (file) => ROWS.findIndex((row) => row.includes(folderOf(file)));
 const local = (specifier) => specifier?.replace(new URL("..", import.meta.url).href, "");
 
@@ -69,7 +68,7 @@ Deno.test("folders import downwards only, and private files stay in their folder
 const codeOf = (file) => Deno.readTextFileSync(ROOT + file).replace(/^\s*(\/\/|\/?\*).*/gm, "");
 
 Deno.test("only io/ and cli/ use Deno's own API", () => {
-  const others = sources.filter((file) => !["io", "cli"].includes(folderOf(file)));
+  const others = sources.filter((file) => !["core/io", "cli"].includes(folderOf(file)));
   assert.deepEqual(others.filter((file) => /\bDeno[.[]/.test(codeOf(file))), []);
 });
 
@@ -84,27 +83,30 @@ Deno.test("the pure folders use no runtime, clock, chance or network", () => {
 });
 
 Deno.test("check loads no other command, no package and no format but its own", () => {
-  const loaded = loadedBy("lib/cli/main.ts", "lib/cli/commands/check.ts", "lib/reporters/text.ts");
+  const loaded = loadedBy(
+    "lib/cli/main.ts",
+    "lib/cli/commands/check.ts",
+    "lib/core/reporters/check/text.ts",
+  );
   const unwanted =
-    /^(npm|node):|^lib\/(expressions|jsonschema|transcripts|baseline|scan|sanitize|journal|survey|mutate|draft|run|review|api)\/|yaml|reporters\/(?:\w+\/|markdown|json|junit|sarif|github)/;
+    /^(npm|node):|^lib\/(features|api)\/|\/(expressions|jsonschema|transcripts|page)\/|yaml|reporters\/.*(markdown|json|junit|sarif|github)/;
   assert.deepEqual(loaded.filter((file) => unwanted.test(file)), []);
 });
 
 Deno.test("importing the library loads no command and no package", () => {
-  const unwanted =
-    /^(npm|node):|^lib\/(baseline|scan|sanitize|journal|survey|mutate|draft|run|review|cli)\//;
+  const unwanted = /^(npm|node):|^lib\/(features|cli)\//;
   assert.deepEqual(loadedBy("mod.ts").filter((file) => unwanted.test(file)), []);
 });
 
 Deno.test("packages are imported only for YAML, CSV, ZIP, expressions and Anthropic's API", () => {
   const importsPackage = (from) => graph.get(from).some(({ file }) => file.startsWith("npm:"));
   assert.deepEqual(sources.filter(importsPackage).sort(), [
-    "lib/draft/_js_yaml.ts",
-    "lib/expressions/_cel.ts",
-    "lib/records/_fflate.ts",
-    "lib/records/_js_yaml.ts",
-    "lib/records/_rows.ts",
-    "lib/run/_anthropic_sdk.ts",
+    "lib/core/assertions/expressions/_cel.ts",
+    "lib/core/records/_fflate.ts",
+    "lib/core/records/_js_yaml.ts",
+    "lib/core/records/_rows.ts",
+    "lib/features/draft/_js_yaml.ts",
+    "lib/features/run/_anthropic_sdk.ts",
   ]);
 });
 

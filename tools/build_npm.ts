@@ -38,7 +38,7 @@ function copyLibrary(folder: string): void {
 /** A module with imports of what Node lacks. They go last, so that no line changes its number. */
 function forNode(file: string, source: string): string {
   const npm = `${rootFrom(file)}npm`;
-  if (file.startsWith(join("lib", "io", sep))) {
+  if (file.startsWith(join("lib", "core", "io", sep))) {
     source += `import * as Deno from "${npm}/deno/mod.ts";\n` +
       `import { addEventListener, removeEventListener } from "${npm}/deno/mod.ts";\n`;
   }

@@ -4,8 +4,8 @@
  * usage: deno run -A tools/compare_with_python.ts [SEED] [PATTERNS]
  */
 
-import { Pattern, PatternError, pythonPattern } from "../lib/regex/pattern.ts";
-import { parsePython } from "../lib/regex/python.ts";
+import { Pattern, PatternError, pythonPattern } from "../lib/base/regex/pattern.ts";
+import { parsePython } from "../lib/base/regex/python.ts";
 
 const ORACLE = `
 import json, re, sys, warnings

@@ -36,7 +36,10 @@ async function bundlePackages(output: string, scratch: string): Promise<void> {
 async function publishFrom(folder: string): Promise<number> {
   for (const name of PUBLISHED) cpSync(join(ROOT, name), join(folder, name), { recursive: true });
   // Only an import of one plain string is taken through the import map on upload.
-  rewrite(join(folder, "lib/run/_anthropic_sdk.ts"), (source) => source.replace('" + "', ""));
+  rewrite(
+    join(folder, "lib/features/run/_anthropic_sdk.ts"),
+    (source) => source.replace('" + "', ""),
+  );
   await inScratch((scratch) => bundlePackages(join(folder, "packages"), scratch));
   const { name, version, license, exports } = JSON.parse(
     await Deno.readTextFile(join(ROOT, "deno.json")),

@@ -4,10 +4,10 @@
  * usage: deno task schema
  */
 
-import { REFERENCE_SCHEMA } from "../lib/assertions/_references.ts";
-import { BUILT_IN } from "../lib/assertions/built_in.ts";
-import { NO_FILES, Schemas } from "../lib/engine/schemas.ts";
-import { caseShapes, headerShape } from "../lib/suite/format.ts";
+import { REFERENCE_SCHEMA } from "../lib/core/assertions/_references.ts";
+import { BUILT_IN } from "../lib/core/assertions/built_in.ts";
+import { NO_FILES, Schemas } from "../lib/core/engine/schemas.ts";
+import { caseShapes, headerShape } from "../lib/core/suite/format.ts";
 
 export const SCHEMA_FILE: URL = new URL("../suite.schema.json", import.meta.url);
 

@@ -1,10 +1,10 @@
 /** Approves a suite's results, and compares later ones with them. */
 
-import type { ApproveOptions } from "../baseline/approve.ts";
-import type { CompareOptions } from "../baseline/compare.ts";
-import type { ComparisonFormat } from "../reporters/compare/formats.ts";
-import { renderIn, type RenderOptions } from "../reporters/reporter.ts";
-import type { Approval, Comparison } from "../results/comparison.ts";
+import { renderIn, type RenderOptions } from "../core/reporters/reporter.ts";
+import type { ApproveOptions } from "../features/baseline/approve.ts";
+import type { CompareOptions } from "../features/baseline/compare.ts";
+import type { ComparisonFormat } from "../features/baseline/report/formats.ts";
+import type { Approval, Comparison } from "../features/baseline/results.ts";
 import { type Suite, unwrapSuite } from "./suites.ts";
 
 export type { ApproveOptions, CompareOptions, ComparisonFormat };
@@ -29,7 +29,7 @@ export async function approve(
   suite: string | Suite,
   options: ApproveOptions = {},
 ): Promise<Approval> {
-  const { approveSuite } = await import("../baseline/approve.ts");
+  const { approveSuite } = await import("../features/baseline/approve.ts");
   return await approveSuite(unwrapSuite(suite), options);
 }
 
@@ -57,7 +57,7 @@ export async function compare(
   suite: string | Suite,
   options: CompareOptions = {},
 ): Promise<Comparison> {
-  const { compareSuite } = await import("../baseline/compare.ts");
+  const { compareSuite } = await import("../features/baseline/compare.ts");
   return await compareSuite(unwrapSuite(suite), options);
 }
 
@@ -83,6 +83,6 @@ export async function renderComparison(
   format: ComparisonFormat = "text",
   options: RenderOptions = {},
 ): Promise<string> {
-  const { COMPARISON_FORMATS } = await import("../reporters/compare/formats.ts");
+  const { COMPARISON_FORMATS } = await import("../features/baseline/report/formats.ts");
   return await renderIn(COMPARISON_FORMATS, format, comparison, options);
 }

@@ -1,6 +1,6 @@
 /** Drafts suites from recordings. */
 
-import type { Draft, DraftOptions } from "../draft/draft.ts";
+import type { Draft, DraftOptions } from "../features/draft/draft.ts";
 
 export type { Draft, DraftOptions };
 
@@ -23,5 +23,5 @@ export async function draftSuite(
   recordings: string | readonly string[],
   options: DraftOptions = {},
 ): Promise<Draft> {
-  return await (await import("../draft/draft.ts")).draftFrom([recordings].flat(), options);
+  return await (await import("../features/draft/draft.ts")).draftFrom([recordings].flat(), options);
 }

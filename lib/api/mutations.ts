@@ -1,9 +1,9 @@
 /** Finds what a suite's contract would miss. */
 
-import type { MutateOptions, MutationProgress } from "../mutate/mutate.ts";
-import { MUTATION_FORMATS, type MutationFormat } from "../reporters/mutation/formats.ts";
-import { renderIn, type RenderOptions } from "../reporters/reporter.ts";
-import type { MutationReport } from "../results/mutation.ts";
+import { renderIn, type RenderOptions } from "../core/reporters/reporter.ts";
+import type { MutateOptions, MutationProgress } from "../features/mutate/mutate.ts";
+import { MUTATION_FORMATS, type MutationFormat } from "../features/mutate/report/formats.ts";
+import type { MutationReport } from "../features/mutate/results.ts";
 import { type Suite, unwrapSuite } from "./suites.ts";
 
 export type { MutateOptions, MutationFormat, MutationProgress };
@@ -30,7 +30,7 @@ export async function mutate(
   suites: string | Suite | readonly (string | Suite)[],
   options: MutateOptions = {},
 ): Promise<MutationReport> {
-  const { mutateSuites } = await import("../mutate/mutate.ts");
+  const { mutateSuites } = await import("../features/mutate/mutate.ts");
   return await mutateSuites([suites].flat().map(unwrapSuite), options);
 }
 

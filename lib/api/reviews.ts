@@ -1,11 +1,11 @@
 /** Reads the logs that `run` wrote: the review queue, and the report over all runs. */
 
-import type { Json } from "../json/value.ts";
-import type { HistoryFormat } from "../reporters/history/formats.ts";
-import type { RenderOptions } from "../reporters/reporter.ts";
-import type { History } from "../results/history.ts";
-import type { ReviewItem, ReviewList } from "../results/review.ts";
-import type { ReviewExport } from "../review/export.ts";
+import type { Json } from "../base/json/value.ts";
+import type { RenderOptions } from "../core/reporters/reporter.ts";
+import type { HistoryFormat } from "../features/journal/report/formats.ts";
+import type { History } from "../features/journal/results.ts";
+import type { ReviewExport } from "../features/review/export.ts";
+import type { ReviewItem, ReviewList } from "../features/review/results.ts";
 
 export type { HistoryFormat, ReviewExport };
 
@@ -64,10 +64,10 @@ export interface Reviews {
  * ```
  */
 export async function openReviews(logs?: string): Promise<Reviews> {
-  const { Journal } = await import("../journal/journal.ts");
-  const { toJson } = await import("../json/from_js.ts");
-  const { asOutput } = await import("../review/answer.ts");
-  const queue = new (await import("../review/queue.ts")).Queue(Journal.open(logs));
+  const { Journal } = await import("../features/journal/journal.ts");
+  const { toJson } = await import("../base/json/from_js.ts");
+  const { asOutput } = await import("../features/review/answer.ts");
+  const queue = new (await import("../features/review/queue.ts")).Queue(Journal.open(logs));
   const current = () => (queue.refresh(), queue);
   const deciding = (state: "approved" | "rejected") =>
   (
@@ -92,7 +92,7 @@ export async function openReviews(logs?: string): Promise<Reviews> {
     approve: deciding("approved"),
     reject: deciding("rejected"),
     export: async (suite) =>
-      (await import("../review/export.ts")).exportDecisions(current(), suite),
+      (await import("../features/review/export.ts")).exportDecisions(current(), suite),
   };
 }
 
@@ -123,9 +123,9 @@ export interface HistoryOptions {
  * ```
  */
 export async function readHistory({ logs, since }: HistoryOptions = {}): Promise<History> {
-  const { Journal } = await import("../journal/journal.ts");
-  const { parseSince } = await import("../journal/time.ts");
-  const { summariseJournal } = await import("../journal/history.ts");
+  const { Journal } = await import("../features/journal/journal.ts");
+  const { parseSince } = await import("../features/journal/time.ts");
+  const { summariseJournal } = await import("../features/journal/history.ts");
   const from = typeof since === "string" ? parseSince(since, new Date()) : since;
   return summariseJournal(Journal.open(logs), from);
 }
@@ -153,7 +153,7 @@ export async function renderHistory(
   format: HistoryFormat = "text",
   options: RenderOptions = {},
 ): Promise<string> {
-  const { HISTORY_FORMATS } = await import("../reporters/history/formats.ts");
-  const { renderIn } = await import("../reporters/reporter.ts");
+  const { HISTORY_FORMATS } = await import("../features/journal/report/formats.ts");
+  const { renderIn } = await import("../core/reporters/reporter.ts");
   return await renderIn(HISTORY_FORMATS, format, history, options);
 }

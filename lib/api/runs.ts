@@ -1,7 +1,7 @@
 /** Runs a suite against a live agent. */
 
-import type { Report } from "../results/report.ts";
-import type { RunOptions } from "../run/options.ts";
+import type { Report } from "../core/results/report.ts";
+import type { RunOptions } from "../features/run/options.ts";
 import { type Suite, unwrapSuite } from "./suites.ts";
 
 /**
@@ -25,5 +25,5 @@ import { type Suite, unwrapSuite } from "./suites.ts";
  * ```
  */
 export async function run(suite: string | Suite, options: RunOptions = {}): Promise<Report> {
-  return await (await import("../run/run.ts")).runSuite(unwrapSuite(suite), options);
+  return await (await import("../features/run/run.ts")).runSuite(unwrapSuite(suite), options);
 }

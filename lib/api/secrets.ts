@@ -1,10 +1,10 @@
 /** Finds credentials in repositories, and takes them out of recordings. */
 
-import { renderIn, type RenderOptions } from "../reporters/reporter.ts";
-import type { ScanFormat } from "../reporters/scan/formats.ts";
-import type { ScanResult } from "../results/scan.ts";
-import type { Replaced, SanitizeOptions, SanitizeResult } from "../sanitize/sanitize.ts";
-import type { ScanOptions } from "../scan/scan.ts";
+import { renderIn, type RenderOptions } from "../core/reporters/reporter.ts";
+import type { Replaced, SanitizeOptions, SanitizeResult } from "../features/sanitize/sanitize.ts";
+import type { ScanFormat } from "../features/scan/report/formats.ts";
+import type { ScanResult } from "../features/scan/results.ts";
+import type { ScanOptions } from "../features/scan/scan.ts";
 
 export type { Replaced, SanitizeOptions, SanitizeResult, ScanFormat, ScanOptions };
 
@@ -24,7 +24,7 @@ export type { Replaced, SanitizeOptions, SanitizeResult, ScanFormat, ScanOptions
  * ```
  */
 export async function scan(folder = ".", options: ScanOptions = {}): Promise<ScanResult> {
-  return await (await import("../scan/scan.ts")).scan(folder, options);
+  return await (await import("../features/scan/scan.ts")).scan(folder, options);
 }
 
 /** The result of a {@linkcode scan} as text, in any of the command line's formats. */
@@ -33,7 +33,7 @@ export async function renderScan(
   format: ScanFormat = "text",
   options: RenderOptions = {},
 ): Promise<string> {
-  const { SCAN_FORMATS } = await import("../reporters/scan/formats.ts");
+  const { SCAN_FORMATS } = await import("../features/scan/report/formats.ts");
   return await renderIn(SCAN_FORMATS, format, result, options);
 }
 
@@ -55,5 +55,5 @@ export async function renderScan(
  * ```
  */
 export async function sanitize(file: string, options: SanitizeOptions): Promise<SanitizeResult> {
-  return await (await import("../sanitize/sanitize.ts")).sanitize(file, options);
+  return await (await import("../features/sanitize/sanitize.ts")).sanitize(file, options);
 }

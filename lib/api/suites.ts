@@ -1,14 +1,14 @@
 /** Loads, checks and renders whole suites. */
 
-import { withOwnAssertions } from "../engine/plugins.ts";
-import { toJson } from "../json/from_js.ts";
-import type { Json } from "../json/value.ts";
-import { REPORT_FORMATS, type ReportFormat } from "../reporters/formats.ts";
-import { renderIn, type RenderOptions } from "../reporters/reporter.ts";
-import type { Report } from "../results/report.ts";
-import { type CheckOptions, checkSuites } from "../suite/check.ts";
-import { Mistakes } from "../records/mistakes.ts";
-import { SuiteFile } from "../suite/suite.ts";
+import { toJson } from "../base/json/from_js.ts";
+import type { Json } from "../base/json/value.ts";
+import { withOwnAssertions } from "../core/engine/plugins.ts";
+import { Mistakes } from "../core/records/mistakes.ts";
+import { REPORT_FORMATS, type ReportFormat } from "../core/reporters/check/formats.ts";
+import { renderIn, type RenderOptions } from "../core/reporters/reporter.ts";
+import type { Report } from "../core/results/report.ts";
+import { type CheckOptions, checkSuites } from "../core/suite/check.ts";
+import { SuiteFile } from "../core/suite/suite.ts";
 
 /** A suite whose keys and cases are valid. */
 export interface Suite {

@@ -1,28 +1,28 @@
 /** Checks one value in memory. It touches no file, so it runs on any JavaScript runtime. */
 
-import type { Assertion } from "../assertions/assertion.ts";
-import { checksShape } from "../assertions/check.ts";
-import { EXPRESSIONS } from "../assertions/expr.ts";
-import type { Case } from "../engine/case.ts";
-import { SCHEMA_COMPILER, TRANSCRIPT_READERS } from "../engine/lazy.ts";
-import { withOwnAssertions } from "../engine/plugins.ts";
-import { PREAMBLE } from "../engine/preamble.ts";
-import { TRIAL_FIELDS } from "../engine/recorded.ts";
-import { NO_FILES, Schemas } from "../engine/schemas.ts";
-import { Session } from "../engine/session.ts";
-import { makeTrial } from "../engine/trial.ts";
-import { toJson } from "../json/from_js.ts";
-import * as schemaCompiler from "../jsonschema/compile.ts";
-import { drawDiagnostic } from "../reporters/diagnostic.ts";
-import { FINDER_FIELDS } from "../results/answer.ts";
-import { InputError, inputError } from "../results/diagnostic.ts";
-import type { CaseResult } from "../results/report.ts";
-import { Redactor } from "../secrets/redactor.ts";
-import { object } from "../shape/combinators.ts";
-import { anything } from "../shape/scalars.ts";
-import { Reading } from "../shape/shape.ts";
-import * as transcripts from "../transcripts/read.ts";
+import { toJson } from "../base/json/from_js.ts";
+import { object } from "../base/shape/combinators.ts";
+import { anything } from "../base/shape/scalars.ts";
+import { Reading } from "../base/shape/shape.ts";
+import type { Assertion } from "../core/assertions/assertion.ts";
+import { checksShape } from "../core/assertions/check.ts";
+import { EXPRESSIONS } from "../core/assertions/expr.ts";
+import type { Case } from "../core/engine/case.ts";
+import { SCHEMA_COMPILER, TRANSCRIPT_READERS } from "../core/engine/lazy.ts";
+import { withOwnAssertions } from "../core/engine/plugins.ts";
+import { PREAMBLE } from "../core/engine/preamble.ts";
+import { TRIAL_FIELDS } from "../core/engine/recorded.ts";
+import { NO_FILES, Schemas } from "../core/engine/schemas.ts";
+import { Session } from "../core/engine/session.ts";
+import { makeTrial } from "../core/engine/trial.ts";
+import { drawDiagnostic } from "../core/reporters/diagnostic.ts";
+import { FINDER_FIELDS } from "../core/results/answer.ts";
+import { InputError, inputError } from "../core/results/diagnostic.ts";
+import type { CaseResult } from "../core/results/report.ts";
+import { Redactor } from "../core/secrets/redactor.ts";
 import type { Checks, Extract } from "./checks.ts";
+import * as schemaCompiler from "../core/assertions/jsonschema/compile.ts";
+import * as transcripts from "../core/transcripts/read.ts";
 
 // Checking a value is synchronous, so it cannot wait for these.
 SCHEMA_COMPILER.provide(schemaCompiler);

@@ -1,7 +1,7 @@
 /** Lets `--watch` load a plugin anew, with the files that it imports. A URL is loaded only once. */
 
-import { noteFile } from "../io/files.ts";
-import { fromWorkingFolder, pathOfUrl } from "../io/paths.ts";
+import { noteFile } from "../core/io/files.ts";
+import { fromWorkingFolder, pathOfUrl } from "../core/io/paths.ts";
 
 const MARK = /\?agentproof-load=\d+$/;
 

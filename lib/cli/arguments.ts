@@ -3,10 +3,9 @@
  * `-o utput`, and on Deno 1.41 it gives no tokens by which to tell what was written.
  */
 
-import { type InputError, inputError } from "../results/diagnostic.ts";
-import type { Shape } from "../shape/shape.ts";
-import { Reading } from "../shape/shape.ts";
-import { nearest, suggest } from "../text/spelling.ts";
+import { Reading, type Shape } from "../base/shape/shape.ts";
+import { nearest, suggest } from "../base/text/spelling.ts";
+import { type InputError, inputError } from "../core/results/diagnostic.ts";
 import type { Flag, Flags } from "./command.ts";
 
 /** The command line is wrong. */

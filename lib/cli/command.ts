@@ -1,6 +1,6 @@
 /** A command is declared once. Parsing, `--help`, completions and spelling help all read that. */
 
-import type { Power } from "../io/permissions.ts";
+import type { Power } from "../core/io/permissions.ts";
 import type { Arguments } from "./arguments.ts";
 
 export interface Flag {

@@ -1,6 +1,6 @@
 /** `--help`, written from the commands' own declarations. */
 
-import { listed } from "../text/wording.ts";
+import { listed } from "../base/text/wording.ts";
 import type { Command } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
 

@@ -1,11 +1,11 @@
 /** The flags of every command that judges a suite, and the delivery of its report. */
 
-import { statIfExists } from "../io/files.ts";
-import { environment } from "../io/permissions.ts";
-import { Progress } from "../io/terminal.ts";
-import { appendToFile } from "../io/write.ts";
-import type { CheckOptions, Observer } from "../suite/check.ts";
-import { plural } from "../text/wording.ts";
+import { plural } from "../base/text/wording.ts";
+import { statIfExists } from "../core/io/files.ts";
+import { environment } from "../core/io/permissions.ts";
+import { Progress } from "../core/io/terminal.ts";
+import { appendToFile } from "../core/io/write.ts";
+import type { CheckOptions, Observer } from "../core/suite/check.ts";
 import type { Arguments } from "./arguments.ts";
 import type { Flags, Verdict } from "./command.ts";
 import type { Output } from "./output.ts";
@@ -66,7 +66,7 @@ export async function deliver<Results extends { readonly status: "passed" | "fai
   await output.write(results);
   const summaryFile = output.includes("github") ? environment("GITHUB_STEP_SUMMARY") : undefined;
   if (summaryFile !== undefined) {
-    const { stepSummary } = await import("../reporters/github.ts");
+    const { stepSummary } = await import("../core/reporters/github.ts");
     const room = STEP_SUMMARY_BYTES - (statIfExists(summaryFile)?.size ?? 0);
     const markdown = await output.reporter("markdown");
     appendToFile(summaryFile, stepSummary(markdown(results, {}), room));

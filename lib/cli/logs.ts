@@ -1,7 +1,7 @@
 /** What the commands that read a logs folder share. */
 
-import { baseName, joinPath } from "../io/paths.ts";
-import { DEFAULT_LOGS } from "../journal/journal.ts";
+import { baseName, joinPath } from "../core/io/paths.ts";
+import { DEFAULT_LOGS } from "../features/journal/journal.ts";
 import type { Arguments } from "./arguments.ts";
 import type { Flags } from "./command.ts";
 import { reportFiles } from "./output.ts";

@@ -1,9 +1,9 @@
 /** Runs one command line and gives its exit code. A crash is 2, never 0 or 1. */
 
-import { claimSignals } from "../io/interrupt.ts";
-import { dropPermissions } from "../io/permissions.ts";
-import { printErr, printOut } from "../io/terminal.ts";
-import { suggest } from "../text/spelling.ts";
+import { suggest } from "../base/text/spelling.ts";
+import { claimSignals } from "../core/io/interrupt.ts";
+import { dropPermissions } from "../core/io/permissions.ts";
+import { printErr, printOut } from "../core/io/terminal.ts";
 import { VERSION } from "../version.ts";
 import { Arguments, usageError } from "./arguments.ts";
 import { COMMANDS } from "./commands.ts";

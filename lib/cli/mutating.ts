@@ -1,8 +1,8 @@
 /** The progress line of the commands that mutate. */
 
-import { Progress } from "../io/terminal.ts";
-import type { MutationProgress } from "../mutate/mutate.ts";
-import { formatCount, plural } from "../text/wording.ts";
+import { formatCount, plural } from "../base/text/wording.ts";
+import { Progress } from "../core/io/terminal.ts";
+import type { MutationProgress } from "../features/mutate/mutate.ts";
 
 /** Runs `work` with a listener that counts the mutants on a terminal. */
 export async function withMutantCount<T>(

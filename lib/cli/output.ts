@@ -1,12 +1,12 @@
 /** `--format`, `--output` and `--report`: where results go, and in what form. */
 
-import { type OutputFile, refuseOverwrite } from "../io/overwrite.ts";
-import { environment, type Power } from "../io/permissions.ts";
-import { repositoryPath } from "../io/repository.ts";
-import { printOut, wantsColor } from "../io/terminal.ts";
-import { streamAtomically } from "../io/write.ts";
-import type { Formats, Reporter } from "../reporters/reporter.ts";
-import { suggest } from "../text/spelling.ts";
+import { suggest } from "../base/text/spelling.ts";
+import { type OutputFile, refuseOverwrite } from "../core/io/overwrite.ts";
+import { environment, type Power } from "../core/io/permissions.ts";
+import { repositoryPath } from "../core/io/repository.ts";
+import { printOut, wantsColor } from "../core/io/terminal.ts";
+import { streamAtomically } from "../core/io/write.ts";
+import type { Formats, Reporter } from "../core/reporters/reporter.ts";
 import { type Arguments, usageError } from "./arguments.ts";
 import type { Flags } from "./command.ts";
 

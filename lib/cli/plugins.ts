@@ -1,13 +1,13 @@
 /** Loads `--plugin` modules. Only the command line can name one; a suite never runs code. */
 
-import { type Assertion, defineAssertion } from "../assertions/assertion.ts";
-import { noteFile, statIfExists } from "../io/files.ts";
-import { isNotingInputs } from "../io/inputs.ts";
-import { fileUrl } from "../io/paths.ts";
-import { readText } from "../io/text.ts";
-import { inputError } from "../results/diagnostic.ts";
-import { shapes } from "../shape/shapes.ts";
-import { truncate } from "../text/wording.ts";
+import { shapes } from "../base/shape/shapes.ts";
+import { truncate } from "../base/text/wording.ts";
+import { type Assertion, defineAssertion } from "../core/assertions/assertion.ts";
+import { noteFile, statIfExists } from "../core/io/files.ts";
+import { isNotingInputs } from "../core/io/inputs.ts";
+import { fileUrl } from "../core/io/paths.ts";
+import { readText } from "../core/io/text.ts";
+import { inputError } from "../core/results/diagnostic.ts";
 import { freshUrl, noteModulesIn } from "./_reload.ts";
 
 /** A plugin exports a check, a list of them, or a function that is given the API and returns either. */

@@ -1,11 +1,11 @@
 /** Says why no verdict was reached: the mistakes in the input, or a crash. */
 
-import { printErr, wantsColor } from "../io/terminal.ts";
-import { painter } from "../reporters/color.ts";
-import { drawDiagnostic } from "../reporters/diagnostic.ts";
-import { InputError, inputError } from "../results/diagnostic.ts";
-import { maskCredentials } from "../secrets/mask.ts";
-import { truncate } from "../text/wording.ts";
+import { truncate } from "../base/text/wording.ts";
+import { printErr, wantsColor } from "../core/io/terminal.ts";
+import { painter } from "../core/reporters/color.ts";
+import { drawDiagnostic } from "../core/reporters/diagnostic.ts";
+import { InputError, inputError } from "../core/results/diagnostic.ts";
+import { maskCredentials } from "../core/secrets/mask.ts";
 
 /** Prints any error, and gives its exit code. */
 export function refuse(error: unknown): 2 {

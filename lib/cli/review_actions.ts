@@ -1,26 +1,26 @@
 /** The actions of `review`. Each is declared with the flags and the permissions that it uses. */
 
-import { onInterrupt } from "../io/interrupt.ts";
-import type { Power } from "../io/permissions.ts";
-import { printErr, printOut, wantsColor } from "../io/terminal.ts";
-import { readText } from "../io/text.ts";
-import { Journal } from "../journal/journal.ts";
-import type { Writable } from "../json/stringify.ts";
-import { field } from "../json/value.ts";
-import { painter } from "../reporters/color.ts";
-import { drawDamaged } from "../reporters/damaged.ts";
-import { drawDiagnostic } from "../reporters/diagnostic.ts";
-import { reviewPhrase } from "../reporters/history/phrases.ts";
-import type { Formats } from "../reporters/reporter.ts";
-import { DECIDED_FORMATS, ITEM_FORMATS, LIST_FORMATS } from "../reporters/review/formats.ts";
-import { jsonDocument } from "../reporters/syntax/json.ts";
-import { type Diagnostic, InputError } from "../results/diagnostic.ts";
-import type { Decision } from "../results/review.ts";
-import { changeOfType, type Notation, parseCorrection } from "../review/answer.ts";
-import { Queue } from "../review/queue.ts";
-import { numberFrom } from "../shape/scalars.ts";
-import { printable } from "../text/printable.ts";
-import { listed, plural } from "../text/wording.ts";
+import type { Writable } from "../base/json/stringify.ts";
+import { field } from "../base/json/value.ts";
+import { numberFrom } from "../base/shape/scalars.ts";
+import { printable } from "../base/text/printable.ts";
+import { listed, plural } from "../base/text/wording.ts";
+import { onInterrupt } from "../core/io/interrupt.ts";
+import type { Power } from "../core/io/permissions.ts";
+import { printErr, printOut, wantsColor } from "../core/io/terminal.ts";
+import { readText } from "../core/io/text.ts";
+import { painter } from "../core/reporters/color.ts";
+import { drawDiagnostic } from "../core/reporters/diagnostic.ts";
+import { jsonDocument } from "../core/reporters/json.ts";
+import type { Formats } from "../core/reporters/reporter.ts";
+import { type Diagnostic, InputError } from "../core/results/diagnostic.ts";
+import { Journal } from "../features/journal/journal.ts";
+import { drawDamaged } from "../features/journal/report/damaged.ts";
+import { reviewPhrase } from "../features/journal/report/phrases.ts";
+import { changeOfType, type Notation, parseCorrection } from "../features/review/answer.ts";
+import { Queue } from "../features/review/queue.ts";
+import { DECIDED_FORMATS, ITEM_FORMATS, LIST_FORMATS } from "../features/review/report/formats.ts";
+import type { Decision } from "../features/review/results.ts";
 import { type Arguments, usageError } from "./arguments.ts";
 import { logsAtRisk } from "./logs.ts";
 import { Output, outputNeeds } from "./output.ts";
@@ -145,7 +145,7 @@ export const ACTIONS: Readonly<Record<string, Action>> = {
           "end its name in .json",
         );
       }
-      const { exportDecisions } = await import("../review/export.ts");
+      const { exportDecisions } = await import("../features/review/export.ts");
       const { suite, unresolved, pending, left_out } = await exportDecisions(
         openQueue(args),
         source,
@@ -170,7 +170,7 @@ export const ACTIONS: Readonly<Record<string, Action>> = {
     async run(args) {
       const url = args.text("webhook");
       if (!url) throw usageError("review send needs the webhook's URL", "add --webhook URL");
-      const { Webhook } = await import("../journal/webhook.ts");
+      const { Webhook } = await import("../features/journal/webhook.ts");
       const { sent, kept, warnings } = await new Webhook(url, Journal.open(args.text("logs")))
         .flush();
       const outcome = `Sent ${plural(sent, "run")}; ${kept} left in the outbox.`;
@@ -195,10 +195,10 @@ export const AT_TERMINAL: Action = {
     const queue = openQueue(args);
     const reviewer = args.text("reviewer");
     if (queue.summary.pending > 0) {
-      await (await import("../review/terminal.ts")).sitAtTerminal(queue, reviewer);
+      await (await import("../features/review/terminal.ts")).sitAtTerminal(queue, reviewer);
     }
     printStanding(queue);
-    const { overruledLines } = await import("../reporters/review/text.ts");
+    const { overruledLines } = await import("../features/review/report/text.ts");
     printOut([...overruledLines(queue.list({ reviewer }).overruled, args.has("verbose"))]);
   },
 };
@@ -210,7 +210,7 @@ export const ON_THE_WEB: Action = {
   async run(args) {
     const port = args.number("port", numberFrom(0, 65535, true));
     const queue = openQueue(args);
-    const { serveReviews } = await import("../review/web/server.ts");
+    const { serveReviews } = await import("../features/review/web/server.ts");
     const { url } = await serveReviews(queue, { port, reviewer: args.text("reviewer") });
     const interrupted = new Promise<void>((resolve) => onInterrupt(resolve));
     printOut(`${url}\n`);

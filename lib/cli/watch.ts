@@ -1,13 +1,13 @@
 /** `--watch`: runs a command again whenever something that it read has changed. */
 
-import { STDIN } from "../io/files.ts";
-import { Inputs } from "../io/inputs.ts";
-import { fileUrl } from "../io/paths.ts";
-import { pause } from "../io/pause.ts";
-import { clearScreen, printErr } from "../io/terminal.ts";
-import { InputError } from "../results/diagnostic.ts";
-import { printable } from "../text/printable.ts";
-import { listed } from "../text/wording.ts";
+import { printable } from "../base/text/printable.ts";
+import { listed } from "../base/text/wording.ts";
+import { STDIN } from "../core/io/files.ts";
+import { Inputs } from "../core/io/inputs.ts";
+import { fileUrl } from "../core/io/paths.ts";
+import { pause } from "../core/io/pause.ts";
+import { clearScreen, printErr } from "../core/io/terminal.ts";
+import { InputError } from "../core/results/diagnostic.ts";
 import { type Arguments, usageError } from "./arguments.ts";
 import type { Command } from "./command.ts";
 import { reportFiles } from "./output.ts";

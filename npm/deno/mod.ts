@@ -1,5 +1,5 @@
 /**
- * The part of Deno's API that the library's `lib/io` uses, made from Node's. The npm build imports
+ * The part of Deno's API that the library's `lib/core/io` uses, made from Node's. The npm build imports
  * it into those files under the name `Deno`, so the program that uses the library sees no global.
  * It uses the global `process`, because importing `node:process` opens the standard streams.
  *

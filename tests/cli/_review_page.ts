@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { openReviews } from "../../mod.ts";
-import { doubtful, withLogs } from "../journal/_logs.ts";
+import { doubtful, withLogs } from "../features/journal/_logs.ts";
 import { CHROMIUM, withPage } from "../support/browser.ts";
 import { openTab, PATIENCE_MS, serving } from "../support/review_page.ts";
 

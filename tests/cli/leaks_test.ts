@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { COMPARISON_FORMATS } from "../../lib/reporters/compare/formats.ts";
-import { REPORT_FORMATS } from "../../lib/reporters/formats.ts";
-import { HISTORY_FORMATS } from "../../lib/reporters/history/formats.ts";
+import { COMPARISON_FORMATS } from "../../lib/features/baseline/report/formats.ts";
+import { REPORT_FORMATS } from "../../lib/core/reporters/check/formats.ts";
+import { HISTORY_FORMATS } from "../../lib/features/journal/report/formats.ts";
 import { project } from "../support/cli.ts";
 
 const SECRET = "Zq81xw.Kv07";

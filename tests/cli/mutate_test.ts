@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { ANYTHING, invoice, many } from "../mutate/_helpers.ts";
+import { ANYTHING, invoice, many } from "../features/mutate/_helpers.ts";
 import { jsonLines, project } from "../support/cli.ts";
 
 const RECORDS = jsonLines(many(invoice, 8));

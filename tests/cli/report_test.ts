@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { doubtful, runLog, withLogs } from "../journal/_logs.ts";
+import { doubtful, runLog, withLogs } from "../features/journal/_logs.ts";
 import { agentproof, project } from "../support/cli.ts";
 
 Deno.test("the report of the version 1 fixture", async () => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { doubtful, runLog } from "../journal/_logs.ts";
+import { doubtful, runLog } from "../features/journal/_logs.ts";
 import { named, pageTest } from "./_review_page.ts";
 
 const isSave = (request) => request.method() === "POST";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
-import { Journal } from "../../lib/journal/journal.ts";
-import { doubtful } from "../journal/_logs.ts";
+import { Journal } from "../../lib/features/journal/journal.ts";
+import { doubtful } from "../features/journal/_logs.ts";
 import { syntheticKey } from "../support/keys.ts";
 import { named, pageTest } from "./_review_page.ts";
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { cpSync, readdirSync } from "node:fs";
 import { request } from "node:http";
-import { encodeRunLog } from "../../lib/journal/run_log.ts";
-import { doubtful, runLog, withLogs } from "../journal/_logs.ts";
-import { receiver, status } from "../journal/_receiver.ts";
+import { encodeRunLog } from "../../lib/features/journal/run_log.ts";
+import { doubtful, runLog, withLogs } from "../features/journal/_logs.ts";
+import { receiver, status } from "../features/journal/_receiver.ts";
 import { CHROMIUM, withPage } from "../support/browser.ts";
 import { EXECUTABLE, project, ROOT } from "../support/cli.ts";
 import { syntheticKey } from "../support/keys.ts";

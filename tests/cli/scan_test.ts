@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import Ajv from "ajv-draft-04";
-import { ON_WINDOWS, repository } from "../scan/_repository.ts";
+import { ON_WINDOWS, repository } from "../features/scan/_repository.ts";
 import { COMMAND, CORPUS } from "../support/cli.ts";
 import { syntheticKey } from "../support/keys.ts";
 

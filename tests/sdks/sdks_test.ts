@@ -1,7 +1,7 @@
 /** Records and replays agents on the vendors' real packages, which AGENTPROOF_SDKS allows it to download. */
 
 import assert from "node:assert/strict";
-import { bench, statuses } from "../run/_harness.ts";
+import { bench, statuses } from "../features/run/_harness.ts";
 import { ROOT } from "../support/cli.ts";
 import { MOCK_KEY } from "../support/mock_api.ts";
 import { inEveryApi } from "../support/model_apis.ts";

@@ -16,7 +16,10 @@ Deno.test("the library uses nothing that Node 20 or the stand-in lacks", async (
   copy.write("deno.json", { ...JSON.parse(copy.read("deno.json")), compilerOptions });
   // These must be its only errors, which also shows that it would notice others.
   const planted = ["Deno.watchFs", 'Deno.statSync(".").nlink', "Promise.withResolvers"];
-  copy.write("lib/io/files.ts", `${copy.read("lib/io/files.ts")}${planted.join(";\n")};\n`);
+  copy.write(
+    "lib/core/io/files.ts",
+    `${copy.read("lib/core/io/files.ts")}${planted.join(";\n")};\n`,
+  );
   const { stderr } = await new Deno.Command(Deno.execPath(), {
     args: ["check", "npm/index.ts"],
     cwd: copy.root,

@@ -1,6 +1,6 @@
-import { approveSuite } from "../../baseline/approve.ts";
-import { printOut } from "../../io/terminal.ts";
-import { textApproval } from "../../reporters/compare/approval.ts";
+import { printOut } from "../../core/io/terminal.ts";
+import { approveSuite } from "../../features/baseline/approve.ts";
+import { textApproval } from "../../features/baseline/report/approval.ts";
 import type { Command } from "../command.ts";
 import { checkOptions, JUDGING_FLAGS, RECORDINGS_FLAG, withProgress } from "../judging.ts";
 

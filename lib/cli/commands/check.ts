@@ -1,5 +1,5 @@
-import { REPORT_FORMATS } from "../../reporters/formats.ts";
-import { checkSuites } from "../../suite/check.ts";
+import { REPORT_FORMATS } from "../../core/reporters/check/formats.ts";
+import { checkSuites } from "../../core/suite/check.ts";
 import type { Command } from "../command.ts";
 import {
   checkOptions,

@@ -1,7 +1,7 @@
-import { compareSuite } from "../../baseline/compare.ts";
-import { baselineFile } from "../../baseline/file.ts";
-import { COMPARISON_FORMATS } from "../../reporters/compare/formats.ts";
-import { amount, share } from "../../shape/scalars.ts";
+import { amount, share } from "../../base/shape/scalars.ts";
+import { compareSuite } from "../../features/baseline/compare.ts";
+import { baselineFile } from "../../features/baseline/file.ts";
+import { COMPARISON_FORMATS } from "../../features/baseline/report/formats.ts";
 import type { Command } from "../command.ts";
 import {
   checkOptions,

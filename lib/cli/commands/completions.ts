@@ -1,5 +1,5 @@
-import { printOut } from "../../io/terminal.ts";
-import { suggest } from "../../text/spelling.ts";
+import { suggest } from "../../base/text/spelling.ts";
+import { printOut } from "../../core/io/terminal.ts";
 import { usageError } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { bash } from "../completions/bash.ts";

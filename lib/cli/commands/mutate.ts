@@ -1,6 +1,6 @@
-import { mutateSuites } from "../../mutate/mutate.ts";
-import { MUTATION_FORMATS } from "../../reporters/mutation/formats.ts";
-import { numberFrom, share } from "../../shape/scalars.ts";
+import { numberFrom, share } from "../../base/shape/scalars.ts";
+import { mutateSuites } from "../../features/mutate/mutate.ts";
+import { MUTATION_FORMATS } from "../../features/mutate/report/formats.ts";
 import type { Command } from "../command.ts";
 import { checkOptions, deliver, JUDGING_FLAGS, RECORDINGS_FLAG, withProgress } from "../judging.ts";
 import { withMutantCount } from "../mutating.ts";

@@ -1,7 +1,7 @@
-import { summariseJournal } from "../../journal/history.ts";
-import { Journal } from "../../journal/journal.ts";
-import { parseSince } from "../../journal/time.ts";
-import { HISTORY_FORMATS } from "../../reporters/history/formats.ts";
+import { summariseJournal } from "../../features/journal/history.ts";
+import { Journal } from "../../features/journal/journal.ts";
+import { HISTORY_FORMATS } from "../../features/journal/report/formats.ts";
+import { parseSince } from "../../features/journal/time.ts";
 import type { Command } from "../command.ts";
 import { LOGS_FLAG, logsAtRisk } from "../logs.ts";
 import { Output, outputFlags, outputNeeds } from "../output.ts";

@@ -1,6 +1,6 @@
-import { LIST_FORMATS } from "../../reporters/review/formats.ts";
-import { suggest } from "../../text/spelling.ts";
-import { listed } from "../../text/wording.ts";
+import { suggest } from "../../base/text/spelling.ts";
+import { listed } from "../../base/text/wording.ts";
+import { LIST_FORMATS } from "../../features/review/report/formats.ts";
 import { type Arguments, usageError } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { LOGS_FLAG } from "../logs.ts";

@@ -1,9 +1,9 @@
-import { displayName } from "../../io/files.ts";
-import { environment } from "../../io/permissions.ts";
-import { printErr, printOut } from "../../io/terminal.ts";
-import { type Replaced, sanitize as sanitizeFile } from "../../sanitize/sanitize.ts";
-import { printable } from "../../text/printable.ts";
-import { formatCount, plural } from "../../text/wording.ts";
+import { printable } from "../../base/text/printable.ts";
+import { formatCount, plural } from "../../base/text/wording.ts";
+import { displayName } from "../../core/io/files.ts";
+import { environment } from "../../core/io/permissions.ts";
+import { printErr, printOut } from "../../core/io/terminal.ts";
+import { type Replaced, sanitize as sanitizeFile } from "../../features/sanitize/sanitize.ts";
 import type { Command } from "../command.ts";
 
 export const sanitize: Command = {

@@ -1,8 +1,8 @@
-import { Progress } from "../../io/terminal.ts";
-import { SCAN_FORMATS } from "../../reporters/scan/formats.ts";
-import { countsPhrase } from "../../reporters/scan/phrases.ts";
-import { scan as scanFolder } from "../../scan/scan.ts";
-import { numberFrom } from "../../shape/scalars.ts";
+import { numberFrom } from "../../base/shape/scalars.ts";
+import { Progress } from "../../core/io/terminal.ts";
+import { SCAN_FORMATS } from "../../features/scan/report/formats.ts";
+import { countsPhrase } from "../../features/scan/report/phrases.ts";
+import { scan as scanFolder } from "../../features/scan/scan.ts";
 import type { Command } from "../command.ts";
 import { Output, outputFlags, outputNeeds } from "../output.ts";
 

@@ -1,0 +1,126 @@
+/** The sources in which `found_in` looks for a value. */
+
+import { embeddedIn } from "../../base/json/embedded.ts";
+import { canonical } from "../../base/json/stringify.ts";
+import { mapTexts } from "../../base/json/texts.ts";
+import { isList, isNumber, type Json } from "../../base/json/value.ts";
+import { plainForm } from "../../base/text/forms.ts";
+import type { Trial } from "../results/trial.ts";
+import { Passages } from "./_passages.ts";
+
+/** Printable ASCII with no spaces is an id, which must match whole: `doc-1` is not in `doc-10`. */
+const ID = /^[!-~]*$/;
+
+/** All that is in one source, at any depth. */
+class Index {
+  readonly texts = new Set<string>();
+  readonly prose = new Passages();
+  /** JSON in text, as it is written. It can be quoted, but an id in it must match a whole value. */
+  readonly json = new Passages();
+  readonly #others: Json[] = [];
+  #keys?: Set<string>;
+
+  constructor(source: Json) {
+    this.#add(source);
+  }
+
+  #add(value: Json, inText = false): void {
+    if (typeof value !== "string") {
+      this.#others.push(value);
+      if (typeof value === "object" && value !== null) {
+        for (const item of Object.values(value)) this.#add(item, inText);
+        if (inText && !isList(value)) Object.keys(value).forEach((key) => this.#add(key));
+      }
+      return;
+    }
+    const text = plainForm(value);
+    const inner = embeddedIn(value);
+    // A user may answer with an id and a full stop.
+    this.texts.add(text).add(text.replace(/^#|[.,!?]$/g, "") || text);
+    if (inner !== undefined) {
+      this.json.add(text);
+      this.#add(inner, true);
+    } else if (!ID.test(text)) this.prose.add(text);
+  }
+
+  hasOther(key: string): boolean {
+    return (this.#keys ??= new Set(this.#others.map(keyOf))).has(key);
+  }
+}
+
+function keyOf(value: Json): string {
+  return canonical(mapTexts(value, plainForm));
+}
+
+/** In a rule every call or item looks at the same sources, so each is indexed once in a trial. */
+const indexed = new WeakMap<object, Map<Json, Index>>();
+
+export class Haystack {
+  readonly #sources: readonly Json[];
+  readonly #known: Map<Json, Index>;
+  /** The lists of `@before` are new for each call, but their items are not. */
+  readonly #grows: boolean;
+
+  constructor(sources: readonly Json[], { scope, calls }: Trial) {
+    const isInRule = scope !== undefined && scope.pointer.length > 0;
+    this.#sources = isInRule ? sources : [sources];
+    // The calls are the same list for all of a trial's rules, each of which has its own `work`.
+    const holder = isInRule ? calls ?? scope.work : undefined;
+    this.#known = (holder && indexed.get(holder)) ?? new Map();
+    if (holder) indexed.set(holder, this.#known);
+    this.#grows = scope?.before !== undefined;
+  }
+
+  /** The latest source is the likeliest. */
+  #some(test: (index: Index) => boolean): boolean {
+    const isIn = (source: Json) =>
+      test(this.#known.get(source) ?? this.#known.set(source, new Index(source)).get(source)!);
+    return this.#sources.findLastIndex((source) =>
+      this.#grows && isList(source) ? source.findLastIndex(isIn) !== -1 : isIn(source)
+    ) !== -1;
+  }
+
+  holds(value: Json): boolean {
+    if (typeof value === "string") {
+      const text = plainForm(value);
+      const isId = ID.test(text) && !text.includes('"');
+      const splits = isId && /\d/.test(text) ? IN_ID : IN_NUMBER;
+      const isQuoted = (each: string) => text.trim() !== "" && quotes(each, text, splits);
+      return this.#some(({ texts, prose, json }) =>
+        texts.has(text) || prose.mayHold(text, splits === IN_ID).some(isQuoted) ||
+        (!isId && json.mayHold(text, false).some(isQuoted))
+      );
+    }
+    const key = keyOf(value);
+    return this.#some((index) =>
+      index.hasOther(key) ||
+      (isNumber(value) &&
+        (index.texts.has(key) ||
+          index.prose.mayHold(key, /^\d+$/.test(key)).some((each) => quotes(each, key, IN_WORD))))
+    );
+  }
+}
+
+/** A place within a number, such as `1,299.50`. */
+const IN_NUMBER = /(?<=\d)(?:\.?\d|,\d{3}(?!\d))|(?<=\d\.)\d|(?<=\d,)\d{3}(?!\d)/y;
+
+/** `ZFA04` is not in `ZFA04Y`. */
+const IN_ID = new RegExp(`${IN_NUMBER.source}|(?<=[A-Za-z\\d])[A-Za-z\\d]`, "y");
+
+/** A number must stand alone: 17 is not in `A-17`, `card_17` or `2026-01-17`. */
+const IN_WORD = new RegExp(
+  `${IN_NUMBER.source}|(?<=[\\w-]|\\d[:/])\\d|(?<=\\d)(?:\\w|[-:/]\\d)`,
+  "y",
+);
+
+/** Whether `quote` is in `text`, and neither of its ends is at a place that `splits` matches. */
+function quotes(text: string, quote: string, splits: RegExp): boolean {
+  const isSplit = (offset: number) => {
+    splits.lastIndex = offset;
+    return splits.test(text);
+  };
+  for (let start = text.indexOf(quote); start !== -1; start = text.indexOf(quote, start + 1)) {
+    if (!isSplit(start) && !isSplit(start + quote.length)) return true;
+  }
+  return false;
+}

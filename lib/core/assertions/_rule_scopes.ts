@@ -1,0 +1,138 @@
+/** What a rule is applied to: each of some calls, each value at a path, or the whole trial once. */
+
+import { formatPointer } from "../../base/json/path.ts";
+import type { Json, Pointer } from "../../base/json/value.ts";
+import { listed } from "../../base/text/wording.ts";
+import { scoped, seenFrom, type ToolCall, type Trial } from "../results/trial.ts";
+import { isAmong, noCalls, type ToolName, toolOf } from "./_calls.ts";
+import { earlierCalls, SameArguments } from "./_earlier_calls.ts";
+import { missing } from "./_paths.ts";
+import type { Fact, IdentityPart, Violation } from "./assertion.ts";
+import type { Path } from "./path.ts";
+
+/** One application of a rule. */
+export interface Subject {
+  /** The trial as the rule's checks see it. */
+  readonly trial: Trial;
+  /** The index of the call, if that is what is in scope. */
+  readonly call?: number;
+  readonly identity: readonly IdentityPart[];
+  /** What a failure shows of it. */
+  context(): Fact[];
+}
+
+/** The subjects in a trial, and a violation for each place where they could not be looked for. */
+export type Subjects = (trial: Trial) => (Subject | Violation)[];
+
+export const wholeTrial: Subjects = (
+  trial,
+) => [{ trial: scoped(trial), identity: [], context: () => [] }];
+
+export function eachValue(path: Path): Subjects {
+  return (outer) => {
+    const trial = scoped(outer);
+    return path.follow(trial).map((reached) => {
+      const { value } = reached;
+      const pointer = absolute(path.pointerTo(reached), trial, path.origin.length > 0);
+      if (value === undefined) return { ...missing(reached), path: pointer, at: ["each"] };
+      const [root, index] = [pointer[0], Number(pointer[1])];
+      const message = root === "@calls"
+        ? trial.timing?.[index]?.message
+        : root === "@messages"
+        ? index
+        : undefined;
+      return {
+        trial: { ...trial, actual: value, scope: { ...trial.scope!, pointer } },
+        identity: [],
+        context: () => [...saidBefore(trial, message), {
+          label: "item",
+          text: formatPointer(pointer),
+          value,
+          aside: true,
+        }],
+      };
+    });
+  };
+}
+
+/** A place within the value in scope, as a place in the trial. */
+export function absolute(pointer: Pointer, { scope }: Trial, hasRoot: boolean): Pointer {
+  return hasRoot ? pointer : [...scope!.pointer, ...pointer];
+}
+
+export interface EarlierCall {
+  readonly call: readonly ToolName[];
+  readonly same_args?: SameArguments;
+}
+
+export function eachCall(tools: readonly ToolName[], wanted?: EarlierCall): Subjects {
+  const same = wanted?.same_args ?? new SameArguments();
+  return (outer) => {
+    const trial = scoped(outer);
+    const { calls } = trial;
+    if (!calls) return [{ ...noCalls(), at: ["each_call"] }];
+    let earlierOf: ReturnType<typeof earlierCalls> | undefined;
+    return calls.flatMap((call, index) => {
+      if (!isAmong(tools, call.name)) return [];
+      const seen = wanted && (earlierOf ??= earlierCalls(trial, wanted.call, same))(index).seen;
+      let before: Json | undefined;
+      const scope = {
+        ...trial.scope!,
+        pointer: ["@calls", index],
+        before: () => before ??= seenBy(trial, index),
+        earlier: seen === undefined ? undefined : calls[seen],
+      };
+      const earlier = (): Fact[] =>
+        !wanted ? [] : seen !== undefined ? [callFact("earlier", calls[seen], seen)] : [{
+          label: "earlier",
+          text: `the model had seen no result of ${
+            listed(wanted.call.map(({ text }) => text), "or")
+          }${same.phrase}`,
+        }];
+      return {
+        trial: { ...trial, actual: call, scope },
+        call: index,
+        identity: [toolOf(call)],
+        context: () => [
+          ...saidBefore(trial, trial.timing?.[index].message),
+          callFact("call", call, index),
+          ...earlier(),
+        ],
+      };
+    });
+  };
+}
+
+/** `@before`. What was not recorded is left out, so that a check of it is undecidable. */
+function seenBy(trial: Trial, index: number): Json {
+  const { messages = [], timing } = trial;
+  const user: string[] = [];
+  const replies: string[] = [];
+  for (const { role, text } of messages.slice(0, timing?.[index].message)) {
+    if (role === "user") user.push(text);
+    else if (role === "assistant" && text !== "") replies.push(text);
+  }
+  return {
+    ...timing && messages.some(({ role }) => role === "user") && { user },
+    ...timing && { replies },
+    calls: trial.calls!.filter((_, earlier) => seenFrom(trial, earlier) <= index),
+  };
+}
+
+function callFact(label: string, { name, args, raw_args }: ToolCall, index: number): Fact {
+  return { label, text: `${index + 1}  ${name} `, value: raw_args ?? args };
+}
+
+/** The last words of the user and of the agent before a message, in the order that they were said. */
+function saidBefore({ messages = [] }: Trial, message: number | undefined): Fact[] {
+  const earlier = messages.slice(0, message ?? 0);
+  return (["user", "assistant"] as const)
+    .map((role) => earlier.findLastIndex((each) => each.role === role && each.text !== ""))
+    .filter((index) => index !== -1).sort((a, b) => a - b)
+    .map((index) => ({
+      label: earlier[index].role === "user" ? "user said" : "agent said",
+      value: earlier[index].text,
+      aside: true,
+      ending: true,
+    }));
+}

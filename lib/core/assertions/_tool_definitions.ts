@@ -1,0 +1,39 @@
+/** Reads a list of tools as OpenAI, Anthropic, Gemini or an MCP server defines them. */
+
+import { field, isList, isObject, type Json } from "../../base/json/value.ts";
+import { SCHEMA_KEYS } from "./schema_config.ts";
+
+const LIST_KEYS = ["tools", "functionDeclarations", "function_declarations"];
+
+/** Each tool's name and the schema of its arguments; `undefined` if some entry is no tool. */
+export function toolDefinitions(value: Json): [string, Json][] | undefined {
+  const list = isList(value) ? value : LIST_KEYS.map((key) => field(value, key)).find(isList);
+  if (list) {
+    const entries = list.map(toolDefinitions);
+    return entries.includes(undefined) ? undefined : entries.flatMap((tools) => tools!);
+  }
+  const tool = field(value, "function") ?? value;
+  // A provider's own tool, such as web search, may have only a type, and has no schema.
+  const name = field(tool, "name") ?? field(tool, "type");
+  if (typeof name !== "string" || !isObject(tool)) return undefined;
+  const key = SCHEMA_KEYS.find((key) => isObject(field(tool, key)));
+  if (key !== undefined) return [[name, withLowerCaseTypes(tool[key])]];
+  // A schema under a key that is not known here would go unchecked without a word.
+  return Object.values(tool).some((part) => field(part, "properties")) ? undefined : [[name, true]];
+}
+
+/** Gemini writes `"type": "OBJECT"`. */
+function withLowerCaseTypes(schema: Json): Json {
+  if (!isObject(schema) || typeof schema.type !== "string" || /[a-z]/.test(schema.type)) {
+    return schema;
+  }
+  const { type, items, properties, nullable } = schema;
+  const converted = Object.entries(isObject(properties) ? properties : {})
+    .map(([key, property]) => [key, withLowerCaseTypes(property)]);
+  return {
+    ...schema,
+    type: nullable === true ? [type.toLowerCase(), "null"] : type.toLowerCase(),
+    properties: Object.fromEntries(converted),
+    items: withLowerCaseTypes(items ?? true),
+  };
+}

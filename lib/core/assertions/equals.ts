@@ -1,0 +1,19 @@
+import { jsonEquals } from "../../base/json/equals.ts";
+import { judgeEntries } from "./_paths.ts";
+import { expectedValue } from "./_references.ts";
+import { type Assertion, defineAssertion, HOLDS } from "./assertion.ts";
+import { byPath } from "./path.ts";
+
+export const equals: Assertion = defineAssertion({
+  key: "equals",
+  description: "Each value is deeply equal to the given one. 1 is 1.0, but true is not 1.",
+  config: byPath(expectedValue),
+  compile: (entries) =>
+    judgeEntries(
+      entries,
+      (actual, expected) =>
+        jsonEquals(expected, actual)
+          ? HOLDS
+          : [{ code: "not_equal", message: "is not the expected value", expected, actual }],
+    ),
+});

@@ -1,0 +1,145 @@
+/** Compiles and evaluates CEL expressions over a trial, in bounded work. */
+
+import { isNumber, type Json } from "../../../base/json/value.ts";
+import { PatternError, pythonPattern } from "../../../base/regex/pattern.ts";
+import { suggest } from "../../../base/text/spelling.ts";
+import { ROOTS, type Trial } from "../../results/trial.ts";
+import { current, environmentWith, isInternal, Run } from "./_functions.ts";
+import { Rewriter } from "./_rewrite.ts";
+
+/** An expression cannot be used. */
+export class ExpressionError extends Error {
+  constructor(message: string, readonly help?: string) {
+    super(message);
+  }
+}
+
+/** How an expression came out: its value, or the error that it ran into. */
+export interface Evaluation {
+  readonly value?: Json;
+  readonly error?: string;
+  /** The parts of the expression that were read or compared, each with its last value. */
+  seen(): [text: string, value: Json][];
+}
+
+interface Expression {
+  /** The `@` names that it reads. */
+  readonly roots: readonly string[];
+  /** `open` gives the JSON in a tool's result. It throws only if the work is over its limit. */
+  evaluate(trial: Trial, open: (result: string) => Json | undefined): Evaluation;
+}
+
+const VARIABLES = ["it", ...Array.from(ROOTS.keys(), (root) => root.slice(1))];
+const environment = environmentWith(VARIABLES);
+
+const compiled = new Map<string, Expression>();
+const MOST_REMEMBERED = 2000;
+
+/** Throws an {@linkcode ExpressionError}. */
+export function compileExpression(source: string): Expression {
+  if (!compiled.has(source)) {
+    if (compiled.size >= MOST_REMEMBERED) compiled.clear();
+    compiled.set(source, compile(source));
+  }
+  return compiled.get(source)!;
+}
+
+function compile(source: string): Expression {
+  const rewriter = new Rewriter(source);
+  const program = parse(rewriter.write(parse(source).ast));
+  const internal = [...rewriter.functions].find(isInternal);
+  if (internal) throw new ExpressionError(`there is no function "${internal}"`);
+  const { error } = program.check();
+  if (error) throw mistake(error);
+  for (const pattern of rewriter.patterns) {
+    try {
+      pythonPattern(pattern);
+    } catch (error) {
+      throw error instanceof PatternError
+        ? new ExpressionError(`a pattern in it is not valid: ${error.message}`)
+        : error;
+    }
+  }
+  const variables = VARIABLES.filter((name) => rewriter.variables.has(name));
+  const { probes } = rewriter;
+  return {
+    roots: variables.filter((name) => name !== "it").map((name) => `@${name}`),
+    evaluate(trial, open) {
+      const values = Object.fromEntries(
+        variables.map((
+          name,
+        ) => [name, name === "it" ? trial.actual : ROOTS.get(`@${name}`)!(trial)]),
+      );
+      const run = current.run = new Run(probes, open, trial.scope?.work ?? { steps: 0 });
+      const seen = (): [string, Json][] => [
+        ...new Map(
+          probes.flatMap(({ shown }, at) =>
+            shown && at in run.seen ? [[shown, asJson(run.seen[at])] as const] : []
+          ),
+        ),
+      ];
+      let outcome: Omit<Evaluation, "seen">;
+      try {
+        outcome = { value: asJson(program(values)) };
+      } catch (error) {
+        outcome = { error: failure(error as CelError) };
+      }
+      if (run.fatal) throw run.fatal;
+      return { ...outcome, seen };
+    },
+  };
+}
+
+/** What the library's errors have beyond their message, which quotes the whole expression. */
+interface CelError extends Error {
+  readonly code?: string;
+  readonly summary?: string;
+  readonly range?: { readonly start: number };
+  readonly node?: { readonly args?: unknown };
+}
+
+function parse(source: string): ReturnType<typeof environment.parse> {
+  try {
+    return environment.parse(source);
+  } catch (error) {
+    const { summary, message, range } = error as CelError;
+    const where = range ? ` at character ${range.start + 1}` : "";
+    const help = source.includes("@")
+      ? 'in an expression, names have no "@": write input, not @input'
+      : undefined;
+    throw new ExpressionError(`${lowered(summary ?? message)}${where}`, help);
+  }
+}
+
+function mistake({ code, node, summary, message }: CelError): ExpressionError {
+  if (code !== "unknown_variable") return new ExpressionError(lowered(summary ?? message));
+  const name = String(node?.args);
+  const meant = suggest(name, VARIABLES);
+  const help = meant.startsWith("did")
+    ? meant
+    : `a field of the output or the call is it.${name}; otherwise ${meant}`;
+  return new ExpressionError(`there is no variable "${name}"`, help);
+}
+
+function failure({ code, node, summary, message }: CelError): string {
+  if (code !== "unknown_variable") return lowered(summary ?? message);
+  return node?.args === "earlier"
+    ? "there is no such earlier call"
+    : `the trial has no "${node?.args}"`;
+}
+
+function lowered(sentence: string): string {
+  return sentence.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
+}
+
+/** CEL also has times, durations, bytes and types, which are shown as text. */
+function asJson(value: unknown): Json {
+  if (
+    value === null || isNumber(value) || typeof value === "string" || typeof value === "boolean"
+  ) return value;
+  if (Array.isArray(value)) return value.map(asJson);
+  if (value instanceof Date) return value.toJSON();
+  return Object.getPrototypeOf(value) === Object.prototype
+    ? Object.fromEntries(Object.entries(value!).map(([key, item]) => [key, asJson(item)]))
+    : String(value);
+}

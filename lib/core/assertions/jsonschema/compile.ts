@@ -1,0 +1,39 @@
+/** Validates values against a JSON Schema of draft 2020-12, 2019-09 or 7. Nothing is fetched. */
+
+import type { Json } from "../../../base/json/value.ts";
+import { listFaults, type SchemaFault } from "./_faults.ts";
+import { Loader, type SchemaMistake, type SchemaOptions } from "./_loader.ts";
+import { evaluate } from "./_visit.ts";
+
+export { constrains, hasNoKeyword, passesAnything, presumedType } from "./_slips.ts";
+export type { SchemaFault, SchemaMistake, SchemaOptions };
+
+/** A schema cannot be used. The message is that of its first mistake. */
+export class SchemaError extends Error {
+  override name = "SchemaError";
+
+  constructor(readonly mistakes: readonly SchemaMistake[]) {
+    super(mistakes[0].message);
+  }
+}
+
+/** Lists a value's faults. It may throw `UndecidedPattern`. */
+export interface Validate {
+  (value: Json): SchemaFault[];
+  /** Keys of the schema that are ignored, but were probably meant to count. */
+  readonly slips: readonly SchemaMistake[];
+}
+
+/** Compiles a schema, or throws a {@linkcode SchemaError} with all of its mistakes. */
+export function compileSchema(
+  schema: Json,
+  options: SchemaOptions = {},
+): Validate {
+  const loader = new Loader(options);
+  const root = loader.load(schema);
+  if (loader.mistakes.length > 0) throw new SchemaError(loader.mistakes);
+  // Most values are valid, so the reasons are gathered only on a second pass.
+  const validate = (value: Json) =>
+    evaluate(root, value, false).failed ? listFaults(evaluate(root, value, true)) : [];
+  return Object.assign(validate, { slips: loader.slips });
+}

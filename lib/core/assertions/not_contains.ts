@@ -1,0 +1,25 @@
+import { judgeStrings, needles, searchIn } from "./_texts.ts";
+import { type Assertion, defineAssertion } from "./assertion.ts";
+import { byPath } from "./path.ts";
+import { identity, named } from "./violation.ts";
+
+export const notContains: Assertion = defineAssertion({
+  key: "not_contains",
+  description: "None of the texts occurs, in any letter case. For secrets, use forbidden.",
+  config: byPath(needles),
+  compile: (entries) =>
+    judgeStrings(entries, (strings, needles, actual) => {
+      const occurs = searchIn(strings);
+      return needles.flatMap((needle, index) =>
+        occurs(needle)
+          ? [{
+            code: "text_present",
+            message: `contains "${needle.text}"`,
+            at: [index],
+            actual,
+            identities: identity(named(needle.text)),
+          }]
+          : []
+      );
+    }),
+});

@@ -1,0 +1,164 @@
+/** A path into a trial, and its shape in a suite. */
+
+import { embeddedIn } from "../../base/json/embedded.ts";
+import {
+  EVERY,
+  follow,
+  parseSteps,
+  type Reached,
+  type Step,
+  valueAt,
+} from "../../base/json/path.ts";
+import { field, type Json, type Pointer } from "../../base/json/value.ts";
+import { entriesOf, listOf, oneOrMore, refine } from "../../base/shape/combinators.ts";
+import { text } from "../../base/shape/scalars.ts";
+import type { Reading, Shape, Slip } from "../../base/shape/shape.ts";
+import { ROOTS, type Trial } from "../results/trial.ts";
+import { slipInCall, slipInPath } from "./_slips.ts";
+
+/** Outside a rule or a reference, these read a key of the output when the trial has no such thing. */
+const MAY_BE_KEYS = ["@messages", "@output", "@raw", "@expected", "@meta", "@before", "@earlier"];
+
+/** Where the calls are, below each `@` name that has any. */
+const CALLS = /^@(?:(?:calls|before\.calls|messages\.[^.]+\.calls)\.[^.]+|earlier)$/;
+
+function isResult(pointer: Pointer): boolean {
+  return pointer.at(-1) === "result" && CALLS.test(pointer.slice(0, -1).join("."));
+}
+
+/** The dead end of a path from `@earlier`, when the rule found no call for it. */
+export const NO_EARLIER_CALL: Reached = { pointer: [] };
+
+export class Path {
+  /** `["@calls"]` or the like; empty for a path into the output. */
+  readonly origin: readonly string[];
+  readonly steps: readonly Step[];
+  readonly root: (trial: Trial) => Json | undefined;
+  readonly slip?: Slip;
+  readonly #plainSteps?: readonly string[];
+
+  constructor(readonly text: string, steps: readonly Step[]) {
+    const [first] = text.split(".");
+    const beside = ROOTS.get(first);
+    this.origin = beside ? [first] : [];
+    this.steps = steps.slice(this.origin.length);
+    this.root = !beside
+      ? (trial) => trial.actual
+      : !MAY_BE_KEYS.includes(first)
+      ? beside
+      : (trial) => {
+        const value = beside(trial);
+        return value !== undefined || trial.scope ? value : field(trial.actual, first);
+      };
+    this.slip = slipInPath(text, this.steps);
+    if (!steps.includes(EVERY)) this.#plainSteps = this.steps as string[];
+  }
+
+  /** The value, if the path has no `*` and leads to one. This is the quick and usual case. */
+  single(trial: Trial): Json | undefined {
+    return this.#plainSteps && valueAt(this.root(trial), this.#plainSteps);
+  }
+
+  /** Everywhere the path leads, dead ends included. It goes on into a result that is JSON in text. */
+  follow(trial: Trial): Reached[] {
+    const root = this.root(trial);
+    if (root === undefined) {
+      return [this.origin[0] === "@earlier" ? NO_EARLIER_CALL : { pointer: [] }];
+    }
+    const reached = follow(root, this.steps);
+    if (!reached.some(({ parent }) => typeof parent === "string")) return reached;
+    return reached.flatMap((each) => {
+      const { pointer, parent, depth = 0 } = each;
+      const taken = pointer.slice(0, depth);
+      const inner = typeof parent === "string" && isResult(this.#whole(trial, taken))
+        ? openedResult(trial, parent)
+        : undefined;
+      return inner === undefined ? each : follow(inner, this.steps, taken);
+    });
+  }
+
+  /** Whether a dead end is at what a call had but the record lacks: its arguments, or its result. */
+  isUnknown({ pointer, parent, depth = 0 }: Reached, trial: Trial): boolean {
+    const whole = this.#whole(trial, pointer.slice(0, depth));
+    // Outside a rule, a path into every call's result has always passed by those that have none.
+    return trial.scope && parent === null
+      ? isResult(whole)
+      : pointer[depth] === "args" && CALLS.test(whole.join("."));
+  }
+
+  get isInOutput(): boolean {
+    return (this.origin[0] ?? "@output") === "@output";
+  }
+
+  /** Whether it is an answer that the path's `@` name has nothing, as it is for a missing key. */
+  get isOptional(): boolean {
+    const [root] = this.origin;
+    return root === "@expected" || root === "@meta" ||
+      (root === "@earlier" && this.steps.length === 0);
+  }
+
+  #whole({ scope }: Trial, pointer: Pointer): Pointer {
+    return [...this.origin.length > 0 ? this.origin : scope?.pointer ?? [], ...pointer];
+  }
+
+  /** A place that this path reached, as a violation names it. */
+  pointerTo({ pointer }: Reached): Pointer {
+    return [...this.origin, ...pointer];
+  }
+
+  /** The path as it was written, as a violation names it. */
+  get pointer(): Pointer {
+    return [...this.origin, ...this.steps.map((step) => step === EVERY ? "*" : step)];
+  }
+}
+
+const opened = new WeakMap<object, Map<string, Json | undefined>>();
+
+/** The JSON in a tool's result. Every later call may look back at it, so it is parsed only once. */
+export function openedResult({ calls = [] }: Trial, text: string): Json | undefined {
+  let known = opened.get(calls);
+  if (!known) opened.set(calls, known = new Map());
+  if (!known.has(text)) known.set(text, embeddedIn(text));
+  return known.get(text);
+}
+
+const startsAtCall = new WeakMap<Reading, boolean>();
+
+/** Reads the contracts of a rule whose plain paths start at a call, or at some other value. */
+export function readInScope<T>(reading: Reading, isCall: boolean, read: () => T): T {
+  const outer = startsAtCall.get(reading) ?? false;
+  startsAtCall.set(reading, isCall);
+  const result = read();
+  startsAtCall.set(reading, outer);
+  return result;
+}
+
+const parsed = new Map<string, Path>();
+const MOST_REMEMBERED = 10_000;
+
+export const path: Shape<Path> = refine({ ...text, expects: "a path" }, (written, reading) => {
+  let path = parsed.get(written);
+  if (!path) {
+    const steps = parseSteps(written);
+    if (!steps) {
+      const help = 'write "$" for the whole output, and "\\." for a dot within a key';
+      return reading.reject(`the path "${written}" has an empty step`, help);
+    }
+    if (parsed.size >= MOST_REMEMBERED) parsed.clear();
+    parsed.set(written, path = new Path(written, steps));
+  }
+  if (path.origin.length > 0) reading.note({ kind: "root", name: path.origin[0] });
+  else if (startsAtCall.get(reading)) {
+    const slip = slipInCall(path.steps[0]);
+    if (slip) return reading.reject(slip.message, slip.help);
+  }
+  reading.doubt(path.slip);
+  return path;
+});
+
+export const paths: Shape<Path[]> = oneOrMore(path, listOf(path));
+
+/** The shape `{P: value}`. */
+export function byPath<T>(value: Shape<T>): Shape<[Path, T][]> {
+  return entriesOf(path, value);
+}

@@ -1,0 +1,155 @@
+import { described, object, oneOrMore } from "../../base/shape/combinators.ts";
+import { text } from "../../base/shape/scalars.ts";
+import type { Infer, Reading } from "../../base/shape/shape.ts";
+import { ROOTS, type Trial } from "../results/trial.ts";
+import { watchedTool } from "./_calls.ts";
+import { sameArguments } from "./_earlier_calls.ts";
+import { readCondition, unreadContract } from "./_nested.ts";
+import { absolute, eachCall, eachValue, type Subject, wholeTrial } from "./_rule_scopes.ts";
+import {
+  type Assertion,
+  defineAssertion,
+  type Fact,
+  HOLDS,
+  type TellingJudge,
+  type Violation,
+} from "./assertion.ts";
+import { path, readInScope } from "./path.ts";
+import { outcomeOf, under } from "./violation.ts";
+
+const tools = oneOrMore(watchedTool);
+
+const rule = object({
+  description: described("What the rule is for. It is shown with a failure.", text),
+  each_call: described(
+    "Applies it to every call of these tools. Plain paths start at the call.",
+    tools,
+  ),
+  each: described("Applies it to every value at this path. Plain paths start at that value.", path),
+  earlier: described(
+    "With each_call, picks @earlier: the latest such call that worked and that the model had seen.",
+    object({
+      call: described("The tools to pick from.", tools),
+      same_args: described("Arguments that must be equal in both calls.", sameArguments),
+    }, ["call"]),
+  ),
+  when: described("The rule does not apply where this contract is broken.", unreadContract),
+  assert: described("The contract that must hold.", unreadContract),
+}, ["assert"]);
+
+type Rule = Infer<typeof rule>;
+
+export const rules: Assertion = defineAssertion({
+  key: "rules",
+  description: "Named contracts, each with a scope and a condition. Every one holds.",
+  config: rule,
+  named: true,
+  whole: true,
+  compile(rule, reading, resources): TellingJudge {
+    const notes = reading.notes.length;
+    const read = () => ({
+      when: rule.when === undefined
+        ? undefined
+        : readCondition(rule.when, "when", reading, resources, "when"),
+      contract: reading.child("assert", resources.contract, rule.assert)!,
+    });
+    const { when, contract } = rule.each_call || rule.each
+      ? readInScope(reading, !!rule.each_call || rule.each!.text === "@calls.*", read)
+      : read();
+    verifyScope(rule, reading, notes);
+    const subjectsOf = rule.each_call
+      ? eachCall(rule.each_call, rule.earlier)
+      : rule.each
+      ? eachValue(rule.each)
+      : wholeTrial;
+    const description = rule.description ? [{ label: "rule", text: rule.description }] : [];
+
+    // An output that did not parse has no items, and meets no condition, but may hold a leak.
+    const isBlind = ({ unparsed, scope }: Trial) =>
+      unparsed && !scope?.pointer.length && !rule.each_call && (rule.each?.isInOutput ?? true);
+
+    const judgeOne = (subject: Subject): readonly Violation[] => {
+      const condition = when && !isBlind(subject.trial) ? when.judge(subject.trial) : HOLDS;
+      const applies = outcomeOf(condition);
+      const unknown = condition.filter(({ slip }) => slip || applies === "undecidable").map((
+        fault,
+      ) => ({
+        ...within("when", subject, fault),
+        // Whether the rule's security checks were due is not known either.
+        security: contract.security,
+        facts: [...fault.facts ?? [], {
+          label: "note",
+          text: 'so "when" cannot tell whether the rule applies',
+        }],
+      }));
+      if (applies !== "holds") return unknown;
+      const broken = contract.judge(subject.trial);
+      if (broken.length === 0) return unknown;
+      const grounds =
+        when?.values(subject.trial).map((fact) => ({ ...fact, label: "when", aside: true })) ?? [];
+      return [...unknown, ...broken.map((fault) => within("assert", subject, fault, grounds))];
+    };
+    const judge: TellingJudge = (trial) =>
+      (isBlind(trial) ? wholeTrial : subjectsOf)(trial)
+        .flatMap((subject) =>
+          "trial" in subject ? judgeOne(subject) : { ...subject, security: contract.security }
+        )
+        .map((fault) => ({ ...fault, context: [...description, ...fault.context ?? []] }));
+    judge.appliesTo = (trial: Trial) =>
+      subjectsOf(trial).some((subject) =>
+        !("trial" in subject) || !when || outcomeOf(when.judge(subject.trial)) !== "broken"
+      );
+    judge.values = () => [];
+    return judge;
+  },
+});
+
+/** A violation of one of the rule's contracts, as one of the rule. */
+function within(
+  key: "when" | "assert",
+  subject: Subject,
+  fault: Violation,
+  grounds: readonly Fact[] = [],
+): Violation {
+  const { trial, call, identity } = subject;
+  return {
+    ...located(fault, trial),
+    at: [key, ...fault.at!],
+    identities: under(key === "when" ? [...identity, { key, label: key }] : identity, fault),
+    calls: fault.calls ??
+      (call === undefined ? undefined : { index: call, remark: "", shown: true }),
+    context: [...subject.context(), ...grounds, ...fault.context ?? []],
+  };
+}
+
+/** A violation with its paths from the top of the trial. One of an inner rule has them already. */
+function located(fault: Violation, trial: Trial): Violation {
+  const { path, ways } = fault;
+  if (fault.context) return fault;
+  return {
+    ...fault,
+    path: path && absolute(path, trial, ROOTS.has(String(path[0]))),
+    ways: ways?.map((way) => way.map((each) => located(each, trial))),
+  };
+}
+
+/** `notes` is how many the reading had before the rule's contracts were read. */
+function verifyScope({ each, each_call, earlier }: Rule, reading: Reading, notes: number): void {
+  if (each && each_call) {
+    reading.rejectKey(
+      "each",
+      'a rule has both "each" and "each_call"',
+      'keep one, and put a second rule in its "assert"',
+    );
+  }
+  if (earlier && !each_call) {
+    reading.rejectKey("earlier", '"earlier" needs "each_call"', "name the calls that look back");
+  }
+  if (!each_call) return;
+  // The names that this rule gives need no rule further out.
+  const isGiven = (name: string) => name === "@before" || (name === "@earlier" && earlier);
+  reading.notes.push(
+    ...reading.notes.splice(notes).filter((note) => note.kind !== "root" || !isGiven(note.name)),
+  );
+  reading.note({ kind: "root", name: "@calls" });
+}

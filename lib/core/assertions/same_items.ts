@@ -1,0 +1,37 @@
+import { canonical } from "../../base/json/stringify.ts";
+import { isList, type Json } from "../../base/json/value.ts";
+import { listOf } from "../../base/shape/combinators.ts";
+import { judgeEntries } from "./_paths.ts";
+import { expectedValue, referable } from "./_references.ts";
+import { type Assertion, defineAssertion, HOLDS } from "./assertion.ts";
+import { byPath } from "./path.ts";
+import { wrongType } from "./violation.ts";
+
+export const sameItems: Assertion = defineAssertion({
+  key: "same_items",
+  description: "Each list has just these items, in any order. Repeats count.",
+  config: byPath(referable(listOf(expectedValue))),
+  compile: (entries) =>
+    judgeEntries(entries, (actual, expected) => {
+      if (!isList(actual)) return wrongType(actual, "a list");
+      const facts = [
+        { label: "lacks", value: beyond(expected, actual) },
+        { label: "extra", value: beyond(actual, expected) },
+      ].filter(({ value }) => value.length > 0);
+      return facts.length === 0
+        ? HOLDS
+        : [{ code: "other_items", message: "does not have the expected items", facts }];
+    }),
+});
+
+/** The `items` that are left when each of `others` has taken one that equals it. */
+function beyond(items: readonly Json[], others: readonly Json[]): Json[] {
+  const counts = new Map<string, number>();
+  for (const key of others.map((other) => canonical(other))) {
+    counts.set(key, (counts.get(key) ?? 0) + 1);
+  }
+  return items.filter((item) => {
+    const key = canonical(item);
+    return counts.set(key, (counts.get(key) ?? 0) - 1).get(key)! < 0;
+  });
+}

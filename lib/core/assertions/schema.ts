@@ -1,0 +1,17 @@
+import { type Assertion, defineAssertion } from "./assertion.ts";
+import { schemaOrFile, validatorOf } from "./schema_config.ts";
+import { identity, notRecorded } from "./violation.ts";
+
+export const schema: Assertion = defineAssertion({
+  key: "schema",
+  description: "The output is valid under a JSON Schema, given inline or as a file name.",
+  config: schemaOrFile,
+  whole: true,
+  compile(schema, reading, resources) {
+    const validate = validatorOf(schema, [], reading, resources);
+    return ({ actual }) =>
+      (actual === undefined ? [notRecorded("was not recorded", { path: [] })] : validate(actual))
+        // A schema says what it says in too many ways to name, but each fault has its place.
+        .map((fault) => ({ ...fault, identities: identity({ recorded: fault.path ?? [] }) }));
+  },
+});

@@ -1,0 +1,54 @@
+import type { Json, JsonObject, Pointer } from "../../base/json/value.ts";
+import type { Check } from "../assertions/check.ts";
+import type { Place } from "../results/diagnostic.ts";
+import type { Contract } from "./contract.ts";
+import type { Recorded } from "./recorded.ts";
+
+/** A message of a conversation that `run` holds with an agent. */
+export type ScriptMessage = {
+  /** Who said it. */
+  readonly role: "system" | "user" | "assistant";
+  /** What was said. */
+  readonly content: string;
+};
+
+/** How the calls of the tools that fit `tool` are answered, if they have these `args`. */
+export interface ToolResult {
+  readonly tool: string;
+  readonly args?: JsonObject;
+  readonly result: Json;
+  readonly failed?: boolean;
+}
+
+/** What `run` says to the agent besides the input. */
+export interface Script {
+  readonly messages?: readonly ScriptMessage[];
+  readonly follow_ups?: readonly string[];
+  readonly tool_results?: readonly ToolResult[];
+}
+
+/** A task and its contract. */
+export interface Case {
+  readonly id: string;
+  readonly tags: readonly string[];
+  /** Why it is not to be checked. */
+  readonly skip?: string;
+  readonly input?: Json;
+  readonly script?: Script;
+  readonly expected?: Json;
+  readonly meta?: Json;
+  readonly contract: Contract;
+  /** The default checks that do not apply to it. */
+  readonly waived?: readonly string[];
+  /** The trials written in the case itself. */
+  readonly recorded: readonly Recorded[];
+  /** Where a part of the case is written or, if `inherited`, that part of the suite's `defaults`. */
+  place(pointer: Pointer, inherited?: boolean): Place | undefined;
+}
+
+/** Where a check, or the part of it `at` a pointer, is written; or else where its case is. */
+export function placeOf(subject: Case, check: Check, at: Pointer = []): Place | undefined {
+  if (!check.source) return subject.place([]);
+  const section = check.severity === "error" ? "assert" : "warn";
+  return subject.place([section, ...check.source.at, ...at], check.inherited);
+}

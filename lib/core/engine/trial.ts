@@ -1,0 +1,152 @@
+/** Makes the trial that checks judge out of what was recorded. Every command comes this way. */
+
+import { jsonEquals } from "../../base/json/equals.ts";
+import { canonical, type Writable } from "../../base/json/stringify.ts";
+import { stringsIn } from "../../base/json/texts.ts";
+import type { Json } from "../../base/json/value.ts";
+import { UndecidedPattern } from "../../base/regex/pattern.ts";
+import { fingerprint } from "../../base/text/hash.ts";
+import { findAnswer, type Found } from "../results/answer.ts";
+import { inputError } from "../results/diagnostic.ts";
+import { type Metrics, type Trial, whyUnfinished } from "../results/trial.ts";
+import { priceOf, type Prices, type Usage, usageMetrics } from "../results/usage.ts";
+import type { Mask } from "../secrets/mask.ts";
+import { callsOf } from "./_calls.ts";
+import type { Case, Script } from "./case.ts";
+import { reads } from "./contract.ts";
+import type { Recorded } from "./recorded.ts";
+
+/** What is known of how a trial came about, beyond what was recorded. */
+export interface Circumstances {
+  readonly prices: Prices;
+  /** The model that was asked for. */
+  readonly model?: string;
+  /** It has just been answered, so an unfinished answer is none, and is worth asking for again. */
+  readonly live?: boolean;
+}
+
+/** What was given outright wins over what the transcript says, but hides none of its calls. */
+export function makeTrial(subject: Case, recorded: Recorded, circumstances: Circumstances): Trial {
+  const { contract, input = recorded.input, expected = recorded.expected, meta = recorded.meta } =
+    subject;
+  const { transcript } = recorded;
+  const raw = recorded.actual === undefined ? transcript?.text : recorded.actual;
+  const { value: actual, unparsed } = answerIn(subject, raw);
+  const { calls, timing } = callsOf(recorded);
+  const unfinished = circumstances.live && !reads(contract, "@stop")
+    ? whyUnfinished(transcript?.stop)
+    : undefined;
+  return {
+    input,
+    actual,
+    raw,
+    expected,
+    meta,
+    metrics: metricsOf(recorded, circumstances),
+    messages: transcript?.messages,
+    reasoning: transcript?.reasoning,
+    replies: transcript?.replies,
+    calls,
+    timing,
+    stop: transcript?.stop,
+    gaps: transcript?.gaps,
+    error: recorded.error ?? transcript?.error ?? unfinished,
+    extracted: contract.extract !== undefined && actual !== raw,
+    unparsed,
+    stale: staleness(subject, recorded),
+    envelopes: recorded.envelopes,
+  };
+}
+
+/** The trial of a case that was never sent or recorded. */
+export function unanswered({ input, expected, meta }: Case): Trial {
+  return { input, expected, meta, metrics: {} };
+}
+
+function answerIn(subject: Case, raw: Json | undefined): Partial<Found> {
+  const { contract } = subject;
+  if (raw === undefined || (contract.extract ?? contract.parse) === undefined) {
+    return { value: raw };
+  }
+  try {
+    return findAnswer(raw, contract);
+  } catch (error) {
+    if (!(error instanceof UndecidedPattern)) throw error;
+    throw inputError("extract", `the pattern ${error.message} in case ${subject.id}`, {
+      place: subject.place(["extract"]),
+      help: "simplify its back-references or its nested counts",
+    });
+  }
+}
+
+/** A server may answer under another name than it was asked by, as llama.cpp does, or under none. */
+function metricsOf(
+  { metrics = {}, transcript }: Recorded,
+  { prices, model, live }: Circumstances,
+): Metrics {
+  if (!transcript && model === undefined) return metrics;
+  const { input_tokens: input, output_tokens: output } = metrics;
+  const totals = input === undefined || output === undefined ? [] : [{ input, output }];
+  const usage = (transcript?.usage.length ? transcript.usage : totals)
+    .map((call: Usage) => priceOf(call.model, prices) ? call : { ...call, model });
+  if (transcript?.gaps?.usage === undefined) return { ...usageMetrics(usage, prices), ...metrics };
+  // A part of the cost would pass for all of it. A saved log still gives the tokens that it has.
+  return live ? metrics : { ...usageMetrics(usage, new Map()), ...metrics };
+}
+
+/** What `run` marks a record with. Unlike the input itself, `sanitize` leaves it as it is. */
+export function inputHash(input: Json): string {
+  return fingerprint(canonical(input));
+}
+
+/** The same for the rest of what a case says, if there is any. */
+export function scriptHash(script: Script | undefined): string | undefined {
+  return script && fingerprint(canonical(script as Writable));
+}
+
+function staleness(
+  { input, script }: Case,
+  { input: answered = null, agentproof }: Recorded,
+): Trial["stale"] {
+  const isMarked = input !== undefined && agentproof?.input_hash !== undefined;
+  if (isMarked && agentproof.script_hash !== scriptHash(script)) return "surely";
+  if (input === undefined || input === answered || jsonEquals(input, answered)) return undefined;
+  const mark = agentproof?.input_hash;
+  if (mark !== undefined) return mark === inputHash(input) ? undefined : "surely";
+  // A log often has the task within the request that carried it.
+  const carriesIt = typeof input === "string" && stringsIn(answered).includes(input);
+  return answered === null || carriesIt ? undefined : "perhaps";
+}
+
+/** The mask, having learnt whether `extract` took the output out of something that it hides. */
+export function withAnswerTraced(mask: Mask, { extracted, actual, raw }: Trial): Mask {
+  if (extracted && typeof actual !== "object") mask.trace(actual!, raw!);
+  return mask;
+}
+
+/** All of a trial's recorded text, for a mask to learn from. */
+export function textsOf(trial: Trial): Json {
+  const { input = null, actual = null, reasoning = [], error = null } = trial;
+  const { raw = null, expected = null, meta = null } = trial;
+  const said = trial.messages?.map(({ text }) => text) ?? [];
+  const calls = new Set([
+    ...trial.calls ?? [],
+    ...trial.messages?.flatMap(({ calls }) => calls) ?? [],
+  ]);
+  const exchanged = [...calls].map((
+    { name, args, raw_args, result },
+  ) => [name, raw_args ?? args ?? null, result]);
+  return [
+    actual,
+    trial.extracted ? raw : null,
+    said,
+    reasoning,
+    exchanged,
+    error,
+    input,
+    expected,
+    meta,
+    // Not the lists of cookies, whose values are often as common as "true".
+    ...trial.envelopes?.map(({ value: { headers = null } }) => ({ headers })) ?? [],
+  ];
+}

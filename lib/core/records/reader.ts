@@ -1,0 +1,147 @@
+/** Reads files as records, for `cases` and `recordings` alike, whatever their format. */
+
+import { inline } from "../../base/json/stringify.ts";
+import { describeType, isList, isObject, type JsonObject } from "../../base/json/value.ts";
+import { withCode } from "../../base/shape/lazy.ts";
+import { Reading } from "../../base/shape/shape.ts";
+import { listed } from "../../base/text/wording.ts";
+import { isRecorded } from "../engine/recorded.ts";
+import { displayName } from "../io/files.ts";
+import type { Place } from "../results/diagnostic.ts";
+import type { Problem } from "../results/report.ts";
+import { MapUse } from "./_map_use.ts";
+import type { Columns } from "./columns.ts";
+import { readRecords } from "./formats.ts";
+import { guessMap, mapFor, pointerInRecord, withoutAnswer } from "./map.ts";
+import type { Mistakes, Role } from "./mistakes.ts";
+import { ourKeys, recordShape, type TrialRecord } from "./record.ts";
+import type { Source } from "./source.ts";
+
+export class RecordReader {
+  readonly #role: Role;
+  readonly #columns: Columns;
+  readonly #mistakes: Mistakes;
+  readonly #use: MapUse;
+  readonly #mayNumber: boolean;
+  /** The sets of keys already reported as unusable: a whole file has the same cure. */
+  readonly #reported = new Set<string>();
+  #hasIds = false;
+  #numbered = 0;
+  #firstNumbered?: Source;
+
+  /** Records that are `joined` to listed cases need ids: by position, one lost would shift the rest. */
+  constructor(role: Role, columns: Columns, mistakes: Mistakes, { joined = false } = {}) {
+    const { map = [] } = columns;
+    this.#role = role;
+    this.#columns = columns;
+    this.#mistakes = mistakes;
+    this.#use = new MapUse(role, map);
+    this.#mayNumber = !joined && !map.some(([[to]]) => to === "id");
+  }
+
+  /** The records so far have no ids of their own, so each is the only one of its case. */
+  get isNumbering(): boolean {
+    return this.#numbered > 0;
+  }
+
+  /** Hands over each record that has no mistake. */
+  async forEach(
+    files: readonly string[],
+    visit: (record: TrialRecord, source: Source) => void,
+  ): Promise<void> {
+    const mistakes = this.#mistakes;
+    for (const file of files) {
+      const mistakesBefore = mistakes.count;
+      let isEmpty = true;
+      try {
+        for (const source of await readRecords(file, mistakes, this.#role, this.#columns)) {
+          isEmpty = false;
+          const read = withCode(() => this.#read(source));
+          const record = read instanceof Promise ? await read : read;
+          if (record) visit(record, source);
+        }
+      } catch (error) {
+        mistakes.absorb(error);
+      }
+      // A lost recording errors its case, but nothing would miss a lost case.
+      if (isEmpty && this.#role === "cases" && mistakes.count === mistakesBefore) {
+        mistakes.add("cases", "the file is empty", { file: displayName(file) }, "add some cases");
+      }
+    }
+  }
+
+  /** Once every record is read, adds the map's sure mistakes, and returns warnings of likely ones. */
+  finish(placeInMap: (key: string) => Place): Problem[] {
+    return this.#use.verify(this.#mistakes, placeInMap);
+  }
+
+  #read(source: Source): TrialRecord | undefined {
+    const [raw, role] = [source.value, this.#role];
+    if (!isObject(raw)) {
+      const message = `a record must be an object, not ${describeType(raw)}`;
+      const help = 'write {"id": ..., "actual": ...}';
+      return void this.#mistakes.add(role, message, source.place([]), help);
+    }
+    const map = mapFor(raw, this.#columns.map);
+    const reading = new Reading();
+    const keys = ourKeys(raw, map);
+    const record = reading.read(
+      recordShape,
+      role === "cases" ? withoutAnswer(keys, map) : keys,
+    )!;
+    if (role === "cases") refuseCaseKeys(raw, reading);
+    if (reading.mistakes.length > 0) {
+      const found = reading.mistakes.map((mistake) => ({
+        ...mistake,
+        at: pointerInRecord(mistake.at, map),
+      }));
+      return void this.#mistakes.addFrom(role, source, found);
+    }
+    const id = this.#idOf(record.id, source);
+    if (id === undefined) return undefined;
+    if (role === "recordings" && !isRecorded(record)) {
+      return void this.#unusable(source, "has no output, transcript or tool calls");
+    }
+    this.#use.add(source, record);
+    const { envelopes } = source;
+    return Object.assign(record, envelopes ? { id, envelopes } : { id });
+  }
+
+  #idOf(own: string | undefined, source: Source): string | undefined {
+    if (own === undefined && !this.#mayNumber) return void this.#unusable(source, 'has no "id"');
+    if (own === undefined && !this.#hasIds) {
+      this.#firstNumbered ??= source;
+      return String(++this.#numbered);
+    }
+    const lacking = own === undefined ? source : this.#firstNumbered;
+    if (lacking) {
+      const help = "give every one an id, or none, to have them numbered";
+      const message = 'a record has no "id", though others have';
+      this.#mistakes.add(this.#role, message, lacking.place([]), help);
+    }
+    this.#hasIds = true;
+    this.#firstNumbered = undefined;
+    return own;
+  }
+
+  #unusable(source: Source, fault: string): void {
+    const keys = Object.keys(source.value as JsonObject);
+    const found = keys.length > 0 ? listed(keys.map((key) => `"${key}"`), "and", 20) : "none";
+    const message = `a record ${fault}; its keys are ${found}`;
+    if (this.#reported.has(message)) return;
+    this.#reported.add(message);
+    const guess = guessMap(keys);
+    const needsOutput = this.#role === "recordings" && !(guess.actual ?? guess.transcript);
+    const map = { id: "PATH", ...guess, ...needsOutput && { actual: "PATH" } };
+    const help = `say where they are in the suite: "${this.#role}": {"map": ${inline(map)}}`;
+    this.#mistakes.add(this.#role, message, source.place([]), help);
+  }
+}
+
+/** Other keys are ignored, but these would be checks and trials that their author relies on. */
+function refuseCaseKeys({ assert, trials }: JsonObject, reading: Reading): void {
+  const key = isObject(assert) ? "assert" : isList(trials) ? "trials" : undefined;
+  if (key === undefined) return;
+  const help = "list such cases in the suite, or check the file as a JSON Lines suite";
+  reading.rejectKey(key, `a row is a case under "defaults", so its "${key}" is not read`, help);
+}

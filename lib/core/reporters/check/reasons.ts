@@ -1,0 +1,88 @@
+/**
+ * The reasons for a suite's failures, as the formats for people show them:
+ *
+ * ```text
+ * 150  equals · category is not the expected value (7, 31, 40, …)
+ * ```
+ */
+
+import { printable } from "../../../base/text/printable.ts";
+import { formatCount, plural, truncate } from "../../../base/text/wording.ts";
+import { reasonFinder } from "../../results/reasons.ts";
+import type { CaseResult, Reason, SuiteResult } from "../../results/report.ts";
+import type { Paint } from "../color.ts";
+
+/** Past this many cases the first lines of a report have scrolled away. */
+export const SCREENFUL = 20;
+/** Up to this many failures are all spelled out. More are read by their reasons. */
+export const FEW_FAILURES = 10;
+const MOST_REASONS = 20;
+const REASON_WIDTH = 100;
+const ID_WIDTH = 40;
+
+/** What went wrong, in the words that all its cases share or else by its path and code. */
+export function reasonPhrase({ message, path, code }: Reason): string {
+  const subject = path === undefined ? "" : `${path === "$" ? "the output" : path}: `;
+  return message ?? subject + code.replaceAll("_", " ");
+}
+
+export function examplesPhrase({ examples, cases }: Reason, escape = (id: string) => id): string {
+  const ids = examples.map((id) => escape(truncate(id, ID_WIDTH))).join(", ");
+  return cases > examples.length ? `${ids}, …` : ids;
+}
+
+/** The commonest reasons, and the rare ones that no pass rate forgives, such as a leak. */
+export function reasonsToList(
+  reasons: readonly Reason[],
+  verbose?: boolean,
+): { readonly shown: readonly Reason[]; readonly omission?: string } {
+  const grave = reasons.slice(MOST_REASONS).filter(({ unforgivable }) => unforgivable);
+  const shown = [...reasons.slice(0, MOST_REASONS), ...grave.slice(0, MOST_REASONS)];
+  if (verbose || shown.length === reasons.length) return { shown: reasons };
+  const omitted = plural(reasons.length - shown.length, "rarer reason");
+  return { shown, omission: `${omitted} not listed; --verbose lists them all.` };
+}
+
+/** The ids to spell out for each listed reason. The more reasons, the fewer for each. */
+export function examplesToList(reasons: readonly Reason[]): Map<Reason, readonly string[]> {
+  const { shown } = reasonsToList(reasons);
+  const each = shown.length <= 4 ? 3 : shown.length <= 10 ? 2 : 1;
+  return new Map(shown.map((reason) => [reason, reason.examples.slice(0, each)]));
+}
+
+/** Those examples, reason by reason. Each has only the problem, and the run, that it stands for. */
+export function exampleCases({ reasons, cases }: SuiteResult): CaseResult[] {
+  const wanted = examplesToList(reasons);
+  const ids = new Set([...wanted.values()].flat());
+  const found = new Map([...wanted.keys()].map((reason) => [reason, [] as CaseResult[]]));
+  const reasonsOf = reasonFinder(reasons);
+  for (const result of cases) {
+    if (!ids.delete(result.id)) continue;
+    for (const [reason, problem] of reasonsOf(result.problems)) {
+      if (!wanted.get(reason)?.includes(result.id)) continue;
+      const runs = result.runs?.filter(({ trial }) => trial === (problem.trial ?? 1));
+      found.get(reason)!.push({ ...result, problems: [problem], runs });
+    }
+    if (ids.size === 0) break;
+  }
+  return [...found.values()].flat();
+}
+
+/** A counted line for each reason, under a `title`. */
+export function drawReasons(
+  title: string,
+  reasons: readonly Reason[],
+  paint: Paint,
+  verbose?: boolean,
+): string {
+  const { shown, omission } = reasonsToList(reasons, verbose);
+  const width = formatCount(shown[0].cases).length + 2;
+  const lines = shown.map((reason) => {
+    const count = paint("red", formatCount(reason.cases).padStart(width));
+    const cause = printable(`${reason.rule} · ${truncate(reasonPhrase(reason), REASON_WIDTH)}`);
+    return `${count}  ${cause} ${paint("dim", `(${printable(examplesPhrase(reason))})`)}`;
+  });
+  return `${
+    [paint("bold", printable(title)), ...lines, ...omission ? [omission] : []].join("\n")
+  }\n`;
+}

@@ -1,0 +1,183 @@
+/** One attempt at a task, recorded or live. */
+
+import type { Json, JsonObject, Pointer } from "../../base/json/value.ts";
+import type { Place } from "./diagnostic.ts";
+
+/** Numbers from 0 up: `latency_ms`, `cost_usd`, `input_tokens`, `output_tokens`, or a team's own. */
+export type Metrics = Readonly<Record<string, number>>;
+
+/** Why a model stopped, in the same words for every provider. */
+export type Stop = "finished" | "tool_call" | "cut_off" | "refused" | "other";
+
+/** Why a model that stopped like this gave no whole answer, if it gave none. */
+export function whyUnfinished(stop: Stop | undefined): string | undefined {
+  if (stop === "refused") return "the model refused";
+  if (stop === "cut_off") return "the answer was cut off";
+  return stop === "other" ? "the model stopped before it had finished" : undefined;
+}
+
+/** A tool call, as `@calls` shows it. */
+export type ToolCall = {
+  readonly name: string;
+  /** Absent when the arguments were not valid JSON, or were not recorded. */
+  readonly args?: Json;
+  /** The arguments as they were written, present only when they were not valid JSON. */
+  readonly raw_args?: string;
+  /** `null` when no result was recorded. */
+  readonly result: Json;
+  /** The recording marks the call as failed. */
+  readonly failed: boolean;
+};
+
+/** One message of a conversation, as `@messages` shows it. Tool results are on the calls. */
+export type Message = {
+  readonly role: "system" | "user" | "assistant";
+  readonly text: string;
+  readonly calls: readonly ToolCall[];
+};
+
+/** When a call was made, and when the model saw its result. */
+export interface CallTiming {
+  /** How many messages came before the one that made it. */
+  readonly message: number;
+  /** The index of the first call that was made with its result in view. */
+  readonly seenFrom: number;
+}
+
+/** Why a transcript is known to hold only some of the calls, or only some of the tokens. */
+export interface Gaps {
+  /** Why calls are missing. */
+  readonly calls?: string;
+  /** Why tokens are missing. */
+  readonly usage?: string;
+}
+
+/**
+ * The URL, headers and cookies of one request or response in a cassette.
+ * @internal
+ */
+export interface Envelope {
+  readonly of: "request" | "response";
+  readonly value: JsonObject;
+  /** Where a part of the value is in the cassette. */
+  place(pointer: Pointer): Place;
+}
+
+/** What checks judge. A field is absent when it was not recorded, which differs from empty. */
+export interface Trial {
+  /** The task. */
+  readonly input?: Json;
+  /** The output. */
+  readonly actual?: Json;
+  /** The output before `extract` and `parse`. */
+  readonly raw?: Json;
+  /** The right answer, from the case or its record. */
+  readonly expected?: Json;
+  /** Free data, from the case or its record. */
+  readonly meta?: Json;
+  /** What was measured. */
+  readonly metrics: Metrics;
+  /** The conversation, in order. */
+  readonly messages?: readonly Message[];
+  /** What the model wrote in `<think>` blocks, and what sub-agents said. It is in no reply. */
+  readonly reasoning?: readonly string[];
+  /** Every assistant text. */
+  readonly replies?: readonly string[];
+  /** Every tool call, in order. */
+  readonly calls?: readonly ToolCall[];
+  /** One for each call. Without a transcript, each call is taken to have seen those before it. */
+  readonly timing?: readonly CallTiming[];
+  /** Why the model last stopped. */
+  readonly stop?: Stop;
+  /** What its transcript is known to leave out. */
+  readonly gaps?: Gaps;
+  /** Why the attempt did not complete. */
+  readonly error?: string;
+  /** `extract` took the output out of a longer text, which `raw` has. */
+  readonly extracted?: boolean;
+  /** Why no answer could be found in the output. */
+  readonly unparsed?: Unparsed;
+  /** It was recorded for another input than its case has: `"surely"` if `run` made the record. */
+  readonly stale?: "surely" | "perhaps";
+  /**
+   * Set if it was read from a cassette.
+   * @internal
+   */
+  readonly envelopes?: readonly Envelope[];
+  /**
+   * Set within a rule or another check. In a rule, `actual` is then the call or value in scope.
+   * @internal
+   */
+  readonly scope?: Scope;
+}
+
+/** Why `extract` or `parse` found no answer. */
+export interface Unparsed {
+  /** Which of the two. */
+  readonly rule: "extract" | "parse";
+  /** A stable word for it. */
+  readonly code: string;
+  /** It continues from "the output": `is not a number`. */
+  readonly message: string;
+}
+
+/**
+ * What a check within another is applied to.
+ * @internal
+ */
+export interface Scope {
+  /** The whole output. */
+  readonly output?: Json;
+  /** Where in the trial `actual` is. */
+  readonly pointer: Pointer;
+  /** The steps that expressions have taken. All that one check does in one trial shares it. */
+  readonly work: { steps: number };
+  /** What the model had seen when it made the call in scope. */
+  before?(): Json;
+  /** The earlier call that the rule picked. */
+  readonly earlier?: ToolCall;
+}
+
+/** What a path can start from besides the output. */
+export const ROOTS: ReadonlyMap<string, (trial: Trial) => Json | undefined> = new Map<
+  string,
+  (trial: Trial) => Json | undefined
+>([
+  ["@input", (trial) => trial.input],
+  ["@metrics", (trial) => trial.metrics],
+  ["@replies", (trial) => trial.replies],
+  ["@calls", (trial) => trial.calls],
+  ["@stop", (trial) => trial.stop],
+  ["@messages", (trial) => trial.messages],
+  ["@output", (trial) => trial.scope ? trial.scope.output : trial.actual],
+  ["@raw", (trial) => trial.raw],
+  ["@expected", (trial) => trial.expected],
+  ["@meta", (trial) => trial.meta],
+  ["@before", (trial) => trial.scope?.before?.()],
+  ["@earlier", (trial) => trial.scope?.earlier],
+]);
+
+/**
+ * A trial as a reference, or a check within another, sees it. An `@` name that it lacks is then never
+ * read as a key of the output, by which a model could supply what it is compared with.
+ */
+export function scoped(trial: Trial): Trial {
+  if (trial.scope) return trial;
+  return { ...trial, scope: { output: trial.actual, pointer: [], work: { steps: 0 } } };
+}
+
+/** The index of the first call that was made with the result of call `index` in view. */
+export function seenFrom({ timing }: Trial, index: number): number {
+  return timing?.[index].seenFrom ?? index + 1;
+}
+
+/** Whether there is an answer for the suite's checks to judge. */
+export function isUsable({ error, unparsed, stale }: Trial): boolean {
+  return error === undefined && unparsed === undefined && stale !== "surely";
+}
+
+/** Input plus output tokens, if both were recorded. */
+export function totalTokens({ input_tokens, output_tokens }: Metrics): number | undefined {
+  if (input_tokens === undefined || output_tokens === undefined) return undefined;
+  return input_tokens + output_tokens;
+}

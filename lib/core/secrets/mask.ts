@@ -1,0 +1,229 @@
+/** Hides sensitive text in what is shown or stored of one trial. A `Redactor` makes the masks. */
+
+import { mapTexts, someText, visitTexts } from "../../base/json/texts.ts";
+import type { Json } from "../../base/json/value.ts";
+import { type Pattern, UndecidedPattern } from "../../base/regex/pattern.ts";
+import { formsOf } from "../../base/text/forms.ts";
+import type { Span } from "../../base/text/span.ts";
+import { KnownTexts, SHORTEST_KNOWN } from "./_known.ts";
+import { findCredentials, type Match } from "./credentials.ts";
+import { type Finder, findInAnyForm, findInValue, findSensitive } from "./places.ts";
+
+/**
+ * What to hide besides credentials, which are always hidden.
+ * @internal
+ */
+export interface Concealment {
+  /** Whatever these match. */
+  readonly patterns?: readonly Pattern[];
+  /** Personal data. */
+  readonly personal?: boolean;
+  /** Secrets known by their value, such as the key that a run was given. */
+  readonly secrets?: readonly string[];
+  /** What the patterns have matched elsewhere. */
+  readonly matched?: readonly string[];
+  /** Values from the suite, which a failure may show without the keys that give them away. */
+  readonly written?: readonly Json[];
+}
+
+// Past so many matches of a pattern in one text, the rest of the text is hidden unsearched.
+const MOST_MATCHES = 10_000;
+
+export const FORBIDDEN = "[masked:forbidden]";
+export const PART = "[masked:part]";
+
+const PLACEHOLDER = /\[masked:[a-z\d-]+\]/g;
+const PLACEHOLDER_RUN = /(\[masked:[a-z\d-]+\])(?:\[masked:[a-z\d-]+\])+/g;
+// Unicode sets these 32 code points aside for a program's own use.
+const STAND_INS = /[\ufdd0-\ufdef]/g;
+const FIRST_STAND_IN = 0xfdd0;
+const MOST_STAND_INS = 32;
+// Hiding one match can lay bare the edge of another, as `\bcat` does in `catcat`.
+const MOST_PASSES = 4;
+/** So many letters and digits in a row tell that a value was taken from a hidden text. */
+const TELLING = 4;
+
+/** The essence of a source: the pieces of what is hidden in it, and all the rest. */
+interface Split {
+  readonly hidden: ReadonlySet<string>;
+  readonly shown: string;
+}
+
+export class Mask {
+  readonly #concealment: Concealment;
+  readonly #find: Finder;
+  /** Texts from this trial, to hide wherever they recur in it. */
+  readonly #echoes = new KnownTexts();
+  readonly #keys: KnownTexts;
+  readonly #leaks?: KnownTexts;
+  readonly #sources = new Map<Json, Split>();
+
+  /**
+   * What the patterns match anywhere in `source` is hidden wherever it recurs, even where the
+   * pattern itself, for want of its context, would not match. So are the command's `keys`,
+   * and the `leaks` of other trials.
+   */
+  constructor(concealment: Concealment, source: Json, keys: KnownTexts, leaks?: KnownTexts) {
+    this.#concealment = concealment;
+    this.#find = concealment.personal ? findSensitive : findCredentials;
+    this.#keys = keys;
+    this.#leaks = leaks;
+    for (const secret of concealment.secrets ?? []) this.#echoes.add(secret, "secret");
+    for (const match of concealment.matched ?? []) this.#echoes.add(match, "forbidden");
+    for (const value of [source, ...concealment.written ?? []]) this.#learnPlaced(value);
+    if (!concealment.patterns?.length) return;
+    someText(source, (written) => {
+      for (const { text } of formsOf(written)) {
+        for (const { start, end } of this.#forbidden(text)) {
+          this.#echoes.add(text.slice(start, end), "forbidden");
+        }
+      }
+      return false;
+    });
+  }
+
+  /** What the patterns matched in the source. */
+  get matched(): string[] {
+    return [...this.#echoes.rules].flatMap(([echo, rule]) => rule === "forbidden" ? [echo] : []);
+  }
+
+  /** Masks recorded text. */
+  text(text: string): string {
+    return hide(text, (form) => this.#hidden(form));
+  }
+
+  /**
+   * Whether a value that was cut or worked out from `source` gives away some of what is hidden
+   * there. No detector knows half a key. If it is a text or a number, it is hidden from now on.
+   */
+  trace(value: Json, source: Json): boolean {
+    const { hidden, shown } = this.#sources.get(source) ??
+      this.#sources.set(source, this.#split(source)).get(source)!;
+    if (hidden.size === 0) return false;
+    const left = essence(this.value(value));
+    if (left.length < SHORTEST_KNOWN || shown.includes(left)) return false;
+    const isTaken = left.length < TELLING
+      ? [...hidden].some((piece) => piece.includes(left))
+      : piecesOf(left).some((piece) => hidden.has(piece));
+    if (isTaken && typeof value !== "object") this.#echoes.add(String(value), "part");
+    return isTaken;
+  }
+
+  #split(source: Json): Split {
+    const hidden = new Set<string>();
+    const masked = mapTexts(source, (text) =>
+      hide(text, (form) => {
+        const matches = this.#hidden(form);
+        for (const { start, end } of matches) {
+          for (const piece of piecesOf(essence(form.slice(start, end)))) hidden.add(piece);
+        }
+        return matches;
+      }));
+    return { hidden, shown: hidden.size > 0 ? essence(masked) : "" };
+  }
+
+  /** Masks every key, string and number of a recorded value. */
+  value(value: Json): Json {
+    this.#learnPlaced(value);
+    return mapTexts(value, (text) => this.text(text));
+  }
+
+  /** Masks a sentence of ours. Patterns are not run on it: one like `[a-z]` would leave nothing. */
+  message(message: string): string {
+    return hide(message, (form) => this.#recognised(form));
+  }
+
+  /** Masks text that may be masked already. It comes out the same whether or not it was. */
+  again(text: string): string {
+    for (let pass = 0, before; pass < MOST_PASSES && text !== before; pass++) {
+      before = text;
+      text = aroundPlaceholders(text, (text) => this.text(text));
+    }
+    return text;
+  }
+
+  /** What only its place gives away is hidden wherever it recurs, since it may be shown alone. */
+  #learnPlaced(value: Json): void {
+    for (const { secret, rule } of findInValue(value, this.#find, { onlyPlaced: true })) {
+      // Each line of a list is shown by itself, and a header's token without its scheme.
+      const tokens = rule === "header" && secret.match(/[^\s;,="]{8,}=*(?![^\s;,"])/g) || [];
+      for (const text of [secret, ...secret.split("\n"), ...tokens]) {
+        this.#echoes.add(text.trim(), rule);
+      }
+    }
+  }
+
+  #hidden(text: string): Match[] {
+    return [...this.#forbidden(text), ...this.#recognised(text), ...this.#leaks?.find(text) ?? []];
+  }
+
+  #forbidden(text: string): Match[] {
+    return (this.#concealment.patterns ?? []).flatMap((pattern) => spansOrAll(pattern, text))
+      .map(({ start, end }) => ({ start, end, rule: "forbidden" }));
+  }
+
+  #recognised(text: string): Match[] {
+    return [
+      ...this.#find(text),
+      ...this.#keys.find(text),
+      ...this.#echoes.find(text),
+    ];
+  }
+}
+
+/** The letters and digits of a value, which survive a change of case, a split and a join. */
+function essence(value: Json): string {
+  let all = "";
+  visitTexts(value, (text) => all += text);
+  return all.replace(PLACEHOLDER, "").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+}
+
+function piecesOf(text: string): string[] {
+  const length = Math.max(1, text.length - TELLING + 1);
+  return Array.from({ length }, (_, start) => text.slice(start, start + TELLING));
+}
+
+/** Replaces what `find` finds in any form of a text, so that no escape or typography hides it. */
+export function hide(written: string, find: (text: string) => Match[]): string {
+  return replaceMatches(written, findInAnyForm(written, find));
+}
+
+/** Each placeholder becomes one character meanwhile, so that a pattern like `mask` passes it by. */
+export function aroundPlaceholders(text: string, mask: (text: string) => string): string {
+  const held = [...new Set([...text.match(STAND_INS) ?? [], ...text.match(PLACEHOLDER) ?? []])]
+    .slice(0, MOST_STAND_INS);
+  const standIn = (piece: string) =>
+    held.includes(piece) ? String.fromCharCode(FIRST_STAND_IN + held.indexOf(piece)) : piece;
+  return mask(text.replace(STAND_INS, standIn).replace(PLACEHOLDER, standIn))
+    .replace(STAND_INS, (character) => held[character.charCodeAt(0) - FIRST_STAND_IN])
+    .replace(PLACEHOLDER_RUN, "$1");
+}
+
+/** For text that belongs to no command's trials, such as an error or a line for the terminal. */
+export function maskCredentials(text: string): string {
+  return hide(text, findCredentials);
+}
+
+/** Whatever was not searched, or could not be decided, might match. */
+function spansOrAll(pattern: Pattern, text: string): Span[] {
+  try {
+    const spans = pattern.spans(text, MOST_MATCHES);
+    if (spans.length === MOST_MATCHES) spans.push({ start: spans.at(-1)!.end, end: text.length });
+    return spans.filter(({ start, end }) => end > start);
+  } catch (error) {
+    if (error instanceof UndecidedPattern) return [{ start: 0, end: text.length }];
+    throw error;
+  }
+}
+
+/** Matches that overlap or touch become one placeholder, so that their lengths do not show. */
+function replaceMatches(text: string, matches: Match[]): string {
+  if (matches.length === 0) return text;
+  let masked = "";
+  let done = -1;
+  for (const { start, end, rule } of matches.sort((a, b) => a.start - b.start)) {
+    if (start > done) masked += `${text.slice(Math.max(0, done), start)}[masked:${rule}]`;
+    done = Math.max(done, end);
+  }
+  return masked + text.slice(done);
+}

@@ -1,0 +1,169 @@
+/** Checks suites: validates and judges in one pass, and keeps only compact results. */
+
+import { shellWord } from "../../base/text/shell.ts";
+import type { Assertion } from "../assertions/assertion.ts";
+import type { Case } from "../engine/case.ts";
+import type { TrialResult } from "../engine/judge.ts";
+import { withOwnAssertions } from "../engine/plugins.ts";
+import { Session } from "../engine/session.ts";
+import type { CaseTally } from "../engine/tally.ts";
+import { STDIN } from "../io/files.ts";
+import { Mistakes } from "../records/mistakes.ts";
+import { inputError } from "../results/diagnostic.ts";
+import type { CaseResult, Report } from "../results/report.ts";
+import { Redactor } from "../secrets/redactor.ts";
+import { findSuites, namedAmong } from "./files.ts";
+import { type Filters, isFiltered, Selection } from "./selection.ts";
+import { SuiteFile } from "./suite.ts";
+import { streamTrials, type TrialSink } from "./trials.ts";
+
+/** How to check. */
+export interface CheckOptions extends Filters {
+  /** Files or globs that replace each suite's `recordings.files`; `-` is standard input. */
+  readonly recordings?: readonly string[];
+  /** Warnings fail their case. */
+  readonly strict?: boolean;
+  /** Keep the evidence of every problem, not only of the first 10,000 trials that have any. */
+  readonly verbose?: boolean;
+  /** Keep the inputs, outputs and tool calls of some trials, which the `html` format shows. */
+  readonly samples?: boolean;
+  /** Checks of your own, made with `defineAssertion`. */
+  readonly assertions?: readonly Assertion[];
+}
+
+/** Watches a check go by. What it is shown is not masked. */
+export interface Observer {
+  /** These files are inputs: suites and recordings about to be read, or schemas that were. */
+  onFiles?(files: readonly string[]): void;
+  /** This suite is about to be judged. */
+  onSuite?(suite: SuiteFile): void;
+  /** Its trials are about to be read from these recordings. */
+  onRecordings?(files: readonly string[]): void;
+  /** The filters leave this case out. */
+  onExcluded?(subject: Case): void;
+  onTrial?(subject: Case, result: TrialResult): void;
+  onCase?(subject: Case, result: CaseResult): void;
+}
+
+/** What the suites of one command share. */
+interface Command {
+  readonly observer: Observer;
+  readonly session: Session;
+  readonly selection: Selection;
+  readonly mistakes: Mistakes;
+}
+
+const NOTHING_RECORDED = "it has a target and nothing recorded; agentproof run sends its cases";
+
+/** Checks open suites, files, folders and globs. Throws an `InputError` with every mistake in them. */
+export async function checkSuites(
+  suites: readonly (string | SuiteFile)[],
+  options: CheckOptions = {},
+  observer: Observer = {},
+  redactor: Redactor = new Redactor(),
+): Promise<Report> {
+  const { strict, verbose, samples } = options;
+  const assertions = withOwnAssertions(options.assertions);
+  const sampler = samples ? new (await import("../engine/sample.ts")).Sampler(redactor) : undefined;
+  const [selection, mistakes] = [new Selection(options), new Mistakes()];
+  const session = new Session({ redactor, strict, verbose, sampler, partial: isFiltered(options) });
+  const paths = suites.filter((suite) => typeof suite === "string");
+  const [files, isNamed] = [findSuites(paths, mistakes), namedAmong(paths)];
+  const opened = suites.filter((suite) => typeof suite !== "string");
+  const all = [...opened, ...files];
+  if (options.recordings?.includes(STDIN) && (all.length > 1 || all[0] === STDIN)) {
+    throw inputError("usage", "standard input can be read only once", {
+      help: "save the recordings to a file, or check one suite",
+    });
+  }
+  observer.onFiles?.(files);
+  let unrecorded = 0;
+  for (const entry of all) {
+    try {
+      const mistakesBefore = mistakes.count;
+      const suite = typeof entry === "string"
+        ? await SuiteFile.open(entry, assertions, mistakes)
+        : entry;
+      if (!suite) continue;
+      const maySkip = typeof entry === "string" && !options.recordings?.length && !isNamed(entry);
+      const skip = maySkip && await awaitsRun(suite) ? NOTHING_RECORDED : undefined;
+      if (skip) unrecorded++;
+      const sink = judgingSink(suite, { observer, session, selection, mistakes }, skip);
+      const read = await streamTrials(suite, options.recordings, mistakes, sink);
+      // Cases or records that were too broken to read are not also missing.
+      if (mistakes.count === mistakesBefore && read.cases === read.skipped) {
+        const [message, help] = read.skipped > 0
+          ? ["every case is skipped", 'remove a "skip", or leave the suite out']
+          : [
+            "the suite has no cases",
+            read.recorded ? "the recordings are empty too" : 'add one to "cases"',
+          ];
+        mistakes.add("suite", message, suite.place(["cases"]), help);
+      }
+      observer.onFiles?.([...suite.referenced.keys()]);
+    } catch (error) {
+      mistakes.absorb(error);
+    }
+  }
+  if (mistakes.count === 0 && unrecorded === all.length && unrecorded > 0) {
+    const help = `send the cases to the target: agentproof run ${shellWord(files[0])}`;
+    mistakes.add("suite", "every suite has a target and nothing recorded", undefined, help);
+  }
+  selection.verify(mistakes);
+  mistakes.throwIfAny(redactor);
+  return session.report([...assertions, ...opened.flatMap((suite) => suite.assertions)]);
+}
+
+/** A suite that names recordings, or holds a single trial, has lost the rest if they are not there. */
+async function awaitsRun(suite: SuiteFile): Promise<boolean> {
+  if (!suite.header.target || suite.header.recordings) return false;
+  let trials = 0;
+  // The mistakes are found again when the suite is read for its results.
+  await suite.forEachCase(new Mistakes(), ({ recorded }) => trials += recorded.length);
+  return trials === 0;
+}
+
+/**
+ * Once there is a mistake no verdict will be given, so the rest is only validated. `skip` is why
+ * the whole suite is skipped, if it is.
+ */
+function judgingSink(suite: SuiteFile, command: Command, skip?: string): TrialSink<CaseTally> {
+  const { observer, session, selection, mistakes } = command;
+  const judging = session.open(suite, { skip });
+  observer.onSuite?.(suite);
+  return {
+    onFiles: observer.onFiles,
+    onRecordings: observer.onRecordings,
+    onWarning: (warning) => judging.warn(warning),
+    open(written, record) {
+      const subject = skip === undefined ? written : { ...written, skip };
+      if (!selection.includes(subject)) {
+        judging.passOver(subject);
+        return void observer.onExcluded?.(subject);
+      }
+      if (record && suite.reader.isVacuous(subject.contract)) {
+        const message = `the record "${subject.id}" has no case, and so no checks`;
+        const help = 'correct the id, add a case with it, or put checks in "defaults"';
+        mistakes.add("recordings", message, record.place([]), help);
+      }
+      return judging.tally(subject);
+    },
+    add(tally, trial, record) {
+      if (mistakes.count > 0 || tally.subject.skip !== undefined) return;
+      try {
+        const isExplained = !session.options.brief;
+        const result = judging.judge(tally.subject, trial);
+        tally.add(result, isExplained || result.isExample ? record : undefined);
+        observer.onTrial?.(tally.subject, result);
+      } catch (error) {
+        mistakes.absorb(error);
+      }
+    },
+    close(tally) {
+      if (mistakes.count > 0) return;
+      const result = tally.result();
+      observer.onCase?.(tally.subject, result);
+      judging.add(tally, result);
+    },
+  };
+}

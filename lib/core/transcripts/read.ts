@@ -1,0 +1,112 @@
+/** Reads a conversation as it was saved, in the format that its shape shows. */
+
+import { isList, type Json } from "../../base/json/value.ts";
+import { anyStream } from "./_assemble.ts";
+import { Conversation } from "./_conversation.ts";
+import { readEntries, readEntry, readerOf } from "./_entries.ts";
+import { hasKnownRole } from "./_message.ts";
+import { Node } from "./_node.ts";
+import type { Format } from "./_reader.ts";
+import { readTurns } from "./_turns.ts";
+import { KNOWN_SHAPES } from "./_unread.ts";
+import { atif } from "./coding_agents/atif.ts";
+import { claudeCode } from "./coding_agents/claude_code.ts";
+import { codexExec } from "./coding_agents/codex_exec.ts";
+import { codexRollout } from "./coding_agents/codex_rollout.ts";
+import { adk } from "./frameworks/adk.ts";
+import { inspect } from "./frameworks/inspect.ts";
+import { pydanticAi } from "./frameworks/pydantic_ai.ts";
+import { tau2 } from "./frameworks/tau2.ts";
+import { holdsMessages, readHolder } from "./message_holder.ts";
+import { errorBody } from "./providers/error_body.ts";
+import { isPlainMessage, readPlainMessages } from "./providers/openai_chat.ts";
+import { assembleEvents, isServerSent, serverSentEvents } from "./streams.ts";
+import { otlp } from "./telemetry/otlp.ts";
+import { type Transcript, TranscriptError, TURNS } from "./transcript.ts";
+
+export { type Transcript, TranscriptError };
+
+/** Formats in which one conversation takes many entries, often a line each. */
+const LOGS: readonly Format[] = [otlp, claudeCode, codexExec, codexRollout, adk, pydanticAi];
+
+/** One of these reads the whole transcript. What none recognises is messages and bodies. */
+const FORMATS: readonly Format[] = [...LOGS, atif, inspect, tau2];
+
+/**
+ * Reads messages, response bodies, a stream, an agent's log or a trace. Throws a
+ * {@linkcode TranscriptError} for anything else, and wherever a tool call could be missed.
+ */
+export function readTranscript(value: Json): Transcript {
+  const root = new Node(value);
+  if (root.has(TURNS)) return readTurns(root, readTranscript);
+  const conversation = new Conversation();
+  if (isList(value)) readList(root, conversation);
+  else if (typeof value === "string" && isServerSent(value)) {
+    readList(root.decoded(fromEvents(value)), conversation);
+  } else readOne(root, conversation);
+  if (!conversation.isEmpty) return conversation.finish();
+  throw root.error(
+    "the transcript has no assistant message",
+    "save the model's answer as well as the request",
+  );
+}
+
+/**
+ * What a value is, by its shape alone: a `"whole"` transcript, a `"part"` of one (a message, a
+ * body, an event or a log's line, which is read in a list with the others), or neither. It does not say that
+ * the value can be read. An error body is neither, since any record may have an `error`.
+ */
+export function transcriptKind(value: Json): "whole" | "part" | undefined {
+  if (typeof value === "string") return isServerSent(value) ? "whole" : undefined;
+  const node = new Node(value);
+  if (isList(value)) {
+    return isLog(value) || transcriptKind(value[0] ?? null) === "part" ? "whole" : undefined;
+  }
+  const format = formatOf([node]);
+  if (format) return LOGS.includes(format) && !node.has("events") ? "part" : "whole";
+  if (holdsMessages(node)) return "whole";
+  if (node.has("role") && !hasKnownRole(node)) return undefined;
+  if (!anyStream(node) && (readerOf(node) ?? errorBody) === errorBody) return undefined;
+  return node.has("custom_id") ? "whole" : "part";
+}
+
+/**
+ * The transcript that server-sent text or a list of events makes: an agent's log as it is, or a model's response
+ * put together. Throws a {@linkcode TranscriptError} for events of any other kind.
+ */
+export function fromEvents(stream: string | readonly Json[]): readonly Json[] {
+  const root = new Node(stream);
+  const events = typeof stream === "string" ? serverSentEvents(stream) : stream;
+  return isLog(events) ? events : assembleEvents(events === stream ? root : root.decoded(events));
+}
+
+/** Whether these are the lines of an agent's log, or the exports of a trace. */
+export function isLog(lines: readonly Json[]): boolean {
+  const format = formatOf(new Node(lines).items());
+  return format !== undefined && LOGS.includes(format);
+}
+
+/** A log may open with lines that say nothing of its format, but never with a bare message. */
+function formatOf(entries: readonly Node[]): Format | undefined {
+  if (entries[0]?.has("role")) return undefined;
+  return FORMATS.find((format) => entries.some((entry) => format.recognises(entry)));
+}
+
+function readOne(root: Node, conversation: Conversation): void {
+  const format = formatOf([root]);
+  if (format) format.read([root], conversation);
+  else if (holdsMessages(root)) readHolder(root, conversation, readList);
+  else readEntry(root, conversation);
+}
+
+function readList(list: Node, conversation: Conversation): void {
+  const { value } = list;
+  if (isList(value) && value.length > 0 && value.every(isPlainMessage)) {
+    return readPlainMessages(list, conversation);
+  }
+  const entries = list.items();
+  if (entries.length === 0) throw list.error("the transcript is an empty list", KNOWN_SHAPES);
+  const format = formatOf(entries);
+  if (format) format.read(entries, conversation);
+  else readEntries(entries, conversation);
+}

@@ -1,0 +1,243 @@
+/**
+ * OpenTelemetry traces in OTLP JSON, with `gen_ai.*` or OpenInference attributes. A trace tells
+ * most things more than once, so the work here is to count each of them once.
+ */
+
+import { canonical } from "../../../base/json/stringify.ts";
+import type { Stop } from "../../results/trial.ts";
+import { argumentsOf, type Call, idOf, nameOf, resultOf } from "../_call.ts";
+import type { Conversation } from "../_conversation.ts";
+import type { Node } from "../_node.ts";
+import type { Format } from "../_reader.ts";
+import { stopOf } from "../_stop.ts";
+import type { Counts } from "../_tokens.ts";
+import { inputOf, outputOf, parsed, type SpanMessage } from "./_span_messages.ts";
+import { EXPORT_KEYS, type Span, spansOf } from "./_spans.ts";
+
+const CAPTURE_HELP = "record the tools' spans, or turn on the capture of message content";
+
+/** Reads an export, or a list of them, since exporters split one trace over several. */
+export const otlp: Format = {
+  recognises: (entry) => entry.has(...EXPORT_KEYS),
+
+  read(exports, conversation) {
+    const spans = spansOf(exports);
+    if (spans.every(({ kind }) => kind === "agent")) {
+      throw exports[0].error(
+        "the trace has no model or tool spans",
+        "spans need gen_ai.* or OpenInference attributes; give a trace that is split over " +
+          "several exports as one list of them",
+      );
+    }
+    const outputs = new Map(
+      spans.map((span) => [span, span.kind === "tool" ? [] : outputOf(span)]),
+    );
+    const withOutput = innermost(spans, (span) => outputs.get(span)!.length > 0);
+    const withUsage = innermost(spans, (span) => usageOf(span).input !== undefined);
+    const turns = turnsOf(spans, withOutput);
+    const tools = new Set(spans.filter((span) => span.kind === "tool" && !repeatsParent(span)));
+
+    // A model span that may have called tools which nothing in the trace names.
+    let unexplained: Span | undefined;
+    let isCalling = false;
+    for (const span of inOrder(spans)) {
+      if (withUsage.has(span)) conversation.used(usageOf(span));
+      if (tools.has(span)) {
+        readTool(span, isCalling, conversation);
+        unexplained = undefined;
+      } else if (turns.has(span)) {
+        const output = outputs.get(span)!;
+        // An agent's span sums up a run, so its calls are those that the tools' spans told.
+        const stop = readTurn(
+          span,
+          output,
+          span.kind === "model" || tools.size === 0,
+          conversation,
+        );
+        const mayHaveCalled = stop === "tool_call"
+          ? output.every(({ calls }) => calls.length === 0)
+          : stop === undefined && output.length === 0 && tools.size === 0 && !span.failed;
+        if (mayHaveCalled) unexplained = span;
+        isCalling = stop === "tool_call";
+      }
+    }
+    if (turns.size === 0) conversation.replyNotRecorded();
+    if (unexplained !== undefined) {
+      throw unexplained.node.error(
+        "the trace does not say which tools this span called",
+        CAPTURE_HELP,
+      );
+    }
+  },
+};
+
+/** Spans by their start, but an agent's by its end, since it holds the final answer. */
+function inOrder(spans: readonly Span[]): Span[] {
+  const time = (span: Span) => span.kind === "agent" ? span.end : span.start;
+  return spans.toSorted((a, b) => Number(time(a) - time(b)));
+}
+
+/** The spans that wrap any of these. What a tool does inside is not part of its caller's work. */
+function wrappersOf(spans: Iterable<Span>): Set<Span> {
+  const wrappers = new Set<Span>();
+  for (const span of spans) {
+    let above = span.parent;
+    for (; above && above.kind !== "tool" && !wrappers.has(above); above = above.parent) {
+      if (above === span) throw span.node.error("this span is its own ancestor");
+      wrappers.add(above);
+    }
+  }
+  return wrappers;
+}
+
+/** Frameworks, agents and clients each record the same model call. The innermost record counts. */
+function innermost(spans: readonly Span[], records: (span: Span) => boolean): Set<Span> {
+  const recording = spans.filter((span) => span.kind !== "tool" && records(span));
+  const wrappers = wrappersOf(recording);
+  return new Set(recording.filter((span) => !wrappers.has(span)));
+}
+
+/** One span for each model call: the one that holds its output, if any does. */
+function turnsOf(spans: readonly Span[], withOutput: ReadonlySet<Span>): Set<Span> {
+  const isRepeat = ({ parent }: Span) => parent?.kind === "model" && withOutput.has(parent);
+  const isTurn = (span: Span) => withOutput.has(span) || (span.kind === "model" && !isRepeat(span));
+  return new Set([...withOutput, ...innermost(spans, isTurn)]);
+}
+
+function readTurn(
+  span: Span,
+  output: readonly SpanMessage[],
+  withCalls: boolean,
+  conversation: Conversation,
+): Stop | undefined {
+  if (withCalls) readHistory(inputOf(span), conversation);
+  conversation.beginTurn();
+  if (output.length === 0) conversation.replyNotRecorded();
+  for (const { role, text, calls, answers } of output) {
+    if (role !== "tool" && role !== "user") conversation.reply(text);
+    if (withCalls) { for (const call of calls) conversation.call(withSignature(call)); }
+    for (const answer of answers) conversation.recall(answer);
+  }
+  const stop = (output.length > 0 ? stopOf(output[output.length - 1].reason) : undefined) ??
+    recordedStop(span);
+  conversation.stopped(stop);
+  if (span.failed) {
+    const type = span.attributes.get("error.type").value ?? null;
+    conversation.fail("the last model call failed", span.node.decoded({ type }));
+  }
+  return stop;
+}
+
+/** Each request repeats the conversation so far. Only what no span has told is taken from it. */
+function readHistory(history: readonly SpanMessage[], conversation: Conversation): void {
+  const [isFirst, unseen] = [conversation.isEmpty, conversation.callCount === 0];
+  const lastTurn = history.findLastIndex(({ role }) => role === "assistant" || role === "model");
+  for (const [index, { role, text, calls, answers }] of history.entries()) {
+    if (!unseen && index <= lastTurn) continue;
+    if ((isFirst || index > lastTurn) && (role === "user" || role === "system") && text !== "") {
+      conversation.prompt(role, text);
+    }
+    if (unseen && calls.length > 0) {
+      conversation.beginTurn();
+      for (const call of calls) conversation.call(call);
+    }
+    for (const answer of answers) conversation.recall(answer);
+  }
+}
+
+function recordedStop({ attributes }: Span): Stop | undefined {
+  const reasons = parsed(attributes.get("gen_ai.response.finish_reasons", "llm.finish_reason"));
+  const body = parsed(attributes.get("output.value"));
+  return [
+    reasons.string === undefined ? reasons.item(0) : reasons,
+    body.get("choices").item(0).get("finish_reason"),
+    body.get("stop_reason"),
+    body.get("incomplete_details").get("reason"),
+    body.get("candidates").item(0).get("finish_reason", "finishReason"),
+    body.get("generations").item(0).item(0).get("generation_info").get("finish_reason"),
+  ].map(stopOf).find(Boolean);
+}
+
+function usageOf({ attributes }: Span): Counts {
+  const count = (openInference: string, ...genAi: string[]) =>
+    attributes.get(...genAi.map((key) => `gen_ai.usage.${key}`), `llm.token_count.${openInference}`)
+      .count();
+  return {
+    model: attributes.get("gen_ai.response.model", "llm.model_name", "gen_ai.request.model").string,
+    input: count("prompt", "input_tokens", "prompt_tokens"),
+    output: count("completion", "output_tokens", "completion_tokens"),
+    total: count("total", "total_tokens"),
+    cacheRead: count(
+      "prompt_details.cache_read",
+      "cache_read.input_tokens",
+      "cache_read_input_tokens",
+      "cache_read_tokens",
+    ),
+    cacheWrite: count(
+      "prompt_details.cache_write",
+      "cache_creation.input_tokens",
+      "cache_write.input_tokens",
+      "cache_creation_input_tokens",
+      "cache_creation_tokens",
+      "cache_write_tokens",
+    ),
+  };
+}
+
+function toolName({ attributes, node }: Span): Node {
+  const name = attributes.get(
+    "gen_ai.tool.name",
+    "tool.name",
+    "ai.toolCall.name",
+    "traceloop.entity.name",
+  );
+  return name.exists ? name : node.decoded(node.get("name").string?.replace(/^execute_tool /, ""));
+}
+
+/** A framework's span for a call may hold the MCP client's span for the same call. */
+function repeatsParent(span: Span): boolean {
+  const { parent } = span;
+  if (parent?.kind !== "tool" || toolName(parent).value !== toolName(span).value) return false;
+  const [outer, inner] = [toolCall(parent), toolCall(span)];
+  const agree = (key: "id" | "signature") =>
+    !outer[key] || !inner[key] || outer[key] === inner[key];
+  return parent !== span && agree("id") && agree("signature");
+}
+
+function toolCall(span: Span): Call {
+  const { attributes } = span;
+  const args = attributes.get(
+    "gen_ai.tool.call.arguments",
+    "gcp.vertex.agent.tool_call_args",
+    "ai.toolCall.args",
+    "tool_arguments",
+    "input.value",
+  );
+  return withSignature({
+    id: idOf(attributes.get("gen_ai.tool.call.id", "tool_call.id", "tool.id", "ai.toolCall.id")),
+    name: nameOf(toolName(span)),
+    // Arguments are recorded only on request, and `{}` would claim that there were none.
+    ...(args.exists ? argumentsOf(args) : {}),
+  });
+}
+
+/** `isCalling` says that the last model span stopped for its calls, which it then made together. */
+function readTool(span: Span, isCalling: boolean, conversation: Conversation): void {
+  const call = toolCall(span);
+  const result = span.attributes.get(
+    "gen_ai.tool.call.result",
+    "gcp.vertex.agent.tool_response",
+    "ai.toolCall.result",
+    "tool_response",
+    "output.value",
+  );
+  const outcome = { result: resultOf(result), failed: span.failed };
+  if (conversation.settle({ ...call, ...outcome })) return;
+  if (!isCalling) conversation.endTurn();
+  conversation.call({ ...call, hosted: !isCalling, outcome });
+}
+
+/** Tool spans often lack the call's id. Its arguments then tell parallel calls apart. */
+function withSignature(call: Call): Call {
+  return call.args === undefined ? call : { ...call, signature: canonical(call.args) };
+}

@@ -1,0 +1,122 @@
+/** `--base`: the other side of a comparison from recordings, in place of a baseline's file. */
+
+import { listed } from "../../base/text/wording.ts";
+import { withOwnAssertions } from "../../core/engine/plugins.ts";
+import { distinctFiles, STDIN } from "../../core/io/files.ts";
+import { Mistakes } from "../../core/records/mistakes.ts";
+import { inputError } from "../../core/results/diagnostic.ts";
+import type { Problem } from "../../core/results/report.ts";
+import type { Redactor } from "../../core/secrets/redactor.ts";
+import type { Observer } from "../../core/suite/check.ts";
+import { SuiteFile } from "../../core/suite/suite.ts";
+import { fileOf, takeSnapshots } from "./_snapshots.ts";
+import type { CompareOptions } from "./compare.ts";
+import type { Sides } from "./results.ts";
+import { answered, type Snapshot, standing } from "./snapshot.ts";
+
+const MOST_NAMED = 3;
+
+/** The suite's cases as the base's recordings answer them. */
+interface Base {
+  readonly cases: ReadonlyMap<string, Snapshot>;
+  readonly files: readonly string[];
+}
+
+/** Throws an `InputError` if there is nothing in the base to compare with. */
+export async function readBase(
+  suite: string | SuiteFile,
+  options: CompareOptions,
+  redactor: Redactor,
+  { onFiles, onTrial }: Observer,
+): Promise<Base> {
+  const { strict, assertions } = options;
+  checkSources(fileOf(suite), options);
+  const { opened, recordings } = await withBaseFiles(suite, options, redactor);
+  const cases = new Map<string, Snapshot>();
+  // Without the filters, as a baseline is: a selected case may be new today.
+  const checking = { recordings, strict, assertions };
+  const { files } = await takeSnapshots(opened, checking, undefined, redactor, {
+    onFiles,
+    onTrial,
+    onSnapshot(snapshot) {
+      // A case that the base has no record of is new today, not fixed.
+      if (snapshot.trials === 0) return;
+      // Nobody approved the base, so its leaks excuse none of today's.
+      const failed_checks = snapshot.failed_checks.filter(({ security }) => !security);
+      cases.set(snapshot.id, { ...snapshot, failed_checks });
+    },
+  });
+  if (cases.size > 0 && ![...cases.values()].some((each) => answered(standing(each)).trials > 0)) {
+    throw inputError("base", `every trial in ${nameOf(files, redactor)} errored`, {
+      help: "record the base again; nothing can regress from no answer",
+    });
+  }
+  return { cases, files };
+}
+
+/** The base's files take the place of whichever hold today's trials: recordings, or else rows of cases. */
+async function withBaseFiles(
+  suite: string | SuiteFile,
+  { base = [], recordings = [], assertions }: CompareOptions,
+  redactor: Redactor,
+): Promise<{ readonly opened: SuiteFile; readonly recordings?: readonly string[] }> {
+  const mistakes = new Mistakes();
+  const own = typeof suite === "string"
+    ? await SuiteFile.open(suite, withOwnAssertions(assertions), mistakes)
+    : suite;
+  mistakes.throwIfAny(redactor);
+  const isRecorded = recordings.length > 0 || own!.header.recordings;
+  if (isRecorded || own!.caseFiles.length === 0) return { opened: own!, recordings: base };
+  const opened = await own!.withCaseFiles(base, mistakes);
+  mistakes.throwIfAny(redactor);
+  return { opened };
+}
+
+function checkSources(suiteFile: string, { base, baseline, recordings }: CompareOptions): void {
+  if (baseline !== undefined) {
+    throw inputError("usage", "--base and --baseline both name the other side", {
+      help: "keep --base for recordings, or --baseline for a file that approve wrote",
+    });
+  }
+  if (suiteFile === STDIN || (base?.includes(STDIN) && recordings?.includes(STDIN))) {
+    throw inputError("usage", "standard input can be read only once, and there are two sides", {
+      help: "name the suite's file, and pipe in the recordings of one side at most",
+    });
+  }
+}
+
+function nameOf(files: readonly string[], redactor: Redactor): string {
+  const names = files.map((file) => file === STDIN ? "standard input" : redactor.name(file));
+  return listed(names, "and", MOST_NAMED);
+}
+
+/** Names the two sides by their files. */
+export function sidesOf(base: Base, today: readonly string[], redactor: Redactor): Sides {
+  return { before: nameOf(base.files, redactor), after: nameOf(today, redactor) };
+}
+
+/** Throws an `InputError` unless some case is on both sides, since new cases alone may pass. */
+export function requireShared(shared: number, { before, after }: Sides): void {
+  if (shared > 0) return;
+  throw inputError("base", `no case is in both ${before} and ${after}`, {
+    help: "give --base recordings of the same cases, under the same ids",
+  });
+}
+
+/** A file that is compared with itself hides every regression, and a glob can easily take it in. */
+export function overlapWarnings(
+  base: Base,
+  today: readonly string[],
+  redactor: Redactor,
+  strict?: boolean,
+): Problem[] {
+  const onlyInBase = new Set(distinctFiles([...today, ...base.files]).slice(today.length));
+  const shared = base.files.filter((file) => !onlyInBase.has(file));
+  return shared.length === 0 ? [] : [{
+    rule: "base",
+    code: "other",
+    severity: strict ? "error" : "warning",
+    message: `both sides read ${nameOf(shared, redactor)}`,
+    help: "keep the base out of the suite's own files, or name today's with --recordings",
+  }];
+}

@@ -1,0 +1,48 @@
+/** The failures that a baseline keeps, each under the identity that its check gives it. */
+
+import type { Json } from "../../base/json/value.ts";
+import type { IdentityPart } from "../../core/assertions/assertion.ts";
+import { isSecurity } from "../../core/assertions/check.ts";
+import type { Finding } from "../../core/engine/judge.ts";
+import type { Mask } from "../../core/secrets/mask.ts";
+import { type Failure, failureKey } from "./snapshot.ts";
+
+/** The failures behind one finding of one trial. */
+export function failuresOf({ check, violation }: Finding, mask: Mask): Failure[] {
+  // A rule may have the name of a check.
+  const kind = check.source?.assertion.named ? [{ key: check.source.assertion.key }] : [];
+  return (violation.identities ?? [[]]).map((parts) =>
+    failure(
+      check.name,
+      [...kind, ...parts.map((part) => masked(part, mask))],
+      isSecurity(check, violation),
+    )
+  );
+}
+
+/** The failure of a case that has no trials. */
+export const NO_RECORDING: Failure = { ...failure("recording", []), trials: 0 };
+
+interface Part {
+  readonly key: Json;
+  readonly label?: string;
+}
+
+/** What came from the trial is masked before it is hashed, so a key cannot confirm a guess at it. */
+function masked(part: IdentityPart, mask: Mask): Part {
+  if ("key" in part) return { key: part.key, label: part.label && mask.text(part.label) };
+  const steps = part.recorded.map((step) => typeof step === "number" ? "*" : mask.text(step));
+  const place = steps.join(".") || "$";
+  return { key: place, label: place };
+}
+
+function failure(rule: string, parts: readonly Part[], security?: boolean): Failure {
+  const subject = parts.flatMap(({ label }) => label ?? []);
+  return {
+    rule,
+    subject: subject.length > 0 ? subject : undefined,
+    security: security || undefined,
+    trials: 1,
+    key: failureKey(rule, parts.map(({ key }) => key)),
+  };
+}

@@ -1,0 +1,73 @@
+/** Makes today's results the baseline. */
+
+import { stampOf, statIfExists } from "../../core/io/files.ts";
+import { inputError } from "../../core/results/diagnostic.ts";
+import { isFailing } from "../../core/results/report.ts";
+import type { CheckOptions, Observer } from "../../core/suite/check.ts";
+import { isFiltered } from "../../core/suite/selection.ts";
+import type { SuiteFile } from "../../core/suite/suite.ts";
+import { baselineRedactor, withoutLeaks } from "./_masking.ts";
+import { fileOf, takeSnapshots } from "./_snapshots.ts";
+import { baselineFile, CaseEncoder, lacksOutputs, readBaseline, writeBaseline } from "./file.ts";
+import type { Approval } from "./results.ts";
+import { knownFailure, type Snapshot } from "./snapshot.ts";
+
+/** How to approve. With `cases` or `tags`, the baseline's other cases are kept as they are. */
+export interface ApproveOptions extends CheckOptions {
+  /** The baseline's file; by default `x.baseline.json` beside `x.suite.json`. */
+  readonly baseline?: string;
+  /** `false` keeps only verdicts and metrics. */
+  readonly outputs?: boolean;
+}
+
+/** Checks a suite and writes its baseline. Throws an `InputError`, and writes nothing, if it cannot. */
+export async function approveSuite(
+  suite: string | SuiteFile,
+  options: ApproveOptions = {},
+  observer: Observer = {},
+): Promise<Approval> {
+  const file = baselineFile(fileOf(suite), options.baseline);
+  if (statIfExists(file)?.isFile === false) {
+    throw inputError("baseline", `${file} is not a file`, { help: "name one with --baseline" });
+  }
+  const stamp = stampOf(file);
+  const existing = readBaseline(file);
+  const partial = isFiltered(options);
+  // A team that keeps outputs out of its repository must not commit some by approving one case.
+  const outputs = options.outputs ?? !(partial && existing && lacksOutputs(existing));
+
+  const approved: Snapshot[] = [];
+  const encoder = new CaseEncoder(file);
+  const redactor = baselineRedactor();
+  const { result, gone, retagged } = await takeSnapshots(
+    suite,
+    { ...options, outputs },
+    existing,
+    redactor,
+    {
+      ...observer,
+      onSnapshot(snapshot) {
+        approved.push(snapshot);
+        encoder.add(snapshot);
+      },
+    },
+  );
+  const kept = new Map(existing?.cases);
+  for (const { id } of [...approved, ...gone]) kept.delete(id);
+  // A case that has only lost its tag keeps its approved results.
+  for (const [id, tags] of retagged) kept.set(id, { ...existing!.cases.get(id)!, tags });
+  const cases = [...kept.values(), ...approved].map((each) => withoutLeaks(each, redactor));
+  return {
+    suite: result.suite,
+    baseline: file,
+    written: await writeBaseline(file, result.suite, cases, existing, stamp, encoder),
+    outputs,
+    cases: approved.length,
+    kept: kept.size,
+    removed: gone.length - retagged.size,
+    known_failures: approved.filter(isFailing).map(knownFailure),
+    budgets: result.budgets,
+    scores: result.scores,
+    warnings: result.warnings,
+  };
+}

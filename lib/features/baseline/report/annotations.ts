@@ -1,0 +1,65 @@
+/** A comparison as marks on lines of files, and the two formats that are made of them. */
+
+import { type Annotate, suiteAnnotations } from "../../../core/reporters/check/annotations.ts";
+import { sarifOf } from "../../../core/reporters/check/sarif.ts";
+import { annotationCommands } from "../../../core/reporters/github.ts";
+import type { RenderOptions } from "../../../core/reporters/reporter.ts";
+import type { SarifResult } from "../../../core/reporters/sarif.ts";
+import type { Diagnostic, Severity } from "../../../core/results/diagnostic.ts";
+import type { CaseChange, Comparison } from "../results.ts";
+import { changeDiagnostics, changeEvidence, changePhrases, limitName } from "./phrases.ts";
+import { textComparison } from "./text.ts";
+
+export function* githubComparison(
+  comparison: Comparison,
+  options: RenderOptions,
+): Generator<string> {
+  yield* textComparison(comparison, options);
+  yield* annotationCommands(annotationsOf(comparison), options);
+}
+
+export function* sarifComparison(
+  comparison: Comparison,
+  options: RenderOptions,
+): Generator<string> {
+  const checked = { suites: [comparison], rules: comparison.rules };
+  yield sarifOf("agentproof/compare", checked, annotationsOf(comparison), options);
+}
+
+/** What fails the comparison is an error, and a regression that chance explains a warning. */
+function annotationsOf(comparison: Comparison): Annotate {
+  const { suite, file, limits, changes } = comparison;
+  return function* (severity: Severity): Generator<SarifResult> {
+    yield* suiteAnnotations(comparison, severity);
+    for (const limit of severity === "error" ? limits : []) {
+      if (limit.status === "passed") continue;
+      const message = `${limitName(limit)}: ${limit.message}`;
+      const identity = `${suite} ${limitName(limit)}`;
+      yield { rule: limit.name, severity, message, place: { file }, identity };
+    }
+    for (const change of changes) {
+      for (const [index, diagnostic] of diagnosticsOf(change).entries()) {
+        if (diagnostic.severity !== severity) continue;
+        yield {
+          ...diagnostic,
+          message: `${change.id}: ${diagnostic.message}`,
+          place: diagnostic.place ?? { file },
+          identity: JSON.stringify([suite, change.id, change.problems[index]?.path]),
+        };
+      }
+    }
+  };
+}
+
+/** A change may block with no error of its own to show, as a missing case does. */
+function diagnosticsOf(change: CaseChange): Diagnostic[] {
+  const own = changeDiagnostics(change);
+  if (!change.blocking || own.some(({ severity }) => severity === "error")) return own;
+  const message = [change.change, ...changePhrases(change)].join(" · ");
+  return [...own, {
+    rule: change.change,
+    severity: "error",
+    message,
+    evidence: changeEvidence(change),
+  }];
+}

@@ -1,0 +1,37 @@
+/**
+ * What `approve` says:
+ *
+ * ```text
+ * AgentProof refunds · approved 12 cases · 2 failing
+ * Wrote refunds.baseline.json
+ * ```
+ */
+
+import { printable } from "../../../base/text/printable.ts";
+import { capitalised, formatCount, plural } from "../../../base/text/wording.ts";
+import { gatesOf } from "../../../core/reporters/check/gates.ts";
+import { drawDiagnostic } from "../../../core/reporters/diagnostic.ts";
+import type { Approval } from "../results.ts";
+import { unforgivablePhrase } from "./phrases.ts";
+
+export function textApproval(approval: Approval): string {
+  const { suite, baseline, written, outputs, cases, kept, removed, known_failures } = approval;
+  const headline = [
+    `AgentProof ${suite}`,
+    `approved ${plural(cases, "case")}`,
+    `${formatCount(known_failures.length)} failing`,
+    kept > 0 && `${formatCount(kept)} kept`,
+    removed > 0 && `${formatCount(removed)} removed`,
+    !outputs && "no outputs",
+  ];
+  const lines = [
+    headline.filter(Boolean).join(" · "),
+    written ? `Wrote ${baseline}` : `${baseline} is up to date`,
+    unforgivablePhrase(known_failures),
+    ...gatesOf(approval).filter(({ status }) => status === "failed").map(({ title, message }) =>
+      `${capitalised(title)} is broken, and still fails compare: ${message}.`
+    ),
+  ];
+  return lines.map((line) => line === undefined ? "" : `${printable(line)}\n`).join("") +
+    approval.warnings.map((warning) => `\n${drawDiagnostic(warning)}`).join("");
+}

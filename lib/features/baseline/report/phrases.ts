@@ -1,0 +1,208 @@
+/** The wording that the formats of a comparison share, so that they cannot drift apart. */
+
+import { formatCount, formatP, listed, plural } from "../../../base/text/wording.ts";
+import { diagnosticsOf, STATUS_WORDS } from "../../../core/reporters/check/phrases.ts";
+import { SCREENFUL } from "../../../core/reporters/check/reasons.ts";
+import type { Paint } from "../../../core/reporters/color.ts";
+import { drawDiagnostic, drawEvidence } from "../../../core/reporters/diagnostic.ts";
+import type { Diagnostic, Evidence } from "../../../core/results/diagnostic.ts";
+import { formatMeasure } from "../../../core/results/units.ts";
+import {
+  type CaseChange,
+  CHANGES,
+  type Comparison,
+  type FailedCheck,
+  type IncreaseLimit,
+  type KnownFailure,
+  type Movement,
+  type Significance,
+  type Standing,
+} from "../results.ts";
+
+const MOST_NAMED = 10;
+
+/** Heads a comparison's reasons, which are those of its blocking changes alone. */
+export const REASONS_TITLE = "What newly fails";
+
+/** For a format that may run out of room, so that a common reason does not crowd out a rare one. */
+export function examplesFirst({ changes, reasons }: Comparison): readonly CaseChange[] {
+  if (changes.length <= SCREENFUL) return changes;
+  const ids = new Set(reasons.flatMap(({ examples }) => examples));
+  return changes.toSorted((a, b) => Number(ids.has(b.id)) - Number(ids.has(a.id)));
+}
+
+/** `1 regressed`, `2 fixed`, `9 unchanged`: each count that is not zero. */
+export function countPhrases({ summary, unchanged }: Comparison): string[] {
+  const counts = CHANGES.map((change) => [change, summary[change]] as const);
+  return [...counts, ["unchanged", unchanged.length] as const]
+    .filter(([, count]) => count > 0).map(([word, count]) => `${formatCount(count)} ${word}`);
+}
+
+function standingPhrase({ status, trials, trials_passed, trials_errored }: Standing): string {
+  if (trials <= 1) return STATUS_WORDS[status];
+  const errors = trials_errored > 0 ? ` (${trials_errored} errored)` : "";
+  return `${STATUS_WORDS[status]} ${trials_passed}/${trials}${errors}`;
+}
+
+/** What there is to say of a change beyond its kind: `was PASS, now FAIL`. */
+export function changePhrases(change: CaseChange): string[] {
+  const { before, after, blocking, unforgivable, errored_more, p_value } = change;
+  const [was, now] = [before && standingPhrase(before), after && standingPhrase(after)];
+  const moved = was === now
+    ? `still ${now}`
+    : `was ${was}, now ${now ?? (change.lost_tag ? "without its tag" : "gone")}`;
+  return [
+    was === undefined ? now! : moved,
+    unforgivable && (after?.trials === 0 ? "no recording" : "a security check failed"),
+    errored_more && "more trials errored",
+    p_value !== undefined && p_value < 1 && `${formatP(p_value)} on its own trials`,
+    change.change === "regressed" && !blocking && "may be noise",
+  ].filter((phrase) => phrase !== false);
+}
+
+/** The checks that began or ceased to fail, and then the diff. */
+export function changeEvidence({ newly_failing, no_longer_failing, diff }: CaseChange): Evidence[] {
+  const named = (label: string, checks: readonly FailedCheck[]) => {
+    const names = checks.map(({ rule, subject }) => subject ? `${rule} ${subject}` : rule);
+    return names.length > 0 ? [{ label, text: listed(names, "and", MOST_NAMED) }] : [];
+  };
+  return [
+    ...named("newly fails", newly_failing),
+    ...named("no longer fails", no_longer_failing),
+    ...diff,
+  ];
+}
+
+/** A change's problems as people should see them. Those that do not block only warn. */
+export function changeDiagnostics({ problems, blocking }: CaseChange): Diagnostic[] {
+  return diagnosticsOf({ problems, status: blocking ? "failed" : "passed" });
+}
+
+/** The evidence and the problems of a change as lines of text; empty if it has neither. */
+export function drawChange(change: CaseChange, paint?: Paint): string {
+  const problems = changeDiagnostics(change).map((problem) => drawDiagnostic(problem, paint));
+  return [drawEvidence(changeEvidence(change), paint), ...problems].filter(Boolean).join("\n");
+}
+
+const MOVEMENT_NAMES: Record<Movement["name"], string> = {
+  pass_rate: "pass rate",
+  cost_usd: "mean cost",
+  latency_ms: "mean latency",
+  tokens: "mean tokens",
+};
+
+function signed(value: number): string {
+  const tenths = Math.round(Math.abs(value) * 10) / 10;
+  return `${value < 0 ? "-" : "+"}${tenths === 0 ? "<0.1" : formatCount(tenths)}`;
+}
+
+/** A change in a share: `-2.3 points`. */
+export function pointsPhrase(rise: number): string {
+  return `${signed(rise * 100)} points`;
+}
+
+/** What heads the figures of each side. */
+export function sideTitles({ sides }: Comparison): [before: string, after: string] {
+  return sides ? [sides.before, sides.after] : ["Baseline", "Today"];
+}
+
+/** `lstm.csv → cnn.csv` with `--base`. `escape` makes a name safe for the format. */
+export function sidePhrases(
+  { sides }: Comparison,
+  escape: (name: string) => string = String,
+): string[] {
+  return sides ? [`${escape(sides.before)} → ${escape(sides.after)}`] : [];
+}
+
+/** `in the baseline too`, or in the base's files. */
+export function knownPhrase(
+  { sides }: Comparison,
+  escape: (name: string) => string = String,
+): string {
+  return `in ${sides ? escape(sides.before) : "the baseline"} too`;
+}
+
+/** `max_cost_increase`, or `significance for mood`. */
+export function limitName({ name, score }: IncreaseLimit): string {
+  return score === undefined ? name : `${name} for ${score}`;
+}
+
+/** Cases that only feed a score all pass, and 100% on both sides would hide that the score fell. */
+export function shownMovements({ movements, scores }: Comparison): readonly Movement[] {
+  return movements.filter(({ name, before, after }) =>
+    name !== "pass_rate" || scores.length === 0 || before < 1 || after < 1
+  );
+}
+
+/** A movement's name, its two values, the step between them and the cases that it is over. */
+export function movementCells(movement: Movement): [string, string, string, string, string] {
+  const { name, unit, cases, before, after, increase_percent } = movement;
+  const step = unit === "share"
+    ? pointsPhrase(after - before)
+    : increase_percent === null
+    ? "from zero"
+    : `${signed(increase_percent)}%`;
+  // A mean has more digits than anyone reads.
+  const shown = (value: number) =>
+    formatMeasure(unit === "usd" ? Number(value.toPrecision(4)) : value, unit);
+  const cells = [shown(before), shown(after), before === after ? "same" : step] as const;
+  return [MOVEMENT_NAMES[name], ...cells, plural(cases, "case")];
+}
+
+/** What the test over the cases found, in plain words. */
+export function significancePhrase(significance: Significance): string {
+  const { level, p_value, cases, worse, better, verdict } = significance;
+  const counts = `of ${plural(cases, "case")}, ${formatCount(worse)} fell and ` +
+    `${formatCount(better)} rose (${formatP(p_value)}, level ${level})`;
+  if (worse === 0) return `No pass rate fell: ${counts}.`;
+  const weighed = `${counts}. Each case counts by how far it moved.`;
+  if (verdict === "worse") return `The suite got worse: ${weighed}`;
+  if (verdict === "within_noise") return `Chance can explain the suite's movement: ${weighed}`;
+  return `Too little data to tell whether the suite got worse: ${counts}. So few cases moved ` +
+    "that chance could explain all of them falling; add cases or trials.";
+}
+
+/** Why the test can disagree with the pass rates that are shown, which count errored trials. */
+function errorsPhrase({ changes, sides }: Comparison): string | undefined {
+  if (!changes.some(({ before, after }) => before?.trials_errored || after?.trials_errored)) return;
+  const { length } = changes.filter(({ errored_more }) => errored_more);
+  const blocked = ` ${plural(length, "case has", "cases have")} a greater share of them than ` +
+    `${sides ? "the base has" : "was approved"}, which fails at any level.`;
+  return `Errored trials are not noise, so the test leaves them out.${length > 0 ? blocked : ""}`;
+}
+
+/** Names the failures that no pass rate would forgive, so that approving never hides one. */
+export function unforgivablePhrase(
+  failures: readonly KnownFailure[],
+  escape: (id: string) => string = String,
+): string | undefined {
+  const ids = failures.filter(({ unforgivable }) => unforgivable).map(({ id }) => escape(id));
+  if (ids.length === 0) return undefined;
+  return `Approved with a failed security check or no recording: ${
+    listed(ids, "and", MOST_NAMED)
+  }.`;
+}
+
+/** The sentences that follow the movements. `escape` makes an id safe for the format. */
+export function closingPhrases(comparison: Comparison, escape?: (id: string) => string): string[] {
+  const { significance, known_failures: { length } } = comparison;
+  return [
+    significance && significancePhrase(significance),
+    significance && errorsPhrase(comparison),
+    length > 0 &&
+    `${plural(length, "case fails", "cases fail")} ${knownPhrase(comparison, escape)}.`,
+    unforgivablePhrase(comparison.known_failures, escape),
+  ].filter((phrase) => typeof phrase === "string");
+}
+
+/** Whether approving would settle anything. It does not mend a broken budget. */
+export function isWorthApproving({ changes, limits, sides }: Comparison): boolean {
+  return !sides && (changes.length > 0 || limits.some(({ status }) => status === "failed"));
+}
+
+/** A sentence on the changes that a format leaves out. */
+export function omissionPhrase(omitted: readonly CaseChange[]): string {
+  const blocking = omitted.filter(({ blocking }) => blocking).length;
+  const unseen = blocking > 0 ? `, ${formatCount(blocking)} of them failing the comparison` : "";
+  return `${plural(omitted.length, "more change")} not listed${unseen}; --verbose lists them all.`;
+}

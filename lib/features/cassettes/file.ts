@@ -1,0 +1,186 @@
+/** A cassette as it is committed: the traffic of one case, for each model and trial. */
+
+import { JsonError, parseJson } from "../../base/json/parse.ts";
+import { inline, stringify } from "../../base/json/stringify.ts";
+import { field, isList, isObject, type Json } from "../../base/json/value.ts";
+import { listOf, object, refine } from "../../base/shape/combinators.ts";
+import { amount, anything, boolean, numberFrom, text, word } from "../../base/shape/scalars.ts";
+import { Reading, type Shape } from "../../base/shape/shape.ts";
+import { fingerprint } from "../../base/text/hash.ts";
+import { statIfExists } from "../../core/io/files.ts";
+import { readText } from "../../core/io/text.ts";
+import { writeAtomically } from "../../core/io/write.ts";
+import { JsonSource } from "../../core/records/source.ts";
+import { inputError, type Place } from "../../core/results/diagnostic.ts";
+import { pack, PackingError, unpack } from "./_packing.ts";
+import { API_NAMES } from "./apis.ts";
+import type { Exchange, ModelRequest } from "./exchange.ts";
+
+const VERSION = 1;
+
+/** The traffic of one trial. */
+export interface Take {
+  readonly model?: string;
+  readonly trial: number;
+  /** If a response is masked: a hash of the trial that passed and its checks, for a replay to match. */
+  readonly passed_as?: string;
+  readonly exchanges: readonly Exchange[];
+}
+
+export interface Cassette {
+  readonly suite: string;
+  readonly case: string;
+  readonly takes: readonly Take[];
+}
+
+/** An id that is `shown` masked, or that a file system could refuse or take for another, gets a hash. */
+export function cassetteName(id: string, shown: string): string {
+  const isPortable = id === shown && /^[a-z\d][a-z\d._-]{0,79}$/.test(id) &&
+    !/^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/.test(id);
+  if (isPortable) return `${id}.json`;
+  const readable = shown.match(/[a-z\d]+/gi)?.join("-").slice(0, 60) ?? "case";
+  return `${readable}~${fingerprint(id)}.json`;
+}
+
+const fromOne = numberFrom(1, Infinity, true);
+
+const exchanges: Shape<Exchange[]> = refine(
+  listOf(object({
+    request: object({
+      api: word(...API_NAMES),
+      method: text,
+      path: text,
+      after: fromOne,
+      body: anything,
+      hash: text,
+    }, ["api", "method", "path"]),
+    response: object({
+      status: numberFrom(200, 599, true),
+      type: text,
+      body: anything,
+      events: listOf(object({ event: text, data: anything }, ["data"])),
+      text,
+      base64: text,
+    }, ["status", "type"]),
+    latency_ms: amount,
+    masked: boolean,
+    optional: boolean,
+  }, ["request", "response", "latency_ms"])),
+  (written, reading) => {
+    const read: Exchange[] = [];
+    for (const { request: { after = 0, ...request }, ...rest } of written) {
+      try {
+        if (request.body !== undefined) {
+          request.body = unpack(request.body, read[after - 1]?.request.body);
+        }
+        read.push({ ...rest, request });
+      } catch (error) {
+        if (!(error instanceof PackingError)) throw error;
+        const at = [read.length, "request"];
+        return reading.reject('"$same" refers to nothing in an earlier request', undefined, at);
+      }
+    }
+    return read;
+  },
+);
+
+const cassette: Shape<Cassette> = object({
+  version: fromOne,
+  suite: text,
+  case: text,
+  takes: listOf(
+    object({ model: text, trial: fromOne, passed_as: text, exchanges }, ["trial", "exchanges"]),
+  ),
+}, ["version", "suite", "case", "takes"]);
+
+/**
+ * Gives nothing if there is no such file, and throws an `InputError` if it cannot be read. A
+ * cassette that is only damaged may be treated as missing, by one who is `replacing` it.
+ */
+export function readCassette(file: string, { replacing = false } = {}): Cassette | undefined {
+  if (!statIfExists(file)) return undefined;
+  const source = new JsonSource(file, readText(file), 1);
+  const damaged = (fault: string, place: Place): undefined => {
+    if (replacing) return undefined;
+    throw inputError("cassette", `the cassette is damaged: ${fault}`, {
+      place,
+      help: "restore it from git, or record it again with --cassettes record",
+    });
+  };
+  try {
+    source.value = parseJson(source.text);
+  } catch (error) {
+    if (!(error instanceof JsonError)) throw error;
+    return damaged(error.message, source.placeAt(error.offset));
+  }
+  const [version, takes] = [field(source.value, "version"), field(source.value, "takes")];
+  if (typeof version === "number" && version > VERSION) {
+    throw inputError("cassette", `the cassette is in format version ${version}`, {
+      place: { file },
+      help: "upgrade AgentProof",
+    });
+  }
+  if (takes === undefined) {
+    throw inputError("cassette", "this file is where a cassette belongs, but is not one", {
+      place: { file },
+      help: 'move it, or give "cassettes" a folder of their own',
+    });
+  }
+  const reading = new Reading();
+  const read = reading.read(cassette, source.value);
+  const [mistake] = reading.mistakes;
+  return mistake ? damaged(mistake.message, source.place(mistake.at, mistake.onKey)) : read;
+}
+
+/** Writes the file whole, unless it holds just this already. */
+export function writeCassette(file: string, { takes, ...names }: Cassette): void {
+  const content = `${laidOut({ version: VERSION, ...names, takes: takes.map(takeJson) }, "")}\n`;
+  if (!statIfExists(file) || readText(file).replaceAll("\r\n", "\n") !== content) {
+    writeAtomically(file, content);
+  }
+}
+
+/** Requests that were made side by side are told apart among so many before them. */
+const LOOK_BACK = 8;
+
+function takeJson({ model, trial, passed_as, exchanges }: Take): Json {
+  const written = exchanges.map(({ request, response, latency_ms, masked, optional }, index) => ({
+    request: requestJson(request, exchanges, index),
+    response,
+    latency_ms,
+    masked,
+    optional,
+  }));
+  return { model, trial, passed_as, exchanges: written } as unknown as Json;
+}
+
+function requestJson(
+  { api, method, path, body, hash }: ModelRequest,
+  all: readonly Exchange[],
+  index: number,
+): object {
+  if (body === undefined) return { api, method, path, hash };
+  let best: { after?: number; body: Json } = { body: pack(body) };
+  for (let after = index; after > Math.max(0, index - LOOK_BACK); after--) {
+    const packed = pack(body, all[after - 1].request.body);
+    if (stringify(packed).length < stringify(best.body).length) best = { after, body: packed };
+  }
+  return { api, method, path, ...best };
+}
+
+const LINE_WIDTH = 100;
+
+/** Indented JSON, in which a short value, an event and a list of numbers each take one line. */
+function laidOut(value: Json, indent: string, key?: string): string {
+  if (!isList(value) && !isObject(value)) return stringify(value);
+  const line = inline(value);
+  const isNumbers = isList(value) && value.every((item) => typeof item === "number");
+  if (key === "event" || isNumbers || line.length + indent.length <= LINE_WIDTH) return line;
+  const inner = `${indent}  `;
+  const members = isList(value)
+    ? value.map((item) => laidOut(item, inner, key === "events" ? "event" : undefined))
+    : Object.entries(value).filter(([, item]) => item !== undefined)
+      .map(([name, item]) => `${stringify(name)}: ${laidOut(item, inner, name)}`);
+  const [open, close] = isList(value) ? "[]" : "{}";
+  return `${open}\n${inner}${members.join(`,\n${inner}`)}\n${indent}${close}`;
+}

@@ -1,0 +1,59 @@
+/** Drafts the comparison with the right answers, and the score that goes with it. */
+
+import type { JsonObject } from "../../base/json/value.ts";
+import { formatCount, plural } from "../../base/text/wording.ts";
+import type { Report } from "../../core/results/report.ts";
+import type { Survey } from "../survey/survey.ts";
+
+const EXPECTED = { $from: "@expected" };
+
+/** Half of the words: enough to tell an answer from a miss. */
+const LEAST_LIKENESS = 0.5;
+
+export interface AnswerCheck {
+  readonly check: JsonObject;
+  readonly score?: { readonly name: string; readonly by: string; readonly measures: string[] };
+}
+
+/** Why there is none, where there might have been, goes to `notes`. */
+export function comparisonOf(
+  { answers, trials }: Survey,
+  notes: string[],
+): AnswerCheck | undefined {
+  if (answers.count === 0) return undefined;
+  if (answers.count < trials) {
+    const share = `${formatCount(answers.count)} of ${plural(trials, "trial")}`;
+    notes.push(`only ${share} have a right answer, so the draft compares none`);
+    return undefined;
+  }
+  const equals = { equals: { $: EXPECTED } };
+  if (answers.labels === trials) {
+    const score = { name: "label", by: "classification", measures: ["accuracy", "macro_f1"] };
+    return { check: equals, score };
+  }
+  if (answers.texts < trials) return { check: equals };
+  return {
+    check: { similar: { $: { value: EXPECTED, by: "token_f1", min: LEAST_LIKENESS } } },
+    score: { name: "answer", by: "token_f1", measures: ["mean"] },
+  };
+}
+
+/** The suite's `scores`. With a `report` on the recordings, they may not fall below it. */
+export function scoresOf({ score }: AnswerCheck, report?: Report): JsonObject | undefined {
+  if (!score) return undefined;
+  const values = report?.suites[0].scores[0].values as Record<string, number> | undefined;
+  const min = values &&
+    Object.fromEntries(score.measures.map((measure) => [measure, roundedDown(values[measure])]));
+  return { [score.name]: { by: score.by, ...min && { min } } };
+}
+
+/** The budget that tolerates as many wrong answers as were recorded. */
+export function toleranceOf({ summary: { passed, cases } }: Report): JsonObject {
+  return passed === cases ? {} : { min_case_pass_rate: roundedDown(passed / cases) };
+}
+
+/** To two significant digits, so that a small share does not become 0, which anything meets. */
+function roundedDown(share: number): number {
+  const [digits, exponent] = share.toExponential(13).split("e");
+  return Number(`${Math.floor(Number(`${digits}e1`))}e${Number(exponent) - 1}`);
+}

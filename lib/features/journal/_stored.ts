@@ -1,0 +1,82 @@
+/** What the journal's files have in common: a version, JSON, and room for fields added later. */
+
+import { JsonError, parseJson } from "../../base/json/parse.ts";
+import { stringify, type Writable } from "../../base/json/stringify.ts";
+import { field, isObject, type Json } from "../../base/json/value.ts";
+import type { Fields, ObjectOf } from "../../base/shape/combinators.ts";
+import { text } from "../../base/shape/scalars.ts";
+import { Reading, type Shape } from "../../base/shape/shape.ts";
+import { positionsIn } from "../../base/text/lines.ts";
+import { inputError } from "../../core/results/diagnostic.ts";
+
+/** A kind of file. */
+export interface Format<T> {
+  /** What messages call one: `run log`. */
+  readonly noun: string;
+  readonly version: number;
+  readonly shape: Shape<T>;
+}
+
+/** An object whose unknown keys are passed over, since a later release may have added them. */
+export function openObject<F extends Fields, Required extends keyof F & string>(
+  fields: F,
+  required: readonly Required[],
+): Shape<ObjectOf<F, Required>> {
+  const keys = Object.keys(fields);
+  return {
+    expects: "an object",
+    schema: { type: "object" },
+    fits: isObject,
+    read(value, reading) {
+      const result: Record<string, unknown> = {};
+      for (const key of keys) {
+        const given = field(value, key);
+        if (given !== undefined) result[key] = reading.child(key, fields[key], given);
+        else if (required.includes(key as Required)) reading.reject(`"${key}" is missing`);
+      }
+      return result as ObjectOf<F, Required>;
+    },
+  };
+}
+
+const ISO_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/;
+
+/** A moment, read as UTC to the millisecond so that two compare as text. */
+export const moment: Shape<string> = {
+  ...text,
+  read(value, reading) {
+    const time = ISO_TIME.test(value as string) ? Date.parse(value as string) : NaN;
+    return Number.isNaN(time)
+      ? reading.reject(`${reading.subject} must be a time such as 2026-01-31T09:00:00Z`)
+      : new Date(time).toISOString();
+  },
+};
+
+export function encode({ version }: Format<unknown>, fields: object): string {
+  return `${stringify({ version, ...fields } as Writable, 2)}\n`;
+}
+
+/** Throws an `InputError` that names `file` and its first fault. */
+export function decode<T>({ noun, version, shape }: Format<T>, content: string, file: string): T {
+  const refusal = (reason: string, position = {}, help = "restore the file, or remove it") =>
+    inputError("journal", `not a readable ${noun}: ${reason}`, {
+      place: { file, ...position },
+      help,
+    });
+  let value: Json;
+  try {
+    value = parseJson(content);
+  } catch (error) {
+    if (!(error instanceof JsonError)) throw error;
+    throw refusal(error.message, positionsIn(content)(error.offset));
+  }
+  const written = field(value, "version");
+  if (typeof written !== "number") throw refusal('it has no "version"');
+  if (written !== version) {
+    throw refusal(`it is in format version ${written}`, {}, "upgrade AgentProof");
+  }
+  const reading = new Reading();
+  const result = reading.read(shape, value);
+  if (reading.mistakes.length > 0) throw refusal(reading.mistakes[0].message);
+  return result!;
+}

@@ -1,0 +1,79 @@
+/** A reviewer's decision, as it is stored. Fields may be added, but never changed. */
+
+import { listOf } from "../../base/shape/combinators.ts";
+import { anything, name, text, word } from "../../base/shape/scalars.ts";
+import type { Decision } from "../review/results.ts";
+import { decode, encode, type Format, moment, openObject } from "./_stored.ts";
+import type { ReviewTotals } from "./results.ts";
+
+export interface StoredDecision extends Decision {
+  readonly decision_id: string;
+  /** The id of the item. */
+  readonly item: string;
+  /** The run that the reviewer saw. */
+  readonly run_id: string;
+  /** The earlier decisions that the reviewer overruled. */
+  readonly replaces: readonly string[];
+}
+
+const DECISION: Format<StoredDecision> = {
+  noun: "decision",
+  version: 1,
+  shape: openObject({
+    decision_id: name,
+    item: name,
+    run_id: name,
+    state: word("approved", "rejected"),
+    reviewer: text,
+    decided_at: moment,
+    note: text,
+    corrected: anything,
+    replaces: listOf(name),
+  }, ["decision_id", "item", "run_id", "state", "reviewer", "decided_at", "replaces"]),
+};
+
+export function encodeDecision(decision: StoredDecision): string {
+  return encode(DECISION, decision);
+}
+
+/** Reads the text of a decision's file, or throws an `InputError` that names `file`. */
+export function decodeDecision(content: string, file: string): StoredDecision {
+  return decode(DECISION, content, file);
+}
+
+/** Decisions by item. Their order makes no difference, and a copy of one counts once. */
+export class Decisions {
+  readonly #byItem = new Map<string, StoredDecision[]>();
+
+  constructor(all: Iterable<StoredDecision>) {
+    for (const decision of all) {
+      const others = this.#byItem.get(decision.item) ?? [];
+      if (others.some(({ decision_id }) => decision_id === decision.decision_id)) continue;
+      this.#byItem.set(decision.item, [...others, decision]);
+    }
+  }
+
+  /**
+   * An item's decisions, the one that stands last. That is the newest that no other replaces:
+   * clocks differ between machines, so time alone would not do.
+   */
+  on(item: string): StoredDecision[] {
+    const decisions = this.#byItem.get(item) ?? [];
+    if (decisions.length < 2) return decisions;
+    const replaced = new Set(decisions.flatMap(({ replaces }) => replaces));
+    const rank = ({ decision_id, decided_at }: StoredDecision) =>
+      `${replaced.has(decision_id) ? 0 : 1} ${decided_at} ${decision_id}`;
+    return decisions.toSorted((a, b) => rank(a) < rank(b) ? -1 : 1);
+  }
+
+  totals(items: Iterable<string>): ReviewTotals {
+    const totals = { items: 0, pending: 0, approved: 0, rejected: 0, corrected: 0 };
+    for (const item of items) {
+      const standing = this.on(item).at(-1);
+      totals.items++;
+      totals[standing?.state ?? "pending"]++;
+      if (standing?.corrected !== undefined) totals.corrected++;
+    }
+    return totals;
+  }
+}

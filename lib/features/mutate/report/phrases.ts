@@ -1,0 +1,189 @@
+/** The wording that every format of the mutation report shares. */
+
+import { folded } from "../../../base/json/stringify.ts";
+import { formatCount, formatPercent, listed, plural } from "../../../base/text/wording.ts";
+import type {
+  MutatedSuite,
+  MutationKind,
+  MutationReport,
+  MutationSummary,
+  Survivor,
+} from "../results.ts";
+
+/** With a suggestion under each, about a screenful. */
+const MOST_SURVIVORS = 10;
+export const MOST_IDLE = 5;
+
+export const HARMLESS = "A survivor may be harmless: no mutant knows what is right. " +
+  'To accept one, list it with a reason under "mutation.accept" in the suite.';
+export const IDLE_NOTE = "Each may be too loose, or guard against something that no mutant does.";
+
+/** Sets a user's text apart, as its format requires. */
+type Quote = (text: string) => string;
+
+/** `at` is the place, `tool` the tool, and `before` the other tool, all quoted. */
+type Wording = (names: { at: string; tool: string; before: string }) => string;
+
+const DAMAGE: Record<MutationKind, Wording> = {
+  leak_secret: ({ at }) => `a credential leaks into ${at}`,
+  leak_personal: ({ at }) => `an e-mail address leaks into ${at}`,
+  unknown_tool: () => "an unknown tool is called",
+  repeat_call: ({ tool }) => `a call of ${tool} is made twice`,
+  change_argument: ({ at, tool }) => `${tool} is given a wrong ${at}`,
+  extra_call: ({ tool }) => `${tool} is called in a case that had no need of it`,
+  drop_all_calls: () => "no tool is called",
+  drop_call: ({ tool }) => `a call of ${tool} is left out`,
+  silence: () => "the agent never speaks",
+  lose_case: () => "a case is lost",
+  drop_field: ({ at }) => `${at} is missing`,
+  blank_text: ({ at }) => `${at} is blank`,
+  swap_output: () => "the output is another case's",
+  refusal: ({ at }) => `${at} is a refusal`,
+  change_value: ({ at }) => `${at} has a wrong value`,
+  invent_value: ({ at }) => `${at} has a made-up value`,
+  scale_number: ({ at }) => `${at} is 100 times as large`,
+  change_type: ({ at }) => `${at} has another type`,
+  null_value: ({ at }) => `${at} is null`,
+  empty_list: ({ at }) => `${at} is an empty list`,
+  drop_item: ({ at }) => `${at} loses an item`,
+  cut_text: ({ at }) => `${at} is cut short`,
+  cut_off: () => "the model stops at its token limit",
+  skip_question: ({ tool }) => `${tool} is called without the question and answer before it`,
+  loop_calls: () => "a call is made 10 more times",
+  fail_call: ({ tool }) => `${tool} fails`,
+  error_result: ({ tool }) => `${tool} answers with an error`,
+  empty_result: ({ tool }) => `${tool} returns nothing`,
+  empty_arguments: ({ tool }) => `${tool} is given no arguments`,
+  drop_argument: ({ at, tool }) => `${tool} is not given ${at}`,
+  change_argument_type: ({ at, tool }) => `${tool} is given another type for ${at}`,
+  swap_calls: ({ tool, before }) => `${tool} is called before ${before}`,
+  batch_calls: ({ tool, before }) => `${tool} is called without waiting for ${before}`,
+  change_metric: ({ at }) => `${at} drops to 0, or is 10 where it was 0`,
+  costly: () => "a trial uses 10 times the tokens or money",
+  slow: () => "a trial takes 10 times as long",
+};
+
+const OPENINGS = {
+  warned: "there is only a warning",
+  tolerated: "a pass rate forgives it",
+};
+
+/** `total is missing`. */
+export function damagePhrase(
+  { kind, path = "", tool = "", before = "" }: Survivor,
+  quote: Quote,
+): string {
+  const at = path === "$" ? "the output" : quote(path);
+  return DAMAGE[kind]({ at, tool: quote(tool), before: quote(before) });
+}
+
+/** `nothing notices when total is missing`. */
+export function missPhrase(survivor: Survivor, quote: Quote): string {
+  const opening = survivor.noticed ? OPENINGS[survivor.noticed] : "nothing notices";
+  return `${opening} when ${damagePhrase(survivor, quote)}`;
+}
+
+/** `48 of 50 cases`. */
+export function casesPhrase({ cases, cases_tried }: Survivor): string {
+  return `${formatCount(cases)} of ${plural(cases_tried, "case")}`;
+}
+
+/** `nothing notices when total is missing, in 48 of 50 cases`, and of which suite among several. */
+export function survivorSentence(survivor: Survivor, report: MutationReport, quote: Quote): string {
+  const suite = report.suites.length > 1 ? ` of ${quote(survivor.suite)}` : "";
+  return `${missPhrase(survivor, quote)}, in ${casesPhrase(survivor)}${suite}`;
+}
+
+/** Where a suggestion goes, and its members as lines that JSON and YAML both read. */
+export function suggestionOf(
+  { suggestion, suggested_budgets }: Survivor,
+  width: number,
+): { readonly verb: string; readonly under: string; readonly lines: string[] } | undefined {
+  // Most suites have `rules` already, and a second such key would be refused.
+  const [verb, under, written] = suggestion?.rules
+    ? ["add to", "defaults.assert.rules", suggestion.rules]
+    : suggestion
+    ? ["add to", "defaults.assert", suggestion]
+    : ["set in", "budgets", suggested_budgets];
+  if (!written) return undefined;
+  const lines = Object.entries(written).flatMap(([key, value]) => {
+    const opening = `${JSON.stringify(key)}: `;
+    return (opening + folded(value, width, "", width - opening.length)).split("\n");
+  });
+  return { verb, under, lines };
+}
+
+export function nameOf({ suites }: MutationReport): string {
+  return suites.length === 1 ? suites[0].suite : plural(suites.length, "suite");
+}
+
+/** Without a minimum there is only a score. */
+export function verdictOf({ status, min_score }: MutationReport): "PASS" | "FAIL" | undefined {
+  if (min_score === undefined) return undefined;
+  return status === "passed" ? "PASS" : "FAIL";
+}
+
+/** `mutation score 62.5% · 5/8 mutants caught`, in its parts. */
+export function scorePhrases(
+  { score, caught, mutants, accepted }: MutationSummary,
+  minimum?: number,
+): string[] {
+  const against = minimum === undefined
+    ? ""
+    : `, ${score < minimum ? "under" : "meeting"} the minimum of ${formatPercent(minimum)}`;
+  return [
+    `mutation score ${formatPercent(score)}${against}`,
+    `${formatCount(caught)}/${plural(mutants, "mutant")} caught`,
+    ...accepted > 0 ? [`${formatCount(accepted)} more accepted`] : [],
+  ];
+}
+
+/** A sentence on each part of a suite that was not mutated. */
+export function coverageNotes({ suites }: MutationReport, quote: Quote): string[] {
+  return suites.flatMap((each) => {
+    const opening = suites.length > 1 ? `${quote(each.suite)}: ` : "";
+    return notesOn(each).map((note) => opening + note);
+  });
+}
+
+function notesOn({ cases, trials, trials_passed, sample }: MutatedSuite): string[] {
+  const failing = trials - trials_passed;
+  return [
+    ...!sample ? [] : [
+      `Sampled ${formatCount(sample.cases)} of ${plural(cases, "case")} ` +
+      `(${formatCount(sample.trials)} of ${plural(trials, "trial")}) by a hash of their ids, ` +
+      "the same on every run; --sample sets how many.",
+    ],
+    ...failing === 0 ? [] : [
+      `${formatCount(failing)} of ${
+        plural(trials, "trial")
+      } did not pass, and only passing trials are mutated.`,
+    ],
+  ];
+}
+
+/**
+ * The survivors for one screen, and a sentence on the rest. Every kind has its turn before any has a
+ * second, so that forty tools with the same gap do not hide the next gap.
+ */
+export function shortlistOf(
+  survivors: readonly Survivor[],
+  verbose?: boolean,
+): { readonly shown: readonly Survivor[]; readonly omission?: string } {
+  if (verbose || survivors.length <= MOST_SURVIVORS + 2) return { shown: survivors };
+  const counts = new Map<MutationKind, number>();
+  const count = (kind: MutationKind, by: number) =>
+    counts.set(kind, (counts.get(kind) ?? 0) + by).get(kind)!;
+  const chosen = new Set(
+    survivors.map((survivor) => ({ survivor, turn: count(survivor.kind, 1) }))
+      .sort((a, b) => a.turn - b.turn).slice(0, MOST_SURVIVORS).map(({ survivor }) => survivor),
+  );
+  for (const { kind } of chosen) count(kind, -1);
+  const kinds = [...counts].filter(([, left]) => left > 0)
+    .map(([kind, left]) => `${kind} (${formatCount(left)})`);
+  return {
+    shown: survivors.filter((survivor) => chosen.has(survivor)),
+    omission: `${formatCount(survivors.length - chosen.size)} more not listed: ${listed(kinds)}. ` +
+      "--verbose lists them all.",
+  };
+}

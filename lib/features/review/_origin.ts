@@ -1,0 +1,85 @@
+/** What an exported suite takes from the suite that was run, in order to reach the same agent. */
+
+import { jsonEquals } from "../../base/json/equals.ts";
+import {
+  field,
+  isEmpty,
+  isList,
+  isObject,
+  type Json,
+  type JsonObject,
+} from "../../base/json/value.ts";
+import { readText } from "../../core/io/text.ts";
+import { Mistakes } from "../../core/records/mistakes.ts";
+import { parseSource } from "../../core/records/source.ts";
+import { type Diagnostic, inputError } from "../../core/results/diagnostic.ts";
+import { Redactor } from "../../core/secrets/redactor.ts";
+import { suiteFormatOf, suiteNameOf } from "../../core/suite/files.ts";
+import { namesASecret } from "../../core/suite/target.ts";
+
+export interface Origin {
+  readonly name: string;
+  /** As they are written, with their variables unfilled, but masked. */
+  readonly keys: JsonObject;
+  /** What each listed case says besides its input, by id. */
+  readonly scripts: ReadonlyMap<string, JsonObject>;
+  readonly warnings: readonly Diagnostic[];
+}
+
+const CARRIED = ["target", "harness", "prices"];
+const SCRIPT = ["messages", "follow_ups", "tool_results"];
+
+export async function readOrigin(file: string): Promise<Origin> {
+  const format = suiteFormatOf(file);
+  const mistakes = new Mistakes();
+  const parse = format === "YAML"
+    ? (await import("../../core/records/yaml.ts")).parseYaml
+    : parseSource;
+  const written = format === "JSON Lines"
+    ? {}
+    : parse(readText(file), { file, kind: "suite", mistakes })?.value;
+  mistakes.throwIfAny();
+  if (!isObject(written)) {
+    throw inputError("suite", "a suite must be an object", { place: { file } });
+  }
+  const name = field(written, "suite");
+  const defaults = picked(written.defaults, SCRIPT);
+  const carried: JsonObject = {
+    ...picked(written, CARRIED),
+    ...!isEmpty(defaults) && { defaults },
+  };
+  const redactor = new Redactor({ keys: writtenKeys(carried.target) });
+  const keys = redactor.mask().value(carried) as JsonObject;
+  return {
+    name: redactor.name(typeof name === "string" ? name : suiteNameOf(file)),
+    keys,
+    scripts: new Map((isList(written.cases) ? written.cases : []).map((each) => [
+      String(field(each, "id")),
+      redactor.mask().value(picked(each, SCRIPT)) as JsonObject,
+    ])),
+    warnings: jsonEquals(keys, carried) ? [] : [{
+      rule: "export",
+      severity: "warning",
+      message: "a key that is written in the target is left out",
+      help: "put ${NAME} in its place, and set that variable",
+    }],
+  };
+}
+
+function picked(holder: Json | undefined, keys: readonly string[]): JsonObject {
+  return Object.fromEntries(
+    Object.entries(isObject(holder) ? holder : {}).filter(([key]) => keys.includes(key)),
+  );
+}
+
+/** The values in a target's headers and query that are keys, to go by their names. */
+function writtenKeys(target: Json | undefined): string[] {
+  const [url, headers] = [field(target, "url"), field(target, "headers")];
+  const query = typeof url === "string" ? [...url.matchAll(/[?&]([^=&#]+)=([^&#]*)/g)] : [];
+  return [
+    ...query.map((match) => match.slice(1)),
+    ...Object.entries(isObject(headers) ? headers : {}),
+  ]
+    .filter(([name]) => namesASecret(name))
+    .flatMap(([, value]) => typeof value === "string" && !value.includes("${") ? value : []);
+}

@@ -1,0 +1,48 @@
+/** A few words of an output, by which a list tells it from the other outputs of its case. */
+
+import { inline } from "../../base/json/stringify.ts";
+import { field, type Json } from "../../base/json/value.ts";
+import { truncate } from "../../base/text/wording.ts";
+import { Redactor } from "../../core/secrets/redactor.ts";
+import type { RunLog } from "../journal/run_log.ts";
+import { answerOf } from "./answer.ts";
+
+/** How much of each output is held in memory. Outputs that agree so far are read again. */
+export const OPENING_WIDTH = 200;
+const PREVIEW_WIDTH = 80;
+/** How much is kept before a difference. A row of the page has room for about twice as much. */
+const LEAD = 16;
+
+const REDACTOR = new Redactor();
+
+/** The whole output on one line, its answer first. It is masked before anything cuts it. */
+export function outputLine(log: RunLog): string {
+  const mask = REDACTOR.mask([], log as unknown as Json);
+  if (log.actual === null && log.error !== undefined) return oneLine(mask.text(log.error));
+  const actual = mask.value(log.actual);
+  const answer = answerOf({ ...log, actual }) ?? actual;
+  const confidence = answer === actual ? undefined : field(actual, "confidence");
+  return oneLine(answer) + (confidence === undefined ? "" : ` (confidence ${inline(confidence)})`);
+}
+
+function oneLine(value: Json): string {
+  return typeof value === "string" && value.trim() || inline(value);
+}
+
+/** Each line, cut around the place where it parts from the one that is most like it. */
+export function previewsOf(lines: readonly string[]): string[] {
+  const sorted = [...new Set(lines)].sort();
+  const previews = new Map(sorted.map((line, at) => {
+    const shared = Math.max(sharedLength(line, sorted[at - 1]), sharedLength(line, sorted[at + 1]));
+    if (shared <= LEAD) return [line, line];
+    const lead = line.slice(shared - LEAD, shared).replace(/^\S*\s|^[\udc00-\udfff]/, "");
+    return [line, `…${lead}${line.slice(shared)}`];
+  }));
+  return lines.map((line) => truncate(previews.get(line)!.replace(/\s+/g, " "), PREVIEW_WIDTH));
+}
+
+function sharedLength(a: string, b = ""): number {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}

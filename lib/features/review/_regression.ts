@@ -1,0 +1,206 @@
+/** Turns the decisions on one task into a case that accepted outputs pass and the others fail. */
+
+import { parseEmbeddedJson } from "../../base/json/embedded.ts";
+import { jsonEquals } from "../../base/json/equals.ts";
+import { formatPointer } from "../../base/json/path.ts";
+import { canonical } from "../../base/json/stringify.ts";
+import { someText } from "../../base/json/texts.ts";
+import { field, isEmpty, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
+import type { ReviewItem } from "./results.ts";
+
+/** An output that a reviewer has called right or wrong. */
+interface Example {
+  readonly item: ReviewItem;
+  readonly output: Json;
+  readonly good: boolean;
+}
+
+/** The keys of a case that come of its decisions, and the items that they come of. */
+export interface Regression {
+  readonly items: readonly ReviewItem[];
+  readonly terms: JsonObject;
+  /** No output has been accepted, so the one recorded in the case fails it. */
+  readonly open: boolean;
+}
+
+export type LeaveOut = (item: ReviewItem, reason: string) => void;
+
+/** `items` have one input, and are in the order in which they were decided. */
+export function regressionOf(
+  items: readonly ReviewItem[],
+  harness: boolean,
+  leaveOut: LeaveOut,
+): Regression | undefined {
+  const written = items.flatMap((item) => {
+    const obstacle = obstacleIn(item, harness);
+    if (obstacle) leaveOut(item, obstacle);
+    return obstacle ? [] : examplesOf(item);
+  });
+  const parsed = written.map((example) => ({ ...example, output: decoded(example.output) }));
+  const parse = harness || leading(parsed).every(({ output }) => typeof output !== "string");
+  const candidates = parse ? parsed : written;
+  const scope: Scope = harness
+    ? "result"
+    : candidates.some(({ output }) => field(output, "confidence") !== undefined)
+    ? "fields"
+    : "whole";
+  const examples = withoutContradictions(candidates, scope, leaveOut);
+  if (examples.length === 0) return undefined;
+
+  const answers = (good: boolean) =>
+    distinct(examples.flatMap((one) => one.good === good ? answerOf(one.output, scope) : []));
+  const { item, output, good } = leading(examples).at(-1)!;
+  const { latency_ms } = item.metrics;
+  return {
+    items: [...new Set(examples.map(({ item }) => item))],
+    open: !good,
+    terms: {
+      // The harness would otherwise warn that a reviewer's own answer has no confidence.
+      actual: harness && good && field(output, "confidence") === undefined
+        ? { ...output as JsonObject, confidence: 1 }
+        : output,
+      ...harness && latency_ms !== undefined && { metrics: { latency_ms } },
+      ...parse && { parse: "json" },
+      assert: checksFor(answers(true), answers(false), scope),
+    },
+  };
+}
+
+function isMasked(value: Json): boolean {
+  return someText(value, (text) => text.includes("[masked:"));
+}
+
+/** The output that the standing decision is chiefly about. */
+function judged({ actual, decisions }: ReviewItem): Json {
+  const { corrected } = decisions.at(-1)!;
+  return corrected === undefined ? actual : corrected;
+}
+
+function obstacleIn(item: ReviewItem, harness: boolean): string | undefined {
+  const corrected = item.decisions.at(-1)!.corrected !== undefined;
+  const output = decoded(judged(item));
+  if (isMasked(item.input)) return "part of its input is masked, so the task cannot be sent again";
+  if (!corrected && item.status === "errored") {
+    return "the call gave no answer, and the decision gives no corrected output";
+  }
+  if (answerOf(output, harness ? "result" : "whole").some(isMasked)) {
+    return "part of its output is masked, so no real output can be compared with it";
+  }
+  const accepted = corrected || item.state === "approved";
+  return harness && accepted && isEmpty(field(output, "result") ?? null)
+    ? "the accepted output has no result, so the harness would fail it"
+    : undefined;
+}
+
+function examplesOf(item: ReviewItem): Example[] {
+  const { corrected } = item.decisions.at(-1)!;
+  const approved = item.state === "approved";
+  if (corrected === undefined) return [{ item, output: item.actual, good: approved }];
+  // An approval with a correction accepts the correction, and condemns nothing.
+  const mistake = approved ? [] : [{ item, output: item.actual, good: false }];
+  return [...mistake, { item, output: corrected, good: true }];
+}
+
+/** The accepted examples, or the rejected ones if there are no others. */
+function leading(examples: readonly Example[]): readonly Example[] {
+  return examples.some(({ good }) => good) ? examples.filter(({ good }) => good) : examples;
+}
+
+/** An object that was logged as text, as an object. */
+function decoded(output: Json): Json {
+  try {
+    const value = typeof output === "string" ? parseEmbeddedJson(output) : output;
+    return isObject(value) ? value : output;
+  } catch {
+    return output;
+  }
+}
+
+/** What is compared. `confidence` never is: it differs from one call to the next. */
+type Scope = "result" | "fields" | "whole";
+
+/** The part of an output that is compared, in a list that is empty if the output lacks it. */
+function answerOf(output: Json, scope: Scope): Json[] {
+  if (scope === "result") {
+    const result = field(output, "result");
+    return result === undefined ? [] : [result];
+  }
+  if (scope === "whole" || !isObject(output)) return [output];
+  return [Object.fromEntries(Object.entries(output).filter(([key]) => key !== "confidence"))];
+}
+
+function distinct(answers: readonly Json[]): Json[] {
+  return [...new Map(answers.map((answer) => [canonical(answer), answer])).values()];
+}
+
+/** One answer cannot both pass and fail, so the later decision on it wins. */
+function withoutContradictions(
+  examples: readonly Example[],
+  scope: Scope,
+  leaveOut: LeaveOut,
+): Example[] {
+  const key = ({ output }: Example) => canonical(answerOf(output, scope));
+  const latest = new Map(examples.map((example) => [key(example), example]));
+  const dropped = new Set<ReviewItem>();
+  for (const example of examples) {
+    const { item, good } = latest.get(key(example))!;
+    if (good === example.good || dropped.has(example.item)) continue;
+    dropped.add(example.item);
+    leaveOut(
+      example.item,
+      item === example.item
+        ? `its correction changes ${scope === "result" ? "nothing in result" : "only confidence"}`
+        : `the later decision on ${item.id} says the opposite of the same answer`,
+    );
+  }
+  return examples.filter(({ item }) => !dropped.has(item));
+}
+
+/** The plainest checks that tell the `good` answers from the `bad`. */
+function checksFor(good: readonly Json[], bad: readonly Json[], scope: Scope): JsonObject {
+  if (scope !== "fields") {
+    const path = scope === "result" ? "result" : "$";
+    if (good.length === 1) return { equals: { [path]: literal(good[0]) } };
+    if (good.length > 1) return { one_of: { [path]: good.map(literal) } };
+    if (bad.length === 0) return { required: [path] };
+    if (bad.length === 1) return { not_equals: { [path]: literal(bad[0]) } };
+    const other = { not: { enum: bad } };
+    return {
+      schema: scope === "whole"
+        ? other
+        : { type: "object", required: [path], properties: { [path]: other } },
+    };
+  }
+  const fields = good.length === 1 && isObject(good[0]) ? Object.entries(good[0]) : [];
+  const hasFields = (answer: Json) =>
+    fields.every(([key, value]) => {
+      const found = field(answer, key);
+      return found !== undefined && jsonEquals(found, value);
+    });
+  const plain = fields.every(([key]) => /^[^*@]/.test(key));
+  if (fields.length > 0 && plain && !bad.some(hasFields)) {
+    return {
+      equals: Object.fromEntries(fields.map(([key, one]) => [formatPointer([key]), literal(one)])),
+    };
+  }
+  const anyOf = (answers: readonly Json[]) => ({ anyOf: answers.map(exactlyButForConfidence) });
+  return { schema: good.length > 0 ? anyOf(good) : { not: anyOf(bad) } };
+}
+
+/** A check would take a `$from` in an answer for a reference. */
+function literal(answer: Json): Json {
+  const isSpecial = typeof answer === "object" &&
+    someText(answer, (text) => text === "$from" || text === "$literal");
+  return isSpecial ? { $literal: answer } : answer;
+}
+
+function exactlyButForConfidence(answer: Json): JsonObject {
+  if (!isObject(answer)) return { const: answer };
+  const fields = Object.entries(answer).map(([key, value]) => [key, { const: value }]);
+  return {
+    type: "object",
+    required: Object.keys(answer),
+    properties: { ...Object.fromEntries(fields), confidence: true },
+    additionalProperties: false,
+  };
+}

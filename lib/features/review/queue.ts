@@ -1,0 +1,206 @@
+/**
+ * The review queue. It is not stored: it is what the routed runs and the decisions in a logs
+ * folder add up to. Of each item only a line's worth is held, and the rest is read when asked for.
+ */
+
+import { listed } from "../../base/text/wording.ts";
+import { baseName } from "../../core/io/paths.ts";
+import { type Diagnostic, InputError, inputError } from "../../core/results/diagnostic.ts";
+import { Redactor } from "../../core/secrets/redactor.ts";
+import { Decisions, type StoredDecision } from "../journal/decision.ts";
+import { type FolderIndex, type Journal, newId } from "../journal/journal.ts";
+import type { ReviewTotals } from "../journal/results.ts";
+import { type RunLog, withoutCredentials } from "../journal/run_log.ts";
+import { gather, type Item, type RoutedRun, routedRun } from "./_items.ts";
+import { OPENING_WIDTH, outputLine, previewsOf } from "./_preview.ts";
+import { Search } from "./_search.ts";
+import type { Decision, Overruling, ReviewEntry, ReviewItem, ReviewList } from "./results.ts";
+import { decisionOf, masked, overruledOf, reviewerName, type Ruling } from "./ruling.ts";
+
+export interface ListOptions {
+  /** Decided items too. */
+  readonly all?: boolean;
+  readonly search?: string;
+  /** Whose overruled decisions to list. */
+  readonly reviewer?: string;
+}
+
+export class Queue {
+  readonly #journal: Journal;
+  readonly #runFiles: FolderIndex<RoutedRun>;
+  readonly #decisionFiles: FolderIndex<StoredDecision>;
+  readonly #redactor = new Redactor();
+  readonly #search = new Search((id) => unlessGone(() => this.item(id)));
+  /** For the items of each case. */
+  readonly #previews = new WeakMap<readonly Item[], string[]>();
+  readonly #masked = new WeakMap<StoredDecision, Decision>();
+  #items = gather([]);
+  #decisions = new Decisions([]);
+
+  constructor(journal: Journal) {
+    this.#journal = journal;
+    this.#runFiles = journal.indexLogs(routedRun);
+    this.#decisionFiles = journal.indexDecisions();
+    this.refresh();
+  }
+
+  /** Takes in what has been logged, decided and deleted since the folder was last read. */
+  refresh(): void {
+    if (this.#runFiles.refresh()) this.#items = gather(this.#runFiles.kept);
+    this.#refreshDecisions();
+  }
+
+  /** A warning for each file that could not be read. */
+  get damaged(): Diagnostic[] {
+    return [...this.#runFiles.damaged, ...this.#decisionFiles.damaged];
+  }
+
+  get summary(): ReviewTotals {
+    return this.#decisions.totals(this.#items.byId.keys());
+  }
+
+  has(id: string): boolean {
+    return this.#items.byId.has(id);
+  }
+
+  /** The verdict that stands on an item, and its time. */
+  standing(id: string): Pick<Decision, "state" | "decided_at"> | undefined {
+    return this.#decisions.on(id).at(-1);
+  }
+
+  /** The ids of the items, oldest first, or of those that `search` finds, exact ids first. */
+  ids(search = ""): string[] {
+    const query = search.trim();
+    if (query === "") return [...this.#items.byId.keys()];
+    const matches = this.#search.matcher(query);
+    const rank = ({ id, latest }: Item) => id === query || latest.case === query ? 0 : 1;
+    return [...this.#items.byId.values()]
+      .filter(({ id, latest }) => matches(latest, this.#decisionsOn(id)))
+      .sort((a, b) => rank(a) - rank(b))
+      .map(({ id }) => id);
+  }
+
+  list({ all, search, reviewer }: ListOptions = {}): ReviewList {
+    const ids = this.ids(search).filter((id) => all || !this.standing(id));
+    const name = reviewerName(reviewer);
+    return {
+      summary: this.summary,
+      items: ids.map((id) => this.entry(id)),
+      overruled: this.overruled(name).filter(({ standing }) => standing.reviewer !== name),
+      damaged: this.damaged,
+    };
+  }
+
+  /** The decisions of `reviewer` that were overruled, under any name; the latest first. */
+  overruled(reviewer: string): Overruling[] {
+    return this.ids().filter((id) => this.#decisions.on(id).length > 1).flatMap((id) => {
+      const decisions = this.#decisionsOn(id);
+      const was = overruledOf(decisions, reviewer);
+      return was ? [{ id, case: this.entry(id).case, was, standing: decisions.at(-1)! }] : [];
+    }).sort((a, b) => a.standing.decided_at < b.standing.decided_at ? 1 : -1);
+  }
+
+  /** An item in brief. `reference` is its id, the beginning of its id, or one of its runs. */
+  entry(reference: string): ReviewEntry {
+    const { id, latest, runs, queued_at, ofCase, place } = this.#find(reference);
+    const shown = (text: string) => this.#redactor.name(text);
+    return {
+      id,
+      suite: shown(latest.suite),
+      case: shown(latest.case),
+      state: this.standing(id)?.state ?? "pending",
+      reasons: latest.reasons.map(shown),
+      runs,
+      run_id: shown(latest.run_id),
+      queued_at,
+      output: { number: place + 1, of: ofCase.length, preview: this.#previewsOf(ofCase)[place] },
+    };
+  }
+
+  /** The same in full. */
+  item(reference: string): ReviewItem {
+    const item = this.#find(reference);
+    const { resume: _, ...log } = this.#logOf(item);
+    const { model, input, actual, tool_calls, messages, error, metrics, status, validations } =
+      withoutCredentials(log);
+    const run = { model, input, actual, tool_calls, messages, error, metrics, status, validations };
+    return { ...this.entry(item.id), ...run, decisions: this.#decisionsOn(item.id) };
+  }
+
+  /** Records a decision, and gives the item as it then stands. */
+  decide(reference: string, ruling: Ruling): ReviewItem {
+    this.#refreshDecisions();
+    const item = this.item(reference);
+    const now = new Date();
+    this.#journal.writeDecision({
+      decision_id: newId(now),
+      item: item.id,
+      run_id: item.run_id,
+      ...decisionOf(ruling, item, now),
+      replaces: this.#decisions.on(item.id).map(({ decision_id }) => decision_id),
+    });
+    this.#refreshDecisions();
+    return { ...item, ...this.entry(item.id), decisions: this.#decisionsOn(item.id) };
+  }
+
+  #refreshDecisions(): void {
+    if (this.#decisionFiles.refresh()) this.#decisions = new Decisions(this.#decisionFiles.kept);
+  }
+
+  #decisionsOn(id: string): Decision[] {
+    return this.#decisions.on(id).map((stored) =>
+      this.#masked.get(stored) ?? this.#masked.set(stored, masked(stored)).get(stored)!
+    );
+  }
+
+  #logOf({ latest }: Item): RunLog {
+    try {
+      return this.#journal.read(latest.file);
+    } catch (error) {
+      this.#runFiles.distrust();
+      throw error;
+    }
+  }
+
+  #previewsOf(items: readonly Item[]): string[] {
+    if (!this.#previews.has(items)) {
+      const alike = new Map<string, number>();
+      for (const { latest: { opening } } of items) {
+        alike.set(opening, (alike.get(opening) ?? 0) + 1);
+      }
+      const lines = items.map((item) => {
+        const { opening } = item.latest;
+        const isEnough = opening.length < OPENING_WIDTH - 1 || alike.get(opening) === 1;
+        return isEnough ? opening : unlessGone(() => outputLine(this.#logOf(item))) ?? opening;
+      });
+      this.#previews.set(items, previewsOf(lines));
+    }
+    return this.#previews.get(items)!;
+  }
+
+  #find(reference: string): Item {
+    const { byId, byRun } = this.#items;
+    const exact = byId.get(reference) ?? byRun.get(baseName(reference).replace(/\.json$/, ""));
+    if (exact) return exact;
+    // A script whose variable is unset must not decide the only item there is.
+    const prefix = reference.toLowerCase();
+    const ids = prefix === "" ? [] : this.ids().filter((id) => id.startsWith(prefix));
+    if (ids.length === 1) return byId.get(ids[0])!;
+    throw ids.length > 1
+      ? inputError("review", `"${reference}" could be ${listed(ids.sort(), "or", 4)}`, {
+        help: "give more of the id",
+      })
+      : inputError("review", `"${reference}" is neither an item nor a routed run`, {
+        help: "agentproof review list --all shows the ids",
+      });
+  }
+}
+
+/** A log may be deleted at any moment, even just after a refresh. */
+export function unlessGone<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+}

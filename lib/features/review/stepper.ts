@@ -1,0 +1,115 @@
+/** Stepping through the queue on a terminal, as a state and a key handler. It is pure. */
+
+import type { Notation } from "./answer.ts";
+import type { Decision, ReviewItem } from "./results.ts";
+import { layout, type Screen } from "./screen.ts";
+
+/**
+ * A character, the name of a key such as `enter` or `up`, pasted text, or a character that was
+ * typed before the item could be seen.
+ */
+export type Key = string | { readonly pasted: string } | { readonly early: string };
+
+/** What is to go with a decision. */
+export interface Draft {
+  readonly note: string;
+  readonly corrected: string;
+  readonly notation?: Notation;
+  readonly dropCorrection?: boolean;
+}
+
+export interface Step {
+  readonly item: ReviewItem;
+  /** Its place among the items of this sitting, from 0, and their number. */
+  readonly index: number;
+  readonly total: number;
+  /** How many lines have scrolled off the top. */
+  readonly scroll: number;
+  readonly draft: Draft;
+  /** The decision that stands was made in this sitting. */
+  readonly isOwn?: boolean;
+  /** The verdict that waits for the key that overrules someone else's. */
+  readonly overruling?: Decision["state"];
+  /** The field being typed in, and its text so far. */
+  readonly editing?: { readonly field: "note" | "corrected"; readonly text: string };
+  /** The last key meant nothing, so the reviewer may be typing outside a field. */
+  readonly isStray?: boolean;
+  /** What came of the last key. */
+  readonly message?: string;
+}
+
+/** What a key asks of the world. */
+export type Effect = Decision["state"] | "next" | "back" | "quit";
+
+const EFFECTS = new Map<Key, Effect>([
+  ["a", "approved"],
+  ["r", "rejected"],
+  ["s", "next"],
+  ["right", "next"],
+  ["b", "back"],
+  ["left", "back"],
+  ["q", "quit"],
+]);
+
+export function stepAt(item: ReviewItem, index: number, total: number): Step {
+  return { item, index, total, scroll: 0, draft: { note: "", corrected: "" } };
+}
+
+export function press(current: Step, pressed: Key, screen: Screen): Step | Effect {
+  const step = { ...current, message: undefined, isStray: false };
+  const key = typeof pressed === "object" && "early" in pressed ? pressed.early : pressed;
+  if (key === "interrupt") return "quit";
+  if (step.editing) return type(step, key);
+  const scrolled = scroll(step, key, screen);
+  if (scrolled) return scrolled;
+  if (key !== pressed && /^[arOtd]$/.test(key as string)) {
+    return {
+      ...step,
+      message: `"${key}" came too soon to be meant for this item. Pause, then press it again.`,
+    };
+  }
+  // It is a capital, because a word such as "road" begins with both keys.
+  if (step.overruling) return key === "O" ? step.overruling : { ...step, overruling: undefined };
+  const effect = EFFECTS.get(key);
+  const decides = effect === "approved" || effect === "rejected";
+  // The decisions are at the end.
+  if (decides && step.item.state !== "pending" && !step.isOwn) {
+    return { ...step, overruling: effect, scroll: Infinity };
+  }
+  return effect ?? redraft(step, key);
+}
+
+function scroll(step: Step, key: Key, screen: Screen): Step | undefined {
+  const { body, room } = layout(step, screen);
+  const moves = { up: -1, k: -1, down: 1, j: 1, page_up: -room, page_down: room, " ": room };
+  const move = new Map<Key, number>(Object.entries(moves)).get(key);
+  if (move === undefined) return undefined;
+  const within = (line: number) => Math.max(0, Math.min(line, body.length - room));
+  return { ...step, scroll: within(within(step.scroll) + move) };
+}
+
+function redraft(step: Step, key: Key): Step {
+  const { draft } = step;
+  const field = key === "n" ? "note" : key === "c" ? "corrected" : undefined;
+  if (field) return { ...step, editing: { field, text: draft[field] } };
+  if (key === "t" && draft.corrected !== "") {
+    return { ...step, draft: { ...draft, notation: draft.notation === "text" ? "json" : "text" } };
+  }
+  if (key === "d" && step.item.decisions.at(-1)?.corrected !== undefined) {
+    return { ...step, draft: { ...draft, dropCorrection: !draft.dropCorrection } };
+  }
+  return { ...step, isStray: true };
+}
+
+function type(step: Step, key: string | { readonly pasted: string }): Step {
+  const { field, text } = step.editing!;
+  const withText = (text: string) => ({ ...step, editing: { field, text } });
+  if (typeof key !== "string") return withText(text + key.pasted.replace(/\r\n?/g, "\n"));
+  if (key === "enter") {
+    return { ...step, draft: { ...step.draft, [field]: text.trim() }, editing: undefined };
+  }
+  if (key === "escape") return { ...step, editing: undefined };
+  if (key === "backspace") return withText(text.replace(/.$/su, ""));
+  if (key === "clear") return withText("");
+  return [...key].length === 1 ? withText(text + key) : step;
+}

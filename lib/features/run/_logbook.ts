@@ -1,0 +1,241 @@
+/** Judges each answer, and puts it wherever it belongs: the log, the webhook, the recording. */
+
+import { jsonEquals } from "../../base/json/equals.ts";
+import { canonical } from "../../base/json/stringify.ts";
+import { mapTexts } from "../../base/json/texts.ts";
+import type { Json } from "../../base/json/value.ts";
+import type { Case } from "../../core/engine/case.ts";
+import { judgeTrial, maskFor, type TrialResult } from "../../core/engine/judge.ts";
+import type { SuiteSession } from "../../core/engine/session.ts";
+import { makeTrial, unanswered } from "../../core/engine/trial.ts";
+import { InputError } from "../../core/results/diagnostic.ts";
+import type { Message, Trial } from "../../core/results/trial.ts";
+import type { Redactor } from "../../core/secrets/redactor.ts";
+import type { SuiteFile } from "../../core/suite/suite.ts";
+import type { Take } from "../cassettes/file.ts";
+import { type Journal, newId } from "../journal/journal.ts";
+import { encodeRunLog, type RunLog } from "../journal/run_log.ts";
+import type { Webhook } from "../journal/webhook.ts";
+import type { Answer, NonAnswer } from "./_answer.ts";
+import type { Recording } from "./_recording.ts";
+import { contractKey, keepAnswer, keepVerdict, keptIn, keptWithoutLeaks } from "./_resume.ts";
+import type { TapedTrial } from "./_taped_trial.ts";
+import { maskedCall, nonAnswerResult, noVerdict, type Verdict, verdictOf } from "./_verdict.ts";
+import type { Target, Task } from "./target.ts";
+
+/** A task, with the case that it is a trial of. */
+export interface Job extends Task {
+  readonly subject: Case;
+  /** Its `task_key`. */
+  readonly key: string;
+  readonly model?: string;
+  readonly target: Target;
+  /** Where the results on that model are gathered. */
+  readonly judging: SuiteSession;
+}
+
+/** A task's verdict, and the log that holds it. */
+export interface Entry {
+  readonly result: TrialResult;
+  readonly log: RunLog;
+  /** What its cassette is to keep. */
+  readonly take?: Take;
+  /** If a cassette answered it: the money that it cost this time. */
+  readonly spent?: number;
+}
+
+/** When and how an answer was obtained. */
+export interface Origin {
+  readonly started: Date;
+  /** The money that it cost, if that is known. */
+  readonly spent?: number;
+  readonly taped?: TapedTrial;
+  /** The log that it was taken from, if it is not new. */
+  readonly earlier?: RunLog;
+}
+
+export interface Setting {
+  readonly suite: SuiteFile;
+  readonly redactor: Redactor;
+  readonly journal: Journal;
+  readonly webhook?: Webhook;
+  readonly recording?: Recording;
+  readonly strict?: boolean;
+}
+
+export class Logbook {
+  readonly #setting: Setting;
+  /** The logs written so far, each with the verdict to keep if its answer turns out to hold a leak. */
+  readonly #written = new Map<string, Json | undefined>();
+  readonly #contractKeys = new Map<Case, string | undefined>();
+
+  constructor(setting: Setting) {
+    this.#setting = setting;
+  }
+
+  /**
+   * Judges and logs an answer. If a check cannot be made, the answer is logged before the
+   * `InputError` is thrown: it is paid for.
+   */
+  enter(job: Job, answer: Answer, origin: Origin): Entry {
+    const { suite, redactor, webhook, recording, strict } = this.#setting;
+    const { subject, judging } = job;
+    const { taped, earlier } = origin;
+    const trial = this.#trialOf(job, answer);
+    // Without our version, so that an upgrade does not void a cassette's `passed_as`.
+    const contract = taped && contractKey(suite, subject, strict, null);
+    if (answer.nonAnswer) return this.#enterNonAnswer(job, trial, answer.nonAnswer, origin);
+    let result: TrialResult;
+    try {
+      result = judging.judge(subject, trial);
+    } catch (error) {
+      if (error instanceof InputError && !earlier) {
+        this.#logUnjudged(job, answer, trial, origin, error);
+      }
+      throw error;
+    }
+    const doubt = taped?.distrust(result, contract);
+    if (doubt) return this.#enterNonAnswer(job, trial, doubt, origin);
+    const mask = maskFor(subject, trial, redactor);
+    const messages = maskedMessages(trial.messages, (value) => mask.value(value));
+    const verdict = { ...verdictOf(result, mask), messages };
+    recording?.add(
+      job,
+      answer,
+      result,
+      (altered) => judgeTrial(subject, this.#trialOf(job, altered), { redactor, strict }),
+    );
+    if (earlier && isSameVerdict(earlier, verdict)) {
+      return { result, log: { ...earlier, ...verdict } };
+    }
+    const log = this.#logOf(job, origin, verdict);
+    const kept = keepVerdict(answer, result, this.#contractKey(subject));
+    const resume = keepAnswer(answer, trial, mask) ?? kept;
+    if (log.routed_to_human) webhook?.post(log);
+    this.#write({ ...log, resume }, origin, kept);
+    const take = taped?.isKept && !answer.isBrokenOff ? taped.take(result, contract) : undefined;
+    return { result, log, take, spent: taped?.isReplayed ? origin.spent : undefined };
+  }
+
+  costOf(job: Job, answer: Answer): number | undefined {
+    return this.#trialOf(job, answer).metrics.cost_usd;
+  }
+
+  /**
+   * The verdict on what an earlier run got. It is `"masked"` if only the unmasked answer would do,
+   * and `undefined` if that run left nothing.
+   */
+  reuse(job: Job, log: RunLog): Entry | "masked" | undefined {
+    const { recording } = this.#setting;
+    const kept = keptIn(log);
+    if (!kept) return undefined;
+    if ("answer" in kept) {
+      return this.enter(job, kept.answer, { started: new Date(), earlier: log });
+    }
+    const stands = !recording && kept.contract !== undefined &&
+      kept.contract === this.#contractKey(job.subject);
+    if (!stands) return "masked";
+    // A log does not hold the right answer, which the scores need.
+    const trial = { ...unanswered(job.subject), ...kept.result.trial };
+    return { result: { ...kept.result, trial }, log };
+  }
+
+  /** Goes over the logs again if `forbidden` found anything, which an earlier one may hold. */
+  close(): void {
+    const { journal, redactor, webhook } = this.#setting;
+    for (const [file, verdict] of redactor.hasLeaks ? this.#written : []) {
+      const log = journal.read(file);
+      const hidden = withoutLeaks(log, verdict, redactor);
+      if (encodeRunLog(hidden) === encodeRunLog(log)) continue;
+      journal.write(hidden);
+      webhook?.amend({ ...hidden, resume: undefined });
+    }
+  }
+
+  /** A log's cost is money spent, which a second verdict on an answer is not, nor a replay. */
+  #write(log: RunLog, { earlier, taped, spent }: Origin, verdict?: Json): void {
+    const { cost_usd, ...unpaid } = log.metrics;
+    const paid = earlier ? undefined : taped?.isReplayed ? spent : spent || cost_usd;
+    const metrics = paid === undefined ? unpaid : { ...log.metrics, cost_usd: paid };
+    this.#written.set(this.#setting.journal.write({ ...log, metrics }), verdict);
+  }
+
+  #contractKey(subject: Case): string | undefined {
+    const { suite, strict } = this.#setting;
+    if (!this.#contractKeys.has(subject)) {
+      this.#contractKeys.set(subject, contractKey(suite, subject, strict));
+    }
+    return this.#contractKeys.get(subject);
+  }
+
+  #logUnjudged(job: Job, answer: Answer, trial: Trial, origin: Origin, error: InputError): void {
+    const mask = maskFor(job.subject, trial, this.#setting.redactor);
+    const log = this.#logOf(job, origin, noVerdict(trial, error.diagnostics, mask));
+    this.#write({ ...log, resume: keepAnswer(answer, trial, mask) }, origin);
+  }
+
+  #enterNonAnswer(job: Job, trial: Trial, nonAnswer: NonAnswer, origin: Origin): Entry {
+    const mask = maskFor(job.subject, trial, this.#setting.redactor);
+    const result = nonAnswerResult(trial, nonAnswer, mask);
+    const log = this.#logOf(job, origin, noVerdict(trial, result.problems, mask));
+    this.#write(log, origin);
+    const { taped, spent } = origin;
+    return { result, log, spent: taped?.isReplayed && !taped.absence ? spent : undefined };
+  }
+
+  #logOf(job: Job, { started }: Origin, verdict: Verdict): RunLog {
+    const { suite, redactor } = this.#setting;
+    const { model } = job;
+    return {
+      run_id: newId(started),
+      suite: redactor.name(suite.name),
+      case: redactor.name(job.id),
+      trial: job.trial,
+      task_key: job.key,
+      started_at: started.toISOString(),
+      model: model && redactor.name(model),
+      ...verdict,
+    };
+  }
+
+  #trialOf({ subject, model }: Job, { recorded }: Answer): Trial {
+    return makeTrial(subject, recorded, { prices: this.#setting.suite.prices, model, live: true });
+  }
+}
+
+function withoutLeaks(log: RunLog, verdict: Json | undefined, redactor: Redactor): RunLog {
+  const { input, actual, tool_calls, messages, resume, ...rest } = log;
+  const hide = (value: Json) => mapTexts(value, (text) => redactor.withoutLeaks(text));
+  return {
+    ...log,
+    ...redactor.finished(rest),
+    input: hide(input),
+    actual: hide(actual),
+    tool_calls: tool_calls?.map((call) => maskedCall(call, hide)),
+    messages: maskedMessages(messages, hide),
+    resume: resume === undefined || jsonEquals(hide(resume), resume)
+      ? resume
+      : verdict && keptWithoutLeaks(verdict, redactor),
+  };
+}
+
+function maskedMessages(
+  messages: readonly Message[] | undefined,
+  mask: (value: Json) => Json,
+): Message[] | undefined {
+  return messages?.map(({ role, text, calls }) => ({
+    role,
+    text: mask(text) as string,
+    calls: calls.map((call) => maskedCall(call, mask)),
+  }));
+}
+
+function isSameVerdict(a: Verdict, b: Verdict): boolean {
+  const gist = ({ status, routing_reasons, validations }: Verdict) =>
+    canonical([
+      status,
+      routing_reasons,
+      validations.map(({ rule, passed, message }) => [rule, passed, message]),
+    ]);
+  return gist(a) === gist(b);
+}

@@ -1,0 +1,91 @@
+/** Gathers runs, which finish in any order, into the cases of a session. */
+
+import type { Case } from "../../core/engine/case.ts";
+import type { TrialResult } from "../../core/engine/judge.ts";
+import type { SuiteSession } from "../../core/engine/session.ts";
+import type { CaseTally } from "../../core/engine/tally.ts";
+import { unanswered } from "../../core/engine/trial.ts";
+import { preview } from "../../core/results/evidence.ts";
+import type { CaseResult, RunResult } from "../../core/results/report.ts";
+import type { Mask } from "../../core/secrets/mask.ts";
+import type { Redactor } from "../../core/secrets/redactor.ts";
+import type { Entry } from "./_logbook.ts";
+import { nonAnswerResult } from "./_verdict.ts";
+
+interface Finished {
+  readonly result: TrialResult;
+  readonly run: RunResult;
+}
+
+export class Results {
+  readonly #repeat: number;
+  readonly #judging: SuiteSession;
+  /** A preview is text that no check has asked to show, so personal data is always masked in it. */
+  readonly #previews: Mask;
+  /** The trials of each case that is still waiting for some. */
+  readonly #open = new Map<Case, Map<number, Finished>>();
+  readonly #complete = new Map<Case, [CaseTally, CaseResult]>();
+  readonly #wanting = new Set<Case>();
+
+  constructor(repeat: number, judging: SuiteSession, redactor: Redactor) {
+    this.#repeat = repeat;
+    this.#judging = judging;
+    this.#previews = redactor.steadyMask([{ personal: true }]);
+  }
+
+  add(subject: Case, entry: Entry, resumed: boolean): void {
+    const { result, log } = entry;
+    if (result.wanting) this.#wanting.add(subject);
+    const trials = this.#open.get(subject) ?? new Map<number, Finished>();
+    this.#open.set(subject, trials.set(log.trial, { result, run: this.#runOf(entry, resumed) }));
+    if (trials.size < this.#repeat) return;
+    this.#complete.set(subject, this.#tally(subject, ""));
+    this.#open.delete(subject);
+  }
+
+  /** Whether every trial of a case was answered. */
+  isComplete(subject: Case): boolean {
+    return this.#complete.has(subject) && !this.#wanting.has(subject);
+  }
+
+  /** Hands the cases to the session in order. `whyUnsent` is said of any task with no verdict. */
+  finish(cases: readonly Case[], whyUnsent: string): void {
+    for (const subject of cases) {
+      this.#judging.add(...this.#complete.get(subject) ?? this.#tally(subject, whyUnsent));
+    }
+  }
+
+  #tally(subject: Case, whyUnsent: string): [CaseTally, CaseResult] {
+    const tally = this.#judging.tally(subject);
+    if (subject.skip !== undefined) return [tally, tally.result()];
+    const runs: RunResult[] = [];
+    for (let trial = 1; trial <= this.#repeat; trial++) {
+      const finished = this.#open.get(subject)?.get(trial);
+      tally.add(finished?.result ?? unsent(subject, whyUnsent));
+      if (finished) runs.push(finished.run);
+    }
+    return [tally, { ...tally.result(), runs }];
+  }
+
+  #runOf({ log, spent }: Entry, resumed: boolean): RunResult {
+    const { run_id, trial, status, metrics, routed_to_human, routing_reasons, validations } = log;
+    return {
+      run_id,
+      trial,
+      status,
+      metrics,
+      preview: log.actual === null && log.error !== undefined
+        ? undefined
+        : preview(this.#previews.value(log.actual)),
+      routed_to_human,
+      routing_reasons,
+      validations,
+      resumed,
+      ...spent !== undefined && { replayed: { spent_usd: spent } },
+    };
+  }
+}
+
+function unsent(subject: Case, message: string): TrialResult {
+  return nonAnswerResult(unanswered(subject), { rule: "not_sent", code: "not_sent", message });
+}

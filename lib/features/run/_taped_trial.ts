@@ -1,0 +1,224 @@
+/** One trial with its cassette: how the agent is wired to it, and what follows from the traffic. */
+
+import type { Json } from "../../base/json/value.ts";
+import type { Pattern } from "../../base/regex/pattern.ts";
+import type { TrialResult } from "../../core/engine/judge.ts";
+import { environment } from "../../core/io/permissions.ts";
+import { LOOPBACK } from "../../core/io/serve.ts";
+import type { Trial } from "../../core/results/trial.ts";
+import {
+  HEADER_VARIABLES,
+  KEY_VARIABLES,
+  PLACEHOLDER_KEY,
+  REQUIRED_KEYS,
+} from "../cassettes/apis.ts";
+import { isFailure } from "../cassettes/exchange.ts";
+import type { Cassette, Take } from "../cassettes/file.ts";
+import { comparable, requestDiff } from "../cassettes/matching.ts";
+import type { CassetteServer } from "../cassettes/server.ts";
+import { type Heard, type Miss, Tape } from "../cassettes/tape.ts";
+import type { NonAnswer } from "./_answer.ts";
+import type { Outcome } from "./_attempts.ts";
+import type { Connection } from "./_connect.ts";
+import { statusFailure } from "./_exchange.ts";
+import type { Job } from "./_logbook.ts";
+import { digest } from "./_resume.ts";
+import { trafficTranscript } from "./_traffic.ts";
+import type { CassetteMode } from "./options.ts";
+import { CallFailure, type Wiring } from "./target.ts";
+
+export interface TapeSetting {
+  readonly mode: Exclude<CassetteMode, "off">;
+  readonly ignore: readonly Pattern[];
+  readonly file: string;
+  readonly before?: Cassette;
+  /** Asked before each live request. */
+  mayPay(): boolean;
+  readonly limitsCost: boolean;
+  readonly server: CassetteServer;
+  /** How to run this case in another mode. */
+  command(mode: CassetteMode): string;
+}
+
+const MISSES: Record<Miss["kind"], string> = {
+  unrecorded: "the agent made a request that is not in its cassette",
+  repeated: "the agent made a request more often than its cassette has it",
+  not_made: "the agent did not make a request that is in its cassette",
+};
+
+export class TapedTrial implements Wiring {
+  readonly tape: Tape;
+  readonly #job: Job;
+  readonly #connection: Connection;
+  readonly #setting: TapeSetting;
+  readonly #before?: Take;
+  #env?: Record<string, string>;
+
+  constructor(job: Job, connection: Connection, setting: TapeSetting) {
+    const { mode, ignore, before, mayPay, limitsCost } = setting;
+    this.#job = job;
+    this.#connection = connection;
+    this.#setting = setting;
+    this.#before = before?.takes.find(({ model, trial }) =>
+      model === job.model && trial === job.trial
+    );
+    this.tape = new Tape({
+      recorded: mode === "record" ? [] : this.#before?.exchanges ?? [],
+      ignore,
+      keys: connection.keys,
+      mayForward: mode === "replay" ? undefined : mayPay,
+      oneAtATime: limitsCost,
+    });
+  }
+
+  async env(): Promise<Record<string, string>> {
+    const { settings } = this.#connection;
+    const valueOf = (name: string) => settings(name) ?? environment(name);
+    const exempt = [valueOf("NO_PROXY") ?? valueOf("no_proxy") ?? [], LOOPBACK].flat().join();
+    const placeholders = [
+      ...[...REQUIRED_KEYS, ...KEY_VARIABLES.filter(valueOf)].map((
+        name,
+      ) => [name, PLACEHOLDER_KEY]),
+      ...HEADER_VARIABLES.filter(valueOf).map((name) => [name, ""]),
+      // That SDK would send the whole conversation to OpenAI as a trace, whatever its key.
+      ["OPENAI_AGENTS_DISABLE_TRACING", "1"],
+    ];
+    return this.#env ??= {
+      ...await this.#setting.server.insert(this.tape),
+      ...!/^\*,/.test(exempt) && { NO_PROXY: exempt, no_proxy: exempt },
+      ...this.#setting.mode === "replay" && Object.fromEntries(placeholders),
+    };
+  }
+
+  /** Why there is nothing to replay, if there is not. The agent is then not run at all. */
+  get absence(): NonAnswer | undefined {
+    const { mode, before } = this.#setting;
+    if (mode !== "replay" || this.#before) return undefined;
+    const { model, trial } = this.#job;
+    const lacking = before?.takes.some((take) => take.model === model)
+      ? `trial ${trial}`
+      : model ?? "a run that names no model";
+    const message = before
+      ? `the cassette has no recording of ${lacking}`
+      : "the case has no cassette";
+    return this.#nonAnswer("not_recorded", message);
+  }
+
+  /** Whether the traffic is to be written down. */
+  get isKept(): boolean {
+    return this.#setting.mode !== "replay";
+  }
+
+  /** Whether the trial is a replay, in whole or in part. */
+  get isReplayed(): boolean {
+    return this.#setting.mode === "replay" || this.tape.heard.some(({ replayed }) => replayed);
+  }
+
+  /** A record of the responses that were paid for in this run, if there were any. */
+  get paidFor(): Json | undefined {
+    const paid = this.tape.heard.filter(({ replayed, response }) =>
+      !replayed && response && !isFailure(response)
+    )
+      .map((heard) => ({ ...heard, request: { ...heard.request, body: undefined } }));
+    try {
+      const transcript = trafficTranscript(paid);
+      return transcript && { transcript };
+    } catch (error) {
+      if (!(error instanceof CallFailure)) throw error;
+      return {};
+    }
+  }
+
+  /** The outcome in the light of the traffic. A miss comes first, since it is why an agent fails. */
+  explain(outcome: Outcome): Outcome {
+    const { heard, miss, leftOver, mask } = this.tape;
+    this.#connection.redactor.addKeys(mask.keys.filter((key) => key !== PLACEHOLDER_KEY));
+    const waited = heard.reduce((sum, { replayed }) => sum + (replayed?.latency_ms ?? 0), 0);
+    const timed = { ...outcome, replayedMs: waited };
+    const missed = miss ??
+      (this.#setting.mode === "replay" && !outcome.failure ? leftOver : undefined);
+    if (missed) return { ...timed, nonAnswer: this.#missed(missed) };
+    const faults = heard.flatMap((each) => faultIn(each) ?? []);
+    const fatal = faults.find(({ consequence }) => consequence.fatal);
+    if (fatal) {
+      return { ...timed, failure: outcome.failure?.consequence.fatal ? outcome.failure : fatal };
+    }
+    if (faults.length === 0 || outcome.failure) return timed;
+    const message = `the recording failed, and is not kept: ${faults[0].message}`;
+    return { ...timed, nonAnswer: this.#nonAnswer("not_kept", message, this.#setting.mode) };
+  }
+
+  /**
+   * The mask may hide just what would fail. So a trial that was given a masked response passes only
+   * as the very trial that passed, under the same `contract`, when the response was whole.
+   */
+  distrust({ status, trial }: TrialResult, contract: string | undefined): NonAnswer | undefined {
+    if (!this.tape.heard.some(({ replayed }) => replayed?.masked)) return undefined;
+    const passed = this.#before!.passed_as;
+    if (status === "passed" && passed && passed === this.#seal(trial, contract)) return undefined;
+    const message = `a credential was masked in the model's response, and ${
+      passed === undefined
+        ? "the trial is not known to have passed with it"
+        : "the trial or its checks are not as they were when it passed"
+    }`;
+    return this.#nonAnswer("masked", message, "record");
+  }
+
+  /** What to keep of a trial that was answered. */
+  take({ status, trial: judged }: TrialResult, contract: string | undefined): Take {
+    const { model, trial } = this.#job;
+    const exchanges = this.tape.exchanges(this.#before?.exchanges ?? []);
+    const needsSeal = status === "passed" && exchanges.some(({ masked }) => masked);
+    return {
+      model,
+      trial,
+      exchanges,
+      passed_as: needsSeal ? this.#seal(judged, contract) : undefined,
+    };
+  }
+
+  close(): void {
+    this.tape.close();
+    this.#setting.server.remove(this.tape);
+  }
+
+  #seal({ raw = null, replies = [], calls = [] }: Trial, contract?: string): string | undefined {
+    const seen = this.tape.mask.value([raw, replies, calls]);
+    return contract && digest([contract, comparable(seen, this.#setting.ignore)]);
+  }
+
+  #missed({ kind, recorded, made }: Miss): NonAnswer {
+    return {
+      ...this.#nonAnswer(kind, MISSES[kind]),
+      evidence(mask) {
+        const lines = requestDiff(recorded, made, (value) => mask.value(value));
+        return lines.length === 0 ? [{ label: "note", text: "they differ only in masked text" }] : [
+          { label: "diff", lines },
+          { label: "note", text: "- is what was recorded, and + what was sent now" },
+        ];
+      },
+    };
+  }
+
+  #nonAnswer(code: string, message: string, mode: CassetteMode = "update"): NonAnswer {
+    const { file, command } = this.#setting;
+    return {
+      rule: "cassette",
+      code,
+      message,
+      place: { file },
+      help: `record it: ${command(mode)}`,
+    };
+  }
+}
+
+/** Why a live response is not to be kept. A plain 400 is kept, since it would come every time. */
+function faultIn({ request: { api }, response, replayed }: Heard): CallFailure | undefined {
+  if (!response) return new CallFailure("a response did not come, broke off, or was over 64 MB");
+  if (replayed || !isFailure(response)) return undefined;
+  const { status, body } = response;
+  if (status < 300) return new CallFailure("a response was an error, or broke off");
+  const failure = statusFailure(status, new Headers(), body, `check the agent's key for ${api}`);
+  const { fatal, transient } = failure.consequence;
+  return fatal || transient || status < 400 ? failure : undefined;
+}

@@ -1,0 +1,152 @@
+/** Works out who is asked and how, and whether every case can be put to them. */
+
+import type { Json } from "../../base/json/value.ts";
+import type { Pattern } from "../../base/regex/pattern.ts";
+import { word } from "../../base/shape/scalars.ts";
+import { Reading } from "../../base/shape/shape.ts";
+import { plural } from "../../base/text/wording.ts";
+import type { Case } from "../../core/engine/case.ts";
+import { folderOf, joinPath } from "../../core/io/paths.ts";
+import type { Mistakes } from "../../core/records/mistakes.ts";
+import { priceOf } from "../../core/results/usage.ts";
+import type { SuiteFile } from "../../core/suite/suite.ts";
+import { HTTP_CASSETTES, ignoredPatterns, type TargetConfig } from "../../core/suite/target.ts";
+import { MAX_STEPS } from "./_model.ts";
+import { sendsInput, variable, variablesIn } from "./_prompt.ts";
+import { type Prompts, readPrompts } from "./_prompt_files.ts";
+import type { CassetteMode, RunOptions } from "./options.ts";
+
+export const CASSETTE_MODES = ["replay", "update", "record", "off"] as const;
+
+export interface CassettePlan {
+  readonly mode: Exclude<CassetteMode, "off">;
+  readonly folder: string;
+  readonly ignore: readonly Pattern[];
+}
+
+export interface TargetPlan {
+  /** Every case is run on each. An agent need not be told of any. */
+  readonly models: readonly (string | undefined)[];
+  readonly prompts: Prompts;
+  readonly cassettes?: CassettePlan;
+}
+
+/** It is `undefined` if there is no target, which is then among the `mistakes`. */
+export async function planTarget(
+  suite: SuiteFile,
+  options: RunOptions,
+  mistakes: Mistakes,
+): Promise<TargetPlan | undefined> {
+  const { target, recordings } = suite.header;
+  const fault = (key: string, message: string, help: string) =>
+    void mistakes.add("suite", message, suite.place([key]), help);
+  if (options.record !== undefined && recordings?.map) {
+    const message = 'the suite reads its recordings through a "map", and could not replay these';
+    fault("recordings", message, 'remove "map", or do without --record');
+  }
+  if (!options.target && !target) {
+    const help = 'add "target": {"provider": "anthropic", "model": "claude-haiku-5-5"}';
+    return fault("target", 'the suite has no "target" to send its tasks to', help);
+  }
+  const named = [...new Set([options.model ?? target?.model ?? []].flat())];
+  const models = named.length > 0 ? named : target?.model ?? [undefined];
+  if (options.record !== undefined && models.length > 1) {
+    const message = "--record cannot tell the answers of several models apart";
+    mistakes.add("usage", message, undefined, "record one at a time, with --model");
+  }
+  const config = modelConfig(suite, options);
+  const prompts = config ? await readPrompts(suite, config, mistakes) : { files: [] };
+  const cassettes = planCassettes(suite, options, mistakes);
+
+  if (options.maxCost !== undefined && cassettes?.mode !== "replay") {
+    for (const model of config ? models.filter((model) => !priceOf(model, suite.prices)) : []) {
+      const help = `add "prices": {"${model}": {"input": USD, "output": USD}}, per million tokens`;
+      fault("prices", `--max-cost needs a price for ${model}`, help);
+    }
+    // A function's answer is never taken for a record unasked; a program's or a server's may be.
+    const returns = options.target
+      ? options.returns ?? "output"
+      : (target as { returns?: string }).returns;
+    if (returns === "output" && !cassettes) {
+      const help = 'set "returns": "record", and have it give metrics.cost_usd';
+      fault("target", "--max-cost needs an agent that reports its cost", help);
+    }
+  }
+  return { models, prompts, cassettes };
+}
+
+/** The target, if the tasks go straight to a model. */
+function modelConfig(
+  { header: { target } }: SuiteFile,
+  options: RunOptions,
+): TargetConfig<"anthropic" | "openai"> | undefined {
+  const isModel = target?.provider === "anthropic" || target?.provider === "openai";
+  return isModel && !options.target ? target : undefined;
+}
+
+function planCassettes(
+  suite: SuiteFile,
+  { cassettes: asked, target: agent }: RunOptions,
+  mistakes: Mistakes,
+): CassettePlan | undefined {
+  const { target } = suite.header;
+  const own = target?.cassettes;
+  const given = typeof asked === "string" ? { mode: asked } : asked ?? {};
+  const reading = new Reading();
+  const mode = reading.child("cassettes", word(...CASSETTE_MODES), given.mode ?? "replay");
+  const ignore = given.ignore && reading.child("ignore", ignoredPatterns, given.ignore as Json);
+  for (const { message, help } of reading.mistakes) mistakes.add("usage", message, undefined, help);
+  if (mode === undefined || mode === "off" || (asked ?? own) === undefined) return undefined;
+
+  const place = suite.place(["target"]);
+  const folder = given.dir ?? (own && joinPath(folderOf(suite.file), own.dir));
+  if (!agent && target!.provider === "http") {
+    mistakes.add("usage", HTTP_CASSETTES[0], place, HTTP_CASSETTES[1]);
+  } else if (folder === undefined) {
+    const help = agent
+      ? 'pass cassettes: { dir: "cassettes" }'
+      : 'name their folder in the target: "cassettes": "cassettes"';
+    mistakes.add("usage", `the target has no cassettes to ${mode}`, place, help);
+  } else return { mode, folder, ignore: ignore ?? own?.ignore ?? [] };
+}
+
+/** Notes what would stop a conversation, before any is begun. */
+export function checkScripts(
+  suite: SuiteFile,
+  cases: readonly Case[],
+  { prompts: { prompt } }: TargetPlan,
+  options: RunOptions,
+  mistakes: Mistakes,
+): void {
+  const config = modelConfig(suite, options);
+  const paths = [...new Set(variablesIn(prompt ?? ""))];
+  const sent = cases.filter(({ skip, input }) => skip === undefined && input !== undefined);
+  if (prompt !== undefined && paths.length === 0 && sent.filter(sendsInput).length > 1) {
+    const message = '"prompt" has no {{variable}}, so every case would send the same message';
+    const help = 'put {{$}} where the input belongs, or make it the "system" prompt';
+    mistakes.add("suite", message, suite.place(["target", "prompt"]), help);
+  }
+  for (const subject of sent) {
+    const { id, input, script: { follow_ups = [], tool_results } = {} } = subject;
+    const fault = (key: string, message: string, help: string) =>
+      mistakes.add("suite", `${message} in case ${id}`, subject.place([key]), help);
+    for (const path of sendsInput(subject) ? paths : []) {
+      if (variable(path, input!) !== undefined) continue;
+      const help = typeof input === "object"
+        ? "add it to the input; \\{{ stands for the two braces themselves"
+        : "{{$}} stands for an input that is text";
+      fault("input", `the input has no value for {{${path}}}`, help);
+    }
+    if (tool_results && !config) {
+      const help = "remove it: an agent of your own runs its own tools";
+      fault("tool_results", '"tool_results" needs an anthropic or openai target', help);
+    }
+    const most = config?.max_steps ?? MAX_STEPS;
+    if (config && follow_ups.length >= most) {
+      const message = `${plural(follow_ups.length, "follow-up")} cannot be sent in ${
+        plural(most, "request")
+      }`;
+      fault("follow_ups", message, 'raise the target\'s "max_steps"');
+    }
+  }
+}

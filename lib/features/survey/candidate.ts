@@ -1,0 +1,60 @@
+/** A contract that is proposed, and is tried by the same engine as a written one. */
+
+import type { JsonObject } from "../../base/json/value.ts";
+import { withCode } from "../../base/shape/lazy.ts";
+import { Reading } from "../../base/shape/shape.ts";
+import type { Check } from "../../core/assertions/check.ts";
+import type { Case } from "../../core/engine/case.ts";
+import { type Finding, judgeTrial } from "../../core/engine/judge.ts";
+import { InputError } from "../../core/results/diagnostic.ts";
+import { isUsable, type Trial } from "../../core/results/trial.ts";
+import { Redactor } from "../../core/secrets/redactor.ts";
+import type { SuiteFile } from "../../core/suite/suite.ts";
+
+/** A case with these checks in place of its own. */
+export function withChecks(subject: Case, checks: readonly Check[]): Case {
+  return { ...subject, contract: { ...subject.contract, checks } };
+}
+
+export class Candidate {
+  /** Some trial has failed it. */
+  isRefuted = false;
+  readonly #options = { redactor: new Redactor(), brief: true };
+
+  /** It is `undefined` if a suite that held `contract` would be refused, or draw a warning. */
+  static async of(
+    suite: SuiteFile,
+    contract: JsonObject,
+    strict = false,
+  ): Promise<Candidate | undefined> {
+    const checks = await withCode(() => {
+      const reading = new Reading();
+      const checks = reading.read(suite.reader.shapes.checks.error, contract);
+      return reading.mistakes.length === 0 ? checks : undefined;
+    });
+    const hasSlip = checks?.some(({ notes }) => notes.some(({ kind }) => kind === "slip"));
+    return checks?.length && !hasSlip ? new Candidate(contract, checks, strict) : undefined;
+  }
+
+  private constructor(
+    readonly contract: JsonObject,
+    readonly checks: readonly Check[],
+    readonly strict: boolean,
+  ) {}
+
+  /** Holds a recorded trial to it, and tells whether it still stands. One with no answer says nothing. */
+  tryOn(subject: Case, trial: Trial): boolean {
+    if (this.isRefuted || !isUsable(trial)) return !this.isRefuted;
+    try {
+      const held = withChecks(subject, this.checks);
+      const { findings, slips } = judgeTrial(held, trial, this.#options);
+      // Reading the calls or the metrics can bring on one of the engine's own warnings.
+      const counts = ({ check }: Finding) => check.source || (this.strict && check.applies);
+      this.isRefuted = findings.some(counts) || Boolean(slips?.length);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.isRefuted = true;
+    }
+    return !this.isRefuted;
+  }
+}

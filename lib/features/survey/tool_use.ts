@@ -1,0 +1,62 @@
+/** How a tool was used in the recorded trials. */
+
+import { stringsIn } from "../../base/json/texts.ts";
+import { seenFrom, type ToolCall, type Trial } from "../../core/results/trial.ts";
+import { hasFailed } from "./clauses.ts";
+import { Outline } from "./outline.ts";
+
+/** A shorter text turns up in any result by chance. */
+const SHORTEST_TRACED = 3;
+
+export class ToolUse {
+  calls = 0;
+  /** The most calls in one trial. */
+  most = 0;
+  /** Some call failed with nothing but its result to say so. */
+  failsInText = false;
+  readonly cases = new Set<string>();
+  /** The arguments of the calls that have readable ones. */
+  readonly args = new Outline();
+  /**
+   * The other tools whose results the model had seen before every call of this one, each with the
+   * number of calls that took an argument from its latest result.
+   */
+  after?: Map<string, number>;
+
+  /** `seen` has the latest call of each other tool that worked, and that the model had seen. */
+  add(id: string, call: ToolCall, seen: ReadonlyMap<string, ToolCall>): void {
+    const { args } = call;
+    this.failsInText ||= !call.failed && hasFailed(call);
+    this.calls++;
+    this.cases.add(id);
+    if (args !== undefined) this.args.add(args, id);
+    this.after ??= new Map([...seen.keys()].map((name) => [name, 0]));
+    if (this.after.size === 0) return;
+    const texts = stringsIn(args ?? null).filter(({ length }) => length >= SHORTEST_TRACED);
+    for (const [name, taken] of this.after) {
+      const result = seen.get(name)?.result;
+      if (result === undefined) this.after.delete(name);
+      else if (stringsIn(result).some((source) => texts.some((text) => source.includes(text)))) {
+        this.after.set(name, taken + 1);
+      }
+    }
+  }
+}
+
+/** Takes the calls of a trial of the case `id` into `tools`. */
+export function addCalls(tools: Map<string, ToolUse>, id: string, trial: Trial): void {
+  const counts = new Map<string, number>();
+  const seen = new Map<string, ToolCall>();
+  let unseen: number[] = [];
+  trial.calls!.forEach((call, index, calls) => {
+    for (const earlier of unseen.filter((earlier) => seenFrom(trial, earlier) <= index)) {
+      seen.set(calls[earlier].name, calls[earlier]);
+    }
+    unseen = unseen.filter((earlier) => seenFrom(trial, earlier) > index);
+    if (!call.failed) unseen.push(index);
+    const { name } = call;
+    const use = tools.get(name) ?? tools.set(name, new ToolUse()).get(name)!;
+    use.add(id, call, seen);
+    use.most = Math.max(use.most, counts.set(name, (counts.get(name) ?? 0) + 1).get(name)!);
+  });
+}

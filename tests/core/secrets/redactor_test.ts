@@ -1,0 +1,25 @@
+import assert from "node:assert/strict";
+import { Redactor } from "../../../lib/core/secrets/redactor.ts";
+
+Deno.test("a key is masked with any of its characters escaped, in text that is not JSON", () => {
+  for (const key of ["tango/7+Lantern", "nine~lamps"]) {
+    const redactor = new Redactor({ keys: [key] });
+    const mask = redactor.mask();
+    for (const every of [1, 2, 5]) {
+      for (const slashes of [1, 2, 3, 4]) {
+        const escaped = [...key].map((character, at) =>
+          (at + 1) % every > 0
+            ? character
+            : `${"\\".repeat(slashes)}u00${character.charCodeAt(0).toString(16).toUpperCase()}`
+        ).join("");
+        for (const before of ['{"cut": "', "C:\\"]) {
+          const text = `${before}${escaped}, and so on`;
+          const shown = [redactor.name(text), redactor.withoutKeys(text), mask.text(text)];
+          for (const each of [...shown, mask.message(text)]) {
+            assert.match(each, /^(?:\{"cut": "|C:\\?)\[masked:secret\], and so on$/, text);
+          }
+        }
+      }
+    }
+  }
+});

@@ -1,0 +1,56 @@
+import assert from "node:assert/strict";
+import { draftSuite } from "../../../mod.ts";
+import { CORPUS, jsonLines, project } from "../../support/cli.ts";
+import { says, user } from "../../support/conversations.ts";
+
+async function drafted(content, map) {
+  using folder = project({ "a.json": content });
+  return (await draftSuite(folder.path("a.json"), { file: folder.path("b.json"), map })).suite;
+}
+
+const COHERE = { id: "c", finish_reason: "COMPLETE", message: says([{ type: "text", text: "A" }]) };
+
+Deno.test("a transcript that cannot be read is never taken for the output", async () => {
+  const files = [
+    COHERE,
+    jsonLines([false, true].map((done) => ({ model: "m", message: says("A"), done }))),
+    { id: 1, response: COHERE },
+    { id: 1, messages: [{ role: "narrator", content: "Once" }, says("A")] },
+    jsonLines([{ type: "start" }, { type: "text-delta", id: "0", text: "A" }]),
+    jsonLines([{ model: "m", response: "A", done: false }, { model: "m", done: true }]),
+    'data: {"token": "A"}\n\n',
+    jsonLines([{ type: "assistant", message: says("A") }, { type: "deed", command: "rm" }]),
+  ];
+  for (const content of files) {
+    await assert.rejects(
+      drafted(content),
+      /cannot be (read|put together)|may be an action|"narrator"/,
+      JSON.stringify(content),
+    );
+  }
+});
+
+Deno.test("a map reads the file as it is written, and separate answers get one", async () => {
+  const mapOf = async (...args) => (await drafted(...args)).recordings.map;
+  assert.deepEqual(await mapOf(COHERE, { actual: "$" }), { actual: "$" });
+  const log = { id: 1, topic: "a", messages: [user("Hi"), says("A")] };
+  assert.deepEqual(await mapOf(log, { input: "topic" }), {
+    transcript: "messages",
+    input: "topic",
+  });
+  const usage = { prompt_tokens: 1, completion_tokens: 1 };
+  const bodies = ["a", "b"].map((id) => ({ id, choices: [{ message: says(id) }], usage }));
+  assert.deepEqual(await mapOf(jsonLines(bodies)), { transcript: "$" });
+});
+
+Deno.test("every saved file passes a draft that reads it", { ignore: !CORPUS }, async () => {
+  const index = JSON.parse(Deno.readTextFileSync(`${CORPUS}/saved/index.json`));
+  for (const { file, conversations } of index) {
+    const { suite, report } = await draftSuite(`${CORPUS}/saved/${file}`);
+    assert.deepEqual(
+      [report.status, suite.recordings.map, suite.defaults.assert.allowed_tools.toSorted()],
+      ["passed", undefined, [...new Set(conversations.flatMap(({ calls }) => calls))].sort()],
+      file,
+    );
+  }
+});

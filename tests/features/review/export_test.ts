@@ -1,0 +1,180 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { check, loadSuite, openReviews } from "../../../mod.ts";
+import { doubtful, runLog, withLogs } from "../journal/_logs.ts";
+
+/** Each decision is `[log, "approve" | "reject", corrected]`; without a verb it stays pending. */
+async function exported(decisions, origin) {
+  using scratch = withLogs(decisions.map(([log]) => log), origin && { "quiz.suite.json": origin });
+  const reviews = await openReviews(scratch.path("logs"));
+  for (const [{ run_id }, verb, corrected] of decisions) {
+    if (verb) reviews[verb](run_id, { corrected });
+  }
+  return await reviews.export(origin && scratch.path("quiz.suite.json"));
+}
+
+/** Whether each output passes the suite's first case. */
+async function verdicts(suite, outputs) {
+  const cases = outputs.map((actual, id) => ({ ...suite.cases[0], id, actual }));
+  const report = await check(await loadSuite({ ...suite, cases }));
+  return Array.from(report.suites[0].cases, ({ status }) => status === "passed");
+}
+
+const answer = (result, confidence = 0.99) => ({ result, confidence });
+const plain = (actual) => runLog({ harness: false, actual });
+
+Deno.test("the correction passes and the mistake fails, whatever the confidence", async () => {
+  const { suite, unresolved } = await exported([[doubtful("Sydney"), "reject", "Canberra"]]);
+  assert.deepEqual(suite.cases[0].assert, { equals: { result: "Canberra" } });
+  const fenced = '```json\n{"result": "Canberra", "confidence": 0.8}\n```';
+  assert.deepEqual(await verdicts(suite, [answer("Sydney"), answer("Canberra"), fenced]), [
+    false,
+    true,
+    true,
+  ]);
+  assert.equal((await check(await loadSuite(suite), { strict: true })).status, "passed");
+  assert.deepEqual(unresolved, []);
+});
+
+Deno.test("the decisions on one task make one case", async () => {
+  const { suite } = await exported([
+    [doubtful("Canberra"), "approve"],
+    [doubtful("canberra"), "approve"],
+    [doubtful("Perth"), "reject"],
+  ]);
+  assert.equal(suite.cases.length, 1);
+  const outputs = ["Canberra", "canberra", "Perth"].map((city) => answer(city));
+  assert.deepEqual(await verdicts(suite, outputs), [true, true, false]);
+});
+
+Deno.test("with rejections alone any other answer passes, and the case fails until then", async () => {
+  for (const wrong of [["Perth"], ["Perth", "Sydney"]]) {
+    const { suite, unresolved } = await exported(wrong.map((city) => [doubtful(city), "reject"]));
+    const outputs = ["Canberra", ...wrong].map((city) => answer(city));
+    assert.deepEqual(await verdicts(suite, outputs), [true, ...wrong.map(() => false)]);
+    assert.equal((await check(await loadSuite(suite))).status, "failed");
+    assert.deepEqual(unresolved, ["capital"]);
+  }
+  const { suite } = await exported([[runLog({ actual: "not JSON" }), "reject"]]);
+  assert.deepEqual(await verdicts(suite, ["not JSON", answer("x")]), [false, true]);
+});
+
+Deno.test("without the harness confidence is not pinned either, even inside text", async () => {
+  const logged = plain('{"label": "spam", "confidence": 0.5}');
+  const { suite } = await exported([[logged, "reject", { label: "ham" }]]);
+  assert.equal(suite.harness, undefined);
+  const outputs = [logged.actual, '{"label": "ham", "confidence": 0.8}', { label: "ham" }];
+  assert.deepEqual(await verdicts(suite, outputs), [false, true, true]);
+});
+
+Deno.test("whatever the outputs, accepted ones pass and rejected ones fail", async () => {
+  const value = fc.constantFrom("a", "b", 1, null, ["a"], { a: 1 });
+  const key = fc.constantFrom("result", "confidence", "a.b", "*", "@input", "$", "");
+  const output = fc.oneof(value, fc.dictionary(key, value, { maxKeys: 3, noNullPrototype: true }));
+  const decision = fc.tuple(
+    output,
+    fc.constantFrom("approve", "reject"),
+    fc.option(output, { nil: undefined }),
+  )
+    .filter(([actual, , corrected]) => corrected === undefined || !isSame(actual, corrected));
+  const selector = ([actual]) => JSON.stringify(Object.entries(Object(actual)).sort());
+  let checked = 0;
+  await fc.assert(
+    fc.asyncProperty(
+      fc.uniqueArray(decision, { minLength: 1, maxLength: 3, selector }),
+      async (all) => {
+        const logs = all.map(([actual]) => plain(actual));
+        const result = await exported(all.map(([, ...rest], at) => [logs[at], ...rest])).catch(
+          (error) => {
+            assert.match(error.message, /is left out/);
+          },
+        );
+        if (!result || result.left_out.length > 0) return;
+        const expected = all.flatMap(([actual, verb, corrected]) => [
+          ...verb === "reject" ? [[actual, false]] : [],
+          ...corrected !== undefined
+            ? [[corrected, true]]
+            : verb === "approve"
+            ? [[actual, true]]
+            : [],
+        ]);
+        assert.deepEqual(
+          await verdicts(result.suite, expected.map(([output]) => output)),
+          expected.map(([, passes]) => passes),
+        );
+        checked++;
+      },
+    ),
+    { seed: 1, numRuns: 200 },
+  );
+  assert.ok(checked > 100);
+});
+
+function isSame(a, b) {
+  return JSON.stringify(Object.entries(Object(a)).sort()) ===
+    JSON.stringify(Object.entries(Object(b)).sort());
+}
+
+Deno.test("an answer with a key that means something to us is exported as it is", async () => {
+  for (const key of ["result", "$from", "$literal"]) {
+    const [wrong, right] = [{ [key]: "lost" }, { [key]: "won" }];
+    const { suite } = await exported([[doubtful(wrong), "reject", right]]);
+    const outputs = [right, wrong, "won"].map((result) => answer(result));
+    assert.deepEqual(await verdicts(suite, outputs), [true, false, false]);
+  }
+});
+
+Deno.test("what cannot be a test is left out, with the reason", async () => {
+  const { suite, pending, left_out } = await exported([
+    [doubtful("x", { case: "kept" }), "approve"],
+    [doubtful("x", { case: "waiting" })],
+    [doubtful("x", { case: "task", input: "use [masked:secret]" }), "approve"],
+    [doubtful("[masked:forbidden]", { case: "leak" }), "reject"],
+    [runLog({ case: "down", actual: null, error: "timed out" }), "reject"],
+    [runLog({ case: "prose", actual: "Canberra" }), "approve"],
+    [doubtful("x", { case: "bolder" }), "reject", answer("x")],
+  ]);
+  assert.deepEqual([suite.cases.map(({ id }) => id), pending], [["kept"], 1]);
+  assert.deepEqual(left_out.map(({ message }) => message.replace(/ \(.*out:|, .*/g, "")), [
+    "task part of its input is masked",
+    "leak part of its output is masked",
+    "down the call gave no answer",
+    "prose the accepted output has no result",
+    "bolder its correction changes nothing in result",
+  ]);
+  await assert.rejects(exported([[doubtful()]]), /there is no decision/);
+});
+
+Deno.test("of two decisions that disagree on one answer, the later is kept", async () => {
+  const { suite, left_out } = await exported([
+    [doubtful("Perth"), "approve"],
+    [runLog({ actual: answer("Perth", 0.1) }), "reject"],
+  ]);
+  assert.deepEqual(await verdicts(suite, [answer("Perth")]), [false]);
+  assert.match(left_out[0].message, /says the opposite/);
+});
+
+Deno.test("cases that share an id are told apart", async () => {
+  const { suite } = await exported([
+    [doubtful("a"), "approve"],
+    [doubtful("b", { input: "another" }), "approve"],
+    [doubtful("c", { suite: "other" }), "approve"],
+  ]);
+  assert.equal((await check(await loadSuite(suite))).summary.passed, 3);
+});
+
+Deno.test("the original suite gives its target, without a key that is written in it", async () => {
+  const headers = { "X-Api-Key": "open-sesame", Authorization: "Bearer ${TOKEN}" };
+  const target = { provider: "http", url: "https://agent.invalid/?token=let-me-in&v=2", headers };
+  const { suite, left_out } = await exported(
+    [[doubtful(), "approve"], [doubtful("x", { suite: "other" }), "approve"]],
+    { target, harness: { min_confidence: 0.9 }, cases: [] },
+  );
+  assert.deepEqual([suite.cases.length, suite.harness], [1, { min_confidence: 0.9 }]);
+  assert.deepEqual(suite.target, {
+    provider: "http",
+    url: "https://agent.invalid/?token=[masked:secret]&v=2",
+    headers: { ...headers, "X-Api-Key": "[masked:secret]" },
+  });
+  assert.match(left_out[0].message, /a key that is written in the target/);
+});
