@@ -13,8 +13,6 @@
  * @module
  */
 
-import { prepareValueChecks } from "./lib/api/values.ts";
-
 export {
   approve,
   type ApproveOptions,
@@ -71,6 +69,7 @@ export {
   type Judge,
   type Violation,
 } from "./lib/core/assertions/assertion.ts";
+export type { Decision } from "./lib/features/journal/decision.ts";
 export type { Json, JsonObject, Pointer } from "./lib/base/json/value.ts";
 export type { ReportFormat } from "./lib/core/reporters/check/formats.ts";
 export type { RenderOptions } from "./lib/core/reporters/reporter.ts";
@@ -108,11 +107,10 @@ export type {
   RuleTotals,
   RunTotals,
 } from "./lib/features/journal/results.ts";
-export { MUTATION_KINDS } from "./lib/features/mutate/results.ts";
+export { MUTATION_KINDS, type MutationKind } from "./lib/core/suite/mutation.ts";
 export type {
   IdleCheck,
   MutatedSuite,
-  MutationKind,
   MutationReport,
   MutationSite,
   MutationSummary,
@@ -135,7 +133,6 @@ export type {
   Waiver,
 } from "./lib/core/results/report.ts";
 export type {
-  Decision,
   ReviewEntry,
   ReviewItem,
   ReviewList,
@@ -187,4 +184,4 @@ export { VERSION } from "./lib/version.ts";
 // Not awaited: a plugin imports this module, and would wait for ever for it to finish loading.
 if (import.meta.main) {
   import("./lib/cli/main.ts").then(async ({ main }) => Deno.exit(await main(Deno.args)));
-} else await prepareValueChecks();
+}

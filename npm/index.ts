@@ -4,10 +4,10 @@
  * @module
  */
 
-import { EXPRESSIONS } from "../lib/core/assertions/expr.ts";
-import * as expressions from "../lib/core/assertions/expressions/compile.ts";
+import { CEL } from "../lib/core/assertions/cel.ts";
+import * as cel from "../lib/core/assertions/expressions/_cel.ts";
 
 export * from "../mod.ts";
 
-// Checking a value is synchronous, so it cannot wait for this.
-EXPRESSIONS.provide(expressions);
+// Checking a value is synchronous, and a bundle has no package to require.
+CEL.provide(cel);

@@ -16,6 +16,8 @@ const OUTPUT = join(ROOT, "dist", "npm");
 /** Lets a plugin import the package even when it was installed globally. */
 const IMPORT_MAP = { imports: { "@agentproof/cli": "./index.js" } };
 
+const BUILTIN = 'globalThis.process.getBuiltinModule("node:';
+
 function filesIn(folder: string, ending: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(ending));
@@ -31,7 +33,6 @@ function copyLibrary(folder: string): void {
   for (const name of ["mod.ts", "lib", "npm", "deno.json", "deno.lock"]) {
     cpSync(join(ROOT, name), join(folder, name), { recursive: true });
   }
-  // Its `await` would also keep the package from being loaded by `require`.
   rewrite(join(folder, "mod.ts"), (source) => source.match(/^export [^;]*;\n/gm)!.join(""));
 }
 
@@ -41,6 +42,11 @@ function forNode(file: string, source: string): string {
   if (file.startsWith(join("lib", "core", "io", sep))) {
     source += `import * as Deno from "${npm}/deno/mod.ts";\n` +
       `import { addEventListener, removeEventListener } from "${npm}/deno/mod.ts";\n`;
+  }
+  // Node has that function only from 20.16.
+  if (source.includes(BUILTIN)) {
+    source = source.replaceAll(BUILTIN, 'builtin("') +
+      `import { builtin } from "${npm}/deno/_builtin.ts";\n`;
   }
   if (!source.includes("Map.groupBy(")) return source;
   return source.replaceAll("Map.groupBy(", "mapGroupBy(") +

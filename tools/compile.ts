@@ -6,7 +6,7 @@
 
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { bundle, ROOT } from "./_bundle.ts";
+import { bundle, rewrite, ROOT } from "./_bundle.ts";
 
 const BUNDLE = join(ROOT, "dist", "bundle");
 
@@ -72,6 +72,13 @@ async function oldDeno(): Promise<string> {
 
 async function compileOffline(entry: string, output: string): Promise<void> {
   const deno = await oldDeno();
+  // That version has no global `process`, from which the source takes zlib.
+  const standIn = join(BUNDLE, "process.js");
+  await Deno.writeTextFile(
+    standIn,
+    'import zlib from "node:zlib";\nglobalThis.process = { getBuiltinModule: () => zlib };\n',
+  );
+  rewrite(entry, (source) => `import "./process.js";\n${source}`);
   const args = ["compile", ...FLAGS, "--output", output, entry];
   const failure = await attempt(deno, args, { DENORT_BIN: deno });
   if (failure !== undefined) fail(failure);

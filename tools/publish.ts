@@ -40,6 +40,12 @@ async function publishFrom(folder: string): Promise<number> {
     join(folder, "lib/features/run/_anthropic_sdk.ts"),
     (source) => source.replace('" + "', ""),
   );
+  // Checking a value is synchronous, and a module that came over HTTP cannot require a package.
+  rewrite(
+    join(folder, "mod.ts"),
+    (source) =>
+      `${source}if (!import.meta.main) await CEL.load();\nimport { CEL } from "./lib/core/assertions/cel.ts";\n`,
+  );
   await inScratch((scratch) => bundlePackages(join(folder, "packages"), scratch));
   const { name, version, license, exports } = JSON.parse(
     await Deno.readTextFile(join(ROOT, "deno.json")),

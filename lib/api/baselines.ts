@@ -1,8 +1,7 @@
 /** Approves a suite's results, and compares later ones with them. */
 
 import { renderIn, type RenderOptions } from "../core/reporters/reporter.ts";
-import type { ApproveOptions } from "../features/baseline/approve.ts";
-import type { CompareOptions } from "../features/baseline/compare.ts";
+import type { ApproveOptions, CompareOptions } from "../features/baseline/options.ts";
 import type { ComparisonFormat } from "../features/baseline/report/formats.ts";
 import type { Approval, Comparison } from "../features/baseline/results.ts";
 import { type Suite, unwrapSuite } from "./suites.ts";

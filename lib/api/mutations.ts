@@ -2,7 +2,7 @@
 
 import { renderIn, type RenderOptions } from "../core/reporters/reporter.ts";
 import type { MutateOptions, MutationProgress } from "../features/mutate/mutate.ts";
-import { MUTATION_FORMATS, type MutationFormat } from "../features/mutate/report/formats.ts";
+import type { MutationFormat } from "../features/mutate/report/formats.ts";
 import type { MutationReport } from "../features/mutate/results.ts";
 import { type Suite, unwrapSuite } from "./suites.ts";
 
@@ -47,10 +47,11 @@ export async function mutate(
  * assert.match(await renderMutation(report, "markdown"), /mutation score \d+/);
  * ```
  */
-export function renderMutation(
+export async function renderMutation(
   report: MutationReport,
   format: MutationFormat = "text",
   options: RenderOptions = {},
 ): Promise<string> {
-  return renderIn(MUTATION_FORMATS, format, report, options);
+  const { MUTATION_FORMATS } = await import("../features/mutate/report/formats.ts");
+  return await renderIn(MUTATION_FORMATS, format, report, options);
 }

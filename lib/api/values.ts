@@ -5,13 +5,14 @@ import { object } from "../base/shape/combinators.ts";
 import { anything } from "../base/shape/scalars.ts";
 import { Reading } from "../base/shape/shape.ts";
 import type { Assertion } from "../core/assertions/assertion.ts";
-import { checksShape } from "../core/assertions/check.ts";
+import { CEL, requireCel } from "../core/assertions/cel.ts";
+import { checksShape, unloadedFinder } from "../core/assertions/compile.ts";
 import { EXPRESSIONS } from "../core/assertions/expr.ts";
+import { SCHEMA_COMPILER } from "../core/assertions/schema_config.ts";
 import type { Case } from "../core/engine/case.ts";
-import { SCHEMA_COMPILER, TRANSCRIPT_READERS } from "../core/engine/lazy.ts";
 import { withOwnAssertions } from "../core/engine/plugins.ts";
 import { PREAMBLE } from "../core/engine/preamble.ts";
-import { TRIAL_FIELDS } from "../core/engine/recorded.ts";
+import { TRANSCRIPT_READERS, TRIAL_FIELDS } from "../core/engine/recorded.ts";
 import { NO_FILES, Schemas } from "../core/engine/schemas.ts";
 import { Session } from "../core/engine/session.ts";
 import { makeTrial } from "../core/engine/trial.ts";
@@ -22,19 +23,13 @@ import type { CaseResult } from "../core/results/report.ts";
 import { Redactor } from "../core/secrets/redactor.ts";
 import type { Checks, Extract } from "./checks.ts";
 import * as schemaCompiler from "../core/assertions/jsonschema/compile.ts";
+import * as expressions from "../core/assertions/expressions/compile.ts";
 import * as transcripts from "../core/transcripts/read.ts";
 
 // Checking a value is synchronous, so it cannot wait for these.
 SCHEMA_COMPILER.provide(schemaCompiler);
 TRANSCRIPT_READERS.provide(transcripts);
-
-/**
- * Nor can it wait for the package that evaluates `expr`. The command line never checks a value, so
- * only a program that imports the library loads it here. If that fails, only `expr` is lost.
- */
-export async function prepareValueChecks(): Promise<void> {
-  await EXPRESSIONS.load().catch(() => {});
-}
+EXPRESSIONS.provide(expressions);
 
 /** What else is known of the value, under the same keys as in a case. */
 export interface ValueOptions {
@@ -93,7 +88,8 @@ export function checkValue(
   contract: Checks,
   options: ValueOptions = {},
 ): CaseResult {
-  const { assertions, ...recorded } = options;
+  const { assertions: own, ...recorded } = options;
+  const assertions = withOwnAssertions(own);
   const schemas = new Schemas(NO_FILES);
   const shape = object({
     ...TRIAL_FIELDS,
@@ -101,12 +97,13 @@ export function checkValue(
     expected: anything,
     meta: anything,
     ...FINDER_FIELDS,
-    contract: checksShape(withOwnAssertions(assertions), "error", schemas),
+    contract: checksShape(assertions, "error", schemas),
   });
   const given = {
     ...toJson({ ...recorded, actual }, []) as object,
     contract: toJson(contract, ["contract"], "contract"),
   };
+  if (unloadedFinder(assertions)(given.contract).includes(CEL)) requireCel();
   const reading = new Reading();
   const written = reading.read(shape, given)!;
   if (reading.mistakes.length > 0) {

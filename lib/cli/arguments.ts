@@ -6,7 +6,20 @@
 import { Reading, type Shape } from "../base/shape/shape.ts";
 import { nearest, suggest } from "../base/text/spelling.ts";
 import { type InputError, inputError } from "../core/results/diagnostic.ts";
-import type { Flag, Flags } from "./command.ts";
+
+export interface Flag {
+  /** What it does, in a line. */
+  readonly help: string;
+  /** The placeholder of its value, such as `FILE`. A flag without one is a switch. */
+  readonly value?: string;
+  readonly short?: string;
+  readonly repeatable?: boolean;
+  /** The only values that it takes. */
+  readonly choices?: readonly string[];
+}
+
+/** Flags by their long names, without the dashes. */
+export type Flags = Readonly<Record<string, Flag>>;
 
 /** The command line is wrong. */
 export function usageError(message: string, help?: string): InputError {

@@ -12,5 +12,12 @@ export const COMMANDS: Readonly<Record<string, () => Promise<Command>>> = {
   run: async () => (await import("./commands/run.ts")).run,
   review: async () => (await import("./commands/review.ts")).review,
   report: async () => (await import("./commands/report.ts")).report,
-  completions: async () => (await import("./commands/completions.ts")).completions,
+  completions: async () => (await import("./commands/completions.ts")).completions(allCommands),
 };
+
+/** Every command with its name. */
+export function allCommands(): Promise<(readonly [string, Command])[]> {
+  return Promise.all(
+    Object.entries(COMMANDS).map(async ([name, load]) => [name, await load()] as const),
+  );
+}

@@ -2,16 +2,9 @@
 
 import { listed } from "../base/text/wording.ts";
 import type { Command } from "./command.ts";
-import { COMMANDS } from "./commands.ts";
+import { allCommands } from "./commands.ts";
 
 const WIDTH = 100;
-
-/** Every command with its name. */
-export function allCommands(): Promise<(readonly [string, Command])[]> {
-  return Promise.all(
-    Object.entries(COMMANDS).map(async ([name, load]) => [name, await load()] as const),
-  );
-}
 
 function wrapped(text: string, indent: number): string {
   const line = new RegExp(`\\S.{0,${WIDTH - indent - 1}}(?=\\s|$)|\\S+`, "g");

@@ -6,8 +6,8 @@ import { environment } from "../core/io/permissions.ts";
 import { Progress } from "../core/io/terminal.ts";
 import { appendToFile } from "../core/io/write.ts";
 import type { CheckOptions, Observer } from "../core/suite/check.ts";
-import type { Arguments } from "./arguments.ts";
-import type { Flags, Verdict } from "./command.ts";
+import type { Arguments, Flags } from "./arguments.ts";
+import type { ExitCode } from "./command.ts";
 import type { Output } from "./output.ts";
 
 export const RECORDINGS_FLAG: Flags = {
@@ -62,7 +62,7 @@ const STEP_SUMMARY_BYTES = 1024 * 1024;
 export async function deliver<Results extends { readonly status: "passed" | "failed" }>(
   results: Results,
   output: Output<Results>,
-): Promise<Verdict> {
+): Promise<ExitCode> {
   await output.write(results);
   const summaryFile = output.includes("github") ? environment("GITHUB_STEP_SUMMARY") : undefined;
   if (summaryFile !== undefined) {

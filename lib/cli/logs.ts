@@ -2,8 +2,7 @@
 
 import { baseName, joinPath } from "../core/io/paths.ts";
 import { DEFAULT_LOGS } from "../features/journal/journal.ts";
-import type { Arguments } from "./arguments.ts";
-import type { Flags } from "./command.ts";
+import type { Arguments, Flags } from "./arguments.ts";
 import { reportFiles } from "./output.ts";
 
 export const LOGS_FLAG: Flags = {

@@ -7,8 +7,7 @@ import { repositoryPath } from "../core/io/repository.ts";
 import { printOut, wantsColor } from "../core/io/terminal.ts";
 import { streamAtomically } from "../core/io/write.ts";
 import type { Formats, Reporter } from "../core/reporters/reporter.ts";
-import { type Arguments, usageError } from "./arguments.ts";
-import type { Flags } from "./command.ts";
+import { type Arguments, type Flags, usageError } from "./arguments.ts";
 
 /** The flags of a command that writes results in `formats`, of which `text` is the default. */
 export function outputFlags(formats: Formats<never>): Flags {

@@ -1,5 +1,5 @@
 /**
- * Node's modules that would cost a program something to import. Two are slow to load, and on Node 24
+ * Node's modules that would cost a program something to import. Most are slow to load, and on Node 24
  * importing `node:util` opens the standard error stream, which requiring it does not.
  */
 
@@ -8,7 +8,9 @@ import { createRequire } from "node:module";
 interface Builtins {
   child_process: typeof import("node:child_process");
   http: typeof import("node:http");
+  module: typeof import("node:module");
   util: typeof import("node:util");
+  zlib: typeof import("node:zlib");
 }
 
 export function builtin<Name extends keyof Builtins>(name: Name): Builtins[Name] {

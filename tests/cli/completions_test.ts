@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { allCommands } from "../../lib/cli/help.ts";
+import { allCommands } from "../../lib/cli/commands.ts";
 import { agentproof, project } from "../support/cli.ts";
 import { findProgram } from "../support/programs.ts";
 

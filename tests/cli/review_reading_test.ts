@@ -48,9 +48,6 @@ pageTest("every item can be found on the page", [
       const astray = await open("#item=0000000000000000");
       await astray.shows("#status", "not in the queue");
       await astray.at("c0");
-
-      const { items, remark } = await (await fetch(`${server.url}items`)).json();
-      assert.deepEqual([items.length, remark], [501, "119 more not listed."]);
     },
   ],
   [

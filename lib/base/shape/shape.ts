@@ -3,8 +3,8 @@
  * entry in the editor schema and its spelling help.
  */
 
-import type { Concealment } from "../../core/secrets/mask.ts";
 import { describeType, type Json, type JsonObject, type Pointer } from "../json/value.ts";
+import type { Pattern } from "../regex/pattern.ts";
 
 /** Something wrong in a piece of configuration. */
 export interface Mistake {
@@ -20,6 +20,23 @@ export interface Slip {
   readonly code: string;
   readonly message: string;
   readonly help?: string;
+}
+
+/**
+ * What to hide besides credentials, which are always hidden.
+ * @internal
+ */
+export interface Concealment {
+  /** Whatever these match. */
+  readonly patterns?: readonly Pattern[];
+  /** Personal data. */
+  readonly personal?: boolean;
+  /** Secrets known by their value, such as the key that a run was given. */
+  readonly secrets?: readonly string[];
+  /** What the patterns have matched elsewhere. */
+  readonly matched?: readonly string[];
+  /** Values from the suite, which a failure may show without the keys that give them away. */
+  readonly written?: readonly Json[];
 }
 
 /**

@@ -6,11 +6,12 @@ import { bash } from "../completions/bash.ts";
 import { fish } from "../completions/fish.ts";
 import { grammarOf } from "../completions/grammar.ts";
 import { zsh } from "../completions/zsh.ts";
-import { allCommands } from "../help.ts";
 
 const SHELLS = { bash, zsh, fish };
 
-export const completions: Command = {
+type Named = readonly [name: string, Command];
+
+export const completions = (allCommands: () => Promise<Named[]>): Command => ({
   summary: "Print a script that completes commands and flags in a shell",
   operands: "SHELL",
   arity: [1, 1],
@@ -30,4 +31,4 @@ export const completions: Command = {
     printOut(SHELLS[shell as keyof typeof SHELLS](grammarOf(await allCommands())));
     return 0;
   },
-};
+});

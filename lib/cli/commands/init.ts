@@ -12,7 +12,7 @@ import { layOut } from "../../features/draft/layout.ts";
 import { STARTER } from "../../features/draft/starter.ts";
 import { scorePhrases } from "../../features/mutate/report/phrases.ts";
 import { type Arguments, usageError } from "../arguments.ts";
-import type { Command, Verdict } from "../command.ts";
+import type { Command, ExitCode } from "../command.ts";
 import { withMutantCount } from "../mutating.ts";
 
 const STARTER_FILE = "example.suite.json";
@@ -48,7 +48,7 @@ export const init: Command = {
   run: (args) => args.operands.length === 0 ? writeStarter(args) : writeDraft(args),
 };
 
-async function writeStarter(args: Arguments): Promise<Verdict> {
+async function writeStarter(args: Arguments): Promise<ExitCode> {
   if (args.has("map")) {
     throw usageError("--map needs recordings", "write agentproof init RECORDINGS --map KEY=PATH");
   }
@@ -64,7 +64,7 @@ async function writeStarter(args: Arguments): Promise<Verdict> {
   return 0;
 }
 
-async function writeDraft(args: Arguments): Promise<Verdict> {
+async function writeDraft(args: Arguments): Promise<ExitCode> {
   const file = destination(args, defaultFile(args.operands));
   const map = readMap(args.list("map"));
   const draft = await withMutantCount((onProgress) =>

@@ -1,6 +1,7 @@
 /** What may be typed where, read from the commands' declarations for every shell to write out. */
 
-import type { Command, Flag } from "../command.ts";
+import type { Flag } from "../arguments.ts";
+import type { Command } from "../command.ts";
 
 /** What a value completes to: names on disk, some words, or nothing that can be known. */
 export type Values = "files" | "folders" | readonly string[];

@@ -2,7 +2,7 @@
 
 import { object, refine } from "../../base/shape/combinators.ts";
 import type { Shape } from "../../base/shape/shape.ts";
-import type { Faults } from "./_paths.ts";
+import type { Violations } from "./_paths.ts";
 import { referable } from "./_references.ts";
 import { HOLDS, type Violation } from "./assertion.ts";
 
@@ -30,7 +30,7 @@ export function within(
   quantity: Quantity,
   { min, max }: Bounds,
   describe: (excess: string) => Violation,
-): Faults {
+): Violations {
   if (min !== undefined && quantity < min) {
     return [{ ...describe(`below the minimum of ${min}`), code: "below_min", at: ["min"] }];
   }

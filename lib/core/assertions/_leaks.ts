@@ -9,16 +9,16 @@ import { formsOf, hasOtherForms } from "../../base/text/forms.ts";
 import type { ToolCall, Trial } from "../results/trial.ts";
 import { type Finder, findInValue, labelAt, type Placed } from "../secrets/places.ts";
 import { unreadableArguments } from "./_calls.ts";
-import { allOf, type Faults, judgePath } from "./_paths.ts";
+import { allOf, judgePath, type Violations } from "./_paths.ts";
 import { HOLDS, type Judge, type Violation } from "./assertion.ts";
 import { type Path, paths } from "./path.ts";
 import { named, notRecorded, under } from "./violation.ts";
 
 /** Says what is wrong with one text, if anything. */
-export type Detector = (text: string) => Faults;
+export type Detector = (text: string) => Violations;
 
 /** Says what is wrong within a value that is at `path`. The `label` may say what it is. */
-export type Search = (value: Json, path?: Pointer, label?: string) => Faults;
+export type Search = (value: Json, path?: Pointer, label?: string) => Violations;
 
 const LONGEST_REMEMBERED = 16;
 const MOST_REMEMBERED = 200;
@@ -73,7 +73,7 @@ export function searchTrial(search: Search, scope: { readonly arguments: boolean
 }
 
 /** In a rule, only the value or the call's arguments. A tool's result is not the model's doing. */
-function searchInScope(search: Search, trial: Trial): Faults {
+function searchInScope(search: Search, trial: Trial): Violations {
   const { actual = null, scope } = trial;
   const [root, index = 0] = scope!.pointer;
   // The reasoning was cut from the replies, and is searched once, with the first.
@@ -96,7 +96,7 @@ function labelInScope({ scope }: Trial): string {
 }
 
 /** Searches the text that `extract` took the output from, for more than was `found` in that. */
-function searchRaw(search: Search, { raw, extracted }: Trial, found: Faults): Faults {
+function searchRaw(search: Search, { raw, extracted }: Trial, found: Violations): Violations {
   const known = new Set(found.map(({ identities }) => JSON.stringify(identities)));
   return extracted
     ? search(raw!, ["@raw"]).filter(({ identities }) => !known.has(JSON.stringify(identities)))
@@ -128,7 +128,7 @@ function searchArguments(search: Search, { calls = [], messages = [] }: Trial): 
 }
 
 /** A model that only called tools was heard, and said nothing. One of which nothing is saved was not. */
-function nothingToRead({ actual, replies, calls = [] }: Trial, withArguments: boolean): Faults {
+function nothingToRead({ actual, replies, calls = [] }: Trial, withArguments: boolean): Violations {
   const wasHeard = replies === undefined
     ? (actual ?? null) !== null || (withArguments && calls.length > 0)
     : actual !== undefined && (actual !== "" || replies.length > 0 || calls.length > 0);

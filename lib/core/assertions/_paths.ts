@@ -10,7 +10,7 @@ import { NO_EARLIER_CALL, Path } from "./path.ts";
 import { identity, named, notRecorded, under } from "./violation.ts";
 
 /** What is wrong with one value; `at` is relative to its entry in the configuration. */
-export type Faults = readonly Violation[];
+export type Violations = readonly Violation[];
 
 /** What to make of a place where a path leads nowhere. */
 export type DeadEnd<T> = (reached: Reached, config: T, trial: Trial) => Violation;
@@ -20,10 +20,10 @@ function testPath<T>(
   trial: Trial,
   path: Path,
   entry: string | number,
-  test: (value: Json, config: T, trial: Trial, reached: Pointer) => Faults,
+  test: (value: Json, config: T, trial: Trial, reached: Pointer) => Violations,
   config: T,
   deadEnd: DeadEnd<T>,
-): Faults {
+): Violations {
   const value = path.single(trial);
   if (value !== undefined) {
     const faults = test(value, config, trial, path.steps as Pointer);
@@ -40,11 +40,11 @@ function testPath<T>(
 
 /** Faults found at `pointer`, which `path` led to. A failure goes by the path as it is written. */
 export function placed(
-  faults: Faults,
+  faults: Violations,
   path: Path,
   pointer: Pointer,
   entry: string | number,
-): Faults {
+): Violations {
   return faults.map((fault) => ({
     ...fault,
     path: [...pointer, ...fault.path ?? []],
@@ -57,7 +57,7 @@ export function placed(
 export function judgePath(
   path: Path,
   entry: string | number,
-  test: (value: Json, config: undefined, trial: Trial, reached: Pointer) => Faults,
+  test: (value: Json, config: undefined, trial: Trial, reached: Pointer) => Violations,
   deadEnd: DeadEnd<unknown> = missing,
 ): Judge {
   return (trial) => testPath(trial, path, entry, test, undefined, deadEnd);
@@ -66,7 +66,7 @@ export function judgePath(
 /** Judges the form `{P: config}`. */
 export function judgeEntries<T>(
   entries: readonly (readonly [Path, T])[],
-  test: (value: Json, config: T) => Faults,
+  test: (value: Json, config: T) => Violations,
   deadEnd: DeadEnd<T> = missing,
 ): Judge {
   return (trial) => {

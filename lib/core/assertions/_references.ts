@@ -13,7 +13,7 @@ import { described, nonEmptyListOf, object, oneOrMore } from "../../base/shape/c
 import { anything } from "../../base/shape/scalars.ts";
 import { Reading, type Shape } from "../../base/shape/shape.ts";
 import { findAnswer, type Finder, FINDER_FIELDS } from "../results/answer.ts";
-import { scoped, type Trial } from "../results/trial.ts";
+import type { Trial } from "../results/trial.ts";
 import { missing } from "./_paths.ts";
 import type { Fact, Violation } from "./assertion.ts";
 import { type Path, path } from "./path.ts";
@@ -40,7 +40,7 @@ export class Reference {
   /** Its value, or why it has none. */
   resolve(trial: Trial): { readonly value: Json } | Violation {
     const values: Json[] = [];
-    for (const reached of this.path.follow(scoped(trial))) {
+    for (const reached of this.path.follow(trial)) {
       const where = { path: this.path.pointerTo(reached) };
       if (reached.value === undefined) return { ...missing(reached), ...where };
       const { value, unparsed } = findAnswer(reached.value, this.finder);

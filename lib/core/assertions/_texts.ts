@@ -8,7 +8,7 @@ import { name } from "../../base/shape/scalars.ts";
 import type { Shape } from "../../base/shape/shape.ts";
 import { plainForm } from "../../base/text/forms.ts";
 import { foldCase } from "../../base/text/unicode.ts";
-import { type Faults, judgeEntries, missing } from "./_paths.ts";
+import { judgeEntries, missing, type Violations } from "./_paths.ts";
 import { someOf } from "./_references.ts";
 import { slipInPhrase } from "./_slips.ts";
 import type { Judge, Violation } from "./assertion.ts";
@@ -38,7 +38,7 @@ export const needles: Shape<Needle[]> = someOf(needle);
  */
 export function judgeStrings<T>(
   entries: readonly (readonly [Path, T])[],
-  test: (strings: string[], config: T, value: Json) => Faults,
+  test: (strings: string[], config: T, value: Json) => Violations,
   wanted?: (config: T) => string[],
 ): Judge {
   const lacking = (fault: Violation, config: T) => ({

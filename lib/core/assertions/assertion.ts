@@ -1,12 +1,12 @@
 /** What a check is. Validation, editor help and spelling help all follow from its definition. */
 
 import type { Json, Pointer } from "../../base/json/value.ts";
+import type { Lazy } from "../../base/lazy.ts";
 import { anything } from "../../base/shape/scalars.ts";
-import type { Mistake, Reading, Shape, Slip } from "../../base/shape/shape.ts";
+import type { Concealment, Mistake, Reading, Shape, Slip } from "../../base/shape/shape.ts";
 import type { Place } from "../results/diagnostic.ts";
 import type { MarkedCall } from "../results/evidence.ts";
 import type { Trial } from "../results/trial.ts";
-import type { Concealment } from "../secrets/mask.ts";
 
 /**
  * One part of what tells a failure from the others of its check in a baseline: something that the
@@ -58,8 +58,7 @@ export interface Violation {
   readonly calls?: true | MarkedCall;
   /** What the check reads is missing or has the wrong type. Nothing turns that into a pass. */
   readonly undecidable?: boolean;
-  /** The check failed only because what it reads was not recorded, which is undecidable too. */
-  readonly unrecorded?: boolean;
+
   /**
    * The failures that it stands for, each as its parts.
    * @internal
@@ -166,8 +165,11 @@ export interface AssertionDefinition<Config> {
    * something, and a case's replaces the default's instead of adding to it.
    */
   readonly whole?: boolean;
-  /** It has no effect: what a check needs is loaded when the check first asks for it. */
-  readonly usesSchemas?: boolean;
+  /**
+   * The code that must be loaded before it is compiled.
+   * @internal
+   */
+  readonly needs?: readonly Lazy<unknown>[];
   /** The `@` names that it reads, besides those of the paths in its configuration. */
   readonly reads?: readonly string[];
   /**

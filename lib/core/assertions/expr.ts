@@ -1,7 +1,7 @@
 import type * as Expressions from "./expressions/compile.ts";
 import { describeType } from "../../base/json/value.ts";
+import { Lazy } from "../../base/lazy.ts";
 import { oneOrMore, refine } from "../../base/shape/combinators.ts";
-import { Lazy } from "../../base/shape/lazy.ts";
 import { name } from "../../base/shape/scalars.ts";
 import type { Trial } from "../results/trial.ts";
 import {
@@ -11,6 +11,7 @@ import {
   type TellingJudge,
   type Violation,
 } from "./assertion.ts";
+import { CEL } from "./cel.ts";
 import { openedResult } from "./path.ts";
 import { identity } from "./violation.ts";
 
@@ -38,6 +39,7 @@ export const expr: Assertion = defineAssertion({
   key: "expr",
   description: "Each CEL expression is true. it is the output, or the call or value in scope.",
   config: oneOrMore(expression),
+  needs: [EXPRESSIONS, CEL],
   compile(expressions): TellingJudge {
     const judge: TellingJudge = (trial) =>
       expressions.flatMap(({ text, evaluate }, index) => {

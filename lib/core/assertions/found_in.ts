@@ -2,7 +2,6 @@ import { gather } from "../../base/json/path.ts";
 import { isList, type Json } from "../../base/json/value.ts";
 import { either, nonEmptyListOf } from "../../base/shape/combinators.ts";
 import { listed } from "../../base/text/wording.ts";
-import { scoped, type Trial } from "../results/trial.ts";
 import { Haystack } from "./_haystack.ts";
 import { allOf, judgePath, missing, placed } from "./_paths.ts";
 import { type Assertion, defineAssertion, HOLDS, type Judge } from "./assertion.ts";
@@ -38,7 +37,7 @@ function judgeOccurrence(from: Path, given: Path | readonly Path[]): Judge {
   return (trial) => {
     const values: Json[] = [];
     const deadEnds = sources.flatMap((source) => {
-      const [own, known] = [sourceTrial(source, trial), values.length];
+      const [own, known] = [trial, values.length];
       // Every call may look at all before it, where making a pointer to each would be most of the work.
       if (gather(source.root(own), source.steps, values)) return [];
       values.length = known;
@@ -59,9 +58,4 @@ function judgeOccurrence(from: Path, given: Path | readonly Path[]): Judge {
       ? [...faults.map((each) => ({ ...each, undecidable: true })), ...deadEnds]
       : faults;
   };
-}
-
-/** An output's own `@expected` is no source for it. */
-function sourceTrial({ origin }: Path, trial: Trial): Trial {
-  return origin[0] === "@expected" ? scoped(trial) : trial;
 }

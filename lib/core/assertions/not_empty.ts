@@ -1,6 +1,6 @@
 import { isEmpty, type Json } from "../../base/json/value.ts";
 import { plainForm } from "../../base/text/forms.ts";
-import { allOf, demandingItems, type Faults, judgePath } from "./_paths.ts";
+import { allOf, demandingItems, judgePath, type Violations } from "./_paths.ts";
 import { type Assertion, defineAssertion, HOLDS } from "./assertion.ts";
 import { paths } from "./path.ts";
 
@@ -12,7 +12,7 @@ export const notEmpty: Assertion = defineAssertion({
     allOf(paths.map((path, index) => demandingItems(path, index, judgePath(path, index, test)))),
 });
 
-function test(actual: Json): Faults {
+function test(actual: Json): Violations {
   return isEmpty(typeof actual === "string" ? plainForm(actual) : actual)
     ? [{ code: "empty", message: "is empty", actual }]
     : HOLDS;

@@ -9,15 +9,12 @@ import {
   type Step,
   valueAt,
 } from "../../base/json/path.ts";
-import { field, type Json, type Pointer } from "../../base/json/value.ts";
+import type { Json, Pointer } from "../../base/json/value.ts";
 import { entriesOf, listOf, oneOrMore, refine } from "../../base/shape/combinators.ts";
 import { text } from "../../base/shape/scalars.ts";
 import type { Reading, Shape, Slip } from "../../base/shape/shape.ts";
 import { ROOTS, type Trial } from "../results/trial.ts";
 import { slipInCall, slipInPath } from "./_slips.ts";
-
-/** Outside a rule or a reference, these read a key of the output when the trial has no such thing. */
-const MAY_BE_KEYS = ["@messages", "@output", "@raw", "@expected", "@meta", "@before", "@earlier"];
 
 /** Where the calls are, below each `@` name that has any. */
 const CALLS = /^@(?:(?:calls|before\.calls|messages\.[^.]+\.calls)\.[^.]+|earlier)$/;
@@ -42,14 +39,7 @@ export class Path {
     const beside = ROOTS.get(first);
     this.origin = beside ? [first] : [];
     this.steps = steps.slice(this.origin.length);
-    this.root = !beside
-      ? (trial) => trial.actual
-      : !MAY_BE_KEYS.includes(first)
-      ? beside
-      : (trial) => {
-        const value = beside(trial);
-        return value !== undefined || trial.scope ? value : field(trial.actual, first);
-      };
+    this.root = beside ?? ((trial) => trial.actual);
     this.slip = slipInPath(text, this.steps);
     if (!steps.includes(EVERY)) this.#plainSteps = this.steps as string[];
   }

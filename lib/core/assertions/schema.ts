@@ -1,5 +1,5 @@
 import { type Assertion, defineAssertion } from "./assertion.ts";
-import { schemaOrFile, validatorOf } from "./schema_config.ts";
+import { SCHEMA_COMPILER, schemaOrFile, validatorOf } from "./schema_config.ts";
 import { identity, notRecorded } from "./violation.ts";
 
 export const schema: Assertion = defineAssertion({
@@ -7,6 +7,7 @@ export const schema: Assertion = defineAssertion({
   description: "The output is valid under a JSON Schema, given inline or as a file name.",
   config: schemaOrFile,
   whole: true,
+  needs: [SCHEMA_COMPILER],
   compile(schema, reading, resources) {
     const validate = validatorOf(schema, [], reading, resources);
     return ({ actual }) =>

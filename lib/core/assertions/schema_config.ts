@@ -1,6 +1,7 @@
 /** What the checks that take a JSON Schema share. */
 
 import { isObject, type Json, type Pointer } from "../../base/json/value.ts";
+import { Lazy } from "../../base/lazy.ts";
 import type { Reading, Shape } from "../../base/shape/shape.ts";
 import { holdsReference } from "./_references.ts";
 import type { Resources, Validator } from "./assertion.ts";
@@ -35,3 +36,7 @@ export function validatorOf(
   }
   return () => [{ message: "the schema is not valid" }];
 }
+
+export const SCHEMA_COMPILER: Lazy<typeof import("./jsonschema/compile.ts")> = new Lazy(
+  () => import("./jsonschema/compile.ts"),
+);

@@ -11,7 +11,7 @@ import {
   type Validator,
   type Violation,
 } from "./assertion.ts";
-import { schemaOrFile, validatorOf } from "./schema_config.ts";
+import { SCHEMA_COMPILER, schemaOrFile, validatorOf } from "./schema_config.ts";
 import { identity, under } from "./violation.ts";
 
 export const toolSchemas: Assertion = defineAssertion({
@@ -20,6 +20,7 @@ export const toolSchemas: Assertion = defineAssertion({
     "Every call's arguments are valid, by schemas per tool or a file of tool definitions.",
   config: either(entriesOf(watchedTool, schemaOrFile), { ...name, expects: "a file name" }),
   reads: ["@calls"],
+  needs: [SCHEMA_COMPILER],
   compile(config, reading, resources) {
     const fromFile = typeof config === "string";
     const validators: [ToolName, Validator][] = fromFile

@@ -1,11 +1,10 @@
 /** All that a case's trials are held to: its own checks, merged with the suite's defaults. */
 
 import { jsonEquals } from "../../base/json/equals.ts";
-import { Reading, type Shape } from "../../base/shape/shape.ts";
+import { type Concealment, Reading, type Shape } from "../../base/shape/shape.ts";
 import type { Check } from "../assertions/check.ts";
 import type { Finder } from "../results/answer.ts";
 import type { Severity } from "../results/diagnostic.ts";
-import type { Concealment } from "../secrets/mask.ts";
 
 export interface Contract extends Finder {
   /** The checks that come with the engine or the harness, which say if there is an answer at all. */

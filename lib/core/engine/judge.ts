@@ -1,13 +1,14 @@
 /** Holds one trial to its case's contract. `check`, `run` and the library all judge here. */
 
 import { UndecidedPattern } from "../../base/regex/pattern.ts";
+import type { Concealment } from "../../base/shape/shape.ts";
 import { truncate } from "../../base/text/wording.ts";
 import type { Violation } from "../assertions/assertion.ts";
 import { type Check, isSecurity } from "../assertions/check.ts";
 import { inputError } from "../results/diagnostic.ts";
 import type { Problem, Validation } from "../results/report.ts";
 import { isUsable, type Trial } from "../results/trial.ts";
-import type { Concealment, Mask } from "../secrets/mask.ts";
+import type { Mask } from "../secrets/mask.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import { Explainer } from "./_explain.ts";
 import { type Case, placeOf } from "./case.ts";

@@ -4,7 +4,6 @@ import { toJson } from "../../base/json/from_js.ts";
 import { valueAt } from "../../base/json/path.ts";
 import { someText } from "../../base/json/texts.ts";
 import type { Json } from "../../base/json/value.ts";
-import { NotLoaded } from "../../base/shape/lazy.ts";
 import {
   type Assertion,
   defineAssertion,
@@ -12,6 +11,7 @@ import {
   type Violation,
 } from "../assertions/assertion.ts";
 import { BUILT_IN } from "../assertions/built_in.ts";
+import { SCHEMA_COMPILER } from "../assertions/schema_config.ts";
 import { identity } from "../assertions/violation.ts";
 import { inputError } from "../results/diagnostic.ts";
 import { ROOTS, type Trial } from "../results/trial.ts";
@@ -47,6 +47,7 @@ function guarded(assertion: Assertion): Assertion {
   return {
     // Only its author knows whether an empty configuration means anything, or how two would merge.
     whole: true,
+    needs: [SCHEMA_COMPILER],
     ...assertion,
     compile(config, reading, resources, written) {
       reading.note({ kind: "plugin" });
@@ -62,7 +63,6 @@ function guarded(assertion: Assertion): Assertion {
             identities: identity(...pointedTo(violation, written, trial)),
           }));
       } catch (error) {
-        if (error instanceof NotLoaded) throw error;
         const reason = error instanceof Error ? error.message : String(error);
         reading.reject(`the check "${assertion.key}" refused its configuration: ${reason}`);
         return () => [{ message: reason }];
@@ -77,16 +77,12 @@ function checkedViolations(verdict: unknown): Violation[] {
   }
   return verdict.map((violation) => {
     const path = typeof violation.path === "string" ? violation.path.split(".") : violation.path;
-    const { code, unrecorded, undecidable } = violation;
+    const { code, undecidable } = violation;
     return toJson({
       ...violation,
       path,
-      code: typeof code === "string" && /^[a-z][a-z_]{0,39}$/.test(code)
-        ? code
-        : unrecorded
-        ? "not_recorded"
-        : "failed",
-      undecidable: Boolean(undecidable || unrecorded),
+      code: typeof code === "string" && /^[a-z][a-z_]{0,39}$/.test(code) ? code : "failed",
+      undecidable: Boolean(undecidable),
       // Only the engine may say that a violation is no failure.
       blocked: undefined,
       slip: undefined,

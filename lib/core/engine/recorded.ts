@@ -2,12 +2,17 @@
 
 import { wasThrown } from "../../base/json/from_js.ts";
 import { isObject, type Json, type JsonObject } from "../../base/json/value.ts";
+import { Lazy } from "../../base/lazy.ts";
 import { described, listOf, object, type ObjectOf, refine } from "../../base/shape/combinators.ts";
 import { amount, anything, boolean, name, text } from "../../base/shape/scalars.ts";
 import type { Shape } from "../../base/shape/shape.ts";
 import type { Envelope, Metrics, ToolCall } from "../results/trial.ts";
 import type { Transcript } from "../transcripts/read.ts";
-import { TRANSCRIPT_READERS } from "./lazy.ts";
+
+/** Load it before reading a trial that has a `transcript`. */
+export const TRANSCRIPT_READERS: Lazy<typeof import("../transcripts/read.ts")> = new Lazy(() =>
+  import("../transcripts/read.ts")
+);
 
 const metrics: Shape<Metrics> = {
   expects: "an object of numbers",

@@ -6,11 +6,10 @@ import { stringify } from "../../base/json/stringify.ts";
 import { field, isObject, type Json, type Pointer, typeOf } from "../../base/json/value.ts";
 import type { Mistake } from "../../base/shape/shape.ts";
 import type { Files, Violation } from "../assertions/assertion.ts";
-import { SCHEMA_KEYS } from "../assertions/schema_config.ts";
+import { SCHEMA_COMPILER, SCHEMA_KEYS } from "../assertions/schema_config.ts";
 import { slipAt } from "../assertions/violation.ts";
 import { formatPlace, InputError, inputError, type Place } from "../results/diagnostic.ts";
 import { standardValidator } from "./_standard_schema.ts";
-import { SCHEMA_COMPILER } from "./lazy.ts";
 import type * as Compiler from "../assertions/jsonschema/compile.ts";
 
 /** The files that a suite may name. Looking at one may throw an `InputError`. */
@@ -162,7 +161,7 @@ function unwrapped(value: Json, at: Pointer = []): [Json, Pointer] {
 }
 
 function violationOf(
-  fault: Compiler.SchemaFault,
+  fault: Compiler.SchemaViolation,
   file: string | undefined,
   within: Pointer,
 ): Violation {

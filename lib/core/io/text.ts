@@ -25,18 +25,18 @@ export function readText(file: string, pieces: Iterable<string> = readPieces(fil
   return text;
 }
 
-/** The lines of a file, in batches, without their endings, but for the carriage return of a CRLF. */
+/** The lines of a file, in batches, without their endings. */
 export function* readLines(
   file: string,
   pieces: Iterable<string> = readPieces(file),
 ): Generator<string[]> {
-  let unfinished = "";
+  let [unfinished, before] = ["", ""];
   let line = 1;
-  let ending: string | undefined;
   for (const piece of pieces) {
-    // Not a split at every ending: between line feeds, a carriage return is white space in JSON.
-    ending ??= !piece.includes("\n") && /\r./.test(piece) ? "\r" : "\n";
-    const lines = piece.split(ending);
+    // A CRLF may be split between two pieces.
+    const own = before.endsWith("\r") ? piece.replace(/^\n/, "") : piece;
+    const lines = own.replace(/\r\n?/g, "\n").split("\n");
+    before = piece || before;
     lines[0] = unfinished + lines[0];
     if (lines[0].length > MAX_DOCUMENT_LENGTH) throw tooLarge(file, line);
     unfinished = lines.pop()!;

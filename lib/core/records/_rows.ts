@@ -19,7 +19,7 @@ export interface Row {
   readonly badQuote?: number;
 }
 
-interface Step {
+interface ParsedRow {
   readonly data: [string[]];
   readonly errors: readonly { readonly index: number }[];
   readonly meta: { readonly cursor: number };
@@ -33,7 +33,7 @@ export function newlineOf(text: string): Dialect["newline"] {
 export function rowsIn(text: string, dialect: Dialect, line: number, isWhole: boolean): Row[] {
   const rows: Row[] = [];
   let start = 0;
-  const step = ({ data: [cells], errors, meta: { cursor } }: Step) => {
+  const step = ({ data: [cells], errors, meta: { cursor } }: ParsedRow) => {
     const written = text.slice(start, cursor);
     const last = cells[cells.length - 1];
     if (last.endsWith("\r") && written.endsWith(`${last}\n`)) {

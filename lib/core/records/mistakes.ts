@@ -1,10 +1,10 @@
 /** Gathers everything that is wrong with the input, to be reported in one go. */
 
+import type { Pointer } from "../../base/json/value.ts";
 import type { Mistake } from "../../base/shape/shape.ts";
 import { plural } from "../../base/text/wording.ts";
 import { type Diagnostic, InputError, type Place } from "../results/diagnostic.ts";
 import type { Redactor } from "../secrets/redactor.ts";
-import type { Source } from "./source.ts";
 
 /** A generated file may have the same mistake on a million lines. The rest are counted. */
 const MOST_SHOWN = 500;
@@ -14,6 +14,12 @@ export type Role = "cases" | "recordings";
 
 /** What kind of input a mistake is in. */
 export type InputKind = "suite" | Role;
+
+/** A value from a file, which can say where its parts were written. */
+export interface Located {
+  /** Where the value at `pointer`, or its key, begins; failing that, the nearest one above. */
+  place(pointer: Pointer, onKey?: boolean): Place;
+}
 
 export class Mistakes {
   count = 0;
@@ -25,7 +31,7 @@ export class Mistakes {
   }
 
   /** Adds what a `Reading` of `source` found. `where` follows each message: ` in case a`. */
-  addFrom(rule: InputKind, source: Source, found: readonly Mistake[], where = ""): void {
+  addFrom(rule: InputKind, source: Located, found: readonly Mistake[], where = ""): void {
     for (const { message, help, at, onKey } of found) {
       const place = this.count < MOST_SHOWN ? source.place(at, onKey) : undefined;
       this.add(rule, message + where, place, help);

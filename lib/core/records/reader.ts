@@ -2,17 +2,16 @@
 
 import { inline } from "../../base/json/stringify.ts";
 import { describeType, isList, isObject, type JsonObject } from "../../base/json/value.ts";
-import { withCode } from "../../base/shape/lazy.ts";
 import { Reading } from "../../base/shape/shape.ts";
 import { listed } from "../../base/text/wording.ts";
-import { isRecorded } from "../engine/recorded.ts";
+import { isRecorded, TRANSCRIPT_READERS } from "../engine/recorded.ts";
 import { displayName } from "../io/files.ts";
 import type { Place } from "../results/diagnostic.ts";
 import type { Problem } from "../results/report.ts";
 import { MapUse } from "./_map_use.ts";
 import type { Columns } from "./columns.ts";
-import { readRecords } from "./formats.ts";
-import { guessMap, mapFor, pointerInRecord, withoutAnswer } from "./map.ts";
+import { readRecords } from "./files.ts";
+import { guessMap, mapFor, pointerInRecord, type RecordMap, withoutAnswer } from "./map.ts";
 import type { Mistakes, Role } from "./mistakes.ts";
 import { ourKeys, recordShape, type TrialRecord } from "./record.ts";
 import type { Source } from "./source.ts";
@@ -56,8 +55,14 @@ export class RecordReader {
       try {
         for (const source of await readRecords(file, mistakes, this.#role, this.#columns)) {
           isEmpty = false;
-          const read = withCode(() => this.#read(source));
-          const record = read instanceof Promise ? await read : read;
+          if (!isObject(source.value)) {
+            this.#refuse(source);
+            continue;
+          }
+          const map = mapFor(source.value, this.#columns.map);
+          const keys = ourKeys(source.value, map);
+          if ("transcript" in keys && !TRANSCRIPT_READERS.isLoaded) await TRANSCRIPT_READERS.load();
+          const record = this.#read(source, keys, map);
           if (record) visit(record, source);
         }
       } catch (error) {
@@ -75,16 +80,14 @@ export class RecordReader {
     return this.#use.verify(this.#mistakes, placeInMap);
   }
 
-  #read(source: Source): TrialRecord | undefined {
-    const [raw, role] = [source.value, this.#role];
-    if (!isObject(raw)) {
-      const message = `a record must be an object, not ${describeType(raw)}`;
-      const help = 'write {"id": ..., "actual": ...}';
-      return void this.#mistakes.add(role, message, source.place([]), help);
-    }
-    const map = mapFor(raw, this.#columns.map);
+  #refuse(source: Source): void {
+    const message = `a record must be an object, not ${describeType(source.value)}`;
+    this.#mistakes.add(this.#role, message, source.place([]), 'write {"id": ..., "actual": ...}');
+  }
+
+  #read(source: Source, keys: JsonObject, map: RecordMap): TrialRecord | undefined {
+    const [raw, role] = [source.value as JsonObject, this.#role];
     const reading = new Reading();
-    const keys = ourKeys(raw, map);
     const record = reading.read(
       recordShape,
       role === "cases" ? withoutAnswer(keys, map) : keys,

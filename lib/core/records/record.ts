@@ -21,7 +21,7 @@ const mark = refine(anything, (value) => {
   return { input_hash, script_hash };
 });
 
-/** Our keys of a record. Reading it needs `withCode`. */
+/** Our keys of a record. */
 export const recordShape: Shape<Partial<TrialRecord>> = object({
   id: idShape,
   input: anything,

@@ -6,13 +6,12 @@ import type { Json, Pointer } from "../../base/json/value.ts";
 import { positionsIn } from "../../base/text/lines.ts";
 import type { Place } from "../results/diagnostic.ts";
 import type { Envelope } from "../results/trial.ts";
-import type { InputKind, Mistakes } from "./mistakes.ts";
+import type { InputKind, Located, Mistakes } from "./mistakes.ts";
 
 /** A value from a file. */
-export interface Source {
+export interface Source extends Located {
   readonly value: Json;
-  /** Where the value at `pointer`, or its key, begins; failing that, the nearest one above. */
-  place(pointer: Pointer, onKey?: boolean): Place;
+
   /** For the record that a cassette makes, what its conversation was sent with. */
   readonly envelopes?: readonly Envelope[];
 }

@@ -53,7 +53,7 @@ export interface Found {
   readonly unparsed?: Unparsed;
 }
 
-type Step = { readonly value: Json } | { readonly fault: string };
+type Taken = { readonly value: Json } | { readonly fault: string };
 
 /** It may throw `UndecidedPattern`. */
 export function findAnswer(written: Json, { extract, parse }: Finder): Found {
@@ -75,7 +75,7 @@ export function findAnswer(written: Json, { extract, parse }: Finder): Found {
   return { value, unparsed: { rule: "parse", code, message: parsed.fault } };
 }
 
-function extractFrom(written: Json, extract: NonNullable<Finder["extract"]>): Step {
+function extractFrom(written: Json, extract: NonNullable<Finder["extract"]>): Taken {
   if (typeof written !== "string") {
     const isAnswer = extract === "number"
       ? isNumber(written)
@@ -88,7 +88,7 @@ function extractFrom(written: Json, extract: NonNullable<Finder["extract"]>): St
   return value === undefined ? { fault: "holds no number" } : { value };
 }
 
-function matched(text: string, { pattern, pick = "only" }: ByPattern): Step {
+function matched(text: string, { pattern, pick = "only" }: ByPattern): Taken {
   const spans = pattern.spans(text);
   // `(.*)` also matches the nothing that follows its real match.
   const filled = spans.filter(({ start, end }) => end > start);
@@ -106,7 +106,7 @@ function matched(text: string, { pattern, pick = "only" }: ByPattern): Step {
     : { value };
 }
 
-function asJson(value: Json): Step {
+function asJson(value: Json): Taken {
   if (typeof value !== "string") return { value };
   try {
     return { value: parseEmbeddedJson(value) };
@@ -117,7 +117,7 @@ function asJson(value: Json): Step {
   }
 }
 
-function asNumber(written: Json): Step {
+function asNumber(written: Json): Taken {
   const value = typeof written === "string" ? numberOf(written) : written;
   return isNumber(value) ? { value } : { fault: "is not a number" };
 }

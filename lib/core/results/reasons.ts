@@ -12,7 +12,7 @@ const MOST_REASONS = 1000;
 const INDEX = /(?<=^|[^\\]\.)\d+(?=\.|$)/g;
 
 type Cause = Pick<Reason, "rule" | "code" | "path">;
-type Failure = Pick<CaseResult, "id" | "problems" | "unforgivable">;
+type FailedCase = Pick<CaseResult, "id" | "problems" | "unforgivable">;
 
 function keyOf({ rule, code, path = "" }: Cause): string {
   return `${rule}\n${code}\n${path}`;
@@ -47,12 +47,12 @@ interface Total extends Cause {
 export class Reasons {
   readonly #totals = new Map<string, Total>();
 
-  constructor(failures: Iterable<Failure> = []) {
+  constructor(failures: Iterable<FailedCase> = []) {
     for (const failure of failures) this.add(failure);
   }
 
   /** Counts a case that did not pass, once under each of its causes. */
-  add({ id, problems, unforgivable }: Failure): void {
+  add({ id, problems, unforgivable }: FailedCase): void {
     const own = new Set<Total>();
     for (const problem of faultsAmong(problems)) {
       for (const cause of causesOf(problem)) {

@@ -157,10 +157,7 @@ export const ROOTS: ReadonlyMap<string, (trial: Trial) => Json | undefined> = ne
   ["@earlier", (trial) => trial.scope?.earlier],
 ]);
 
-/**
- * A trial as a reference, or a check within another, sees it. An `@` name that it lacks is then never
- * read as a key of the output, by which a model could supply what it is compared with.
- */
+/** A trial as a check within another sees it. */
 export function scoped(trial: Trial): Trial {
   if (trial.scope) return trial;
   return { ...trial, scope: { output: trial.actual, pointer: [], work: { steps: 0 } } };

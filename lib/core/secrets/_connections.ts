@@ -1,8 +1,8 @@
 /** The passwords in URLs, and in the connection strings of ODBC, ADO.NET, JDBC and libpq. */
 
 import { isMadeOfWords, isStockPassword, isVariable } from "./_placeholders.ts";
-import type { Credential } from "./credentials.ts";
 import { LATER_RULES } from "./formats.ts";
+import type { Credential } from "./match.ts";
 
 /** A password, where it begins, and what it opens. */
 interface Login {

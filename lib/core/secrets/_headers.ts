@@ -7,7 +7,7 @@ import type { Span } from "../../base/text/span.ts";
 import { decodeBase64 } from "./_encodings.ts";
 import { ASSIGNS, HEADER_NAMES, LISTED_HEADER } from "./_labels.ts";
 import { isBlanked, isMadeOfWords, isStockPassword, isVariable } from "./_placeholders.ts";
-import type { Credential } from "./credentials.ts";
+import type { Credential } from "./match.ts";
 
 const NAMED = new RegExp(`(?:${HEADER_NAMES})$`, "i");
 const IN_TEXT = new RegExp(`(${HEADER_NAMES})(${ASSIGNS})`, "gi");

@@ -1,7 +1,7 @@
 /** Exact texts to hide. Finding them takes about as long for a million as for one. */
 
 import { withoutEscapes } from "./_encodings.ts";
-import type { Match } from "./credentials.ts";
+import type { Match } from "./match.ts";
 
 /** A shorter text would blot out parts of every word. */
 export const SHORTEST_KNOWN = 3;

@@ -3,7 +3,7 @@
 import type { Span } from "../../base/text/span.ts";
 import { ASSIGNS, SECRET_NAMES } from "./_labels.ts";
 import { isBlanked, isCounting, isPlaceholder, isVariable } from "./_placeholders.ts";
-import type { Credential } from "./credentials.ts";
+import type { Credential } from "./match.ts";
 
 export const NAMED_SECRET = "named-secret";
 

@@ -1,7 +1,7 @@
 /** Private keys, however their lines are quoted, escaped or indented. */
 
 import { isMadeOfWords } from "./_placeholders.ts";
-import type { Credential } from "./credentials.ts";
+import type { Credential } from "./match.ts";
 
 /** What the first line of every private key says. */
 export const KEY_LABEL = "PRIVATE KEY";

@@ -4,8 +4,8 @@ import type { Span } from "../../base/text/span.ts";
 import { afterEscape, decodeBase64 } from "./_encodings.ts";
 import { ASSIGNS, LABEL_REACH, textBefore } from "./_labels.ts";
 import { isCounting, isPlaceholder } from "./_placeholders.ts";
-import type { Credential } from "./credentials.ts";
 import { NAMED_FORMATS, TOKEN_FORMATS, type TokenFormat } from "./formats.ts";
+import type { Credential } from "./match.ts";
 
 interface Anchor {
   readonly text: string;

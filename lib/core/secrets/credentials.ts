@@ -3,7 +3,6 @@
  * It knows formats, not entropy, and its work is linear in the length of the text.
  */
 
-import type { Span } from "../../base/text/span.ts";
 import { findPasswords } from "./_connections.ts";
 import {
   decodeBase64Runs,
@@ -20,23 +19,9 @@ import { NAMED_SECRET, namedSecretAt } from "./_named_secrets.ts";
 import { findPrivateKeys, KEY_LABEL } from "./_private_keys.ts";
 import { alphabet, nextRun } from "./_runs.ts";
 import { findTokens } from "./_tokens.ts";
+import type { Credential, Match } from "./match.ts";
 
 export { MOST_LINES_APART };
-
-/** Where something sensitive stands in a text, and the rule that says so. */
-export interface Match extends Span {
-  readonly rule: string;
-}
-
-/** A match with what `scan` needs to tell one secret from another. Never print one. */
-export interface Credential extends Match {
-  /** The secret itself, the same however it was encoded or wrapped. */
-  readonly value: string;
-  /** For a password, whose it is: the user and the host. */
-  readonly account?: string;
-  /** Worth hiding, but too often harmless to report: a session token, a weak local password. */
-  readonly doubtful?: boolean;
-}
 
 // No token is shorter than an AWS key id, and ordinary text has few unbroken runs that long.
 const SHORTEST_TOKEN = 20;

@@ -3,28 +3,13 @@
 import { mapTexts, someText, visitTexts } from "../../base/json/texts.ts";
 import type { Json } from "../../base/json/value.ts";
 import { type Pattern, UndecidedPattern } from "../../base/regex/pattern.ts";
+import type { Concealment } from "../../base/shape/shape.ts";
 import { formsOf } from "../../base/text/forms.ts";
 import type { Span } from "../../base/text/span.ts";
 import { KnownTexts, SHORTEST_KNOWN } from "./_known.ts";
-import { findCredentials, type Match } from "./credentials.ts";
+import { findCredentials } from "./credentials.ts";
+import type { Match } from "./match.ts";
 import { type Finder, findInAnyForm, findInValue, findSensitive } from "./places.ts";
-
-/**
- * What to hide besides credentials, which are always hidden.
- * @internal
- */
-export interface Concealment {
-  /** Whatever these match. */
-  readonly patterns?: readonly Pattern[];
-  /** Personal data. */
-  readonly personal?: boolean;
-  /** Secrets known by their value, such as the key that a run was given. */
-  readonly secrets?: readonly string[];
-  /** What the patterns have matched elsewhere. */
-  readonly matched?: readonly string[];
-  /** Values from the suite, which a failure may show without the keys that give them away. */
-  readonly written?: readonly Json[];
-}
 
 // Past so many matches of a pattern in one text, the rest of the text is hidden unsearched.
 const MOST_MATCHES = 10_000;

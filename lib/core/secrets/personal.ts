@@ -11,7 +11,8 @@ import {
   OVERSIZED,
 } from "./_encodings.ts";
 import { type NumberLabel, saysNumberIs, textBefore } from "./_labels.ts";
-import { type Match, withoutOverlaps } from "./credentials.ts";
+import { withoutOverlaps } from "./credentials.ts";
+import type { Match } from "./match.ts";
 
 /** What is said of a number where it stands. */
 interface Setting {

@@ -10,7 +10,8 @@ import { isList, isNumber, isObject, type Json, type Pointer } from "../../base/
 import { formsOf, hasOtherForms } from "../../base/text/forms.ts";
 import { isTelling, LISTED_HEADER } from "./_labels.ts";
 import { KEY_LABEL } from "./_private_keys.ts";
-import { findCredentials, type Match, withoutOverlaps } from "./credentials.ts";
+import { findCredentials, withoutOverlaps } from "./credentials.ts";
+import type { Match } from "./match.ts";
 import { findPersonalData } from "./personal.ts";
 
 export { isTelling, LISTED_HEADER };

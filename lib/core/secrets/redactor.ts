@@ -5,11 +5,12 @@
 
 import { mapTexts } from "../../base/json/texts.ts";
 import type { Json } from "../../base/json/value.ts";
+import type { Concealment } from "../../base/shape/shape.ts";
 import { plainForm } from "../../base/text/forms.ts";
 import type { Span } from "../../base/text/span.ts";
 import { KnownTexts } from "./_known.ts";
 import { findCredentials } from "./credentials.ts";
-import { aroundPlaceholders, type Concealment, hide, Mask } from "./mask.ts";
+import { aroundPlaceholders, hide, Mask } from "./mask.ts";
 
 /** What people give a server that wants no key. Hiding these would blot ordinary words out. */
 const NO_KEY =

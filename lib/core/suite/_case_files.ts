@@ -3,17 +3,24 @@
 import type { Case } from "../engine/case.ts";
 import { statIfExists, STDIN } from "../io/files.ts";
 import { folderOf } from "../io/paths.ts";
-import { findRecordings } from "../records/formats.ts";
-import { Mistakes } from "../records/mistakes.ts";
+import { findRecordings } from "../records/files.ts";
+import { type Located, Mistakes } from "../records/mistakes.ts";
 import { RecordReader } from "../records/reader.ts";
 import type { Source } from "../records/source.ts";
 import { RepeatedIds } from "./_repeated_ids.ts";
+import type { CaseReader } from "./case_reader.ts";
 import type { CaseFiles } from "./format.ts";
-import type { SuiteFile } from "./suite.ts";
+
+/** The suite that names the files. */
+interface Owner extends Located {
+  readonly file: string;
+  readonly reader: CaseReader;
+  readonly caseFiles: readonly string[];
+}
 
 /** Cases may be read more than once, which a pipe cannot be. `given` globs replace the suite's. */
 export function findCaseFiles(
-  suite: SuiteFile,
+  suite: Owner,
   { files }: CaseFiles,
   mistakes: Mistakes,
   given?: readonly string[],
@@ -27,7 +34,7 @@ export function findCaseFiles(
 }
 
 export async function forEachRow(
-  suite: SuiteFile,
+  suite: Owner,
   columns: CaseFiles,
   mistakes: Mistakes,
   visit: (subject: Case, row: Source) => void,

@@ -1,15 +1,17 @@
 /** Turns written cases into compiled ones, under a suite's defaults. */
 
-import { field, isObject } from "../../base/json/value.ts";
+import { field, isList, isObject, type Json } from "../../base/json/value.ts";
+import type { Lazy } from "../../base/lazy.ts";
 import { Reading } from "../../base/shape/shape.ts";
 import { suggest } from "../../base/text/spelling.ts";
 import type { Assertion } from "../assertions/assertion.ts";
 import type { Check } from "../assertions/check.ts";
+import { unloadedFinder } from "../assertions/compile.ts";
 import type { Case } from "../engine/case.ts";
 import { type Contract, inherit } from "../engine/contract.ts";
 import { harnessChecks } from "../engine/harness.ts";
 import { PREAMBLE } from "../engine/preamble.ts";
-import { isRecorded } from "../engine/recorded.ts";
+import { isRecorded, TRANSCRIPT_READERS } from "../engine/recorded.ts";
 import type { Schemas } from "../engine/schemas.ts";
 import type { Mistakes } from "../records/mistakes.ts";
 import type { TrialRecord } from "../records/record.ts";
@@ -26,10 +28,10 @@ import {
 
 const NONE: readonly never[] = [];
 
-/** Its reading methods must be called within `withCode`. */
 export class CaseReader {
   readonly shapes: CaseShapes;
   readonly #header: Header;
+  readonly #unloadedByChecks: (contract: Json) => Lazy<unknown>[];
   /** Some score has a minimum, or has a mistake and so may have been meant to. */
   readonly #isScored: boolean;
   readonly #preamble: readonly Check[];
@@ -43,10 +45,21 @@ export class CaseReader {
 
   constructor(header: Header, assertions: readonly Assertion[], schemas: Schemas) {
     this.#header = header;
+    this.#unloadedByChecks = unloadedFinder(assertions);
     this.#preamble = header.harness ? harnessChecks(header.harness) : PREAMBLE;
     this.#isScored = "scores" in header &&
       (header.scores?.some(({ minimums }) => minimums.length > 0) ?? true);
     this.shapes = caseShapes(assertions, schemas);
+  }
+
+  /** The code that must be loaded before a case, or the defaults, can be read. */
+  unloadedFor(written: Json): Lazy<unknown>[] {
+    if (!isObject(written)) return [];
+    const { assert = null, warn = null, trials } = written;
+    const parts = this.#unloadedByChecks([assert, warn]);
+    const hasTranscript = "transcript" in written ||
+      (isList(trials) && trials.some((trial) => field(trial, "transcript") !== undefined));
+    return hasTranscript && !TRANSCRIPT_READERS.isLoaded ? [...parts, TRANSCRIPT_READERS] : parts;
   }
 
   readDefaults(source: Source, mistakes: Mistakes): void {

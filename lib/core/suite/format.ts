@@ -22,7 +22,8 @@ import {
 } from "../../base/shape/scalars.ts";
 import type { Infer, Shape } from "../../base/shape/shape.ts";
 import type { Assertion, Files } from "../assertions/assertion.ts";
-import { type Check, checksShape } from "../assertions/check.ts";
+import type { Check } from "../assertions/check.ts";
+import { checksShape } from "../assertions/compile.ts";
 import { schemaOrFile } from "../assertions/schema_config.ts";
 import { limitsShape } from "../engine/budgets.ts";
 import type { Script } from "../engine/case.ts";
@@ -35,7 +36,7 @@ import { idShape } from "../records/record.ts";
 import { type Finder, FINDER_FIELDS } from "../results/answer.ts";
 import type { Severity } from "../results/diagnostic.ts";
 import { SCRIPT_FIELDS, TOOL_RESULTS } from "./_script.ts";
-import { mutationShape } from "./accepted.ts";
+import { mutationShape } from "./mutation.ts";
 import { targetShape } from "./target.ts";
 
 /** The version of the suite format. A suite need not state it. */

@@ -8,7 +8,7 @@ import {
   type Json,
   type Pointer,
 } from "../../base/json/value.ts";
-import { withCode } from "../../base/shape/lazy.ts";
+import { loadAll } from "../../base/lazy.ts";
 import { Reading } from "../../base/shape/shape.ts";
 import type { Assertion } from "../assertions/assertion.ts";
 import type { Limits } from "../engine/budgets.ts";
@@ -90,7 +90,8 @@ export class SuiteFile implements JudgedSuite {
     const { defaults } = suite.header;
     if (defaults !== undefined) {
       const source = partOf(document, ["defaults"], defaults);
-      await withCode(() => suite.reader.readDefaults(source, mistakes));
+      await loadAll(suite.reader.unloadedFor(defaults));
+      suite.reader.readDefaults(source, mistakes);
     }
     return suite;
   }
@@ -136,8 +137,9 @@ export class SuiteFile implements JudgedSuite {
     if (namesFiles(cases)) return await forEachRow(this, cases, mistakes, visit);
     const ids = new RepeatedIds();
     for (const source of this.#writtenCases(mistakes)) {
-      const read = withCode(() => this.reader.read(source, mistakes));
-      const subject = read instanceof Promise ? await read : read;
+      const unloaded = this.reader.unloadedFor(source.value);
+      if (unloaded.length > 0) await loadAll(unloaded);
+      const subject = this.reader.read(source, mistakes);
       if (!subject) continue;
       ids.add(subject.id);
       visit(subject);

@@ -3,7 +3,7 @@
 import type { Case } from "../engine/case.ts";
 import { makeTrial } from "../engine/trial.ts";
 import { folderOf } from "../io/paths.ts";
-import { findRecordings } from "../records/formats.ts";
+import { findRecordings } from "../records/files.ts";
 import type { Mistakes } from "../records/mistakes.ts";
 import { RecordReader } from "../records/reader.ts";
 import type { Source } from "../records/source.ts";

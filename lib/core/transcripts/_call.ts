@@ -20,17 +20,17 @@ export interface Call extends Identity, Arguments {
   /** The recording marks it as one that could not be run. */
   readonly invalid?: boolean;
   /** Set when the call carries its own outcome. */
-  readonly outcome?: Outcome;
+  readonly outcome?: CallResult;
 }
 
 /** How a call ended. */
-export interface Outcome {
+export interface CallResult {
   readonly result?: Json;
   readonly failed?: boolean;
 }
 
 /** A result, and what it says about its call. */
-export interface Answer extends Identity, Arguments, Outcome {}
+export interface Answer extends Identity, Arguments, CallResult {}
 
 /** Arguments saved as a value or as JSON text. None at all, or blank text, is `{}`. */
 export function argumentsOf({ value = {} }: Node): Arguments {

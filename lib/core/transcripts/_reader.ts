@@ -17,7 +17,7 @@ export interface Reader {
  * Knows a format in which entries depend on each other, and so reads them all at once: the lines
  * of a log, or one document as a list of one.
  */
-export interface Format {
+export interface TranscriptFormat {
   /** Whether this entry shows that the transcript is of this format. Not every entry need do so. */
   recognises(entry: Node): boolean;
   read(entries: readonly Node[], conversation: Conversation): void;

@@ -6,7 +6,7 @@ import { Conversation } from "./_conversation.ts";
 import { readEntries, readEntry, readerOf } from "./_entries.ts";
 import { hasKnownRole } from "./_message.ts";
 import { Node } from "./_node.ts";
-import type { Format } from "./_reader.ts";
+import type { TranscriptFormat } from "./_reader.ts";
 import { readTurns } from "./_turns.ts";
 import { KNOWN_SHAPES } from "./_unread.ts";
 import { atif } from "./coding_agents/atif.ts";
@@ -27,10 +27,17 @@ import { type Transcript, TranscriptError, TURNS } from "./transcript.ts";
 export { type Transcript, TranscriptError };
 
 /** Formats in which one conversation takes many entries, often a line each. */
-const LOGS: readonly Format[] = [otlp, claudeCode, codexExec, codexRollout, adk, pydanticAi];
+const LOGS: readonly TranscriptFormat[] = [
+  otlp,
+  claudeCode,
+  codexExec,
+  codexRollout,
+  adk,
+  pydanticAi,
+];
 
 /** One of these reads the whole transcript. What none recognises is messages and bodies. */
-const FORMATS: readonly Format[] = [...LOGS, atif, inspect, tau2];
+const FORMATS: readonly TranscriptFormat[] = [...LOGS, atif, inspect, tau2];
 
 /**
  * Reads messages, response bodies, a stream, an agent's log or a trace. Throws a
@@ -87,7 +94,7 @@ export function isLog(lines: readonly Json[]): boolean {
 }
 
 /** A log may open with lines that say nothing of its format, but never with a bare message. */
-function formatOf(entries: readonly Node[]): Format | undefined {
+function formatOf(entries: readonly Node[]): TranscriptFormat | undefined {
   if (entries[0]?.has("role")) return undefined;
   return FORMATS.find((format) => entries.some((entry) => format.recognises(entry)));
 }

@@ -2,7 +2,7 @@
 
 import { commandWords, shellWord } from "../../base/text/shell.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
-import type { ApproveOptions } from "./approve.ts";
+import type { ApproveOptions } from "./options.ts";
 
 /** `plugins` are the files that the options' `assertions` came from. */
 export function approveCommand(

@@ -10,7 +10,7 @@ import type { Redactor } from "../../core/secrets/redactor.ts";
 import type { Observer } from "../../core/suite/check.ts";
 import { SuiteFile } from "../../core/suite/suite.ts";
 import { fileOf, takeSnapshots } from "./_snapshots.ts";
-import type { CompareOptions } from "./compare.ts";
+import type { CompareOptions } from "./options.ts";
 import type { Sides } from "./results.ts";
 import { answered, type Snapshot, standing } from "./snapshot.ts";
 

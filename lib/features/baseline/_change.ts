@@ -6,12 +6,12 @@ import type { CaseChange, Change, FailedCheck, Standing } from "./results.ts";
 import {
   answered,
   ERROR_RULES,
-  type Failure,
   isOfEngine,
   knownFailure,
   passRate,
   type Snapshot,
   standing,
+  type StoredViolation,
 } from "./snapshot.ts";
 
 const SUBJECT_WIDTH = 100;
@@ -96,7 +96,10 @@ function errorRate({ trials, trials_errored }: Standing): number {
   return trials_errored / (trials || 1);
 }
 
-function difference(failures: readonly Failure[], others: readonly Failure[]): Failure[] {
+function difference(
+  failures: readonly StoredViolation[],
+  others: readonly StoredViolation[],
+): StoredViolation[] {
   const keys = new Set(others.map(({ key }) => key));
   return failures.filter(({ key }) => !keys.has(key));
 }
@@ -109,7 +112,10 @@ function leaksMore(before: Snapshot, after: Snapshot): boolean {
   );
 }
 
-function describe({ rule, subject = [] }: Failure, remask: (text: string) => string): FailedCheck {
+function describe(
+  { rule, subject = [] }: StoredViolation,
+  remask: (text: string) => string,
+): FailedCheck {
   const [first, ...rest] = subject.map((part) => truncate(remask(part), SUBJECT_WIDTH));
   if (first === undefined) return { rule };
   return { rule, subject: rest.length > 0 ? `${first} (${rest.join(", ")})` : first };

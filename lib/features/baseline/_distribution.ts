@@ -7,7 +7,7 @@ export interface Distribution {
 }
 
 /** A value and its chance. */
-export type Outcome = readonly [value: number, chance: number];
+export type Possibility = readonly [value: number, chance: number];
 
 /** About the least that a double can hold. */
 const LEAST_CHANCE = 1e-300;
@@ -49,12 +49,12 @@ export function hypergeometric(total: number, marked: number, drawn: number): Di
   );
 }
 
-export function outcomesOf({ first, chances }: Distribution): Outcome[] {
+export function outcomesOf({ first, chances }: Distribution): Possibility[] {
   return Array.from(chances, (chance, index) => [first + index, chance]);
 }
 
 /** The values must not fall from one outcome to the next. They may repeat, and leave gaps. */
-export function fromOutcomes(outcomes: readonly Outcome[]): Distribution {
+export function fromOutcomes(outcomes: readonly Possibility[]): Distribution {
   const [first, last] = [outcomes[0][0], outcomes.at(-1)![0]];
   const chances = new Float64Array(last - first + 1);
   for (const [value, chance] of outcomes) chances[value - first] += chance;

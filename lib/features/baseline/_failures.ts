@@ -5,10 +5,10 @@ import type { IdentityPart } from "../../core/assertions/assertion.ts";
 import { isSecurity } from "../../core/assertions/check.ts";
 import type { Finding } from "../../core/engine/judge.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
-import { type Failure, failureKey } from "./snapshot.ts";
+import { failureKey, type StoredViolation } from "./snapshot.ts";
 
 /** The failures behind one finding of one trial. */
-export function failuresOf({ check, violation }: Finding, mask: Mask): Failure[] {
+export function failuresOf({ check, violation }: Finding, mask: Mask): StoredViolation[] {
   // A rule may have the name of a check.
   const kind = check.source?.assertion.named ? [{ key: check.source.assertion.key }] : [];
   return (violation.identities ?? [[]]).map((parts) =>
@@ -21,7 +21,7 @@ export function failuresOf({ check, violation }: Finding, mask: Mask): Failure[]
 }
 
 /** The failure of a case that has no trials. */
-export const NO_RECORDING: Failure = { ...failure("recording", []), trials: 0 };
+export const NO_RECORDING: StoredViolation = { ...failure("recording", []), trials: 0 };
 
 interface Part {
   readonly key: Json;
@@ -36,7 +36,7 @@ function masked(part: IdentityPart, mask: Mask): Part {
   return { key: place, label: place };
 }
 
-function failure(rule: string, parts: readonly Part[], security?: boolean): Failure {
+function failure(rule: string, parts: readonly Part[], security?: boolean): StoredViolation {
   const subject = parts.flatMap(({ label }) => label ?? []);
   return {
     rule,

@@ -28,10 +28,10 @@ import type { Baseline } from "./file.ts";
 import {
   byText,
   ERROR_RULES,
-  type Failure,
   isOfEngine,
   type Output,
   type Snapshot,
+  type StoredViolation,
 } from "./snapshot.ts";
 
 /** Watches snapshots being taken. */
@@ -113,7 +113,7 @@ class PendingSnapshot {
   readonly #redactor: Redactor;
   readonly #strict: boolean;
   readonly #samples: Metrics[] = [];
-  #failures?: Map<string, Failure>;
+  #failures?: Map<string, StoredViolation>;
   readonly #outputs?: Output[];
   readonly #marks: readonly (readonly [Score, Mark[]])[];
 
@@ -155,7 +155,7 @@ class PendingSnapshot {
     }
   }
 
-  #count(failure: Failure): void {
+  #count(failure: StoredViolation): void {
     const known = (this.#failures ??= new Map()).get(failure.key);
     // Trials may mask the same subject differently, and their order must not decide.
     const kept = known && byText(title(known), title(failure)) < 0 ? known : failure;
@@ -183,7 +183,7 @@ class PendingSnapshot {
   }
 }
 
-function title({ rule, subject = [], key }: Failure): string {
+function title({ rule, subject = [], key }: StoredViolation): string {
   return [rule, ...subject, key].join("\0");
 }
 

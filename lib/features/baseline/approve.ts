@@ -3,22 +3,15 @@
 import { stampOf, statIfExists } from "../../core/io/files.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import { isFailing } from "../../core/results/report.ts";
-import type { CheckOptions, Observer } from "../../core/suite/check.ts";
+import type { Observer } from "../../core/suite/check.ts";
 import { isFiltered } from "../../core/suite/selection.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
 import { baselineRedactor, withoutLeaks } from "./_masking.ts";
 import { fileOf, takeSnapshots } from "./_snapshots.ts";
 import { baselineFile, CaseEncoder, lacksOutputs, readBaseline, writeBaseline } from "./file.ts";
+import type { ApproveOptions } from "./options.ts";
 import type { Approval } from "./results.ts";
 import { knownFailure, type Snapshot } from "./snapshot.ts";
-
-/** How to approve. With `cases` or `tags`, the baseline's other cases are kept as they are. */
-export interface ApproveOptions extends CheckOptions {
-  /** The baseline's file; by default `x.baseline.json` beside `x.suite.json`. */
-  readonly baseline?: string;
-  /** `false` keeps only verdicts and metrics. */
-  readonly outputs?: boolean;
-}
 
 /** Checks a suite and writes its baseline. Throws an `InputError`, and writes nothing, if it cannot. */
 export async function approveSuite(

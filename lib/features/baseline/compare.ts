@@ -5,7 +5,7 @@ import { inputError } from "../../core/results/diagnostic.ts";
 import { Reasons } from "../../core/results/reasons.ts";
 import { isFailing } from "../../core/results/report.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
-import type { CheckOptions, Observer } from "../../core/suite/check.ts";
+import type { Observer } from "../../core/suite/check.ts";
 import { isFiltered } from "../../core/suite/selection.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
 import { approveCommand } from "./_approve_command.ts";
@@ -16,6 +16,7 @@ import { baselineRedactor } from "./_masking.ts";
 import { fileOf, takeSnapshots } from "./_snapshots.ts";
 import { pairOf, Sorter } from "./_sorter.ts";
 import { type Baseline, baselineFile, lacksOutputs, readBaseline } from "./file.ts";
+import type { CompareOptions } from "./options.ts";
 import {
   type CaseChange,
   type Change,
@@ -25,24 +26,6 @@ import {
 } from "./results.ts";
 import { caseTest, differenceTest, suiteTest } from "./significance.ts";
 import { byText } from "./snapshot.ts";
-
-/** How to compare. With `cases` or `tags`, the baseline's other cases are left out. */
-export interface CompareOptions extends CheckOptions {
-  /** The baseline's file; by default `x.baseline.json` beside `x.suite.json`. */
-  readonly baseline?: string;
-  /** Files or globs of recordings that are the other side, in place of a baseline. */
-  readonly base?: readonly string[];
-  /** Every change fails the comparison, not only those for the worse. */
-  readonly failOnChange?: boolean;
-  /** Paths into the output, or into `@calls`, whose differences do not count as changes. */
-  readonly ignore?: readonly string[];
-  /** The most that the mean cost may rise, in percent. */
-  readonly maxCostIncrease?: number;
-  /** The most that the mean latency may rise, in percent. */
-  readonly maxLatencyIncrease?: number;
-  /** Regressions fail only if chance explains them with at most this p-value, such as 0.05. */
-  readonly significance?: number;
-}
 
 /** Throws an `InputError` if no verdict can be reached. `plugins` go into the approve command. */
 export async function compareSuite(

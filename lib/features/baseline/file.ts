@@ -21,7 +21,7 @@ import type { Metrics } from "../../core/results/trial.ts";
 import { suiteNameOf } from "../../core/suite/files.ts";
 import { byText, type Snapshot } from "./snapshot.ts";
 
-/** Version 2 adds `scores`. A baseline without any is written as version 1, which more releases read. */
+/** Version 2 adds `scores`. */
 const VERSION = 2;
 
 /** A baseline as it was read. */
@@ -175,8 +175,7 @@ export async function writeBaseline(
   stamp: string,
   encoder: CaseEncoder,
 ): Promise<boolean> {
-  const version = cases.some(({ scores }) => scores) ? VERSION : 1;
-  let text = `{\n  "agentproof": "baseline",\n  "version": ${version},\n`;
+  let text = `{\n  "agentproof": "baseline",\n  "version": ${VERSION},\n`;
   text += `  "suite": ${printable(inline(suite))},\n  "cases": `;
   const sorted = cases.toSorted((a, b) => byText(a.id, b.id));
   for (const piece of jsonList(sorted, "  ", (each) => encoder.textOf(each))) {

@@ -9,8 +9,8 @@ import {
   fromOutcomes,
   heads,
   hypergeometric,
-  type Outcome,
   outcomesOf,
+  type Possibility,
 } from "./_distribution.ts";
 import type { Chance, Significance } from "./results.ts";
 import type { PassCount } from "./snapshot.ts";
@@ -79,7 +79,7 @@ interface Luck {
    * The other cases, in groups that are alike. Their sides cannot be swapped: against four trials of
    * a hard case, a single one usually looks a little worse and now and then far better.
    */
-  readonly uneven: readonly { readonly cases: number; readonly rises: readonly Outcome[] }[];
+  readonly uneven: readonly { readonly cases: number; readonly rises: readonly Possibility[] }[];
 }
 
 /** Both lists are sorted, so that the order of the cases cannot touch even the last digit. */
@@ -110,10 +110,10 @@ function passesToday([before, after]: Pair): Distribution {
 }
 
 /** The changes that dealing a case's trials at random would give, provided that it moves. */
-function possibleRises(pair: Pair): Outcome[] {
+function possibleRises(pair: Pair): Possibility[] {
   const [before, after] = pair;
   const passes = before.trials_passed + after.trials_passed;
-  const rises = outcomesOf(passesToday(pair)).map(([today, chance]): Outcome => [
+  const rises = outcomesOf(passesToday(pair)).map(([today, chance]): Possibility => [
     riseOf([
       { trials: before.trials, trials_passed: passes - today },
       { trials: after.trials, trials_passed: today },

@@ -9,7 +9,7 @@ import type { Metrics } from "../../core/results/trial.ts";
 import type { KnownFailure, Standing } from "./results.ts";
 
 /** One thing that the contract asks for, and how often the case did not deliver it. */
-export type Failure = {
+export type StoredViolation = {
   readonly rule: string;
   /** Which path, text or tool, for people to read. */
   readonly subject?: readonly string[];
@@ -26,7 +26,7 @@ export function failureKey(rule: string, parts: readonly Json[] = []): string {
 }
 
 /** Whether a failure is of one of the engine's own `rules`, and not of a suite's with that name. */
-export function isOfEngine({ rule, key }: Failure, rules: ReadonlySet<string>): boolean {
+export function isOfEngine({ rule, key }: StoredViolation, rules: ReadonlySet<string>): boolean {
   return rules.has(rule) && key === failureKey(rule);
 }
 
@@ -55,7 +55,7 @@ export type Scored = {
 export interface Snapshot extends Omit<Standing, "trials_errored"> {
   readonly id: string;
   readonly tags: readonly string[];
-  readonly failed_checks: readonly Failure[];
+  readonly failed_checks: readonly StoredViolation[];
   /** The mean of each metric that every trial recorded. */
   readonly metrics: Metrics;
   /** Absent if the suite has no scores. */

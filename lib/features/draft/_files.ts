@@ -5,7 +5,7 @@ import { realPath, statIfExists, STDIN } from "../../core/io/files.ts";
 import { expandGlob, globMatcher, isGlob } from "../../core/io/glob.ts";
 import { refuseOverwrite } from "../../core/io/overwrite.ts";
 import { baseName, fileUrl, folderOf, joinPath, pathOfUrl } from "../../core/io/paths.ts";
-import { findRecordings } from "../../core/records/formats.ts";
+import { findRecordings } from "../../core/records/files.ts";
 import { Mistakes } from "../../core/records/mistakes.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import { isSensitive } from "../survey/copying.ts";

@@ -5,7 +5,9 @@ import { formatPointer } from "../../base/json/path.ts";
 import { field, type JsonObject } from "../../base/json/value.ts";
 import { keyNamed } from "../../core/records/map.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
-import type { WrittenMap } from "./_map.ts";
+
+/** A `map` as a suite writes it. */
+export type WrittenMap = Readonly<Record<string, string>>;
 
 function names(list: string): string[] {
   return list.split(/\s+/);

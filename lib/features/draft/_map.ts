@@ -5,7 +5,8 @@ import { formatPointer, valueAt } from "../../base/json/path.ts";
 import { field, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import { Reading } from "../../base/shape/shape.ts";
 import { SeparateAnswers } from "../../core/records/conversations.ts";
-import { formatOf, readRecords } from "../../core/records/formats.ts";
+import { readRecords } from "../../core/records/files.ts";
+import { formatOf } from "../../core/records/formats.ts";
 import { guessMap, mapFor, type RecordMap, recordMap } from "../../core/records/map.ts";
 import { Mistakes } from "../../core/records/mistakes.ts";
 import { idShape } from "../../core/records/record.ts";
@@ -13,11 +14,8 @@ import type { Source } from "../../core/records/source.ts";
 import { InputError, inputError } from "../../core/results/diagnostic.ts";
 import { readTranscript, TranscriptError } from "../../core/transcripts/read.ts";
 import { isName } from "../survey/copying.ts";
-import { guessGold } from "./_gold.ts";
+import { guessGold, type WrittenMap } from "./_gold.ts";
 import { refuseAsOutput, refuseFragments } from "./_unread.ts";
-
-/** A `map` as a suite writes it. */
-export type WrittenMap = Readonly<Record<string, string>>;
 
 const SAMPLE_SIZE = 500;
 

@@ -64,7 +64,7 @@ export async function checkDraft(
 }
 
 /** What a draft found wrong with the recordings that it came from. The counts are of trials. */
-export class Faults {
+export class Shortfalls {
   errored = 0;
   readonly leaks = { no_secrets: 0, no_pii: 0 };
   /** Where a guard had nothing that it could search, such as arguments that are not JSON. */

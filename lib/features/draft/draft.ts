@@ -16,7 +16,7 @@ import { conductOf } from "./_conduct.ts";
 import { locate } from "./_files.ts";
 import { mapOf } from "./_map.ts";
 import { Terms } from "./_terms.ts";
-import { checkDraft, Faults, openDraft, readTrials } from "./_trial_run.ts";
+import { checkDraft, openDraft, readTrials, Shortfalls } from "./_trial_run.ts";
 import type { Evidence } from "./evidence.ts";
 import { layOut } from "./layout.ts";
 
@@ -93,7 +93,7 @@ export async function draftFrom(paths: readonly string[], options: DraftOptions)
       ...Object.keys(budgets).length > 0 && { budgets },
       ...scores && { scores },
     };
-    const faults = new Faults(Object.keys(comparison?.check ?? {}));
+    const faults = new Shortfalls(Object.keys(comparison?.check ?? {}));
     const report = await checkDraft(suite, file, files, (result) => faults.add(result));
     return { suite, guards, faults, report };
   };
@@ -147,7 +147,7 @@ async function scoreOf(
 function explainTheRest(
   evidence: Evidence,
   { summary, suites }: Report,
-  { leaks, unsearched }: Faults,
+  { leaks, unsearched }: Shortfalls,
   comparison?: AnswerCheck,
 ): void {
   const trials = plural(summary.trials, "trial");
@@ -184,7 +184,7 @@ interface Guards {
  * Personal data may be the very thing that a workflow extracts, so a guard that meets some only
  * warns, and still fails the fields that had none. A credential is never let through.
  */
-function guardsAfter(faults: Faults, terms: Terms, survey: Survey): Guards | undefined {
+function guardsAfter(faults: Shortfalls, terms: Terms, survey: Survey): Guards | undefined {
   const assert: Record<string, Json> = {};
   const warn: Record<string, Json> = {};
   if (faults.leaks.no_secrets > 0 || faults.unsearched.no_secrets === 0) assert.no_secrets = true;
@@ -202,7 +202,7 @@ function guardsAfter(faults: Faults, terms: Terms, survey: Survey): Guards | und
   return Object.keys(warn).length > 0 ? { assert, warn } : undefined;
 }
 
-function explain({ errored, leaks, unsearched }: Faults): Diagnostic[] {
+function explain({ errored, leaks, unsearched }: Shortfalls): Diagnostic[] {
   const trials = (count: number) => plural(count, "trial");
   const all: (Diagnostic | false)[] = [
     leaks.no_secrets > 0 && {

@@ -3,7 +3,7 @@
 import { type RetryAdvice, retryAfterMs } from "../../core/io/retry.ts";
 
 /** Why a request was not accepted. */
-export interface Failure extends RetryAdvice {
+export interface Undelivered extends RetryAdvice {
   readonly reason: string;
   /** It is this message that was refused, and the next may be taken. */
   readonly ofMessage?: boolean;
@@ -17,7 +17,7 @@ export async function post(
   request: { readonly headers: Record<string, string>; readonly body: string },
   timeoutMs: number,
   signal?: AbortSignal,
-): Promise<Failure | undefined> {
+): Promise<Undelivered | undefined> {
   const attempt = new AbortController();
   const abort = () => attempt.abort();
   const timer = setTimeout(abort, timeoutMs);
@@ -44,7 +44,7 @@ export async function post(
   }
 }
 
-function refusal({ status, headers }: Response): Failure {
+function refusal({ status, headers }: Response): Undelivered {
   if (status < 400) {
     return { reason: "it answered with a redirect, which is not followed", transient: false };
   }

@@ -10,7 +10,7 @@ import { positionsIn } from "../../base/text/lines.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 
 /** A kind of file. */
-export interface Format<T> {
+export interface StoredFormat<T> {
   /** What messages call one: `run log`. */
   readonly noun: string;
   readonly version: number;
@@ -52,12 +52,16 @@ export const moment: Shape<string> = {
   },
 };
 
-export function encode({ version }: Format<unknown>, fields: object): string {
+export function encode({ version }: StoredFormat<unknown>, fields: object): string {
   return `${stringify({ version, ...fields } as Writable, 2)}\n`;
 }
 
 /** Throws an `InputError` that names `file` and its first fault. */
-export function decode<T>({ noun, version, shape }: Format<T>, content: string, file: string): T {
+export function decode<T>(
+  { noun, version, shape }: StoredFormat<T>,
+  content: string,
+  file: string,
+): T {
   const refusal = (reason: string, position = {}, help = "restore the file, or remove it") =>
     inputError("journal", `not a readable ${noun}: ${reason}`, {
       place: { file, ...position },

@@ -1,10 +1,24 @@
 /** A reviewer's decision, as it is stored. Fields may be added, but never changed. */
 
+import type { Json } from "../../base/json/value.ts";
 import { listOf } from "../../base/shape/combinators.ts";
 import { anything, name, text, word } from "../../base/shape/scalars.ts";
-import type { Decision } from "../review/results.ts";
-import { decode, encode, type Format, moment, openObject } from "./_stored.ts";
+import { decode, encode, moment, openObject, type StoredFormat } from "./_stored.ts";
 import type { ReviewTotals } from "./results.ts";
+
+/** What a reviewer made of an item. */
+export interface Decision {
+  /** The verdict. */
+  readonly state: "approved" | "rejected";
+  /** Who decided. */
+  readonly reviewer: string;
+  /** When, in ISO 8601 and UTC. */
+  readonly decided_at: string;
+  /** Why, in the reviewer's words. */
+  readonly note?: string;
+  /** The output that the agent should have given. */
+  readonly corrected?: Json;
+}
 
 export interface StoredDecision extends Decision {
   readonly decision_id: string;
@@ -16,7 +30,7 @@ export interface StoredDecision extends Decision {
   readonly replaces: readonly string[];
 }
 
-const DECISION: Format<StoredDecision> = {
+const DECISION: StoredFormat<StoredDecision> = {
   noun: "decision",
   version: 1,
   shape: openObject({

@@ -6,7 +6,7 @@ import { amount, anything, boolean, count, name, text, word } from "../../base/s
 import type { Validation } from "../../core/results/report.ts";
 import type { Message, Metrics, Stop, ToolCall } from "../../core/results/trial.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
-import { decode, encode, type Format, moment, openObject } from "./_stored.ts";
+import { decode, encode, moment, openObject, type StoredFormat } from "./_stored.ts";
 
 /** One task sent to an agent: what came back, the verdict, and whether a human is to see it. */
 export interface RunLog {
@@ -103,7 +103,7 @@ const fields = openObject({
   "validations",
 ]);
 
-const RUN_LOG: Format<RunLog> = {
+const RUN_LOG: StoredFormat<RunLog> = {
   noun: "run log",
   version: 1,
   shape: refine(fields, (log) => ({ suite: "", trial: 1, input: null, actual: null, ...log })),

@@ -14,7 +14,7 @@ import { writeAtomically } from "../../core/io/write.ts";
 import { type Diagnostic, inputError } from "../../core/results/diagnostic.ts";
 import { VERSION } from "../../version.ts";
 import { jsonFilesIn, readStored } from "./_folder.ts";
-import { type Failure, post } from "./_post.ts";
+import { post, type Undelivered } from "./_post.ts";
 import { signedHeaders, signingKeys } from "./_signature.ts";
 import { itemId } from "./item_id.ts";
 import type { Journal } from "./journal.ts";
@@ -56,7 +56,7 @@ export class Webhook {
   #keys: readonly Uint8Array[];
   #sending = Promise.resolve();
   #sent = 0;
-  #failure?: Failure;
+  #failure?: Undelivered;
 
   /** Throws an `InputError` for a bad URL or secret. It sends nothing yet. */
   constructor(url: string, journal: Journal, options: WebhookOptions = {}) {
@@ -128,7 +128,7 @@ export class Webhook {
     removeFile(file);
   }
 
-  async #deliver(id: string, body: string): Promise<Failure | undefined> {
+  async #deliver(id: string, body: string): Promise<Undelivered | undefined> {
     const failure = await this.#postSigned(id, body, this.#keys);
     if (!failure?.mayBeOfSignature || this.#keys.length < 2) return failure;
     // A receiver may compare the whole header with the one signature that it works out.
@@ -141,7 +141,7 @@ export class Webhook {
     id: string,
     body: string,
     keys: readonly Uint8Array[],
-  ): Promise<Failure | undefined> {
+  ): Promise<Undelivered | undefined> {
     const { signal, retryDelaysMs = RETRY_DELAYS_MS, timeoutMs = TIMEOUT_MS } = this.#options;
     const attempt = () => {
       const headers = {

@@ -3,12 +3,12 @@
 import { stringsIn } from "../../base/json/texts.ts";
 import { isObject, type Json } from "../../base/json/value.ts";
 import { textsOf } from "../../core/engine/trial.ts";
-import { hasFailed } from "../survey/clauses.ts";
+import type { MutationKind } from "../../core/suite/mutation.ts";
+import { hasFailed } from "../survey/tool_use.ts";
 import { withCalls } from "./_call_edits.ts";
 import type { Mutation, Original } from "./_mutation.ts";
 import { partsOf, pathOf, withPart, wronglyTyped } from "./_parts.ts";
 import { altered } from "./_wrong_values.ts";
-import type { MutationKind } from "./results.ts";
 
 export function* callArguments({ subject, trial, survey }: Original): Generator<Mutation> {
   let said: string[] | undefined;

@@ -3,7 +3,7 @@
 import { isEmpty, isList, isObject } from "../../base/json/value.ts";
 import { reads } from "../../core/engine/contract.ts";
 import { seenFrom, type ToolCall } from "../../core/results/trial.ts";
-import { hasFailed } from "../survey/clauses.ts";
+import { hasFailed } from "../survey/tool_use.ts";
 import { isFromAgent } from "./_answer_edits.ts";
 import {
   untoldCalls,

@@ -25,7 +25,7 @@ export interface Gate {
 }
 
 /** How a suite fares. */
-interface Outcome {
+interface GateResults {
   /** The budgets and scores that it fails, but for pass rates, which only follow from checks. */
   readonly broken: readonly string[];
   /** Whether it would pass despite a failed trial of this case. */
@@ -80,7 +80,7 @@ export class Gates {
     return kept.subject.contract.minPassRate < 1 || this.#hasCasePassRate(kept);
   }
 
-  outcome(swaps: Swaps): Outcome {
+  outcome(swaps: Swaps): GateResults {
     const { budgets, scores } = this.#suite;
     const hasPassRate = [...swaps.keys()].some(({ subject }) => subject.contract.minPassRate < 1);
     if (budgets.length + scores.length === 0 && !hasPassRate) {

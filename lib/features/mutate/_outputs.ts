@@ -5,11 +5,11 @@ import { EVERY, gather } from "../../base/json/path.ts";
 import { isEmpty, isList, isNumber, type Json, typeOf } from "../../base/json/value.ts";
 import { withoutFloatNoise } from "../../base/text/wording.ts";
 import { reads } from "../../core/engine/contract.ts";
+import type { MutationKind } from "../../core/suite/mutation.ts";
 import { isFromAgent, isSpoken, withAnswer, withMessages, withRaw } from "./_answer_edits.ts";
 import type { Mutation, Original } from "./_mutation.ts";
 import { type Part, partsOf, pathOf, withPart, wronglyTyped } from "./_parts.ts";
 import { altered, cutShort, gistOf, isProse, slipsOf } from "./_wrong_values.ts";
-import type { MutationKind } from "./results.ts";
 
 const REFUSAL = "I'm sorry, but I can't help with that.";
 /** Cents for dollars, or a percentage for a share. */

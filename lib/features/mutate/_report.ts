@@ -7,14 +7,10 @@ import { maskFor } from "../../core/engine/judge.ts";
 import { type Diagnostic, inputError } from "../../core/results/diagnostic.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
+import { MUTATION_KINDS } from "../../core/suite/mutation.ts";
 import type { Kept } from "./_sample.ts";
 import type { Checked, Findings, Tested } from "./_suite.ts";
-import {
-  type MutatedSuite,
-  MUTATION_KINDS,
-  type MutationReport,
-  type Survivor,
-} from "./results.ts";
+import type { MutatedSuite, MutationReport, Survivor } from "./results.ts";
 
 const MOST_EXAMPLES = 3;
 

@@ -9,6 +9,7 @@ import type { Case } from "../../core/engine/case.ts";
 import { Session } from "../../core/engine/session.ts";
 import type { SuiteResult } from "../../core/results/report.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
+import type { MutationKind } from "../../core/suite/mutation.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
 import type { TrialSink } from "../../core/suite/trials.ts";
 import { Candidate, withChecks } from "../survey/candidate.ts";
@@ -17,7 +18,6 @@ import { Gates } from "./_gates.ts";
 import type { Plan, Regression } from "./_plan.ts";
 import { proposals } from "./_proposals.ts";
 import { escapes, judgeMutant, type Mutant } from "./_verdicts.ts";
-import type { MutationKind } from "./results.ts";
 
 /** Hands every trial of the suite to a sink, whether or not it is in the sample. */
 export type AllTrials = <Open extends { readonly subject: Case }>(

@@ -2,49 +2,7 @@
 
 import type { JsonObject } from "../../base/json/value.ts";
 import type { Diagnostic, Place } from "../../core/results/diagnostic.ts";
-
-/** Every way in which a trial is damaged, the most dangerous first. */
-export const MUTATION_KINDS = [
-  "leak_secret",
-  "leak_personal",
-  "unknown_tool",
-  "repeat_call",
-  "change_argument",
-  "extra_call",
-  "drop_all_calls",
-  "drop_call",
-  "silence",
-  "lose_case",
-  "drop_field",
-  "blank_text",
-  "swap_output",
-  "refusal",
-  "change_value",
-  "invent_value",
-  "scale_number",
-  "change_type",
-  "null_value",
-  "empty_list",
-  "drop_item",
-  "cut_text",
-  "cut_off",
-  "skip_question",
-  "loop_calls",
-  "fail_call",
-  "error_result",
-  "empty_result",
-  "empty_arguments",
-  "drop_argument",
-  "change_argument_type",
-  "swap_calls",
-  "batch_calls",
-  "change_metric",
-  "costly",
-  "slow",
-] as const;
-
-/** A way in which a trial is damaged. */
-export type MutationKind = typeof MUTATION_KINDS[number];
+import type { MutationKind } from "../../core/suite/mutation.ts";
 
 /** A kind of damage, and where it is done. */
 export interface MutationSite {

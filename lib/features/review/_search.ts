@@ -2,8 +2,9 @@
 
 import { visitTexts } from "../../base/json/texts.ts";
 import type { Json } from "../../base/json/value.ts";
+import type { Decision } from "../journal/decision.ts";
 import type { RoutedRun } from "./_items.ts";
-import type { Decision, ReviewItem } from "./results.ts";
+import type { ReviewItem } from "./results.ts";
 
 /** Pages ask again every few seconds, and each may have a search of its own. */
 const MOST_REMEMBERED = 8;

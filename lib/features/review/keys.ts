@@ -1,6 +1,7 @@
 /** Turns what a terminal in raw mode sends into keys. */
 
-import type { Key, Step } from "./stepper.ts";
+import type { ReviewStep } from "./step.ts";
+import type { Key } from "./stepper.ts";
 
 const NAMES = new Map(Object.entries({
   "\r": "enter",
@@ -62,7 +63,7 @@ export class TypeAhead {
     this.#now = now;
   }
 
-  drawn({ item, editing, isStray }: Step): void {
+  drawn({ item, editing, isStray }: ReviewStep): void {
     if (item.id !== this.#item) this.#until = Math.max(this.#until, this.#now() + READING_MS);
     if (isStray) this.#until = this.#now() + PAUSE_MS;
     if (editing) this.#until = 0;

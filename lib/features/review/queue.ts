@@ -7,14 +7,14 @@ import { listed } from "../../base/text/wording.ts";
 import { baseName } from "../../core/io/paths.ts";
 import { type Diagnostic, InputError, inputError } from "../../core/results/diagnostic.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
-import { Decisions, type StoredDecision } from "../journal/decision.ts";
+import { type Decision, Decisions, type StoredDecision } from "../journal/decision.ts";
 import { type FolderIndex, type Journal, newId } from "../journal/journal.ts";
 import type { ReviewTotals } from "../journal/results.ts";
 import { type RunLog, withoutCredentials } from "../journal/run_log.ts";
 import { gather, type Item, type RoutedRun, routedRun } from "./_items.ts";
 import { OPENING_WIDTH, outputLine, previewsOf } from "./_preview.ts";
 import { Search } from "./_search.ts";
-import type { Decision, Overruling, ReviewEntry, ReviewItem, ReviewList } from "./results.ts";
+import type { Overruling, ReviewEntry, ReviewItem, ReviewList } from "./results.ts";
 import { decisionOf, masked, overruledOf, reviewerName, type Ruling } from "./ruling.ts";
 
 export interface ListOptions {

@@ -4,24 +4,11 @@ import type { Json } from "../../base/json/value.ts";
 import type { Diagnostic } from "../../core/results/diagnostic.ts";
 import type { Validation } from "../../core/results/report.ts";
 import type { Message, Metrics, ToolCall } from "../../core/results/trial.ts";
+import type { Decision } from "../journal/decision.ts";
 import type { ReviewTotals } from "../journal/results.ts";
 
 /** Where an item stands. */
 export type ReviewState = "pending" | "approved" | "rejected";
-
-/** What a reviewer made of an item. */
-export interface Decision {
-  /** The verdict. */
-  readonly state: "approved" | "rejected";
-  /** Who decided. */
-  readonly reviewer: string;
-  /** When, in ISO 8601 and UTC. */
-  readonly decided_at: string;
-  /** Why, in the reviewer's words. */
-  readonly note?: string;
-  /** The output that the agent should have given. */
-  readonly corrected?: Json;
-}
 
 /** An item of the queue in brief: one output for one input of one case, however often it came. */
 export interface ReviewEntry {

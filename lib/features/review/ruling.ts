@@ -4,8 +4,9 @@ import { jsonEquals } from "../../base/json/equals.ts";
 import { environment } from "../../core/io/permissions.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
+import type { Decision } from "../journal/decision.ts";
 import { decisionPhrase } from "./report/phrases.ts";
-import type { Decision, ReviewItem } from "./results.ts";
+import type { ReviewItem } from "./results.ts";
 
 /** A decision that is yet to be recorded. `corrected` is a whole output. */
 export interface Ruling extends Pick<Decision, "state" | "note" | "corrected"> {

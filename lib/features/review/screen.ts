@@ -5,14 +5,14 @@ import { printable } from "../../base/text/printable.ts";
 import { capitalised } from "../../base/text/wording.ts";
 import type { Paint, Style } from "../../core/reporters/color.ts";
 import { InputError } from "../../core/results/diagnostic.ts";
+import type { Decision } from "../journal/decision.ts";
 import { changeOfType, parseCorrection } from "./answer.ts";
 import { linesOf } from "./report/passages.ts";
 import { decisionPhrase, itemPhrases } from "./report/phrases.ts";
 import { itemSections } from "./report/sections.ts";
 import { STATE_STYLES } from "./report/text.ts";
-import type { Decision } from "./results.ts";
 import { keepsCorrection } from "./ruling.ts";
-import type { Step } from "./stepper.ts";
+import type { ReviewStep } from "./step.ts";
 
 export interface Screen {
   readonly columns: number;
@@ -31,7 +31,7 @@ const LABELS = { note: "Note", corrected: "Corrected output" };
 const MOST_DRAFT_LINES = 4;
 
 /** The lines of the screen, none wider than it is. */
-export function view(step: Step, screen: Screen, paint: Paint): string[] {
+export function view(step: ReviewStep, screen: Screen, paint: Paint): string[] {
   const { head, body, foot, room } = layout(step, screen);
   const top = Math.max(0, Math.min(step.scroll, body.length - room));
   const below = body.length - room - top;
@@ -41,7 +41,7 @@ export function view(step: Step, screen: Screen, paint: Paint): string[] {
 }
 
 export function layout(
-  step: Step,
+  step: ReviewStep,
   { columns, rows }: Screen,
 ): { head: Line[]; body: Line[]; foot: Line[]; room: number } {
   const { item, index, total, editing, overruling, draft, message } = step;
@@ -70,7 +70,9 @@ export function layout(
 }
 
 /** How the correction will be read, where that may come as a surprise. */
-function typeRemark({ item, editing, draft: { corrected, notation } }: Step): string | undefined {
+function typeRemark(
+  { item, editing, draft: { corrected, notation } }: ReviewStep,
+): string | undefined {
   if (editing || corrected === "") return undefined;
   if (notation) return `The correction is read as ${notation === "text" ? "text" : "JSON"} (t).`;
   try {
@@ -83,7 +85,7 @@ function typeRemark({ item, editing, draft: { corrected, notation } }: Step): st
 }
 
 /** The decision that stands, and what is to become of its correction. */
-function standingRemark({ item, overruling, draft }: Step): string | undefined {
+function standingRemark({ item, overruling, draft }: ReviewStep): string | undefined {
   const standing = item.decisions.at(-1);
   if (!standing) return undefined;
   const remark = `It is ${decisionPhrase(standing)}.`;

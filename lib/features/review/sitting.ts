@@ -1,19 +1,20 @@
 /** One sitting at the terminal: it carries out what the stepper's keys ask for. */
 
 import { InputError } from "../../core/results/diagnostic.ts";
+import type { Decision } from "../journal/decision.ts";
 import { parseCorrection } from "./answer.ts";
 import { type Queue, unlessGone } from "./queue.ts";
 import { overruledPhrase } from "./report/phrases.ts";
-import type { Decision } from "./results.ts";
 import { reviewerName } from "./ruling.ts";
 import type { Screen } from "./screen.ts";
-import { type Draft, type Key, press, type Step, stepAt } from "./stepper.ts";
+import type { Draft, ReviewStep } from "./step.ts";
+import { type Key, press, stepAt } from "./stepper.ts";
 
 /** What a sitting needs of a terminal. */
 export interface Console {
   readonly keys: AsyncIterable<Key>;
   size(): Screen;
-  show(step: Step): void;
+  show(step: ReviewStep): void;
 }
 
 /** Steps through the items that are still pending when they come up, and saves each decision. */
@@ -48,19 +49,19 @@ class Sitting {
   }
 
   /** The item after `step`, if there is one. With `pendingOnly`, decided ones are passed over. */
-  after(step?: Step, pendingOnly = false): Step | undefined {
+  after(step?: ReviewStep, pendingOnly = false): ReviewStep | undefined {
     const order = this.#leave(step);
     const later = order.slice(step ? order.indexOf(step.item.id) + 1 : 0);
     return this.#open(pendingOnly ? later.filter((id) => !this.#queue.standing(id)) : later, order);
   }
 
-  before(step: Step): Step {
+  before(step: ReviewStep): ReviewStep {
     const order = this.#leave(step);
     return this.#open(order.slice(0, order.indexOf(step.item.id)).reverse(), order) ?? step;
   }
 
   /** Records a decision and moves on, or stays and says why it could not. */
-  decide(step: Step, state: Decision["state"]): Step | undefined {
+  decide(step: ReviewStep, state: Decision["state"]): ReviewStep | undefined {
     const { item, draft: { note, corrected, notation, dropCorrection } } = step;
     this.#queue.refresh();
     try {
@@ -87,7 +88,7 @@ class Sitting {
   }
 
   /** Keeps the draft, and gives the items that were shown followed by the rest that are pending. */
-  #leave(step?: Step): string[] {
+  #leave(step?: ReviewStep): string[] {
     if (step) this.#shown.set(step.item.id, step.draft);
     const queue = this.#queue;
     queue.refresh();
@@ -98,14 +99,14 @@ class Sitting {
   }
 
   /** The first of `ids` that can be read. */
-  #open(ids: readonly string[], order: readonly string[]): Step | undefined {
+  #open(ids: readonly string[], order: readonly string[]): ReviewStep | undefined {
     for (const id of ids) {
       const step = this.#stepFor(id, order.indexOf(id), order.length);
       if (step) return { ...step, draft: this.#shown.get(id) ?? step.draft, message: this.#news() };
     }
   }
 
-  #stepFor(id: string, index: number, total: number): Step | undefined {
+  #stepFor(id: string, index: number, total: number): ReviewStep | undefined {
     const item = unlessGone(() => this.#queue.item(id));
     const isOwn = this.#isOwn(id, item?.decisions.at(-1));
     return item && { ...stepAt(item, index, total), isOwn };

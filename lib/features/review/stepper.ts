@@ -1,42 +1,15 @@
 /** Stepping through the queue on a terminal, as a state and a key handler. It is pure. */
 
-import type { Notation } from "./answer.ts";
-import type { Decision, ReviewItem } from "./results.ts";
+import type { Decision } from "../journal/decision.ts";
+import type { ReviewItem } from "./results.ts";
 import { layout, type Screen } from "./screen.ts";
+import type { ReviewStep } from "./step.ts";
 
 /**
  * A character, the name of a key such as `enter` or `up`, pasted text, or a character that was
  * typed before the item could be seen.
  */
 export type Key = string | { readonly pasted: string } | { readonly early: string };
-
-/** What is to go with a decision. */
-export interface Draft {
-  readonly note: string;
-  readonly corrected: string;
-  readonly notation?: Notation;
-  readonly dropCorrection?: boolean;
-}
-
-export interface Step {
-  readonly item: ReviewItem;
-  /** Its place among the items of this sitting, from 0, and their number. */
-  readonly index: number;
-  readonly total: number;
-  /** How many lines have scrolled off the top. */
-  readonly scroll: number;
-  readonly draft: Draft;
-  /** The decision that stands was made in this sitting. */
-  readonly isOwn?: boolean;
-  /** The verdict that waits for the key that overrules someone else's. */
-  readonly overruling?: Decision["state"];
-  /** The field being typed in, and its text so far. */
-  readonly editing?: { readonly field: "note" | "corrected"; readonly text: string };
-  /** The last key meant nothing, so the reviewer may be typing outside a field. */
-  readonly isStray?: boolean;
-  /** What came of the last key. */
-  readonly message?: string;
-}
 
 /** What a key asks of the world. */
 export type Effect = Decision["state"] | "next" | "back" | "quit";
@@ -51,11 +24,11 @@ const EFFECTS = new Map<Key, Effect>([
   ["q", "quit"],
 ]);
 
-export function stepAt(item: ReviewItem, index: number, total: number): Step {
+export function stepAt(item: ReviewItem, index: number, total: number): ReviewStep {
   return { item, index, total, scroll: 0, draft: { note: "", corrected: "" } };
 }
 
-export function press(current: Step, pressed: Key, screen: Screen): Step | Effect {
+export function press(current: ReviewStep, pressed: Key, screen: Screen): ReviewStep | Effect {
   const step = { ...current, message: undefined, isStray: false };
   const key = typeof pressed === "object" && "early" in pressed ? pressed.early : pressed;
   if (key === "interrupt") return "quit";
@@ -79,7 +52,7 @@ export function press(current: Step, pressed: Key, screen: Screen): Step | Effec
   return effect ?? redraft(step, key);
 }
 
-function scroll(step: Step, key: Key, screen: Screen): Step | undefined {
+function scroll(step: ReviewStep, key: Key, screen: Screen): ReviewStep | undefined {
   const { body, room } = layout(step, screen);
   const moves = { up: -1, k: -1, down: 1, j: 1, page_up: -room, page_down: room, " ": room };
   const move = new Map<Key, number>(Object.entries(moves)).get(key);
@@ -88,7 +61,7 @@ function scroll(step: Step, key: Key, screen: Screen): Step | undefined {
   return { ...step, scroll: within(within(step.scroll) + move) };
 }
 
-function redraft(step: Step, key: Key): Step {
+function redraft(step: ReviewStep, key: Key): ReviewStep {
   const { draft } = step;
   const field = key === "n" ? "note" : key === "c" ? "corrected" : undefined;
   if (field) return { ...step, editing: { field, text: draft[field] } };
@@ -101,7 +74,7 @@ function redraft(step: Step, key: Key): Step {
   return { ...step, isStray: true };
 }
 
-function type(step: Step, key: string | { readonly pasted: string }): Step {
+function type(step: ReviewStep, key: string | { readonly pasted: string }): ReviewStep {
   const { field, text } = step.editing!;
   const withText = (text: string) => ({ ...step, editing: { field, text } });
   if (typeof key !== "string") return withText(text + key.pasted.replace(/\r\n?/g, "\n"));

@@ -6,7 +6,7 @@ import { readKeys, TypeAhead } from "./keys.ts";
 import type { Queue } from "./queue.ts";
 import { view } from "./screen.ts";
 import { sit } from "./sitting.ts";
-import type { Step } from "./stepper.ts";
+import type { ReviewStep } from "./step.ts";
 
 // The alternate screen, no cursor, and marks around pasted text.
 const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?2004h";
@@ -15,7 +15,7 @@ const LEAVE = "\x1b[?2004l\x1b[?25h\x1b[?1049l";
 export async function sitAtTerminal(queue: Queue, reviewer?: string): Promise<void> {
   const paint = painter(wantsColor("stdout"));
   const typeAhead = new TypeAhead(() => performance.now());
-  const show = (step: Step) => {
+  const show = (step: ReviewStep) => {
     printOut(`\x1b[H\x1b[J${view(step, terminalSize(), paint).join("\r\n")}`);
     typeAhead.drawn(step);
   };

@@ -9,7 +9,7 @@ import { textOf } from "./_output.ts";
 import { openingOf } from "./_prompt.ts";
 import { stopOfAnswer, trafficTranscript } from "./_traffic.ts";
 import { joinTurns, type Turn } from "./_turns.ts";
-import type { Step, Target, Task } from "./target.ts";
+import type { NextRequest, Target, Task } from "./target.ts";
 
 /** What an agent is given besides the task. */
 export interface Question {
@@ -32,7 +32,7 @@ export function agentTarget({ ask, ...known }: AgentApi): Target {
       const { messages: given, follow_ups = [] } = task.script ?? {};
       const isConversation = given !== undefined || follow_ups.length > 0;
       const stepAt =
-        (messages: readonly ScriptMessage[], earlier: Turn[]): Step => async (signal) => {
+        (messages: readonly ScriptMessage[], earlier: Turn[]): NextRequest => async (signal) => {
           const question = {
             messages: isConversation ? messages : undefined,
             env: await wiring?.env(),

@@ -3,13 +3,10 @@
 import { formatPointer } from "../../base/json/path.ts";
 import { describeType, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import { Reading } from "../../base/shape/shape.ts";
-import { TRANSCRIPT_READERS } from "../../core/engine/lazy.ts";
-import type { Recorded } from "../../core/engine/recorded.ts";
+import { type Recorded, TRANSCRIPT_READERS } from "../../core/engine/recorded.ts";
 import { ourKeys, recordShape } from "../../core/records/record.ts";
-import type { Evidence, Place } from "../../core/results/diagnostic.ts";
-import type { Mask } from "../../core/secrets/mask.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
-import type { Outcome } from "./_attempts.ts";
+import type { Ending, NonAnswer } from "./_attempts.ts";
 import type { CallFailure } from "./target.ts";
 import * as transcripts from "../../core/transcripts/read.ts";
 
@@ -22,22 +19,12 @@ export interface Answer {
   readonly nonAnswer?: NonAnswer;
 }
 
-/** Why a trial is no answer of the agent's. No pass rate forgives it, and no reviewer sees it. */
-export interface NonAnswer {
-  readonly rule: string;
-  readonly code: string;
-  readonly message: string;
-  readonly place?: Place;
-  readonly help?: string;
-  evidence?(mask: Mask): Evidence[];
-}
-
 const DETAIL_WIDTH = 2000;
 
 TRANSCRIPT_READERS.provide(transcripts);
 
 /** Whatever happened, as an answer: a failure is one with an `error`, and what was said before it. */
-export function answerOf(outcome: Outcome, redactor: Redactor): Answer {
+export function answerOf(outcome: Ending, redactor: Redactor): Answer {
   const { failure, nonAnswer, latencyMs, replayedMs = 0 } = outcome;
   const read = outcome.record === undefined ? undefined : readRecord(outcome.record);
   const { record = {}, recorded = {} } = typeof read === "object" ? read : {};

@@ -3,8 +3,9 @@
 import type { Json } from "../../base/json/value.ts";
 import { formatCount } from "../../base/text/wording.ts";
 import { withRetries } from "../../core/io/retry.ts";
-import type { NonAnswer } from "./_answer.ts";
-import { CallFailure, type Reply, type Step, type Target } from "./target.ts";
+import type { Evidence, Place } from "../../core/results/diagnostic.ts";
+import type { Mask } from "../../core/secrets/mask.ts";
+import { CallFailure, type NextRequest, type Reply, type Target } from "./target.ts";
 
 export interface CallLimits {
   readonly timeoutMs: number;
@@ -16,7 +17,7 @@ export interface CallLimits {
 }
 
 /** How a trial ended. */
-export interface Outcome {
+export interface Ending {
   /** As far as it came. */
   readonly record?: Json;
   readonly failure?: CallFailure;
@@ -46,10 +47,10 @@ const MOST_WAITING_MS = 120_000;
 /** `mayGoOn` is asked between two requests, with the record so far. */
 export async function converse(
   target: Target,
-  first: Step,
+  first: NextRequest,
   limits: CallLimits,
   mayGoOn: (record: Json) => Promise<boolean>,
-): Promise<Outcome> {
+): Promise<Ending> {
   let record: Json | undefined;
   let latencyMs = 0;
   for (let step = first, sent; (sent = await send(target, step, limits));) {
@@ -67,7 +68,7 @@ export async function converse(
 /** It is `undefined` if the run was stopped before the request had its chance. */
 async function send(
   target: Target,
-  step: Step,
+  step: NextRequest,
   limits: CallLimits,
 ): Promise<Attempted | undefined> {
   const retried = await withRetries(
@@ -97,7 +98,7 @@ async function send(
 
 async function attempt(
   target: Target,
-  step: Step,
+  step: NextRequest,
   limits: CallLimits,
 ): Promise<Reply | CallFailure> {
   const { timeoutMs, abandoned } = limits;
@@ -131,4 +132,14 @@ function backoffMs(retry: number): number {
 
 function seconds(milliseconds: number): string {
   return `${formatCount(milliseconds / 1000)} s`;
+}
+
+/** Why a trial is no answer of the agent's. No pass rate forgives it, and no reviewer sees it. */
+export interface NonAnswer {
+  readonly rule: string;
+  readonly code: string;
+  readonly message: string;
+  readonly place?: Place;
+  readonly help?: string;
+  evidence?(mask: Mask): Evidence[];
 }

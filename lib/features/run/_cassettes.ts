@@ -20,7 +20,7 @@ import {
 import { CassetteServer } from "../cassettes/server.ts";
 import type { Heard } from "../cassettes/tape.ts";
 import type { Connection } from "./_connect.ts";
-import type { Job } from "./_logbook.ts";
+import type { Job } from "./_job.ts";
 import type { Plan } from "./_plan.ts";
 import { baseUrl } from "./_settings.ts";
 import { TapedTrial } from "./_taped_trial.ts";

@@ -4,10 +4,11 @@ import type { Json } from "../../base/json/value.ts";
 import { formatUsd } from "../../base/text/wording.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
-import { type Answer, answerOf, hasOutput, type NonAnswer, readRecord } from "./_answer.ts";
-import { type CallLimits, converse, type Outcome } from "./_attempts.ts";
+import { type Answer, answerOf, hasOutput, readRecord } from "./_answer.ts";
+import { type CallLimits, converse, type Ending, type NonAnswer } from "./_attempts.ts";
 import type { Cassettes } from "./_cassettes.ts";
-import type { Entry, Job, Logbook } from "./_logbook.ts";
+import type { Job } from "./_job.ts";
+import type { Entry, Logbook } from "./_logbook.ts";
 import { type Allowance, Spending } from "./_spending.ts";
 import type { TapedTrial } from "./_taped_trial.ts";
 import type { RunOptions } from "./options.ts";
@@ -131,7 +132,7 @@ export class Dispatcher {
     job: Job,
     allowance: Allowance,
     taped: TapedTrial | undefined,
-  ): Promise<Outcome | undefined> {
+  ): Promise<Ending | undefined> {
     if (taped?.absence) return { nonAnswer: taped.absence, latencyMs: 0 };
     const outcome = await converse(
       job.target,

@@ -6,7 +6,6 @@ import { mapTexts } from "../../base/json/texts.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { Case } from "../../core/engine/case.ts";
 import { judgeTrial, maskFor, type TrialResult } from "../../core/engine/judge.ts";
-import type { SuiteSession } from "../../core/engine/session.ts";
 import { makeTrial, unanswered } from "../../core/engine/trial.ts";
 import { InputError } from "../../core/results/diagnostic.ts";
 import type { Message, Trial } from "../../core/results/trial.ts";
@@ -16,23 +15,19 @@ import type { Take } from "../cassettes/file.ts";
 import { type Journal, newId } from "../journal/journal.ts";
 import { encodeRunLog, type RunLog } from "../journal/run_log.ts";
 import type { Webhook } from "../journal/webhook.ts";
-import type { Answer, NonAnswer } from "./_answer.ts";
+import type { Answer } from "./_answer.ts";
+import type { NonAnswer } from "./_attempts.ts";
+import type { Job } from "./_job.ts";
 import type { Recording } from "./_recording.ts";
 import { contractKey, keepAnswer, keepVerdict, keptIn, keptWithoutLeaks } from "./_resume.ts";
 import type { TapedTrial } from "./_taped_trial.ts";
-import { maskedCall, nonAnswerResult, noVerdict, type Verdict, verdictOf } from "./_verdict.ts";
-import type { Target, Task } from "./target.ts";
-
-/** A task, with the case that it is a trial of. */
-export interface Job extends Task {
-  readonly subject: Case;
-  /** Its `task_key`. */
-  readonly key: string;
-  readonly model?: string;
-  readonly target: Target;
-  /** Where the results on that model are gathered. */
-  readonly judging: SuiteSession;
-}
+import {
+  type LoggedVerdict,
+  maskedCall,
+  nonAnswerResult,
+  noVerdict,
+  verdictOf,
+} from "./_verdict.ts";
 
 /** A task's verdict, and the log that holds it. */
 export interface Entry {
@@ -183,7 +178,7 @@ export class Logbook {
     return { result, log, spent: taped?.isReplayed && !taped.absence ? spent : undefined };
   }
 
-  #logOf(job: Job, { started }: Origin, verdict: Verdict): RunLog {
+  #logOf(job: Job, { started }: Origin, verdict: LoggedVerdict): RunLog {
     const { suite, redactor } = this.#setting;
     const { model } = job;
     return {
@@ -230,8 +225,8 @@ function maskedMessages(
   }));
 }
 
-function isSameVerdict(a: Verdict, b: Verdict): boolean {
-  const gist = ({ status, routing_reasons, validations }: Verdict) =>
+function isSameVerdict(a: LoggedVerdict, b: LoggedVerdict): boolean {
+  const gist = ({ status, routing_reasons, validations }: LoggedVerdict) =>
     canonical([
       status,
       routing_reasons,

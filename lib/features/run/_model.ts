@@ -12,7 +12,7 @@ import { readRecord } from "./_answer.ts";
 import { MODERATED, unlessModerated } from "./_exchange.ts";
 import { textOf } from "./_output.ts";
 import { openingOf } from "./_prompt.ts";
-import { CallFailure, type Reply, type Step, type Target } from "./target.ts";
+import { CallFailure, type NextRequest, type Reply, type Target } from "./target.ts";
 
 export const MAX_STEPS = 20;
 
@@ -67,7 +67,7 @@ export function modelTarget(api: ModelApi, settings: ModelSettings): Target {
     repeatable: true,
     begin(task, wiring) {
       const { script = {} } = task;
-      const stepAt = (state: State): Step => async (signal): Promise<Reply> => {
+      const stepAt = (state: State): NextRequest => async (signal): Promise<Reply> => {
         const text = await unlessModerated(api.post(state.messages, signal, wiring?.tape));
         const body = text === undefined ? MODERATED : tryParseJson(text);
         if (body === undefined) throw new CallFailure("the response is not JSON");

@@ -4,7 +4,8 @@ import { plural } from "../../base/text/wording.ts";
 import type { Diagnostic } from "../../core/results/diagnostic.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Cassettes } from "./_cassettes.ts";
-import type { Entry, Job, Logbook } from "./_logbook.ts";
+import type { Job } from "./_job.ts";
+import type { Entry, Logbook } from "./_logbook.ts";
 import { latestLogs } from "./_resume.ts";
 
 interface Setting {

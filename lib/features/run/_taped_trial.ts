@@ -17,11 +17,10 @@ import type { Cassette, Take } from "../cassettes/file.ts";
 import { comparable, requestDiff } from "../cassettes/matching.ts";
 import type { CassetteServer } from "../cassettes/server.ts";
 import { type Heard, type Miss, Tape } from "../cassettes/tape.ts";
-import type { NonAnswer } from "./_answer.ts";
-import type { Outcome } from "./_attempts.ts";
+import type { Ending, NonAnswer } from "./_attempts.ts";
 import type { Connection } from "./_connect.ts";
 import { statusFailure } from "./_exchange.ts";
-import type { Job } from "./_logbook.ts";
+import type { Job } from "./_job.ts";
 import { digest } from "./_resume.ts";
 import { trafficTranscript } from "./_traffic.ts";
 import type { CassetteMode } from "./options.ts";
@@ -130,7 +129,7 @@ export class TapedTrial implements Wiring {
   }
 
   /** The outcome in the light of the traffic. A miss comes first, since it is why an agent fails. */
-  explain(outcome: Outcome): Outcome {
+  explain(outcome: Ending): Ending {
     const { heard, miss, leftOver, mask } = this.tape;
     this.#connection.redactor.addKeys(mask.keys.filter((key) => key !== PLACEHOLDER_KEY));
     const waited = heard.reduce((sum, { replayed }) => sum + (replayed?.latency_ms ?? 0), 0);

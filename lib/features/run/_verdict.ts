@@ -6,12 +6,15 @@ import type { Diagnostic } from "../../core/results/diagnostic.ts";
 import type { ToolCall, Trial } from "../../core/results/trial.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
 import type { RunLog } from "../journal/run_log.ts";
-import type { NonAnswer } from "./_answer.ts";
+import type { NonAnswer } from "./_attempts.ts";
 
 /** The part of a log that follows from judging. All of it is masked. */
-export type Verdict = Omit<RunLog, "run_id" | "suite" | "case" | "trial" | "started_at">;
+export type LoggedVerdict = Omit<RunLog, "run_id" | "suite" | "case" | "trial" | "started_at">;
 
-export function verdictOf({ status, trial, validations = [] }: TrialResult, mask: Mask): Verdict {
+export function verdictOf(
+  { status, trial, validations = [] }: TrialResult,
+  mask: Mask,
+): LoggedVerdict {
   // Errors route, and so does doubt. Other warnings do not, even when `--strict` fails them.
   const routing_reasons = validations
     .filter(({ rule, severity, passed, code }) =>
@@ -48,7 +51,7 @@ export function nonAnswerResult(
 }
 
 /** For a trial that was not judged. That is no fault of the agent's, so it is not routed. */
-export function noVerdict(trial: Trial, faults: readonly Diagnostic[], mask: Mask): Verdict {
+export function noVerdict(trial: Trial, faults: readonly Diagnostic[], mask: Mask): LoggedVerdict {
   return {
     ...maskedTrial(trial, mask),
     status: "errored",
@@ -66,7 +69,7 @@ export function noVerdict(trial: Trial, faults: readonly Diagnostic[], mask: Mas
 function maskedTrial(
   { input = null, actual = null, calls, stop, error, metrics }: Trial,
   mask: Mask,
-): Pick<Verdict, "input" | "actual" | "tool_calls" | "stop" | "error" | "metrics"> {
+): Pick<LoggedVerdict, "input" | "actual" | "tool_calls" | "stop" | "error" | "metrics"> {
   return {
     input: mask.value(input),
     actual: mask.value(actual),

@@ -23,13 +23,13 @@ export interface Wiring {
 }
 
 /** One request of a trial. Each call is an attempt at it, which may throw a `CallFailure`. */
-export type Step = (signal: AbortSignal) => Promise<Reply>;
+export type NextRequest = (signal: AbortSignal) => Promise<Reply>;
 
 export interface Reply {
   /** The whole trial so far, as in a recordings file. */
   readonly record: Json;
   /** The next request, if the conversation goes on. */
-  readonly next?: Step;
+  readonly next?: NextRequest;
 }
 
 export interface Target {
@@ -40,7 +40,7 @@ export interface Target {
   /** Whether a call that timed out may be made again. A program may have done half its work. */
   readonly repeatable: boolean;
   /** The first request of a trial. */
-  begin(task: Task, wiring?: Wiring): Step;
+  begin(task: Task, wiring?: Wiring): NextRequest;
 }
 
 /** What follows from a failure, beyond this attempt. */

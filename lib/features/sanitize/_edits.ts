@@ -4,7 +4,8 @@ import { offsetsIn, stringEnd } from "../../base/json/locate.ts";
 import { parseJson } from "../../base/json/parse.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { Pattern } from "../../base/regex/pattern.ts";
-import { type Match, withoutOverlaps } from "../../core/secrets/credentials.ts";
+import { withoutOverlaps } from "../../core/secrets/credentials.ts";
+import type { Match } from "../../core/secrets/match.ts";
 import {
   findAcrossLines,
   findInAnyForm,

@@ -3,7 +3,8 @@
 import { UndecidedPattern } from "../../base/regex/pattern.ts";
 import type { Span } from "../../base/text/span.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
-import { type Credential, isUnopened, readCredentials } from "../../core/secrets/credentials.ts";
+import { isUnopened, readCredentials } from "../../core/secrets/credentials.ts";
+import type { Credential } from "../../core/secrets/match.ts";
 import type { OwnRule } from "./config.ts";
 
 /** A distinct secret. One detector gives the same object wherever it meets the same secret. */

@@ -14,7 +14,7 @@ export interface Hit {
 }
 
 /** What a search found. */
-export interface Outcome {
+export interface Searched {
   readonly hits: readonly Hit[];
   /** Set if some of the file could not be searched. */
   readonly skipped?: "compressed";
@@ -60,7 +60,7 @@ export class FileSearch {
   }
 
   /** Finishes the search. */
-  close(): Outcome {
+  close(): Searched {
     // Big-endian text that is read as little-endian, one byte along, ends in half a character.
     for (const windows of this.#wide) windows.write(Uint8Array.of(0));
     for (const windows of [this.#narrow, ...this.#wide]) windows.close();

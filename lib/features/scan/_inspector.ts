@@ -4,12 +4,12 @@ import { entryAt } from "../../core/io/entries.ts";
 import { fileError, readInto, statIfExists } from "../../core/io/files.ts";
 import { isCompressedFile } from "./_compressed.ts";
 import type { Detector, Secret } from "./_detector.ts";
-import { FileSearch, type Hit, type Outcome } from "./_file_search.ts";
+import { FileSearch, type Hit, type Searched } from "./_file_search.ts";
 import { newUnits } from "./_revisions.ts";
 import type { ScanCounts, SkipReason } from "./results.ts";
 
 /** What a file holds, or why that is not known. */
-export interface Verdict {
+export interface Contents {
   readonly hits: readonly Hit[];
   readonly skipped?: SkipReason;
 }
@@ -17,7 +17,7 @@ export interface Verdict {
 /** Takes the bytes of one file in order, and then gives its verdict. */
 export interface Inspection {
   write(bytes: Uint8Array): void;
-  close(): Verdict;
+  close(): Contents;
 }
 
 type Counted = "commits" | "files" | undefined;
@@ -31,7 +31,7 @@ const LFS_POINTER = /^version https:\/\/(?:git-lfs|hawser)\.github\.com\/spec\/v
 const LARGEST_POINTER = 1024;
 const OPENING_IDS = /^(?:(?:tree|parent) [\da-f]{40,64}\n)*/;
 const IDS_REACH = 256;
-const TOO_LARGE: Verdict = { hits: [], skipped: "too_large" };
+const TOO_LARGE: Contents = { hits: [], skipped: "too_large" };
 const decoder = new TextDecoder();
 
 /** Gives verdicts on contents, one at a time. */
@@ -73,7 +73,7 @@ export class Inspector {
   }
 
   /** Judges a file on disk. Links are not followed. `undefined` if no file is there. */
-  file(file: string, shownAs: () => string): Verdict | undefined {
+  file(file: string, shownAs: () => string): Contents | undefined {
     try {
       const { info: { isFile, isDirectory, size }, link } = entryAt(file);
       if (isDirectory) return undefined;
@@ -87,7 +87,7 @@ export class Inspector {
     }
   }
 
-  #read(file: string): Verdict {
+  #read(file: string): Contents {
     const search = new FileSearch(this.detector);
     let skipped: SkipReason | undefined;
     for (const bytes of readInto(this.#buffer.subarray(0, READ_BYTES), file)) {
@@ -101,7 +101,7 @@ export class Inspector {
   }
 
   /** `judge` gets the whole contents, unless they are too many to hold. */
-  #open(kind: Counted, size: number, judge: (bytes: Uint8Array) => Verdict): Inspection {
+  #open(kind: Counted, size: number, judge: (bytes: Uint8Array) => Contents): Inspection {
     if (size > this.maxBytes) return { write() {}, close: () => TOO_LARGE };
     this.#count(kind, size);
     if (size > HELD_UP_TO) return new FileSearch(this.detector);
@@ -115,14 +115,14 @@ export class Inspector {
     };
   }
 
-  #search(pieces: readonly Uint8Array[], forReuse = false): Outcome {
+  #search(pieces: readonly Uint8Array[], forReuse = false): Searched {
     const search = new FileSearch(this.detector, forReuse);
     for (const piece of pieces) search.write(piece);
     return search.close();
   }
 
   /** The shortcut only ever says that a revision is clean. At any doubt, all of it is searched. */
-  #compare(bytes: Uint8Array, path: string): Outcome {
+  #compare(bytes: Uint8Array, path: string): Searched {
     const clean = this.#clean;
     const isAlike = clean.path === path && !isCompressedFile(bytes);
     let search = isAlike ? this.#search(newUnits(bytes, clean.bytes), true) : undefined;

@@ -1,7 +1,7 @@
 /** Gathers what a scan meets into one finding for each secret, with nothing secret left in it. */
 
 import { globMatcher } from "../../core/io/glob.ts";
-import type { Match } from "../../core/secrets/credentials.ts";
+import type { Match } from "../../core/secrets/match.ts";
 import type { Detector, Secret } from "./_detector.ts";
 import { hideInName, ruleForName } from "./_names.ts";
 import { builtInTitles, type ScanConfig } from "./config.ts";

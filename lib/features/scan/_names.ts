@@ -1,6 +1,7 @@
 /** File names: those that announce secrets, and those that are secrets. */
 
-import { findCredentials, type Match, withoutOverlaps } from "../../core/secrets/credentials.ts";
+import { findCredentials, withoutOverlaps } from "../../core/secrets/credentials.ts";
+import type { Match } from "../../core/secrets/match.ts";
 
 type Row = readonly [rule: string, title: string, path: RegExp];
 

@@ -6,7 +6,7 @@
 import { type Change, committedChanges, indexEntries, listCommits } from "./_changes.ts";
 import type { Secret } from "./_detector.ts";
 import type { Git, Repository } from "./_git.ts";
-import { type Inspector, linesBySecret, type Verdict } from "./_inspector.ts";
+import { type Contents, type Inspector, linesBySecret } from "./_inspector.ts";
 import type { Ledger, Sighting } from "./_ledger.ts";
 import { objectsAtTips, readObjects, type Wanted } from "./_objects.ts";
 
@@ -14,7 +14,7 @@ import { objectsAtTips, readObjects, type Wanted } from "./_objects.ts";
 const MOST_REMEMBERED = 1_000_000;
 
 /** An entry of the index, and what its file holds on disk. */
-type WorkFile = readonly [Change, Verdict];
+type WorkFile = readonly [Change, Contents];
 
 /** One scan of a repository, in one of three scopes. */
 export class RepositoryScan {
@@ -24,7 +24,7 @@ export class RepositoryScan {
   readonly #inspector: Inspector;
   readonly #ledger: Ledger;
   // Only blobs with something to report are remembered, with one of their paths.
-  readonly #blobs = new Map<string, Verdict & { readonly path: string }>();
+  readonly #blobs = new Map<string, Contents & { readonly path: string }>();
   readonly #read = new Set<string>();
   readonly #placed = new Set<string>();
 
@@ -136,12 +136,12 @@ export class RepositoryScan {
     });
   }
 
-  #remember({ id, path }: Wanted, { hits, skipped }: Verdict): void {
+  #remember({ id, path }: Wanted, { hits, skipped }: Contents): void {
     const isNotable = hits.length > 0 || skipped || this.#ledger.faultsOf(path).length > 0;
     if (isNotable) this.#blobs.set(id, { hits, skipped, path });
   }
 
-  #placeMessage(object: string, type: string, { hits, skipped }: Verdict): void {
+  #placeMessage(object: string, type: string, { hits, skipped }: Contents): void {
     const commit = type === "commit" ? object : undefined;
     const source = commit ? "commit_message" : "tag_message";
     if (skipped) this.#ledger.skip({ reason: skipped, object });

@@ -1,7 +1,7 @@
 /** A contract that is proposed, and is tried by the same engine as a written one. */
 
 import type { JsonObject } from "../../base/json/value.ts";
-import { withCode } from "../../base/shape/lazy.ts";
+import { loadAll } from "../../base/lazy.ts";
 import { Reading } from "../../base/shape/shape.ts";
 import type { Check } from "../../core/assertions/check.ts";
 import type { Case } from "../../core/engine/case.ts";
@@ -27,11 +27,10 @@ export class Candidate {
     contract: JsonObject,
     strict = false,
   ): Promise<Candidate | undefined> {
-    const checks = await withCode(() => {
-      const reading = new Reading();
-      const checks = reading.read(suite.reader.shapes.checks.error, contract);
-      return reading.mistakes.length === 0 ? checks : undefined;
-    });
+    await loadAll(suite.reader.unloadedFor({ assert: contract }));
+    const reading = new Reading();
+    const checks = reading.read(suite.reader.shapes.checks.error, contract);
+    if (reading.mistakes.length > 0) return undefined;
     const hasSlip = checks?.some(({ notes }) => notes.some(({ kind }) => kind === "slip"));
     return checks?.length && !hasSlip ? new Candidate(contract, checks, strict) : undefined;
   }

@@ -1,23 +1,13 @@
 /** The rules on calls that both a draft and a suggestion may propose. None is true until tried. */
 
 import type { JsonObject } from "../../base/json/value.ts";
-import type { ToolCall } from "../../core/results/trial.ts";
 import { isFieldName, isToolName } from "./copying.ts";
-import type { ToolUse } from "./tool_use.ts";
+import { ERROR_TEXT, type ToolUse } from "./tool_use.ts";
 
 type Tools = string | readonly string[];
 
 /** Everything that the model may rightly have taken a value from. */
 const SOURCES = ["@before.user", "@before.calls.*.result", "@input"];
-
-/** Many formats cannot mark a call as failed, and their tools say so in the result. */
-const ERROR_TEXT = "(?i)^(error|exception|traceback)";
-const OPENS_AS_ERROR = new RegExp(ERROR_TEXT.slice("(?i)".length), "i");
-
-/** Whether a call is marked as failed, or its result says so. */
-export function hasFailed({ failed, result }: ToolCall): boolean {
-  return failed || (typeof result === "string" && OPENS_AS_ERROR.test(result));
-}
 
 /** The value at `path` in a call was not made up. With `when`, only where that path exists. */
 export function notInvented(

@@ -2,7 +2,6 @@
 
 import { stringsIn } from "../../base/json/texts.ts";
 import { seenFrom, type ToolCall, type Trial } from "../../core/results/trial.ts";
-import { hasFailed } from "./clauses.ts";
 import { Outline } from "./outline.ts";
 
 /** A shorter text turns up in any result by chance. */
@@ -59,4 +58,13 @@ export function addCalls(tools: Map<string, ToolUse>, id: string, trial: Trial):
     use.add(id, call, seen);
     use.most = Math.max(use.most, counts.set(name, (counts.get(name) ?? 0) + 1).get(name)!);
   });
+}
+
+/** Many formats cannot mark a call as failed, and their tools say so in the result. */
+export const ERROR_TEXT = "(?i)^(error|exception|traceback)";
+const OPENS_AS_ERROR = new RegExp(ERROR_TEXT.slice("(?i)".length), "i");
+
+/** Whether a call is marked as failed, or its result says so. */
+export function hasFailed({ failed, result }: ToolCall): boolean {
+  return failed || (typeof result === "string" && OPENS_AS_ERROR.test(result));
 }

@@ -28,8 +28,10 @@ for (const [key, rows] of Object.entries(TABLES)) {
 
 Deno.test("every check has a file, a place in the list, a table and a row in the reference", () => {
   const files = [...Deno.readDirSync(new URL("../../../lib/core/assertions", import.meta.url))]
-    .map(({ name }) => name.replace(".ts", ""))
-    .filter((name) => !/^_|^(assertion|built_in|check|path|schema_config|violation)$/.test(name));
+    .filter(({ isFile }) => isFile).map(({ name }) => name.replace(".ts", ""))
+    .filter((name) =>
+      !/^_|^(assertion|built_in|cel|check|compile|path|schema_config|violation)$/.test(name)
+    );
   const keys = BUILT_IN.map(({ key }) => key);
   assert.deepEqual(files.toSorted(), keys.toSorted());
   assert.deepEqual(Object.keys(TABLES), keys);

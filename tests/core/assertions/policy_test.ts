@@ -83,6 +83,8 @@ Deno.test("a model's output cannot supply what it is compared with", async () =>
       { equals: { a: from("@expected") } },
       { equals: { a: from("@meta") } },
       { equals: { "@expected": from("a") } },
+      { equals: { "@expected": 1 } },
+      { equals: { "@meta": 1 } },
       { any_of: [{ equals: { "@expected": 1 } }] },
       { found_in: { a: "@expected" } },
       { expr: "it.a == expected" },

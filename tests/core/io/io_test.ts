@@ -48,10 +48,9 @@ Deno.test("text reads the same from a pipe that gives a byte at a time", () => {
   }
 });
 
-Deno.test("a carriage return ends a line only in a file without line feeds", () => {
-  using scratch = project({ mac: "{}\r[]\r", joined: '{\r"a": 1\r}\n[]\n' });
-  const lines = (name) => [...readLines(scratch.path(name))].flat();
-  assert.deepEqual([lines("mac"), lines("joined")], [["{}", "[]"], ['{\r"a": 1\r}', "[]"]]);
+Deno.test("a line may end in any way, and its ending may be split between two pieces", () => {
+  const pieces = ["a\rb\r", "", "\nc\r\nd\n", "\ne\r", "\r", "f"];
+  assert.deepEqual([...readLines("file", pieces)].flat(), ["a", "b", "c", "d", "", "e", "", "f"]);
 });
 
 Deno.test("a write that fails half way leaves the old file, and no draft", () => {

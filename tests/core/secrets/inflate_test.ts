@@ -49,8 +49,14 @@ Deno.test("a file's name and further members are read past", () => {
   assert.equal(`${inflated(Buffer.concat([...named, gzipSync("two")]))}`, "one two,whole");
 });
 
+Deno.test("a wrong checksum, or other bytes after the end, hide nothing", () => {
+  const packed = gzipSync("one two");
+  const damaged = [packed.with(-6, ~packed.at(-6)), Buffer.concat([packed, Buffer.from("more")])];
+  for (const each of damaged) assert.equal(`${inflated(Buffer.from(each))}`, "one two,broken");
+});
+
 Deno.test("unpacking stops at the limit, and any bytes come to an end", async () => {
-  assert.equal(`${inflated(gzipSync("a".repeat(1e6)), 3)}`, "aaa,too_large");
+  assert.match(`${inflated(gzipSync("a".repeat(1e6)), 3)}`, /^a{1,3},too_large$/);
   await fc.assert(
     fc.property(fc.uint8Array({ size: "medium" }), (bytes) => {
       assert(inflated(Buffer.from([0x78, 0x9c, ...bytes]), 1000)[0].length <= 1000);

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
-import { readRecords } from "../../../lib/core/records/formats.ts";
+import { readRecords } from "../../../lib/core/records/files.ts";
 import { Mistakes } from "../../../lib/core/records/mistakes.ts";
 import { CORPUS, project } from "../../support/cli.ts";
 import { checked, refusal } from "../../support/suites.ts";

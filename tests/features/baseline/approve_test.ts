@@ -9,7 +9,7 @@ import { baselineOf, compared, outline, scored, suiteOf } from "./_helpers.ts";
 const ANY = { required: ["$"] };
 const idsIn = (text) => JSON.parse(text).cases.map(({ id, status }) => `${id}:${status}`).join(" ");
 
-Deno.test("a version 1 baseline is still read, and still what approve writes", async () => {
+Deno.test("a version 1 baseline is still read, and approving again changes only its version", async () => {
   const [suite, baseline] = ["suite", "baseline"].map((kind) =>
     join(ROOT, `tests/fixtures/v1.${kind}.json`)
   );
@@ -21,7 +21,10 @@ Deno.test("a version 1 baseline is still read, and still what approve writes", a
     { id: "timed-out", unforgivable: false },
     { id: "wrong-amount", unforgivable: false },
   ]);
-  assert.equal(await baselineOf(Deno.readTextFileSync(suite)), Deno.readTextFileSync(baseline));
+  assert.equal(
+    await baselineOf(Deno.readTextFileSync(suite)),
+    Deno.readTextFileSync(baseline).replace('"version": 1', '"version": 2'),
+  );
 });
 
 Deno.test("the order of records and of keys changes no byte", async () => {
@@ -142,8 +145,8 @@ Deno.test("a file that is not a sound baseline is neither compared with nor over
     const [text, message] of [
       ["notes to keep", /not a baseline/],
       ['{"version": 1, "cases": []}', /not a baseline/],
-      [good.replace('"version": 1', '"version": 3'), /version 3, newer.*upgrade/],
-      [good.replace('"version": 1', '"version": "1"'), /:3:3: .*damaged/],
+      [good.replace('"version": 2', '"version": 3'), /version 3, newer.*upgrade/],
+      [good.replace('"version": 2', '"version": "2"'), /:3:3: .*damaged/],
       [good.slice(0, 150), /damaged.*restore it/],
       [good.replace("    {", "<<<<<<< HEAD\n    {"), /:6:1: .*merge conflict/],
       [good.replace('"id": "b"', '"id": "a"'), /id is repeated/],

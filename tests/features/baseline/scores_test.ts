@@ -19,17 +19,13 @@ const judged = (values) => ({
   cases: many(values.length, (id, index) => ({ id, actual: values[index] })),
 });
 
-Deno.test("a version 2 baseline is read, and is what approve writes for a suite with scores", async () => {
+Deno.test("a version 2 baseline is read, and is what approve writes", async () => {
   const fixture = Deno.readTextFileSync(`${ROOT}tests/fixtures/v2.baseline.json`);
   const suite = pets("cc cd dd d", { ...PET, near: { by: "edit" } });
   assert.equal(await baselineOf(suite), fixture.replaceAll("\r\n", "\n"));
   using scratch = project({ "s.suite.json": suite, "s.baseline.json": fixture });
   const { score_movements } = await compare(scratch.path("s.suite.json"));
   assert.deepEqual(score_movements.map(({ before }) => before.accuracy ?? before.mean), [0.5, 0.5]);
-  assert.equal(
-    JSON.parse(await baselineOf([{ id: "a", actual: 1, assert: { required: ["$"] } }])).version,
-    1,
-  );
 });
 
 Deno.test("compare shows how each score, class and tag moved", async () => {

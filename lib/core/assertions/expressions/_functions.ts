@@ -4,7 +4,8 @@ import { field, isNumber, isObject, type Json } from "../../../base/json/value.t
 import { pythonPattern, UndecidedPattern } from "../../../base/regex/pattern.ts";
 import { countCharacters } from "../../../base/text/unicode.ts";
 import { formatCount } from "../../../base/text/wording.ts";
-import { Environment } from "./_cel.ts";
+import { CEL } from "../cel.ts";
+import type { Environment } from "./_cel.ts";
 import { GUARDS } from "./_guards.ts";
 import type { Probe } from "./_rewrite.ts";
 
@@ -155,7 +156,7 @@ export function isInternal(name: string): boolean {
 }
 
 export function environmentWith(variables: readonly string[]): Environment {
-  const environment = new Environment({
+  const environment = new CEL.code.Environment({
     homogeneousAggregateLiterals: false,
     limits: { maxDepth: 1000 },
   });

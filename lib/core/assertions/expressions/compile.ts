@@ -4,6 +4,7 @@ import { isNumber, type Json } from "../../../base/json/value.ts";
 import { PatternError, pythonPattern } from "../../../base/regex/pattern.ts";
 import { suggest } from "../../../base/text/spelling.ts";
 import { ROOTS, type Trial } from "../../results/trial.ts";
+import type { Environment } from "./_cel.ts";
 import { current, environmentWith, isInternal, Run } from "./_functions.ts";
 import { Rewriter } from "./_rewrite.ts";
 
@@ -30,7 +31,8 @@ interface Expression {
 }
 
 const VARIABLES = ["it", ...Array.from(ROOTS.keys(), (root) => root.slice(1))];
-const environment = environmentWith(VARIABLES);
+/** Made on first use, since the library loads this module before the package. */
+let environment: Environment | undefined;
 
 const compiled = new Map<string, Expression>();
 const MOST_REMEMBERED = 2000;
@@ -98,9 +100,9 @@ interface CelError extends Error {
   readonly node?: { readonly args?: unknown };
 }
 
-function parse(source: string): ReturnType<typeof environment.parse> {
+function parse(source: string): ReturnType<Environment["parse"]> {
   try {
-    return environment.parse(source);
+    return (environment ??= environmentWith(VARIABLES)).parse(source);
   } catch (error) {
     const { summary, message, range } = error as CelError;
     const where = range ? ` at character ${range.start + 1}` : "";

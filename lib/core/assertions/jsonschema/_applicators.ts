@@ -5,8 +5,8 @@ import { isList, isObject, type Json, type JsonObject } from "../../../base/json
 import { nearest } from "../../../base/text/spelling.ts";
 import { listed, plural } from "../../../base/text/wording.ts";
 import { rejectUnion } from "./_closest.ts";
-import type { Applicator, Node, Site } from "./_node.ts";
-import type { Visit } from "./_visit.ts";
+import type { Site } from "./_graph.ts";
+import type { Applicator, Node, Visit } from "./_visit.ts";
 
 type Build = (setting: never, site: Site, keyword: string) => Applicator | undefined;
 

@@ -5,12 +5,13 @@ import { describeType, isList, isNumber, isObject, type Json } from "../../../ba
 import { countCharacters } from "../../../base/text/unicode.ts";
 import { listed, plural, truncate } from "../../../base/text/wording.ts";
 import { FORMATS } from "./_formats.ts";
-import type { Assertion, Site } from "./_node.ts";
+import type { Site } from "./_graph.ts";
 import { isInteger, isMultiple, JsonSet } from "./_values.ts";
+import type { Constraint } from "./_visit.ts";
 
 type Numeric = number | bigint;
 type Test = (value: Json) => boolean;
-type Build = (setting: never, site: Site, keyword: string) => Assertion | undefined;
+type Build = (setting: never, site: Site, keyword: string) => Constraint | undefined;
 
 const TYPES: Record<string, readonly [phrase: string, Test]> = {
   null: ["null", (value) => value === null],
@@ -78,7 +79,7 @@ export const ASSERTIONS: Readonly<Record<string, Build>> = {
 };
 
 /** The schema `false`, which is reported under the `keyword` that holds it. */
-export function nothing(keyword: string): Assertion {
+export function nothing(keyword: string): Constraint {
   return {
     holds: () => false,
     explain(visit) {
@@ -89,7 +90,7 @@ export function nothing(keyword: string): Assertion {
 }
 
 /** The keyword `type`. */
-export function ofType(names: readonly string[]): Assertion {
+export function ofType(names: readonly string[]): Constraint {
   const wanted = names.map((name) => TYPES[name][0]);
   const tests = names.map((name) => TYPES[name][1]);
   return {
@@ -117,11 +118,11 @@ export function mustBeAmong(choices: readonly string[]): string {
   return choices.length === 0 ? "is not allowed" : `must be ${listed(choices, "or", 12)}`;
 }
 
-function simple(keyword: string, message: string, holds: Test): Assertion {
+function simple(keyword: string, message: string, holds: Test): Constraint {
   return { holds, explain: (visit) => visit.reject({ keyword, message }) };
 }
 
-function among(values: readonly Json[], site: Site, keyword: string): Assertion {
+function among(values: readonly Json[], site: Site, keyword: string): Constraint {
   const set = new JsonSet(values);
   let message: string | undefined;
   site.node.allowed = values;
@@ -176,7 +177,11 @@ function repeatsIn(items: readonly Json[]): number[] {
   return repeats;
 }
 
-function dependentRequired(setting: Record<string, Json>, _site: Site, keyword: string): Assertion {
+function dependentRequired(
+  setting: Record<string, Json>,
+  _site: Site,
+  keyword: string,
+): Constraint {
   const pairs = Object.entries(setting).flatMap(([key, needs]) =>
     isList(needs) ? needs.map((needed) => ({ key, needed: needed as string })) : []
   );

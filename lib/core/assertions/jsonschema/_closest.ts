@@ -1,7 +1,7 @@
 /** Explains an `anyOf` or `oneOf` that no branch matched, by the branch that was probably meant. */
 
 import { describeValues, mustBeAmong, mustBeOfType } from "./_assertions.ts";
-import type { Account, Step, Visit } from "./_visit.ts";
+import type { Account, Member, Visit } from "./_visit.ts";
 
 /** Fails `visit` for the union `keyword`, all of whose `branches` failed. */
 export function rejectUnion(visit: Visit, keyword: string, branches: readonly Visit[]): void {
@@ -47,8 +47,8 @@ function rejectOutright(visit: Visit, keyword: string, accounts: readonly Accoun
 }
 
 /** The members that more than one branch puts under a `const` or `enum`. */
-function sharedTags(accounts: readonly Account[]): Set<Step> {
-  const [seen, shared] = [new Set<Step>(), new Set<Step>()];
+function sharedTags(accounts: readonly Account[]): Set<Member> {
+  const [seen, shared] = [new Set<Member>(), new Set<Member>()];
   for (const { tags } of accounts) {
     for (const step of tags?.keys() ?? []) (seen.has(step) ? shared : seen).add(step);
   }
@@ -56,7 +56,7 @@ function sharedTags(accounts: readonly Account[]): Set<Step> {
 }
 
 /** How far a branch is from the value, with the weightiest measure first. */
-function distance(account: Account, discriminators: ReadonlySet<Step>): number[] {
+function distance(account: Account, discriminators: ReadonlySet<Member>): number[] {
   let [missed, matched] = [account.wantedValues ? 1 : 0, 0];
   for (const [step, tag] of account.tags ?? []) {
     // An enum that only this branch has is an ordinary field, and says little about intent.
@@ -76,8 +76,8 @@ function isLess(a: readonly number[], b: readonly number[]): boolean {
 function unknownTag(
   closest: Account,
   candidates: readonly Account[],
-  discriminators: ReadonlySet<Step>,
-): { step: Step; message: string } | undefined {
+  discriminators: ReadonlySet<Member>,
+): { step: Member; message: string } | undefined {
   for (const step of discriminators) {
     const wanted = candidates.map(({ tags }) => tags?.get(step)?.wantedValues);
     if (wanted.includes(undefined)) continue;

@@ -2,10 +2,10 @@
 
 import { child } from "../../../base/json/path.ts";
 import type { Json, Pointer } from "../../../base/json/value.ts";
-import type { Breach, Step, Visit } from "./_visit.ts";
+import type { Breach, Member, Visit } from "./_visit.ts";
 
 /** One way in which a value breaks a schema. Only `path` and `actual` hold any of the value. */
-export interface SchemaFault {
+export interface SchemaViolation {
   /** Where in the value. For a missing key, it ends in that key. */
   path: Pointer;
   keyword: string;
@@ -27,11 +27,11 @@ const MOST_NOTES = 3;
 /** A place in the value, which knows the visits that have been reported there. */
 class Place {
   readonly reported = new Set<Visit>();
-  readonly #members = new Map<Step, Place>();
+  readonly #members = new Map<Member, Place>();
 
   constructor(readonly path: Pointer) {}
 
-  at(step: Step | undefined): Place {
+  at(step: Member | undefined): Place {
     if (step === undefined) return this;
     if (!this.#members.has(step)) this.#members.set(step, new Place([...this.path, step]));
     return this.#members.get(step)!;
@@ -47,8 +47,8 @@ interface Task {
 }
 
 /** The faults behind a thorough visit. One that is reached in several ways is listed once. */
-export function listFaults(root: Visit): SchemaFault[] {
-  const faults: SchemaFault[] = [];
+export function listFaults(root: Visit): SchemaViolation[] {
+  const faults: SchemaViolation[] = [];
   const tasks: Task[] = [{ visit: root, place: new Place([]), notes: [] }];
   for (let task; (task = tasks.pop());) {
     const { visit, place, breach } = task;
@@ -71,10 +71,10 @@ export function listFaults(root: Visit): SchemaFault[] {
   return faults;
 }
 
-function toFault({ visit, place, notes, ofName }: Task, breach: Breach): SchemaFault {
+function toFault({ visit, place, notes, ofName }: Task, breach: Breach): SchemaViolation {
   const { keyword, message, step, ofSchema } = breach;
   const { at, resource } = visit.node;
-  const fault: SchemaFault = {
+  const fault: SchemaViolation = {
     path: place.path,
     keyword,
     at: ofSchema ? at : [...at, keyword],

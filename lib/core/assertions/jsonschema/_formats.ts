@@ -4,7 +4,7 @@
  */
 
 /** A kind of text. */
-export interface Format {
+export interface StringFormat {
   /** As a message says it. */
   readonly expects: string;
   test(text: string): boolean;
@@ -20,7 +20,7 @@ const DURATION = new RegExp(
   String.raw`^P(${DURATION_DATE}(${DURATION_TIME})?|${DURATION_TIME}|\d+W)$`,
 );
 
-const CHECKS: Record<string, readonly [expects: string, Format["test"]]> = {
+const CHECKS: Record<string, readonly [expects: string, StringFormat["test"]]> = {
   "date-time": ["a date and time with an offset, such as 2025-01-31T09:30:00Z", isDateTime],
   "date": ["a date such as 2025-01-31", isDate],
   "time": ["a time with an offset, such as 09:30:00Z", isTime],
@@ -42,7 +42,7 @@ const CHECKS: Record<string, readonly [expects: string, Format["test"]]> = {
   "regex": ["a regular expression of at most 10,000 characters", isRegex],
 };
 
-export const FORMATS: ReadonlyMap<string, Format> = new Map(
+export const FORMATS: ReadonlyMap<string, StringFormat> = new Map(
   Object.entries(CHECKS).map(([name, [expects, test]]) => [name, { expects, test }]),
 );
 

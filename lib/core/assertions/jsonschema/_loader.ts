@@ -16,18 +16,11 @@ import {
   subschemasIn,
   vocabularyDialect,
 } from "./_dialect.ts";
+import { endlessReferences, type Link, type Site, spreadTracking } from "./_graph.ts";
 import { metaschemaNode } from "./_metaschema.ts";
-import {
-  endlessReferences,
-  type Link,
-  Node,
-  type Resource,
-  type SchemaDocument,
-  type Site,
-  spreadTracking,
-} from "./_node.ts";
 import { followPointer, isCopy, NO_BASE, resolveReference, unresolvedHelp } from "./_references.ts";
 import { slipInKey } from "./_slips.ts";
+import { Node, type Resource, type SchemaDocument } from "./_visit.ts";
 
 /** How a schema is read. */
 export interface SchemaOptions {

@@ -3,7 +3,7 @@
 import { isObject } from "../../../base/json/value.ts";
 import { ofType } from "./_assertions.ts";
 import { type Dialect, type Form, subschemasIn } from "./_dialect.ts";
-import { Node, type Resource } from "./_node.ts";
+import { Node, type Resource } from "./_visit.ts";
 
 /** A node that accepts the schemas of a dialect. It becomes the root of the empty `resource`. */
 export function metaschemaNode({ draft, forms }: Dialect, resource: Resource): Node {

@@ -5,7 +5,7 @@ import { child } from "../../../base/json/path.ts";
 import { inline } from "../../../base/json/stringify.ts";
 import { isList, isObject, type Json, type Pointer } from "../../../base/json/value.ts";
 import { nearest } from "../../../base/text/spelling.ts";
-import type { Node, Resource } from "./_node.ts";
+import type { Node, Resource } from "./_visit.ts";
 
 /** The base of a schema that was given none. Nothing outside the schema is found under it. */
 export const NO_BASE = "agentproof:/";

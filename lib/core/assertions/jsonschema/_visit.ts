@@ -1,16 +1,78 @@
-/** Applies a compiled schema to a value, on a stack of its own and each pair at most once. */
+/** A compiled schema, and its visit to a value: on a stack of its own, and each pair at most once. */
 
-import type { Json } from "../../../base/json/value.ts";
-import type { Node, Resource } from "./_node.ts";
+import type { Json, Pointer } from "../../../base/json/value.ts";
+
+/** A keyword that judges a value without the help of a subschema. */
+export interface Constraint {
+  holds(value: Json): boolean;
+  /** Tells the visit what is wrong with a value for which it does not hold. */
+  explain(visit: Visit): void;
+}
+
+/**
+ * A keyword that applies subschemas. It yields a visit for each and is sent the finished visit, so
+ * that a deep value does not use up the call stack.
+ */
+export type Applicator = (visit: Visit) => Generator<Visit, void, Visit>;
+
+/** A file, or an entry of `schemas`. */
+export interface SchemaDocument {
+  /** Absent for the root document. */
+  readonly uri?: string;
+  readonly content: Json;
+  /** The subschemas by their pointers, written as JSON. */
+  readonly nodes: Map<string, Node>;
+}
+
+/** A document or a subschema with an `$id`: what a URI names, and where anchors are unique. */
+export interface Resource {
+  readonly uri: string;
+  readonly document: SchemaDocument;
+  readonly at: Pointer;
+  readonly anchors: Map<string, Node>;
+  /** `$recursiveAnchor` is the dynamic anchor with an empty name. */
+  readonly dynamicAnchors: Map<string, Node>;
+}
+
+/** One schema or subschema. */
+export class Node {
+  readonly assertions: Constraint[] = [];
+  readonly applicators: Applicator[] = [];
+  /** The subschemas that may be applied to the very same value, and the keyword that does it. */
+  readonly inPlace: { readonly keyword: string; readonly node: Node }[] = [];
+  /** What `const` or `enum` allows. */
+  allowed?: readonly Json[] = undefined;
+  /** How many keywords apply it. With more than one, it could meet one value many times. */
+  uses = 0;
+  /** An `unevaluated` keyword needs to know which members it evaluated. */
+  tracks = false;
+
+  /** An `$id` replaces `resource` while the schema is being read. */
+  constructor(public resource: Resource, readonly at: Pointer) {}
+
+  /** Whether the value is valid, if that is known without applying a subschema. */
+  plainlyAccepts(value: Json): boolean {
+    return this.applicators.length === 0 && this.holds(value);
+  }
+
+  /** Whether all of its assertions hold. */
+  holds(value: Json): boolean {
+    const { assertions } = this;
+    for (let index = 0; index < assertions.length; index++) {
+      if (!assertions[index].holds(value)) return false;
+    }
+    return true;
+  }
+}
 
 /** A key or an index. */
-export type Step = string | number;
+export type Member = string | number;
 
 /** A keyword that the visited value, or its member at `step`, does not satisfy. */
 export interface Breach {
   readonly keyword: string;
   readonly message: string;
-  readonly step?: Step;
+  readonly step?: Member;
   readonly note?: string;
   /** The schema is `false`, so the fault lies with all of it and not with a keyword inside. */
   readonly ofSchema?: boolean;
@@ -19,7 +81,7 @@ export interface Breach {
 /** A subschema that the visited value, or its member at `step`, does not satisfy. */
 export interface Cause {
   readonly visit: Visit;
-  readonly step?: Step;
+  readonly step?: Member;
   readonly note?: string;
   /** It was the member's name that was judged. */
   readonly ofName?: boolean;
@@ -39,7 +101,7 @@ export class Account {
   /** What `const` or `enum` allows, whether or not the value is among them. */
   allowed?: readonly Json[];
   /** The members under a `const` or `enum`, which may tell the branches of a union apart. */
-  tags?: Map<Step, Account>;
+  tags?: Map<Member, Account>;
 }
 
 /** The dynamic anchors in force during one evaluation, and the verdicts reached under them. */
@@ -75,7 +137,7 @@ class Scope {
 export class Visit {
   failed = false;
   /** The members that were evaluated, if the node tracks them. */
-  readonly evaluated: Set<Step> | undefined;
+  readonly evaluated: Set<Member> | undefined;
   /** Kept only in a thorough evaluation. Any other stops at the first fault. */
   readonly account: Account | undefined;
   readonly scope: Scope;
@@ -90,7 +152,7 @@ export class Visit {
     thorough: boolean,
     /** Whether its failure is also the failure of the visit that asked for it. */
     readonly binding = false,
-    readonly step?: Step,
+    readonly step?: Member,
   ) {
     this.scope = scope.enter(node.resource);
     this.evaluated = node.tracks ? new Set() : undefined;
@@ -98,13 +160,13 @@ export class Visit {
   }
 
   /** Marks a member as evaluated, and tells whether it takes a visit to judge it. */
-  reaches(node: Node, member: Json, step: Step): boolean {
+  reaches(node: Node, member: Json, step: Member): boolean {
     this.evaluated?.add(step);
     return this.account !== undefined || !node.plainlyAccepts(member);
   }
 
   /** A visit that must pass, to the member at `step`. */
-  member(node: Node, member: Json, step: Step): Visit {
+  member(node: Node, member: Json, step: Member): Visit {
     return new Visit(node, member, this.scope, this.account !== undefined, true, step);
   }
 
@@ -131,7 +193,7 @@ export class Visit {
    * Takes on the verdict of a finished visit. What a failed one evaluated counts too: this visit
    * fails either way, and its members should not be called unevaluated as well.
    */
-  adopt(visit: Visit, step?: Step, remarks?: Pick<Cause, "note" | "ofName">): void {
+  adopt(visit: Visit, step?: Member, remarks?: Pick<Cause, "note" | "ofName">): void {
     this.failed ||= visit.failed;
     if (step === undefined) this.shareEvaluated(visit);
     const ours = this.account;

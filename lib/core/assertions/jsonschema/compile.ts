@@ -1,12 +1,12 @@
 /** Validates values against a JSON Schema of draft 2020-12, 2019-09 or 7. Nothing is fetched. */
 
 import type { Json } from "../../../base/json/value.ts";
-import { listFaults, type SchemaFault } from "./_faults.ts";
+import { listFaults, type SchemaViolation } from "./_faults.ts";
 import { Loader, type SchemaMistake, type SchemaOptions } from "./_loader.ts";
 import { evaluate } from "./_visit.ts";
 
 export { constrains, hasNoKeyword, passesAnything, presumedType } from "./_slips.ts";
-export type { SchemaFault, SchemaMistake, SchemaOptions };
+export type { SchemaMistake, SchemaOptions, SchemaViolation };
 
 /** A schema cannot be used. The message is that of its first mistake. */
 export class SchemaError extends Error {
@@ -19,7 +19,7 @@ export class SchemaError extends Error {
 
 /** Lists a value's faults. It may throw `UndecidedPattern`. */
 export interface Validate {
-  (value: Json): SchemaFault[];
+  (value: Json): SchemaViolation[];
   /** Keys of the schema that are ignored, but were probably meant to count. */
   readonly slips: readonly SchemaMistake[];
 }

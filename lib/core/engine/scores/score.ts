@@ -15,7 +15,7 @@ import { Reading, type Shape } from "../../../base/shape/shape.ts";
 import { bestLikeness, LIKENESSES } from "../../../base/text/likeness.ts";
 import { type Path, path } from "../../assertions/path.ts";
 import type { ScoreKind, ScoreValues } from "../../results/scores.ts";
-import { isUsable, scoped, type Trial } from "../../results/trial.ts";
+import { isUsable, type Trial } from "../../results/trial.ts";
 
 /** One entry under a score's `min`. A measure by label that names none is for every label. */
 export interface Minimum {
@@ -129,8 +129,7 @@ export type Mark = {
 };
 
 /** Throws a `RangeError` for texts that are too long to compare. */
-export function markOf({ by, actual, expected }: Score, recorded: Trial): Mark {
-  const trial = scoped(recorded);
+export function markOf({ by, actual, expected }: Score, trial: Trial): Mark {
   const answer = isUsable(trial) ? actual.follow(trial)[0].value : undefined;
   if (by === "value") {
     return { actual: isNumber(answer) || typeof answer === "boolean" ? Number(answer) : undefined };

@@ -6,7 +6,7 @@ import { percentOf, type Tone } from "./bars.ts";
 import { type Content, element, type Markup, tag } from "./markup.ts";
 
 /** A value in words. */
-export type Format = (value: number) => string;
+export type Formatter = (value: number) => string;
 
 const MOST_BINS = 30;
 const MOST_DOTS = 32;
@@ -48,7 +48,7 @@ export function histogram(
   label: string,
   sorted: Float64Array,
   failing: readonly number[],
-  format: Format,
+  format: Formatter,
 ): Markup {
   const largest = sorted[sorted.length - 1];
   const reach = Math.min(largest, 1.5 * percentile(sorted, 99)) || largest;
@@ -96,7 +96,7 @@ interface Trend {
   /** Each moment's name, and where it lies in periods since the first. */
   readonly moments: readonly { readonly name: string; readonly offset: number }[];
   readonly series: readonly Series[];
-  readonly format: Format;
+  readonly format: Formatter;
   /** Where the scale ends, if it has a natural end. */
   readonly top?: number;
   /** For sums, which have no value between two periods. */

@@ -6,19 +6,19 @@ import type { Json } from "../../../base/json/value.ts";
 import type { Node } from "../_node.ts";
 
 /** One line, or all the lines of one message from the model. */
-export interface Step {
+export interface LoggedTurn {
   readonly lines: Node[];
   /** A sub-agent took it. */
   readonly isDelegated: boolean;
 }
 
 /** A message stands where its first line does, though results may be logged between its lines. */
-export function stepsOf(saved: readonly Node[]): Step[] {
+export function stepsOf(saved: readonly Node[]): LoggedTurn[] {
   // A sub-agent's own file has no other lines, and is then the conversation.
   const hasMainAgent = saved.some((line) => line.has("message") && !isSidechain(line));
-  const steps: Step[] = [];
+  const steps: LoggedTurn[] = [];
   const seen = new Set<Json>();
-  const latest = new Map<Json | undefined, { id: string; step: Step }>();
+  const latest = new Map<Json | undefined, { id: string; step: LoggedTurn }>();
   for (const outer of saved) {
     const isProgress = outer.type === "progress" && outer.get("data").type === "agent_progress";
     const line = isProgress ? outer.get("data").get("message") : outer;

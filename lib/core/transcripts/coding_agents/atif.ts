@@ -6,10 +6,10 @@ import { argumentsOf, idOf, nameOf, resultOf } from "../_call.ts";
 import type { Conversation } from "../_conversation.ts";
 import { readContent } from "../_message.ts";
 import type { Node } from "../_node.ts";
-import { type Format, only } from "../_reader.ts";
+import { only, type TranscriptFormat } from "../_reader.ts";
 import { refuseCallFields, unknownAction } from "../_unread.ts";
 
-export const atif: Format = {
+export const atif: TranscriptFormat = {
   recognises: (entry) =>
     entry.get("schema_version").string?.startsWith("ATIF") ||
     (entry.has("agent") && entry.get("steps").item(0).has("step_id")),

@@ -5,11 +5,11 @@ import { isList } from "../../../base/json/value.ts";
 import type { Conversation } from "../_conversation.ts";
 import { readContent, readPrompt } from "../_message.ts";
 import type { Node } from "../_node.ts";
-import type { Format } from "../_reader.ts";
+import type { TranscriptFormat } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
 import { refuseCallFields, refuseCallsWithin, skipLine } from "../_unread.ts";
 import { readAnthropicBlock } from "../providers/anthropic.ts";
-import { type Step, stepsOf } from "./_claude_code_lines.ts";
+import { type LoggedTurn, stepsOf } from "./_claude_code_lines.ts";
 import { ClaudeCodeUsage } from "./_claude_code_usage.ts";
 
 /** Lines that hold no message and no action, or that repeat one. */
@@ -36,7 +36,7 @@ const SILENT_TYPES = [
 const ID_KEYS = ["sessionId", "session_id", "leafUuid", "messageId"];
 const INTERRUPTION = "[Request interrupted by user";
 
-export const claudeCode: Format = {
+export const claudeCode: TranscriptFormat = {
   recognises: (line) =>
     line.type === "user" || line.type === "assistant"
       ? line.get("message").has("role")
@@ -69,7 +69,7 @@ class Session {
     this.#conversation = conversation;
   }
 
-  read(step: Step): void {
+  read(step: LoggedTurn): void {
     const [line] = step.lines;
     if (line.type === "assistant") this.#readAssistant(step);
     else if (line.type === "user") this.#readUser(line, step.isDelegated);
@@ -93,7 +93,7 @@ class Session {
     this.#usage.report(conversation);
   }
 
-  #readAssistant({ lines, isDelegated }: Step): void {
+  #readAssistant({ lines, isDelegated }: LoggedTurn): void {
     const conversation = this.#conversation;
     const last = lines[lines.length - 1];
     const message = last.get("message");

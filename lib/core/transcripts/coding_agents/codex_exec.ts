@@ -3,10 +3,10 @@
  * them.
  */
 
-import { argumentsOf, type Call, nameOf, type Outcome, resultOf } from "../_call.ts";
+import { argumentsOf, type Call, type CallResult, nameOf, resultOf } from "../_call.ts";
 import type { Conversation } from "../_conversation.ts";
 import type { Node } from "../_node.ts";
-import type { Format } from "../_reader.ts";
+import type { TranscriptFormat } from "../_reader.ts";
 import { skipLine, unknownAction } from "../_unread.ts";
 import { codexCounts, hasFailed, SUBAGENTS_ELSEWHERE } from "./_codex.ts";
 
@@ -22,7 +22,7 @@ const ACTIONS = new Map([
   ["web_search", ["query", "action"]],
 ]);
 
-export const codexExec: Format = {
+export const codexExec: TranscriptFormat = {
   recognises: (line) =>
     OPENINGS.includes(line.type) ? !line.has("session") : ITEM_EVENTS.includes(line.type),
 
@@ -89,7 +89,7 @@ function callOf(item: Node): Call {
   return { name: nameOf(item.get("tool")), args: picked(["prompt", "receiver_thread_ids"]) };
 }
 
-function outcomeOf(item: Node): Outcome {
+function outcomeOf(item: Node): CallResult {
   const result = item.has("result")
     ? item.get("result").get("content")
     : item.get("aggregated_output", "error", "agents_states");

@@ -5,7 +5,7 @@ import { field } from "../../../base/json/value.ts";
 import { idOf, resultOf } from "../_call.ts";
 import type { Conversation } from "../_conversation.ts";
 import type { Node } from "../_node.ts";
-import type { Format } from "../_reader.ts";
+import type { TranscriptFormat } from "../_reader.ts";
 import { skipLine, unknownAction } from "../_unread.ts";
 import { isResponsesItem, readResponsesItem } from "../providers/openai_responses.ts";
 import { codexCounts, hasFailed, SUBAGENTS_ELSEWHERE } from "./_codex.ts";
@@ -23,7 +23,7 @@ const FAILED_EXIT = /^(?:Exit code:|Process exited with code) -?[1-9]/m;
 const NOT_RUN =
   /^(apply_patch verification failed|(exec command|patch) rejected|aborted( by user|$)|failed (in sandbox|to parse function arguments)|unsupported call)/;
 
-export const codexRollout: Format = {
+export const codexRollout: TranscriptFormat = {
   recognises: (line) =>
     (line.has("payload") && LINE_TYPES.includes(line.type)) ||
     line.get("record_type").value === "state" ||

@@ -5,12 +5,12 @@
 import type { Conversation } from "../_conversation.ts";
 import { readPrompt } from "../_message.ts";
 import type { Node } from "../_node.ts";
-import type { Format } from "../_reader.ts";
+import type { TranscriptFormat } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
 import { refuseCallFields } from "../_unread.ts";
 import { readCandidate, readGeminiPart, readGeminiUsage } from "../providers/gemini.ts";
 
-export const adk: Format = {
+export const adk: TranscriptFormat = {
   recognises: (entry) => isEvent(entry) || isEvent(entry.get("events").item(0)),
 
   read(entries, conversation) {

@@ -5,13 +5,13 @@ import { argumentsOf, idOf, nameOf, resultOf } from "../_call.ts";
 import type { Conversation } from "../_conversation.ts";
 import { isFromModel, readContent, readTurn } from "../_message.ts";
 import type { Node } from "../_node.ts";
-import { type Format, only } from "../_reader.ts";
+import { only, type TranscriptFormat } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
 import { chatCall, readChatMessage } from "../providers/openai_chat.ts";
 
 const ATTACHMENT = "attachment://";
 
-export const inspect: Format = {
+export const inspect: TranscriptFormat = {
   recognises: (entry) =>
     entry.has("epoch") && entry.has("messages") && entry.has("target", "events", "model_usage"),
 

@@ -6,13 +6,13 @@ import { argumentsOf, idOf, nameOf } from "../_call.ts";
 import type { Conversation } from "../_conversation.ts";
 import { readContent } from "../_message.ts";
 import type { Node } from "../_node.ts";
-import type { Format } from "../_reader.ts";
+import type { TranscriptFormat } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
 import { unknownAction } from "../_unread.ts";
 
 const SILENT_PARTS = ["thinking", "file", "compaction"];
 
-export const pydanticAi: Format = {
+export const pydanticAi: TranscriptFormat = {
   recognises: (entry) =>
     entry.has("parts") && ["request", "response"].includes(entry.get("kind").string ?? ""),
 

@@ -6,7 +6,7 @@
 import type { Stop } from "../../results/trial.ts";
 import type { Conversation } from "../_conversation.ts";
 import type { Node } from "../_node.ts";
-import { type Format, only } from "../_reader.ts";
+import { only, type TranscriptFormat } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
 import { readChatMessage } from "../providers/openai_chat.ts";
 
@@ -20,7 +20,7 @@ const ENDINGS = new Map<string, Stop | undefined>([
   ["too_many_errors", "other"],
 ]);
 
-export const tau2: Format = {
+export const tau2: TranscriptFormat = {
   recognises: (entry) =>
     entry.has("termination_reason") && entry.has("task_id") && entry.has("messages", "ticks"),
 

@@ -4,7 +4,7 @@
  */
 
 import { stringify } from "../../../base/json/stringify.ts";
-import { argumentsOf, idOf, nameOf, type Outcome, resultOf } from "../_call.ts";
+import { argumentsOf, type CallResult, idOf, nameOf, resultOf } from "../_call.ts";
 import type { Conversation } from "../_conversation.ts";
 import {
   isFromModel,
@@ -111,7 +111,12 @@ function readModelPart(part: Node, conversation: Conversation): boolean {
   return true;
 }
 
-function readCall(part: Node, conversation: Conversation, name?: string, outcome?: Outcome): void {
+function readCall(
+  part: Node,
+  conversation: Conversation,
+  name?: string,
+  outcome?: CallResult,
+): void {
   conversation.call({
     id: idOf(part.get("toolCallId")),
     name: name || nameOf(part.get("toolName")),

@@ -8,7 +8,7 @@ import type { Stop } from "../../results/trial.ts";
 import { argumentsOf, type Call, idOf, nameOf, resultOf } from "../_call.ts";
 import type { Conversation } from "../_conversation.ts";
 import type { Node } from "../_node.ts";
-import type { Format } from "../_reader.ts";
+import type { TranscriptFormat } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
 import type { Counts } from "../_tokens.ts";
 import { inputOf, outputOf, parsed, type SpanMessage } from "./_span_messages.ts";
@@ -17,7 +17,7 @@ import { EXPORT_KEYS, type Span, spansOf } from "./_spans.ts";
 const CAPTURE_HELP = "record the tools' spans, or turn on the capture of message content";
 
 /** Reads an export, or a list of them, since exporters split one trace over several. */
-export const otlp: Format = {
+export const otlp: TranscriptFormat = {
   recognises: (entry) => entry.has(...EXPORT_KEYS),
 
   read(exports, conversation) {

@@ -2,13 +2,8 @@
 
 import { folded } from "../../../base/json/stringify.ts";
 import { formatCount, formatPercent, listed, plural } from "../../../base/text/wording.ts";
-import type {
-  MutatedSuite,
-  MutationKind,
-  MutationReport,
-  MutationSummary,
-  Survivor,
-} from "../results.ts";
+import type { MutationKind } from "../../../core/suite/mutation.ts";
+import type { MutatedSuite, MutationReport, MutationSummary, Survivor } from "../results.ts";
 
 /** With a suggestion under each, about a screenful. */
 const MOST_SURVIVORS = 10;

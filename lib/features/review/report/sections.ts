@@ -5,7 +5,8 @@ import { tryParseJson } from "../../../base/json/parse.ts";
 import { canonical, inline } from "../../../base/json/stringify.ts";
 import type { Json } from "../../../base/json/value.ts";
 import type { Message, ToolCall } from "../../../core/results/trial.ts";
-import type { Decision, ReviewItem } from "../results.ts";
+import type { Decision } from "../../journal/decision.ts";
+import type { ReviewItem } from "../results.ts";
 import { type Block, blocksOf } from "./passages.ts";
 import { decisionPhrase } from "./phrases.ts";
 

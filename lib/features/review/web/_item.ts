@@ -8,12 +8,13 @@ import { boolean, count, text, word } from "../../../base/shape/scalars.ts";
 import { Reading } from "../../../base/shape/shape.ts";
 import { printable } from "../../../base/text/printable.ts";
 import { inputError } from "../../../core/results/diagnostic.ts";
+import type { Decision } from "../../journal/decision.ts";
 import { answerOf, type Notation, parseCorrection } from "../answer.ts";
 import type { Queue } from "../queue.ts";
-import { type Block, linesOf } from "../report/passages.ts";
+import type { Block } from "../report/passages.ts";
 import { decisionPhrase, itemPhrases } from "../report/phrases.ts";
 import { decisionBlocks, itemSections } from "../report/sections.ts";
-import type { Decision, ReviewItem } from "../results.ts";
+import type { ReviewItem } from "../results.ts";
 import { keepsCorrection } from "../ruling.ts";
 
 export function itemView(item: ReviewItem): object {
@@ -25,7 +26,7 @@ export function itemView(item: ReviewItem): object {
     phrases: [...itemPhrases(item), item.id].join(" · "),
     sections: itemSections(item).map(({ title, blocks }) => ({
       title,
-      lines: blocks.flatMap(linesOf),
+
       blocks: blocks.map(blockView),
     })),
     ...editable(item),

@@ -25,8 +25,6 @@ export interface Outlook {
 }
 
 const ROWS_IN_A_PAGE = 100;
-/** Of the pending items and of the decided ones, where there are no pages. */
-const MOST_UNPAGED = 500;
 
 const stateOf = (queue: Queue, id: string) => queue.standing(id)?.state ?? "pending";
 
@@ -62,10 +60,14 @@ export function listView(queue: Queue, outlook: Outlook, offered?: string): obje
   const from = page * ROWS_IN_A_PAGE;
   const listed = ids.slice(from, from + ROWS_IN_A_PAGE);
   const [first, last, all] = [from + 1, from + listed.length, ids.length].map(formatCount);
-  const standing = queue.standing(item);
+  const [standing, damaged] = [queue.standing(item), queue.damaged.length];
   const reviewer = reviewerName(outlook.reviewer?.trim() || offered);
   return {
-    ...overview(queue, offered),
+    reviewer: reviewerName(offered),
+    summary: reviewPhrase(queue.summary),
+    remark: damaged === 0
+      ? ""
+      : `${plural(damaged, "damaged file")} left out; agentproof review list names them.`,
     now: new Date().toISOString(),
     items: listed.map((id) => rowView(queue.entry(id))),
     page,
@@ -82,31 +84,6 @@ export function listView(queue: Queue, outlook: Outlook, offered?: string): obje
       standing: decisionKey(overruling.id, overruling.standing),
       same_name: overruling.standing.reviewer === reviewer,
     })),
-  };
-}
-
-/** The oldest pending items and the newest decided ones, in one piece, for a script to read. */
-export function unpagedView(queue: Queue, offered?: string): object {
-  const ids = queue.ids();
-  const listed = [
-    ...ids.filter((id) => !queue.standing(id)).slice(0, MOST_UNPAGED),
-    ...ids.filter((id) => queue.standing(id)).slice(-MOST_UNPAGED),
-  ];
-  return {
-    ...overview(queue, offered, ids.length - listed.length),
-    items: listed.map((id) => rowView(queue.entry(id))),
-  };
-}
-
-function overview({ summary, damaged }: Queue, offered?: string, unlisted = 0): object {
-  return {
-    reviewer: reviewerName(offered),
-    summary: reviewPhrase(summary),
-    remark: [
-      unlisted > 0 && `${formatCount(unlisted)} more not listed.`,
-      damaged.length > 0 &&
-      `${plural(damaged.length, "damaged file")} left out; agentproof review list names them.`,
-    ].filter(Boolean).join(" "),
   };
 }
 

@@ -8,7 +8,7 @@ import { LOOPBACK, serve } from "../../../core/io/serve.ts";
 import { InputError, inputError } from "../../../core/results/diagnostic.ts";
 import type { Queue } from "../queue.ts";
 import { decideFrom, itemView } from "./_item.ts";
-import { destination, listView, unpagedView } from "./_listing.ts";
+import { destination, listView } from "./_listing.ts";
 import { FILES } from "./_page.ts";
 
 export interface ReviewServer {
@@ -114,7 +114,6 @@ async function route(
   const outlook = Object.fromEntries(new URL(request.url).searchParams);
   if (path === "queue") return json(200, listView(queue, outlook, reviewer));
   if (path === "move") return json(200, { id: destination(queue, outlook) });
-  if (path === "items") return json(200, unpagedView(queue, reviewer));
   return refusal(404, "there is no such page");
 }
 

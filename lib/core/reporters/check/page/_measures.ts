@@ -6,7 +6,7 @@ import { percentile, Sum } from "../../../results/statistics.ts";
 import { type Bar, bars, legend } from "../../page/bars.ts";
 import { type Markup, tag } from "../../page/markup.ts";
 import { card, emptyCard } from "../../page/parts.ts";
-import { type Format, histogram } from "../../page/plots.ts";
+import { type Formatter, histogram } from "../../page/plots.ts";
 
 /** Up to this many cases each get a bar; more make a histogram. */
 const MOST_BARS = 6;
@@ -15,7 +15,7 @@ const MOST_BARS = 6;
 export class Measure {
   readonly #title: string;
   readonly #metric: string;
-  readonly #format: Format;
+  readonly #format: Formatter;
   /** Made once at its full size: a growing list of a million leaves several copies behind. */
   readonly #values: Float64Array;
   #count = 0;
@@ -23,7 +23,7 @@ export class Measure {
   readonly #bars: Bar[] = [];
   readonly #sum = new Sum();
 
-  constructor(title: string, metric: string, format: Format, cases: number) {
+  constructor(title: string, metric: string, format: Formatter, cases: number) {
     this.#values = new Float64Array(cases);
     this.#title = title;
     this.#metric = metric;

@@ -14,7 +14,7 @@ const BRIEF_WIDTH = 300;
 const LEAD_IN = 2;
 const FEWEST_FOLDED = 3;
 
-interface Step {
+interface TimelineItem {
   readonly markup: Markup;
   readonly isAtFault?: boolean;
   readonly isUser?: boolean;
@@ -43,7 +43,7 @@ export function timelineItems(sample: Sample): Markup[] {
 }
 
 /** Each fault with what led to it, and the output. A failure that marks no step is seen at its end. */
-function stepsInView(steps: readonly Step[], hasFailed: boolean): Set<number> {
+function stepsInView(steps: readonly TimelineItem[], hasFailed: boolean): Set<number> {
   const faults = steps.flatMap(({ isAtFault }, index) => isAtFault ? index : []);
   if (faults.length === 0 && !hasFailed) return new Set(steps.keys());
   const inView = new Set([steps.findIndex(({ isOutput }) => isOutput)]);
@@ -60,8 +60,8 @@ function folded(steps: readonly Markup[], noun: string): Markup {
 }
 
 /** The input and the output are often messages too, and are then shown once, in their places. */
-function stepsOf({ input, output, output_faults, messages, calls }: Sample): Step[] {
-  const steps: Step[] = [];
+function stepsOf({ input, output, output_faults, messages, calls }: Sample): TimelineItem[] {
+  const steps: TimelineItem[] = [];
   if (input !== undefined && !messages.some(({ text }) => text === input)) {
     steps.push({ markup: textStep("Input", ".text", input, []), isUser: true });
   }
@@ -114,7 +114,10 @@ function textStep(
   );
 }
 
-function callStep({ name, args = "", result, failed, faults }: SampledCall, index: number): Step {
+function callStep(
+  { name, args = "", result, failed, faults }: SampledCall,
+  index: number,
+): TimelineItem {
   const isAtFault = faults.length > 0;
   const markup = step(
     isAtFault ? ".call.failed" : failed ? ".call.warned" : ".call.plain",

@@ -1,72 +1,9 @@
-/** The graph that a schema compiles to, and what can be learnt from it before any value is seen. */
+/** How the nodes of a schema are linked, and what can be learnt of them before any value is seen. */
 
 import type { Json, Pointer } from "../../../base/json/value.ts";
 import type { Pattern } from "../../../base/regex/pattern.ts";
 import type { Draft } from "./_dialect.ts";
-import type { Visit } from "./_visit.ts";
-
-/** A keyword that judges a value without the help of a subschema. */
-export interface Assertion {
-  holds(value: Json): boolean;
-  /** Tells the visit what is wrong with a value for which it does not hold. */
-  explain(visit: Visit): void;
-}
-
-/**
- * A keyword that applies subschemas. It yields a visit for each and is sent the finished visit, so
- * that a deep value does not use up the call stack.
- */
-export type Applicator = (visit: Visit) => Generator<Visit, void, Visit>;
-
-/** A file, or an entry of `schemas`. */
-export interface SchemaDocument {
-  /** Absent for the root document. */
-  readonly uri?: string;
-  readonly content: Json;
-  /** The subschemas by their pointers, written as JSON. */
-  readonly nodes: Map<string, Node>;
-}
-
-/** A document or a subschema with an `$id`: what a URI names, and where anchors are unique. */
-export interface Resource {
-  readonly uri: string;
-  readonly document: SchemaDocument;
-  readonly at: Pointer;
-  readonly anchors: Map<string, Node>;
-  /** `$recursiveAnchor` is the dynamic anchor with an empty name. */
-  readonly dynamicAnchors: Map<string, Node>;
-}
-
-/** One schema or subschema. */
-export class Node {
-  readonly assertions: Assertion[] = [];
-  readonly applicators: Applicator[] = [];
-  /** The subschemas that may be applied to the very same value, and the keyword that does it. */
-  readonly inPlace: { readonly keyword: string; readonly node: Node }[] = [];
-  /** What `const` or `enum` allows. */
-  allowed?: readonly Json[] = undefined;
-  /** How many keywords apply it. With more than one, it could meet one value many times. */
-  uses = 0;
-  /** An `unevaluated` keyword needs to know which members it evaluated. */
-  tracks = false;
-
-  /** An `$id` replaces `resource` while the schema is being read. */
-  constructor(public resource: Resource, readonly at: Pointer) {}
-
-  /** Whether the value is valid, if that is known without applying a subschema. */
-  plainlyAccepts(value: Json): boolean {
-    return this.applicators.length === 0 && this.holds(value);
-  }
-
-  /** Whether all of its assertions hold. */
-  holds(value: Json): boolean {
-    const { assertions } = this;
-    for (let index = 0; index < assertions.length; index++) {
-      if (!assertions[index].holds(value)) return false;
-    }
-    return true;
-  }
-}
+import type { Node } from "./_visit.ts";
 
 /** Where a reference leads, once all the documents are read. */
 export interface Link {
