@@ -5,6 +5,7 @@ import { formatCount, plural } from "../lib/base/text/wording.ts";
 import {
   caseLine,
   CONTRACT,
+  contractInTurn,
   distinctContract,
   failuresOf,
   type Load,
@@ -66,10 +67,13 @@ export async function besidePromptfoo({ folder, promptfoo }: Setting): Promise<v
 
 export async function besideParsing({ folder }: Setting): Promise<void> {
   const load = { cases: 100_000 };
-  for (
-    const [kind, contract] of [["equal", () => CONTRACT], ["different", distinctContract]] as const
-  ) {
-    console.log(`check, 100,000 JSON Lines cases, each with its own contract, all ${kind}`);
+  const contracts = {
+    "all equal": () => CONTRACT,
+    "three in turn": contractInTurn,
+    "all different": distinctContract,
+  };
+  for (const [kind, contract] of Object.entries(contracts)) {
+    console.log(`check, 100,000 JSON Lines cases, each with its own contract, ${kind}`);
     writeLines(`${folder}/suite.jsonl`, load.cases, (number) => caseLine(number, contract(number)));
     const [ours, bare, streamed] = await measure(
       [

@@ -1,5 +1,6 @@
 /** Reading conversations beside bare parsing, and the memory that one long JSON array takes. */
 
+import { vouchedFor } from "../lib/core/secrets/masked.ts";
 import { writeAtomically } from "../lib/core/io/write.ts";
 import { writeJson, writeLines } from "./inputs.ts";
 import { agentproof, denoRun, expectOutput, measure, printRatio, type Setting } from "./measure.ts";
@@ -53,7 +54,7 @@ export async function aLargeArray({ folder }: Setting): Promise<void> {
     }
     yield "]";
   }
-  writeAtomically(`${folder}/out.json`, array());
+  writeAtomically(`${folder}/out.json`, vouchedFor(array()));
   writeSuite(folder, "out.json");
   const [checked, sanitized] = await measure(
     [

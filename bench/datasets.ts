@@ -1,5 +1,6 @@
 /** `check` on a million CSV rows with a classification score. */
 
+import { vouchedFor } from "../lib/core/secrets/masked.ts";
 import { writeAtomically } from "../lib/core/io/write.ts";
 import { plural } from "../lib/base/text/wording.ts";
 import { writeJson } from "./inputs.ts";
@@ -21,7 +22,7 @@ function* rows(count: number): Generator<string> {
 export async function aMillionRows({ folder }: Setting): Promise<void> {
   console.log("check, CSV rows with a classification score");
   const jobs = SIZES.map((size) => {
-    writeAtomically(`${folder}/${size}.csv`, rows(size));
+    writeAtomically(`${folder}/${size}.csv`, vouchedFor(rows(size)));
     writeJson(`${folder}/${size}.json`, {
       cases: { files: `${size}.csv`, map: { input: "text", expected: "gold", actual: "pred" } },
       scores: { label: { by: "classification", min: { accuracy: 0.9 } } },

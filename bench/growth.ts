@@ -1,7 +1,8 @@
 /** The other commands at a usual size and at ten times it. Time should grow no faster than input. */
 
-import { encodeRunLog } from "../lib/features/journal/run_log.ts";
 import { formatCount } from "../lib/base/text/wording.ts";
+import { vouchedFor } from "../lib/core/secrets/masked.ts";
+import { encodeRunLog, type RunLog } from "../lib/features/journal/run_log.ts";
 import { approve } from "../mod.ts";
 import { CONTRACT, record, writeJson, writeLines } from "./inputs.ts";
 import {
@@ -61,7 +62,7 @@ const WORKLOADS: Record<string, Workload> = {
     Deno.mkdirSync(folder);
     for (let number = 0; number < size; number++) {
       const { actual, metrics } = record(number);
-      const log = encodeRunLog({
+      const log = encodeRunLog(vouchedFor<RunLog>({
         run_id: `run-${number}`,
         suite: "bench",
         case: `case-${number % 500}`,
@@ -74,7 +75,7 @@ const WORKLOADS: Record<string, Workload> = {
         routed_to_human: false,
         routing_reasons: [],
         validations: [{ rule: "equals", severity: "error", passed: true, message: "holds" }],
-      });
+      }));
       Deno.writeTextFileSync(`${folder}/run-${number}.json`, log);
     }
     return Promise.resolve({

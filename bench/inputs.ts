@@ -1,5 +1,6 @@
 /** The cases that the benchmarks check. */
 
+import { vouchedFor } from "../lib/core/secrets/masked.ts";
 import { writeAtomically } from "../lib/core/io/write.ts";
 
 /** How many cases there are, and how often one of them fails. */
@@ -54,6 +55,13 @@ export function caseLine(number: number, contract: object, failsOneIn?: number):
   return { ...record(number, failsOneIn), input, assert: contract };
 }
 
+/** One of three contracts, which the cases take in turn. */
+export function contractInTurn(number: number): object {
+  const words = [["review", "charge"], ["duplicate", "order"], ["will", "review"]][number % 3];
+  const required = [["category", "draft"], ["category"], ["draft"]][number % 3];
+  return { ...CONTRACT, required, contains: { draft: words }, max_latency_ms: 750 + number % 3 };
+}
+
 /** A contract that no other case has: the draft must name this very order. */
 export function distinctContract(number: number): object {
   return {
@@ -66,14 +74,14 @@ export function distinctContract(number: number): object {
 export function writeLines(file: string, count: number, line: (number: number) => unknown): void {
   writeAtomically(
     file,
-    (function* () {
+    vouchedFor((function* () {
       for (let number = 0; number < count; number++) yield `${JSON.stringify(line(number))}\n`;
-    })(),
+    })()),
   );
 }
 
 export function writeJson(file: string, value: unknown): void {
-  writeAtomically(file, JSON.stringify(value));
+  writeAtomically(file, vouchedFor(JSON.stringify(value)));
 }
 
 /** Writes `suite.json` and `promptfoo.json`, which hold the same cases. */

@@ -9,6 +9,7 @@ const ROWS = [
   ["base/shape"],
   ["core/secrets"],
   ["core/results"],
+  ["core/traffic"],
   ["core/transcripts"],
   ["core/assertions"],
   ["core/engine"],
@@ -87,7 +88,7 @@ Deno.test("check loads no other command, no package and no format but its own", 
   const loaded = loadedBy(
     "lib/cli/main.ts",
     "lib/cli/commands/check.ts",
-    "lib/core/reporters/check/text.ts",
+    "lib/core/reporters/check/blocks.ts",
   );
   const unwanted =
     /^(npm|node):|^lib\/(features|api)\/|\/(expressions|jsonschema|transcripts|page)\/|yaml|reporters\/.*(markdown|json|junit|sarif|github)/;
@@ -102,7 +103,6 @@ async function loadedWhenRun(program) {
       session.connect();
       session.on("Debugger.scriptParsed", ({ params }) => loaded.push(params.url));
       session.post("Debugger.enable");
-      loaded.length = 0;
       const library = await import(${JSON.stringify(import.meta.resolve("../mod.ts"))});
       ${program}
       setTimeout(() => console.log(JSON.stringify(loaded)));`,
@@ -115,8 +115,11 @@ async function loadedWhenRun(program) {
 }
 
 Deno.test("importing the library loads no command and no package", async () => {
-  const loaded = (await loadedWhenRun("")).filter((url) => /^(file|node):/.test(url)).map(local);
+  const loaded = (await loadedWhenRun("")).filter((url) => /^file:.*\.(ts|js)$/.test(url)).map(
+    local,
+  );
   assert.ok(loaded.length > 100);
+  assert.deepEqual(loadedBy("mod.ts").filter((file) => /^(npm|node):/.test(file)), []);
   assert.deepEqual(loaded.filter((file) => !/^(mod.ts|lib\/(?!features|cli))/.test(file)), []);
 });
 

@@ -20,7 +20,6 @@ import { drawDiagnostic } from "../core/reporters/diagnostic.ts";
 import { FINDER_FIELDS } from "../core/results/answer.ts";
 import { InputError, inputError } from "../core/results/diagnostic.ts";
 import type { CaseResult } from "../core/results/report.ts";
-import { Redactor } from "../core/secrets/redactor.ts";
 import type { Checks, Extract } from "./checks.ts";
 import * as schemaCompiler from "../core/assertions/jsonschema/compile.ts";
 import * as expressions from "../core/assertions/expressions/compile.ts";
@@ -132,12 +131,9 @@ export function checkValue(
     recorded: [],
     place: () => undefined,
   };
-  const judging = new Session({ redactor: new Redactor(), partial: true })
+  const judging = new Session({ partial: true })
     .open({ name: "", file: "", budgets: [], scores: [], place: subject.place });
-  const tally = judging.tally(subject);
-  tally.add(judging.judge(subject, makeTrial(subject, written, { prices: new Map() })));
-  const result = tally.result();
-  judging.add(tally, result);
+  const result = judging.judgeCase(subject, [makeTrial(subject, written, { prices: new Map() })]);
   return { ...result, problems: [...result.problems, ...judging.result().warnings] };
 }
 

@@ -5,6 +5,7 @@ import { statIfExists } from "../core/io/files.ts";
 import { environment } from "../core/io/permissions.ts";
 import { Progress } from "../core/io/terminal.ts";
 import { appendToFile } from "../core/io/write.ts";
+import { laidOut, type Masked } from "../core/secrets/masked.ts";
 import type { CheckOptions, Observer } from "../core/suite/check.ts";
 import type { Arguments, Flags } from "./arguments.ts";
 import type { ExitCode } from "./command.ts";
@@ -59,8 +60,8 @@ export async function withProgress<T>(work: (observer: Observer) => Promise<T>):
 const STEP_SUMMARY_BYTES = 1024 * 1024;
 
 /** Writes results wherever they were asked for, and gives their verdict. */
-export async function deliver<Results extends { readonly status: "passed" | "failed" }>(
-  results: Results,
+export async function deliver<Results>(
+  results: Masked<Results> & { readonly status: "passed" | "failed" },
   output: Output<Results>,
 ): Promise<ExitCode> {
   await output.write(results);
@@ -68,8 +69,7 @@ export async function deliver<Results extends { readonly status: "passed" | "fai
   if (summaryFile !== undefined) {
     const { stepSummary } = await import("../core/reporters/github.ts");
     const room = STEP_SUMMARY_BYTES - (statIfExists(summaryFile)?.size ?? 0);
-    const markdown = await output.reporter("markdown");
-    appendToFile(summaryFile, stepSummary(markdown(results, {}), room));
+    appendToFile(summaryFile, laidOut(stepSummary, await output.report("markdown", results), room));
   }
   return results.status === "passed" ? 0 : 1;
 }

@@ -3,7 +3,8 @@
 import { suggest } from "../base/text/spelling.ts";
 import { claimSignals } from "../core/io/interrupt.ts";
 import { dropPermissions } from "../core/io/permissions.ts";
-import { printErr, printOut } from "../core/io/terminal.ts";
+import { ownLines, printErr, printOut } from "../core/io/terminal.ts";
+import { maskCredentials } from "../core/secrets/mask.ts";
 import { VERSION } from "../version.ts";
 import { Arguments, usageError } from "./arguments.ts";
 import { COMMANDS } from "./commands.ts";
@@ -25,13 +26,13 @@ export async function main(words: readonly string[]): Promise<number> {
 
 async function dispatch([name, ...words]: readonly string[]): Promise<number> {
   if (name === "--version" || name === "-V") {
-    printOut(`agentproof ${VERSION}\n`);
+    printOut(ownLines(`agentproof ${VERSION}`));
     return 0;
   }
   if (name === "help" && words.length > 0) return dispatch([words[0], "--help"]);
   if (name === undefined || name === "help" || HELP.includes(name)) {
     // A script that lost its arguments must not pass.
-    (name ? printOut : printErr)(await (await import("./help.ts")).overview());
+    (name ? printOut : printErr)(maskCredentials(await (await import("./help.ts")).overview()));
     return name ? 0 : 2;
   }
   if (!Object.hasOwn(COMMANDS, name)) {
@@ -40,7 +41,7 @@ async function dispatch([name, ...words]: readonly string[]): Promise<number> {
   const command = await COMMANDS[name]();
   const options = words.includes("--") ? words.slice(0, words.indexOf("--")) : words;
   if (options.some((word) => HELP.includes(word))) {
-    printOut((await import("./help.ts")).commandHelp(name, command));
+    printOut(maskCredentials((await import("./help.ts")).commandHelp(name, command)));
     return 0;
   }
   const args = new Arguments(name, command.flags, words);

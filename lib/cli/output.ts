@@ -6,7 +6,8 @@ import { environment, type Power } from "../core/io/permissions.ts";
 import { repositoryPath } from "../core/io/repository.ts";
 import { printOut, wantsColor } from "../core/io/terminal.ts";
 import { streamAtomically } from "../core/io/write.ts";
-import type { Formats, Reporter } from "../core/reporters/reporter.ts";
+import { type Formats, type RenderOptions, reportIn } from "../core/reporters/reporter.ts";
+import type { Masked } from "../core/secrets/masked.ts";
 import { type Arguments, type Flags, usageError } from "./arguments.ts";
 
 /** The flags of a command that writes results in `formats`, of which `text` is the default. */
@@ -76,16 +77,24 @@ export class Output<Results> {
     return this.#destinations.some((destination) => destination.format === format);
   }
 
-  reporter(format: string): Promise<Reporter<Results>> {
-    return this.#formats[format]();
+  report(
+    format: string,
+    results: Masked<Results>,
+    options: RenderOptions = {},
+  ): Promise<Iterable<Masked>> {
+    return reportIn(this.#formats, format, results, options);
   }
 
-  async write(results: Results): Promise<void> {
+  async write(results: Masked<Results>): Promise<void> {
     for (const { format, file } of this.#destinations) {
-      const reporter = await this.reporter(format);
       const color = file === undefined && wantsColor("stdout");
       const gitlab = environment("GITLAB_CI") !== undefined;
-      const content = reporter(results, { color, verbose: this.#verbose, repositoryPath, gitlab });
+      const content = await this.report(format, results, {
+        color,
+        verbose: this.#verbose,
+        repositoryPath,
+        gitlab,
+      });
       if (file === undefined) printOut(content);
       else await streamAtomically(file, content);
     }

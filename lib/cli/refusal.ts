@@ -1,18 +1,16 @@
 /** Says why no verdict was reached: the mistakes in the input, or a crash. */
 
 import { truncate } from "../base/text/wording.ts";
-import { printErr, wantsColor } from "../core/io/terminal.ts";
-import { painter } from "../core/reporters/color.ts";
-import { drawDiagnostic } from "../core/reporters/diagnostic.ts";
+import { ownLines, printErr } from "../core/io/terminal.ts";
 import { InputError, inputError } from "../core/results/diagnostic.ts";
 import { maskCredentials } from "../core/secrets/mask.ts";
+import { warn } from "./printing.ts";
 
 /** Prints any error, and gives its exit code. */
 export function refuse(error: unknown): 2 {
   const { diagnostics, conclusion } = error instanceof InputError ? error : crash(error);
-  const paint = painter(wantsColor("stderr"));
-  const parts = diagnostics.map((diagnostic) => drawDiagnostic(diagnostic, paint));
-  printErr([...parts, ...conclusion ? [`${conclusion}\n`] : []].join("\n"));
+  warn(diagnostics);
+  if (conclusion) printErr(ownLines("", conclusion));
   return 2;
 }
 

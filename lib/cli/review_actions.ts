@@ -1,29 +1,29 @@
 /** The actions of `review`. Each is declared with the flags and the permissions that it uses. */
 
 import type { Writable } from "../base/json/stringify.ts";
-import { field } from "../base/json/value.ts";
+import { field, type JsonObject } from "../base/json/value.ts";
 import { numberFrom } from "../base/shape/scalars.ts";
-import { printable } from "../base/text/printable.ts";
 import { listed, plural } from "../base/text/wording.ts";
 import { onInterrupt } from "../core/io/interrupt.ts";
 import type { Power } from "../core/io/permissions.ts";
-import { printErr, printOut, wantsColor } from "../core/io/terminal.ts";
+import { ownLines, printErr, printOut } from "../core/io/terminal.ts";
 import { readText } from "../core/io/text.ts";
-import { painter } from "../core/reporters/color.ts";
-import { drawDiagnostic } from "../core/reporters/diagnostic.ts";
 import { jsonDocument } from "../core/reporters/json.ts";
 import type { Formats } from "../core/reporters/reporter.ts";
 import { type Diagnostic, InputError } from "../core/results/diagnostic.ts";
+import { vouchedFor } from "../core/secrets/masked.ts";
 import type { Decision } from "../features/journal/decision.ts";
 import { Journal } from "../features/journal/journal.ts";
-import { drawDamaged } from "../features/journal/report/damaged.ts";
-import { reviewPhrase } from "../features/journal/report/phrases.ts";
+import { damagedBlocks } from "../features/journal/report/blocks.ts";
 import { changeOfType, type Notation, parseCorrection } from "../features/review/answer.ts";
 import { Queue } from "../features/review/queue.ts";
+import { standingBlocks } from "../features/review/report/blocks.ts";
 import { DECIDED_FORMATS, ITEM_FORMATS, LIST_FORMATS } from "../features/review/report/formats.ts";
+import type { ReviewList } from "../features/review/results.ts";
 import { type Arguments, usageError } from "./arguments.ts";
 import { logsAtRisk } from "./logs.ts";
 import { Output, outputNeeds } from "./output.ts";
+import { printBlocks, warn } from "./printing.ts";
 
 export interface Action {
   /** What it does, in a line. */
@@ -40,18 +40,19 @@ const CORRECTION_FLAGS = ["corrected", "corrected-file", "corrected-as", "drop-c
 
 function openQueue(args: Arguments): Queue {
   const queue = new Queue(Journal.open(args.text("logs")));
-  const options = { color: wantsColor("stderr"), verbose: args.has("verbose") };
-  if (queue.damaged.length > 0) printErr(`${drawDamaged(queue.damaged, options)}\n`);
+  const describe = (damaged: readonly Diagnostic[]) => damagedBlocks(damaged, args.has("verbose"));
+  printBlocks("stderr", describe, queue.damaged);
+  if (queue.damaged.length > 0) printErr(ownLines(""));
   return queue;
 }
 
-function warn(warnings: readonly Diagnostic[]): void {
-  printErr(warnings.map((warning) => drawDiagnostic(warning, painter(wantsColor("stderr")))));
-}
-
-function printStanding(queue: Queue): void {
+/** With `args`, it also names the decisions of their reviewer that others have overruled. */
+function printStanding(queue: Queue, args?: Arguments): void {
   queue.refresh();
-  printOut(`AgentProof review · ${reviewPhrase(queue.summary)}\n`);
+  const overruled = args ? queue.list({ reviewer: args.text("reviewer") }).overruled : [];
+  const describe = (list: Pick<ReviewList, "summary" | "overruled">) =>
+    standingBlocks(list, args?.has("verbose"));
+  printBlocks("stdout", describe, { summary: queue.summary, overruled });
 }
 
 function deciding(state: Decision["state"], help: string): Action {
@@ -104,8 +105,8 @@ function typedCorrection(args: Arguments): string | undefined {
   throw usageError("the corrected output is empty", 'write "" in quotes if that is the answer');
 }
 
-const asSuite = () => Promise.resolve((suite: Writable) => [jsonDocument(suite)]);
-const SUITE_FORMATS: Formats<Writable> = { text: asSuite, json: asSuite };
+const asSuite = () => Promise.resolve((suite: JsonObject) => [jsonDocument(suite)]);
+const SUITE_FORMATS: Formats<JsonObject> = { text: asSuite, json: asSuite };
 
 export const ACTIONS: Readonly<Record<string, Action>> = {
   list: {
@@ -160,7 +161,7 @@ export const ACTIONS: Readonly<Record<string, Action>> = {
         source !== undefined && field(suite.target, "provider") === "command" &&
         `Keep it in the folder of ${source}, where its command runs.`,
         source === undefined && "To run it, name the original: agentproof review export SUITE",
-      ].flatMap((line) => line ? `${printable(line)}\n` : []));
+      ].flatMap((line) => line ? ownLines(line) : []));
     },
   },
   send: {
@@ -176,7 +177,7 @@ export const ACTIONS: Readonly<Record<string, Action>> = {
       const outcome = `Sent ${plural(sent, "run")}; ${kept} left in the outbox.`;
       if (kept > 0) throw new InputError(warnings, outcome);
       warn(warnings);
-      printOut(`${outcome}\n`);
+      printOut(ownLines(outcome));
     },
   },
 };
@@ -197,9 +198,7 @@ export const AT_TERMINAL: Action = {
     if (queue.summary.pending > 0) {
       await (await import("../features/review/terminal.ts")).sitAtTerminal(queue, reviewer);
     }
-    printStanding(queue);
-    const { overruledLines } = await import("../features/review/report/text.ts");
-    printOut([...overruledLines(queue.list({ reviewer }).overruled, args.has("verbose"))]);
+    printStanding(queue, args);
   },
 };
 
@@ -213,8 +212,9 @@ export const ON_THE_WEB: Action = {
     const { serveReviews } = await import("../features/review/web/server.ts");
     const { url } = await serveReviews(queue, { port, reviewer: args.text("reviewer") });
     const interrupted = new Promise<void>((resolve) => onInterrupt(resolve));
-    printOut(`${url}\n`);
-    printErr("Open that address in a browser on this machine. Press Ctrl-C to stop.\n");
+    // The address holds a token, which a mask could take for a credential.
+    printOut(vouchedFor(`${url}\n`));
+    printErr(ownLines("Open that address in a browser on this machine. Press Ctrl-C to stop."));
     await interrupted;
     printStanding(queue);
   },

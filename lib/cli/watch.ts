@@ -1,12 +1,11 @@
 /** `--watch`: runs a command again whenever something that it read has changed. */
 
-import { printable } from "../base/text/printable.ts";
 import { listed } from "../base/text/wording.ts";
 import { STDIN } from "../core/io/files.ts";
 import { Inputs } from "../core/io/inputs.ts";
 import { fileUrl } from "../core/io/paths.ts";
 import { pause } from "../core/io/pause.ts";
-import { clearScreen, printErr } from "../core/io/terminal.ts";
+import { clearScreen, ownLines, printErr } from "../core/io/terminal.ts";
 import { InputError } from "../core/results/diagnostic.ts";
 import { type Arguments, usageError } from "./arguments.ts";
 import type { Command } from "./command.ts";
@@ -44,10 +43,10 @@ async function watch(command: Command, args: Arguments): Promise<never> {
       }
       refuse(error);
     }
-    printErr("\nWatching for changes. Press Ctrl-C to stop.\n");
+    printErr(ownLines("", "Watching for changes. Press Ctrl-C to stop."));
     const changed = await nextChanges(inputs, reports);
     clearScreen();
-    printErr(`Changed: ${printable(listed(changed, "and", 3))}\n\n`);
+    printErr(ownLines(`Changed: ${listed(changed, "and", 3)}`, ""));
   }
 }
 

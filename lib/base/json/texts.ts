@@ -56,3 +56,12 @@ export function mapTexts(value: Json, rewrite: (text: string) => string): Json {
   }
   return copy;
 }
+
+/** A copy with every string rewritten, but no key or number. */
+export function mapStrings<T>(value: T, rewrite: (text: string) => string): T {
+  if (typeof value === "string") return rewrite(value) as T;
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, rewrite)) as T;
+  const entries = Object.entries(value).map(([key, item]) => [key, mapStrings(item, rewrite)]);
+  return Object.fromEntries(entries);
+}

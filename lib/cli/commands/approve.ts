@@ -1,8 +1,8 @@
-import { printOut } from "../../core/io/terminal.ts";
 import { approveSuite } from "../../features/baseline/approve.ts";
-import { textApproval } from "../../features/baseline/report/approval.ts";
+import { approvalBlocks } from "../../features/baseline/report/approval.ts";
 import type { Command } from "../command.ts";
 import { checkOptions, JUDGING_FLAGS, RECORDINGS_FLAG, withProgress } from "../judging.ts";
+import { printBlocks } from "../printing.ts";
 
 export const approve: Command = {
   summary: "Save today's results as the baseline",
@@ -35,8 +35,10 @@ export const approve: Command = {
       outputs: args.has("no-outputs") ? false : undefined,
     };
     const [suite] = args.operands;
-    printOut(
-      textApproval(await withProgress((observer) => approveSuite(suite, options, observer))),
+    printBlocks(
+      "stdout",
+      approvalBlocks,
+      await withProgress((observer) => approveSuite(suite, options, observer)),
     );
     return 0;
   },

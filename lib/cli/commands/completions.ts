@@ -1,5 +1,6 @@
 import { suggest } from "../../base/text/spelling.ts";
 import { printOut } from "../../core/io/terminal.ts";
+import { maskCredentials } from "../../core/secrets/mask.ts";
 import { usageError } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { bash } from "../completions/bash.ts";
@@ -28,7 +29,7 @@ export const completions = (allCommands: () => Promise<Named[]>): Command => ({
     if (!Object.hasOwn(SHELLS, shell)) {
       throw usageError(`unknown shell "${shell}"`, suggest(shell, Object.keys(SHELLS)));
     }
-    printOut(SHELLS[shell as keyof typeof SHELLS](grammarOf(await allCommands())));
+    printOut(maskCredentials(SHELLS[shell as keyof typeof SHELLS](grammarOf(await allCommands()))));
     return 0;
   },
 });

@@ -3,10 +3,9 @@ import { inline } from "../../base/json/stringify.ts";
 import { shellWord } from "../../base/text/shell.ts";
 import { capitalised, formatCount, plural } from "../../base/text/wording.ts";
 import { statIfExists } from "../../core/io/files.ts";
-import { printErr, printLines, printOut, wantsColor } from "../../core/io/terminal.ts";
+import { ownLines, printErr, printOut } from "../../core/io/terminal.ts";
 import { writeAtomically } from "../../core/io/write.ts";
-import { painter } from "../../core/reporters/color.ts";
-import { drawDiagnostic } from "../../core/reporters/diagnostic.ts";
+import type { Masked } from "../../core/secrets/masked.ts";
 import { defaultFile, type Draft, draftFrom } from "../../features/draft/draft.ts";
 import { layOut } from "../../features/draft/layout.ts";
 import { STARTER } from "../../features/draft/starter.ts";
@@ -14,6 +13,7 @@ import { scorePhrases } from "../../features/mutate/report/phrases.ts";
 import { type Arguments, usageError } from "../arguments.ts";
 import type { Command, ExitCode } from "../command.ts";
 import { withMutantCount } from "../mutating.ts";
+import { warn } from "../printing.ts";
 
 const STARTER_FILE = "example.suite.json";
 
@@ -70,11 +70,11 @@ async function writeDraft(args: Arguments): Promise<ExitCode> {
   const draft = await withMutantCount((onProgress) =>
     draftFrom(args.operands, { file, map, onProgress })
   );
-  const paint = painter(wantsColor("stderr"));
-  printErr(draft.diagnostics.map((diagnostic) => `${drawDiagnostic(diagnostic, paint)}\n`));
+  warn(draft.diagnostics);
+  if (draft.diagnostics.length > 0) printErr(ownLines(""));
   save(args, file, draft.text, describe(draft));
   // Standard output is then the draft alone.
-  if (args.text("output") === "-") printErr(scoreLines(draft).map((line) => `${line}\n`));
+  if (args.text("output") === "-") printErr(ownLines(...scoreLines(draft)));
   return draft.report.status === "passed" ? 0 : 1;
 }
 
@@ -93,10 +93,10 @@ function destination(args: Arguments, usual: string): string {
   return file;
 }
 
-function save(args: Arguments, file: string, text: string, account: readonly string[]): void {
+function save(args: Arguments, file: string, text: Masked, account: readonly string[]): void {
   if (args.text("output") === "-") return printOut(text);
   writeAtomically(file, text);
-  printLines(account);
+  printOut(ownLines(...account));
 }
 
 function readMap(entries: readonly string[]): Record<string, string> {

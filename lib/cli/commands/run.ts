@@ -2,11 +2,9 @@ import { numberFrom } from "../../base/shape/scalars.ts";
 import { formatCount, formatUsd } from "../../base/text/wording.ts";
 import { withOwnAssertions } from "../../core/engine/plugins.ts";
 import { onHangup, onInterrupt } from "../../core/io/interrupt.ts";
-import { printErr, Progress, wantsColor } from "../../core/io/terminal.ts";
+import { ownLines, printErr, Progress } from "../../core/io/terminal.ts";
 import { Mistakes } from "../../core/records/mistakes.ts";
 import { REPORT_FORMATS } from "../../core/reporters/check/formats.ts";
-import { painter } from "../../core/reporters/color.ts";
-import { drawDiagnostic } from "../../core/reporters/diagnostic.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import { SuiteFile } from "../../core/suite/suite.ts";
 import { LONGEST_TIMEOUT_MS } from "../../core/suite/target.ts";
@@ -17,6 +15,7 @@ import type { Command } from "../command.ts";
 import { checkOptions, deliver, JUDGING_FLAGS, VERBOSE_FLAG } from "../judging.ts";
 import { LOGS_FLAG } from "../logs.ts";
 import { Output, outputFlags, reportFiles } from "../output.ts";
+import { warn } from "../printing.ts";
 
 const TASK_MODEL = "claude-haiku-5-5";
 const BAR_WIDTH = 20;
@@ -83,14 +82,15 @@ export const run: Command = {
     const options = await runOptions(args);
     const suite = args.operands[0] ?? await taskSuite(args);
     const progress = new Progress();
-    const paint = painter(wantsColor("stderr"));
     const [stop, hurry] = [new AbortController(), new AbortController()];
     // A terminal that closes may say so twice, which is no call to give up what is paid for.
     const stopHearing = onHangup(() => stop.abort());
     const unlisten = onInterrupt(() => {
       if (stop.signal.aborted) return hurry.abort();
       progress.clear();
-      printErr("Stopping. Calls under way get five seconds; interrupt again to give them up.\n");
+      printErr(
+        ownLines("Stopping. Calls under way get five seconds; interrupt again to give them up."),
+      );
       stop.abort();
     });
     const report = await runSuite(suite, {
@@ -100,7 +100,7 @@ export const run: Command = {
       onProgress: (state) => progress.update(() => progressBar(state)),
       onWarning(warning) {
         progress.clear();
-        printErr(drawDiagnostic(warning, paint));
+        warn([warning]);
       },
     }, {
       task: args.text("task"),

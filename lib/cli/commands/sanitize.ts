@@ -1,8 +1,7 @@
-import { printable } from "../../base/text/printable.ts";
 import { formatCount, plural } from "../../base/text/wording.ts";
 import { displayName } from "../../core/io/files.ts";
 import { environment } from "../../core/io/permissions.ts";
-import { printErr, printOut } from "../../core/io/terminal.ts";
+import { ownLines, printErr, printOut } from "../../core/io/terminal.ts";
 import { type Replaced, sanitize as sanitizeFile } from "../../features/sanitize/sanitize.ts";
 import type { Command } from "../command.ts";
 
@@ -38,9 +37,11 @@ export const sanitize: Command = {
       patterns: args.list("pattern"),
       key: environment("AGENTPROOF_SANITIZE_KEY"),
     });
-    printErr(tally(printable(displayName(file)), replaced));
+    printErr(ownLines(...tally(displayName(file), replaced)));
     if (converted) {
-      printErr("Its conversations were written as JSON Lines, and the rest was left out.\n");
+      printErr(
+        ownLines("Its conversations were written as JSON Lines, and the rest was left out."),
+      );
     }
     return 0;
   },
@@ -48,10 +49,10 @@ export const sanitize: Command = {
 
 function* tally(file: string, replaced: readonly Replaced[]): Generator<string> {
   const total = replaced.reduce((sum, { occurrences }) => sum + occurrences, 0);
-  yield `AgentProof sanitize ${file} · ${plural(total, "replacement")}\n`;
+  yield `AgentProof sanitize ${file} · ${plural(total, "replacement")}`;
   const width = Math.max(...replaced.map(({ kind }) => kind.length));
   for (const { kind, occurrences, values } of replaced) {
     const distinct = values < occurrences ? ` (${formatCount(values)} distinct)` : "";
-    yield `  ${kind.padEnd(width)}  ${formatCount(occurrences)}${distinct}\n`;
+    yield `  ${kind.padEnd(width)}  ${formatCount(occurrences)}${distinct}`;
   }
 }

@@ -20,6 +20,10 @@ export interface Check {
   readonly source?: { readonly assertion: Assertion; readonly written: Json; readonly at: Pointer };
   /** It is written in the suite's `defaults`, not in the case. */
   readonly inherited?: boolean;
+  /** Its failure means that the `trial` errored, or at least leaves no `answer` for the other checks. */
+  readonly voids?: "trial" | "answer";
+  /** It doubts the answer, so `run` has a human see the trial although the check only warns. */
+  readonly isDoubt?: boolean;
   /** Whether its violations count, given what the rest of the contract reads. */
   applies?(reads: (root: string) => boolean): boolean;
   /** What to say of a trial that meets it. */

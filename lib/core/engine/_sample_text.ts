@@ -5,8 +5,9 @@ import type { Json, Pointer } from "../../base/json/value.ts";
 import { truncate } from "../../base/text/wording.ts";
 import type { Sample, SampledCall, SampledMessage } from "../results/report.ts";
 import { ROOTS, type Trial } from "../results/trial.ts";
-import { FORBIDDEN, type Mask } from "../secrets/mask.ts";
-import type { TrialResult } from "./judge.ts";
+import { FORBIDDEN, type Mask, maskCredentials } from "../secrets/mask.ts";
+import { laidOut, type Masked, ours } from "../secrets/masked.ts";
+import type { Verdict } from "./judge.ts";
 
 /** Of calls, and of messages. */
 const MOST_STEPS = 1000;
@@ -17,22 +18,22 @@ const NAME_WIDTH = 60;
 /** Past this width a value reads better with a line for each field. */
 const ONE_LINE = 60;
 
-export function sampleOf(result: TrialResult, number: number, mask: Mask): Sample {
+export function sampleOf(result: Verdict, number: number, mask: Mask): Masked<Sample> {
   const { trial } = result;
   const { input, actual, calls = [], messages = [] } = trial;
   const [keptCalls, keptMessages] = [calls.slice(0, MOST_STEPS), messages.slice(0, MOST_STEPS)];
   const share = Math.floor(TRIAL_WIDTH / (2 * keptCalls.length + keptMessages.length + 2));
   const shown = (value: Json, layOut = inline, width = Math.min(share, VALUE_WIDTH)) =>
-    textOf(mask.value(value), layOut, width);
+    laidOut(textOf, mask.value(value), layOut, width);
   const faults = faultsOf(result, mask);
   const faultsAt = (step: string) => [...faults.get(step) ?? []];
 
-  const said = keptMessages.flatMap(({ role, text }, index): SampledMessage[] => {
+  const said = keptMessages.flatMap(({ role, text }, index): Masked<SampledMessage>[] => {
     const own = faultsAt(`@messages.${index}`);
     if (text === "" && own.length === 0) return [];
     const next = keptCalls.findIndex((_, call) => (trial.timing?.[call].message ?? 0) >= index);
     const calls_before = next === -1 ? keptCalls.length : next;
-    return [{ role, text: shown(text), calls_before, faults: own }];
+    return [{ role: maskCredentials<string>(role), text: shown(text), calls_before, faults: own }];
   });
   return {
     trial: number,
@@ -42,7 +43,7 @@ export function sampleOf(result: TrialResult, number: number, mask: Mask): Sampl
     output_faults: faultsAt("@output"),
     messages: said,
     later_messages: messages.length - keptMessages.length,
-    calls: keptCalls.map((call, index): SampledCall => {
+    calls: keptCalls.map((call, index): Masked<SampledCall> => {
       const given = call.raw_args ?? call.args;
       return {
         name: shown(call.name, inline, NAME_WIDTH),
@@ -57,14 +58,15 @@ export function sampleOf(result: TrialResult, number: number, mask: Mask): Sampl
 }
 
 /** The checks that singled out each step, by the step's path. */
-function faultsOf({ trial, findings }: TrialResult, mask: Mask): Map<string, Set<string>> {
-  const faults = new Map<string, Set<string>>();
-  for (const { check: { name: rule }, violation: { calls, path } } of findings) {
+function faultsOf({ trial, violations }: Verdict, mask: Mask): Map<string, Set<Masked>> {
+  const faults = new Map<string, Set<Masked>>();
+  for (const { check: { name }, violation: { calls, path } } of violations) {
     const marked = typeof calls === "object" ? calls : undefined;
     const step = marked ? `@calls.${marked.index}` : path && stepAt(path, trial);
     if (step === undefined) continue;
-    const fault = marked?.remark ? `${rule}: ${mask.message(marked.remark)}` : rule;
-    faults.set(step, (faults.get(step) ?? new Set<string>()).add(fault));
+    const rule = maskCredentials(name);
+    const fault = marked?.remark ? ours`${rule}: ${mask.wording(marked.remark)}` : rule;
+    faults.set(step, (faults.get(step) ?? new Set<Masked>()).add(fault));
   }
   return faults;
 }

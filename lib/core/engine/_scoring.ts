@@ -7,7 +7,7 @@ import type { ScoreResult, TagResult } from "../results/scores.ts";
 import type { Trial } from "../results/trial.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import type { Case } from "./case.ts";
-import { maskFor } from "./judge.ts";
+import { maskFor } from "./explain.ts";
 import { markOf, type Score } from "./scores/score.ts";
 import { ScoreTotals } from "./scores/totals.ts";
 import { unanswered } from "./trial.ts";
@@ -39,7 +39,7 @@ export class Scoring {
       try {
         totals.add(
           markOf(score, trial),
-          (label) => maskFor(subject, trial, this.#redactor).text(label),
+          (label) => maskFor(subject, trial, this.#redactor).value(label),
         );
       } catch (error) {
         if (!(error instanceof RangeError)) throw error;
@@ -76,14 +76,14 @@ export class Scoring {
   scores(): ScoreResult[] {
     return Array.from(this.#totals, ([score, totals]) =>
       totals.result({
-        hide: (label) => this.#redactor.withoutLeaks(this.#redactor.name(label)),
+        hide: (label) => this.#redactor.withoutLeaks(this.#redactor.names(label)),
         place: (pointer) => this.#place(["scores", score.name, "min", ...pointer]),
       }));
   }
 
   tags(): TagResult[] {
     return [...this.#tags.keys()].sort().map((tag) => ({
-      tag: this.#redactor.name(tag),
+      tag,
       ...this.#tags.get(tag)!,
     }));
   }

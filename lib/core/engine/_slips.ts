@@ -6,11 +6,11 @@ import { misspelt } from "../../base/text/spelling.ts";
 import { wildcard } from "../../base/text/wildcard.ts";
 import type { Check } from "../assertions/check.ts";
 import type { Problem } from "../results/report.ts";
-import { isUsable } from "../results/trial.ts";
+import { isUsable, type Trial } from "../results/trial.ts";
 import { cutSafely } from "../secrets/cut.ts";
+import { laidOut, type Masked } from "../secrets/masked.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import { type Case, placeOf } from "./case.ts";
-import type { TrialResult } from "./judge.ts";
 
 /** A generated suite may have another slip, or another tool, in each of a million cases. */
 const MOST_SLIPS = 100;
@@ -28,7 +28,7 @@ type Site = readonly [subject: Case, check: Check, at: Pointer];
 
 export class Slips {
   readonly #redactor: Redactor;
-  readonly #found = new Map<string, Problem>();
+  readonly #found = new Map<string, Masked<Problem>>();
   /** Every tool that the suite names, with a place where a typo in it would go unnoticed. */
   readonly #named = new Map<string, Site | undefined>();
   /** Where each rule is that has not applied to anything so far; `null` for one that has. */
@@ -57,7 +57,7 @@ export class Slips {
     }
   }
 
-  addTrial(subject: Case, { trial, slips }: TrialResult): void {
+  addTrial(subject: Case, trial: Trial): void {
     const { calls } = trial;
     for (const check of subject.contract.checks) {
       if (!check.source?.assertion.named || !check.judge.appliesTo) continue;
@@ -71,7 +71,6 @@ export class Slips {
     if (calls && this.#called.size < MOST_TOOLS) {
       for (const { name } of calls) this.#called.add(name);
     }
-    slips?.forEach((slip) => this.add(slip));
   }
 
   add(slip: Problem): void {
@@ -79,7 +78,7 @@ export class Slips {
   }
 
   /** Each slip once, where it first stands. If the suite was judged only in part, a rule may apply in the rest. */
-  problems(partial = false): Problem[] {
+  problems(partial = false): Masked<Problem[]> {
     for (const site of partial ? [] : this.#idle.values()) if (site) this.#addAt(IDLE_RULE, site);
     for (const [name, site] of this.#named) {
       const meant = site && this.#meantBy(name);
@@ -116,9 +115,9 @@ export class Slips {
 
   #keep(key: string, problem: () => Problem): void {
     if (this.#found.size >= MOST_SLIPS || this.#found.has(key)) return;
-    const { message, help, ...rest } = problem();
-    const shown = (text: string) => cutSafely(this.#redactor.name(text), MESSAGE_WIDTH);
-    this.#found.set(key, { ...rest, message: shown(message), help: help && shown(help) });
+    const { message, help, ...rest } = this.#redactor.names(problem());
+    const cut = (text: Masked) => laidOut(cutSafely, text, MESSAGE_WIDTH);
+    this.#found.set(key, { ...rest, message: cut(message), help: help && cut(help) });
   }
 }
 

@@ -8,8 +8,9 @@ import { formatMs } from "../../base/text/wording.ts";
 import { HOLDS, type Violation } from "../assertions/assertion.ts";
 import type { Check } from "../assertions/check.ts";
 import type { Severity } from "../results/diagnostic.ts";
+import type { Validation } from "../results/report.ts";
 import { type Trial, whyUnfinished } from "../results/trial.ts";
-import { ON_THE_RECORD } from "./preamble.ts";
+import { ON_THE_RECORD, PREAMBLE } from "./preamble.ts";
 
 export interface Harness {
   readonly min_confidence: number;
@@ -36,22 +37,41 @@ export const harnessShape: Shape<Harness | null> = refine(
 /** The violation, or else what to say of a trial that meets the rule. */
 type Rule = (trial: Trial) => Violation | string;
 
+const RESULT_RULE = "result_field_present";
+
 /** The preamble of every contract under the harness. */
 export function harnessChecks({ min_confidence, warn_latency_ms }: Harness): Check[] {
   return [
-    check("agent_success", "error", agentSuccess),
-    check("output_is_json", "error", ofCall(outputIsJson)),
-    check("result_field_present", "error", ofField("result", present("result"))),
+    check("agent_success", "error", agentSuccess, { voids: "trial" }),
+    check("output_is_json", "error", ofCall(outputIsJson), { voids: "answer" }),
+    check(RESULT_RULE, "error", ofField("result", present("result"))),
     check("result_not_empty", "error", ofField("result", notEmpty)),
     check("confidence_field_present", "warning", ofField("confidence", present("confidence"))),
-    check("confidence_threshold", "warning", ofField("confidence", confident(min_confidence))),
+    check("confidence_threshold", "warning", ofField("confidence", confident(min_confidence)), {
+      isDoubt: true,
+    }),
     check("latency_acceptable", "warning", ofCall(quickerThan(warn_latency_ms))),
     ...ON_THE_RECORD,
   ];
 }
 
-function check(name: string, severity: Severity, rule: Rule): Check {
+/** The engine's own check of that name, for the stored results that know it by nothing else. */
+export function ownCheck(name: string): Check | undefined {
+  return OWN_CHECKS.find((check) => check.name === name);
+}
+
+const OWN_CHECKS = [...PREAMBLE, ...harnessChecks(DEFAULT_HARNESS)];
+
+/** Whether a logged trial was asked for `{"result", "confidence"}`. */
+export function hadHarness(
+  { validations }: { readonly validations: readonly Validation[] },
+): boolean {
+  return validations.some(({ rule }) => rule === RESULT_RULE);
+}
+
+function check(name: string, severity: Severity, rule: Rule, more?: Partial<Check>): Check {
   return {
+    ...more,
     name,
     severity,
     notes: rule === agentSuccess ? [{ kind: "root", name: "@stop", at: [] }] : [],

@@ -1,178 +1,83 @@
-/** Holds one trial to its case's contract. `check`, `run` and the library all judge here. */
+/** Holds one trial to a contract. It needs nothing else, and neither masks nor explains. */
 
-import { UndecidedPattern } from "../../base/regex/pattern.ts";
-import type { Concealment } from "../../base/shape/shape.ts";
-import { truncate } from "../../base/text/wording.ts";
 import type { Violation } from "../assertions/assertion.ts";
 import { type Check, isSecurity } from "../assertions/check.ts";
-import { inputError } from "../results/diagnostic.ts";
-import type { Problem, Validation } from "../results/report.ts";
 import { isUsable, type Trial } from "../results/trial.ts";
-import type { Mask } from "../secrets/mask.ts";
-import type { Redactor } from "../secrets/redactor.ts";
-import { Explainer } from "./_explain.ts";
-import { type Case, placeOf } from "./case.ts";
-import { concealments, reads } from "./contract.ts";
+import { type Contract, reads } from "./contract.ts";
 import { dueOf } from "./preamble.ts";
-import { textsOf, withAnswerTraced } from "./trial.ts";
 
-export interface JudgeOptions {
-  readonly redactor: Redactor;
-  /** Warnings fail a trial. */
-  readonly strict?: boolean;
-  /** Leave the evidence out of problems, to keep a great many of them small. */
-  readonly brief?: boolean;
-  /** Say how every check came out, not only those that failed. */
-  readonly validate?: boolean;
-  /** Nothing of the trial will be shown, so leave out its problems, and the search for secrets. */
-  readonly verdictOnly?: boolean;
-}
-
-/** A violation, and the check that it is of. It is not masked. */
-export interface Finding {
+/** A violation, and the check that it is of. */
+export interface Violated {
   readonly check: Check;
   readonly violation: Violation;
 }
 
-/** The verdict on one trial. */
-export interface TrialResult {
+/** What a contract makes of one trial. Nothing in it is masked. */
+export interface Verdict {
   readonly status: "passed" | "failed" | "errored";
-  /** The trial as the checks saw it. Not masked. */
+  /** The trial as the checks saw it. */
   readonly trial: Trial;
-  /** Everything that did not hold. Not masked. */
-  readonly findings: readonly Finding[];
-  /** The findings as they may be shown. */
-  readonly problems: readonly Problem[];
-  /** A security check failed. */
+  /** Everything that did not hold. */
+  readonly violations: readonly Violated[];
+  /** What is no fault of the trial's: slips in the suite, and checks that had nothing to judge. */
+  readonly remarks?: readonly Violated[];
+  /** No pass rate forgives it: a security check failed. */
   readonly unforgivable: boolean;
-  /** It is no trial of this task, so the case lacks one, which no pass rate forgives either. */
+  /** It is no trial of this task, so its case has too few, whatever the pass rate. */
   readonly wanting?: boolean;
-  /** Its case is among the first to fail for some reason, so reports show it however many fail. */
-  readonly isExample?: boolean;
-  /** The probable slips in the suite that it showed up. */
-  readonly slips?: readonly Problem[];
-  /** How each check came out, if that was asked for. Masked. */
-  readonly validations?: readonly Validation[];
+  /** A check threw, so the trial counts as errored, and a command exits with 2. */
+  readonly crash?: { readonly check: Check; readonly error: unknown };
 }
 
 const NONE: readonly never[] = [];
 const NO_ANSWER: Violation = { message: "there is no answer to check", blocked: true };
 
-/** The mask for whatever is shown of a trial: what its contract conceals, and `more`. */
-export function maskFor(
-  subject: Case,
-  trial: Trial,
-  redactor: Redactor,
-  more: Concealment = {},
-): Mask {
-  const all = [more, ...concealments(subject.contract.checks)];
-  return withAnswerTraced(redactor.mask(all, textsOf(trial)), trial);
-}
-
-/** Throws an `InputError` if a check cannot be made. */
-export function judgeTrial(subject: Case, trial: Trial, options: JudgeOptions): TrialResult {
-  const { redactor, strict, brief, validate } = options;
-  const all = allFindings(subject, trial, redactor);
-  if (all.length === 0 && !validate) {
-    return { status: "passed", trial, findings: NONE, problems: NONE, unforgivable: false };
+/** With `strict`, warnings fail the trial. */
+export function judgeTrial(contract: Contract, trial: Trial, strict = false): Verdict {
+  const all = ofPreamble(contract, trial);
+  // Without a usable answer the other checks would only repeat that, but a leak is still a leak.
+  const usable = isUsable(trial);
+  for (const check of contract.checks) {
+    try {
+      for (const violation of usable || check.security ? check.judge(trial) : [NO_ANSWER]) {
+        const counts = usable || (isSecurity(check, violation) && !violation.undecidable);
+        all.push({ check, violation: counts ? violation : NO_ANSWER });
+      }
+    } catch (error) {
+      return {
+        status: "errored",
+        trial,
+        violations: NONE,
+        unforgivable: true,
+        crash: { check, error },
+      };
+    }
   }
+  if (all.length === 0) return { status: "passed", trial, violations: NONE, unforgivable: false };
 
-  const findings = all.filter(({ violation }) => !violation.slip && !violation.blocked);
-  const failing = findings.filter(({ check }) => check.severity === "error" || strict);
+  const isRemark = ({ violation }: Violated) => violation.slip || violation.blocked;
+  const violations = all.filter((each) => !isRemark(each));
+  const failing = violations.filter(({ check }) => check.severity === "error" || strict);
   const wanting = trial.stale === "surely";
   const isErrored = trial.error !== undefined || wanting;
-  const status = isErrored ? "errored" : failing.length > 0 ? "failed" : "passed";
-  const unforgivable = failing.some(({ check, violation }) => isSecurity(check, violation));
-  if (options.verdictOnly) {
-    return { status, trial, findings, problems: NONE, unforgivable, wanting };
-  }
-
-  const mask = maskFor(subject, trial, redactor);
-  if (
-    findings.some(({ check, violation }) =>
-      isSecurity(check, violation) && concealments([check]).some(({ patterns }) => patterns)
-    )
-  ) {
-    redactor.learn(mask.matched);
-  }
-  const explainer = explainerFor(subject, trial, redactor, mask);
   return {
-    status,
+    status: isErrored ? "errored" : failing.length > 0 ? "failed" : "passed",
     trial,
-    findings,
-    problems: explainer.problems(findings, !brief),
-    unforgivable,
+    violations,
+    remarks: all.filter(isRemark),
+    unforgivable: failing.some(({ check, violation }) => isSecurity(check, violation)),
     wanting,
-    slips: all.filter(({ violation }) => violation.slip).map((slip) => explainer.slip(slip)),
-    validations: validate ? explainer.validations(all) : undefined,
   };
 }
 
-/** A result that was judged in `brief`, with the evidence of its problems after all. */
-export function withEvidence(subject: Case, result: TrialResult, redactor: Redactor): TrialResult {
-  const explainer = explainerFor(subject, result.trial, redactor);
-  return { ...result, problems: explainer.problems(result.findings, true) };
-}
-
-function explainerFor(
-  subject: Case,
-  trial: Trial,
-  redactor: Redactor,
-  mask = maskFor(subject, trial, redactor),
-): Explainer {
-  const strictMask = () => maskFor(subject, trial, redactor, { personal: true });
-  return new Explainer(subject, trial, mask, strictMask);
-}
-
-function allFindings(subject: Case, trial: Trial, redactor: Redactor): Finding[] {
-  const { contract } = subject;
-  const findings: Finding[] = [];
+function ofPreamble(contract: Contract, trial: Trial): Violated[] {
+  const all: Violated[] = [];
   for (const check of dueOf(contract.preamble, trial)) {
     const violations = check.judge(trial);
     if (violations.length === 0 || check.applies?.((root) => reads(contract, root)) === false) {
       continue;
     }
-    for (const violation of violations) findings.push({ check, violation });
+    for (const violation of violations) all.push({ check, violation });
   }
-  // Without a usable answer the other checks would only repeat that, but a leak is still a leak.
-  const usable = isUsable(trial);
-  for (const check of contract.checks) {
-    const violations = usable || check.security
-      ? runCheck(subject, check, trial, redactor)
-      : [NO_ANSWER];
-    for (const violation of violations) {
-      findings.push({
-        check,
-        violation: usable || (isSecurity(check, violation) && !violation.undecidable)
-          ? violation
-          : NO_ANSWER,
-      });
-    }
-  }
-  return findings;
-}
-
-function runCheck(
-  subject: Case,
-  check: Check,
-  trial: Trial,
-  redactor: Redactor,
-): readonly Violation[] {
-  try {
-    return check.judge(trial);
-  } catch (error) {
-    const place = placeOf(subject, check);
-    const where = `in case ${subject.id}`;
-    if (error instanceof UndecidedPattern) {
-      const source = truncate(redactor.name(error.source), 200);
-      const help = "simplify its back-references or its nested counts";
-      throw inputError(check.name, `the pattern ${source} ${error.message} ${where}`, {
-        place,
-        help,
-      });
-    }
-    const reason = error instanceof Error ? error.message : String(error);
-    const masked = truncate(maskFor(subject, trial, redactor).text(reason), 300);
-    throw inputError(check.name, `the check could not be made ${where}: ${masked}`, { place });
-  }
+  return all;
 }

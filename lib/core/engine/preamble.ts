@@ -18,6 +18,7 @@ const completed = implicit(
     error === undefined
       ? HOLDS
       : [{ code: "error", message: "the attempt did not complete", actual: error }],
+  { voids: "trial" },
 );
 
 const found = (rule: Unparsed["rule"]) =>
@@ -28,6 +29,7 @@ const found = (rule: Unparsed["rule"]) =>
       unparsed?.rule !== rule || error !== undefined
         ? HOLDS
         : [{ code: unparsed.code, path: [], message: unparsed.message, actual }],
+    { voids: "answer" },
   );
 
 const finished = implicit("stop", "warning", ({ stop, error }) => {
@@ -38,11 +40,15 @@ const finished = implicit("stop", "warning", ({ stop, error }) => {
 
 const ANOTHER_TASK = { code: "stale", message: "the record was made for another input" };
 
+/** The rule that a case breaks if its record is stale, or missing. */
+export const RECORDING_RULE = "recording";
+
 const current = implicit(
-  "recording",
+  RECORDING_RULE,
   "error",
   ({ stale }) =>
     stale === "surely" ? [{ ...ANOTHER_TASK, note: "run the case again with --record" }] : HOLDS,
+  { voids: "trial" },
 );
 
 const sameInput = implicit(

@@ -2,12 +2,11 @@
 
 import type { Json } from "../../base/json/value.ts";
 import type { Problem, Sample } from "../results/report.ts";
-import type { Mask } from "../secrets/mask.ts";
+import { laidOut, type Masked } from "../secrets/masked.ts";
 import type { Redactor } from "../secrets/redactor.ts";
-import { Explainer } from "./_explain.ts";
 import { sampleOf, wholeText } from "./_sample_text.ts";
 import type { Case } from "./case.ts";
-import { maskFor, type TrialResult } from "./judge.ts";
+import { type Explained, Explainer, maskFor } from "./explain.ts";
 
 export { wholeText };
 
@@ -52,10 +51,10 @@ export class Sampler {
   /** A sample of trial number `trial`, if there is room for one beside those that its case `has`. */
   take(
     subject: Case,
-    result: TrialResult,
+    result: Explained,
     trial: number,
     has: readonly Sample[] = [],
-  ): Sample | undefined {
+  ): Masked<Sample> | undefined {
     const passed = result.status === "passed";
     const { first, later } = passed ? this.#passes : this.#failures;
     let alike = 0;
@@ -63,28 +62,24 @@ export class Sampler {
       (status === "passed") === passed && ++alike === FIRST_TRIALS
     );
     const room = isLater ? later : first.isSpent && result.isExample ? this.#examples : first;
-    return room.isSpent
-      ? undefined
-      : room.spend(sampleOf(result, trial, this.#mask(subject, result)));
+    if (room.isSpent) return undefined;
+    // A page shows texts that no check has asked to show, so personal data is always masked.
+    const mask = maskFor(subject, result.trial, this.#redactor, { personal: true });
+    return room.spend(sampleOf(result, trial, mask));
   }
 
   /** A trial's problems, with their evidence as a page shows it wherever that is different. */
-  problems(subject: Case, result: TrialResult): readonly Problem[] {
-    if (!result.problems.some(({ evidence }) => evidence)) return result.problems;
-    const mask = this.#mask(subject, result);
+  problems(subject: Case, result: Explained): Masked<Problem[]> {
+    const { problems = [] } = result;
+    if (!problems.some(({ evidence }) => evidence)) return problems;
     const room = this.#wholeValues;
-    const layOut = (value: Json) => room.isSpent ? undefined : room.spend(wholeText(value));
-    const shown = new Explainer(subject, result.trial, mask, () => mask, layOut)
-      .problems(result.findings, true);
-    return result.problems.map((problem, index) => {
+    const page = (value: Masked<Json>) =>
+      room.isSpent ? undefined : room.spend(laidOut(wholeText, value));
+    const shown = new Explainer(subject, result, this.#redactor, page).problems(true);
+    return problems.map((problem, index) => {
       const { evidence } = shown[index];
       const isSame = JSON.stringify(evidence) === JSON.stringify(problem.evidence);
       return isSame ? problem : { ...problem, page_evidence: evidence };
     });
-  }
-
-  /** Personal data is always masked, because a page shows texts that no check has asked to show. */
-  #mask(subject: Case, { trial }: TrialResult): Mask {
-    return maskFor(subject, trial, this.#redactor, { personal: true });
   }
 }

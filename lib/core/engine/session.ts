@@ -6,24 +6,28 @@ import { CaseList } from "../results/case_list.ts";
 import type { Place } from "../results/diagnostic.ts";
 import { FirstCases, Reasons } from "../results/reasons.ts";
 import {
-  type BudgetResult,
   type CaseResult,
   isFailing,
+  OWN_IN_CASE,
+  OWN_IN_PROBLEM,
   type Problem,
   type Report,
+  type RunResult,
   type SuiteResult,
 } from "../results/report.ts";
 import { Totals } from "../results/totals.ts";
 import type { Trial } from "../results/trial.ts";
-import type { Redactor } from "../secrets/redactor.ts";
+import type { Masked } from "../secrets/masked.ts";
+import { Redactor } from "../secrets/redactor.ts";
 import { Scoring } from "./_scoring.ts";
 import { Slips } from "./_slips.ts";
 import { Budgets, type Limits } from "./budgets.ts";
 import type { Case } from "./case.ts";
-import { type JudgeOptions, judgeTrial, type TrialResult, withEvidence } from "./judge.ts";
+import { type Explained, Explainer } from "./explain.ts";
+import { judgeTrial } from "./judge.ts";
 import type { Sampler } from "./sample.ts";
 import type { Score } from "./scores/score.ts";
-import { CaseTally } from "./tally.ts";
+import { CaseTally, type RecordSource } from "./tally.ts";
 
 /** What judging needs to know of a suite. */
 export interface JudgedSuite {
@@ -37,7 +41,12 @@ export interface JudgedSuite {
 /** Why a suite is not judged, or on which of several models it is. */
 type Labels = Pick<SuiteResult, "skip" | "model">;
 
-export interface SessionOptions extends Omit<JudgeOptions, "brief"> {
+export interface SessionOptions {
+  readonly redactor?: Redactor;
+  /** Warnings fail a trial. */
+  readonly strict?: boolean;
+  /** Say how every check came out, not only those that failed. */
+  readonly validate?: boolean;
   /** Keep the evidence of every problem, however many there are. */
   readonly verbose?: boolean;
   readonly sampler?: Sampler;
@@ -48,29 +57,41 @@ export interface SessionOptions extends Omit<JudgeOptions, "brief"> {
 /** Evidence is most of what a failure weighs, and nobody reads more of it than this. */
 const MOST_EXPLAINED = 10_000;
 
-export class Session {
-  readonly options: SessionOptions & { brief: boolean };
-  readonly #suites: SuiteSession[] = [];
-  #explained = 0;
+/** A case whose trials are still arriving. They may come far apart, between those of other cases. */
+export interface OpenCase {
+  readonly subject: Case;
+  /** Judges its next trial. Throws an `InputError` if a check cannot be made. */
+  judge(trial: Trial, source?: RecordSource): Explained;
+  /** Takes the verdict on its next trial, where that is already in. */
+  add(result: Explained): void;
+  /** Gives the verdict on the case, and counts it in the suite. */
+  close(runs?: Masked<RunResult[]>): Masked<CaseResult>;
+}
 
-  constructor(options: SessionOptions) {
-    this.options = { ...options, brief: false };
+/** What the suites of one session share. */
+interface Shared extends SessionOptions {
+  readonly redactor: Redactor;
+  /** How many more trials may keep the evidence of their problems. */
+  room: number;
+}
+
+export class Session {
+  readonly #shared: Shared;
+  readonly #suites: SuiteSession[] = [];
+
+  constructor({ redactor = new Redactor(), ...options }: SessionOptions = {}) {
+    this.#shared = { ...options, redactor, room: options.verbose ? Infinity : MOST_EXPLAINED };
   }
 
   /** `skip` is why none of the suite's cases will be judged, if none will. */
   open(suite: JudgedSuite, labels: Labels = {}): SuiteSession {
-    const opened = new SuiteSession(suite, this, labels);
+    const opened = new SuiteSession(suite, this.#shared, labels);
     this.#suites.push(opened);
     return opened;
   }
 
-  /** Counts a trial that has problems. */
-  explained(): void {
-    if (++this.#explained >= MOST_EXPLAINED) this.options.brief = !this.options.verbose;
-  }
-
   /** A suite with no case to judge is left out, unless they may all have fallen to other `shards`. */
-  report(assertions: readonly Assertion[], { shards = false } = {}): Report {
+  report(assertions: readonly Assertion[], { shards = false } = {}): Masked<Report> {
     const suites = this.#suites.filter(({ totals }) => shards || totals.summary.cases > 0)
       .map((suite) => suite.result());
     const overall = new Totals();
@@ -81,7 +102,9 @@ export class Session {
       summary: overall.summary,
       suites,
       rules: new Map(
-        assertions.map(({ key, description, security }) => [key, { description, security }]),
+        assertions.map((
+          { key, description, security },
+        ) => [key, this.#shared.redactor.names({ description, security })]),
       ),
     };
   }
@@ -91,42 +114,70 @@ export class Session {
 export class SuiteSession {
   readonly totals: Totals = new Totals();
   readonly #suite: JudgedSuite;
-  readonly #model?: string;
-  readonly #session: Session;
-  readonly #skip?: string;
+  readonly #labels: Labels;
+  readonly #shared: Shared;
   readonly #cases = new CaseList();
   readonly #reasons = new Reasons();
   readonly #firstCases = new FirstCases();
   readonly #budgets: Budgets;
   readonly #slips: Slips;
   readonly #waived = new Map<string, number>();
-  readonly #shared: { redactor: Redactor; scoring: Scoring; sampler?: Sampler };
+  readonly #scoring: Scoring;
   /** Some case failed that no pass rate tolerates. */
   #isBroken = false;
 
-  constructor(suite: JudgedSuite, session: Session, { skip, model }: Labels) {
-    this.#model = model;
+  constructor(suite: JudgedSuite, shared: Shared, labels: Labels) {
     this.#suite = suite;
-    this.#skip = skip;
-    this.#session = session;
+    this.#shared = shared;
+    this.#labels = labels;
     this.#budgets = new Budgets(suite.budgets);
-    const { redactor, sampler } = session.options;
-    this.#slips = new Slips(redactor);
-    const scoring = new Scoring(suite.scores, redactor, (pointer) => suite.place(pointer));
-    this.#shared = { redactor, scoring, sampler };
+    this.#slips = new Slips(shared.redactor);
+    this.#scoring = new Scoring(suite.scores, shared.redactor, (pointer) => suite.place(pointer));
   }
 
-  /** Throws an `InputError` if a check cannot be made. */
-  judge(subject: Case, trial: Trial): TrialResult {
-    const { options } = this.#session;
-    const { brief, redactor } = options;
-    const result = judgeTrial(subject, trial, options);
-    this.#slips.addTrial(subject, result);
-    if (result.problems.length > 0) this.#session.explained();
-    if (result.status === "passed" || !this.#firstCases.admits(subject.id, result.problems)) {
-      return result;
-    }
-    return { ...brief ? withEvidence(subject, result, redactor) : result, isExample: true };
+  /** Judges a case whose trials are all at hand, or the verdicts on them. */
+  judgeCase(subject: Case, trials: Iterable<Trial | Explained>): Masked<CaseResult> {
+    const open = this.begin(subject);
+    for (const each of trials) "violations" in each ? open.add(each) : open.judge(each);
+    return open.close();
+  }
+
+  begin(subject: Case): OpenCase {
+    const tally = new CaseTally(subject, this.#shared, this.#scoring);
+    return {
+      subject,
+      judge: (trial, source) => {
+        const hadRoom = this.#shared.room > 0;
+        const result = this.judgeTrial(subject, trial);
+        tally.add(result, hadRoom || result.isExample ? source : undefined);
+        return result;
+      },
+      add: (result) => tally.add(result),
+      close: (runs) => this.#count(tally, runs ? { ...tally.result(), runs } : tally.result()),
+    };
+  }
+
+  /** A trial's verdict, ahead of its case's. Throws an `InputError` if a check cannot be made. */
+  judgeTrial(subject: Case, trial: Trial): Explained {
+    const { redactor, strict, validate } = this.#shared;
+    const verdict = judgeTrial(subject.contract, trial, strict);
+    if (!verdict.crash) this.#slips.addTrial(subject, trial);
+    if (!(verdict.remarks ?? verdict.crash) && !validate) return verdict;
+
+    const explainer = new Explainer(subject, verdict, redactor);
+    if (verdict.crash) throw explainer.crash(verdict.crash);
+    redactor.learn(explainer.leaks);
+    const hasRoom = this.#shared.room > 0;
+    const problems = explainer.problems(hasRoom);
+    if (problems.length > 0) this.#shared.room--;
+    for (const slip of explainer.slips()) this.#slips.add(slip);
+    const isExample = verdict.status !== "passed" && this.#firstCases.admits(subject.id, problems);
+    return {
+      ...verdict,
+      problems: isExample && !hasRoom ? explainer.problems(true) : problems,
+      validations: validate ? explainer.validations() : undefined,
+      isExample,
+    };
   }
 
   /** Takes a warning on the suite from whoever reads its files. */
@@ -134,43 +185,38 @@ export class SuiteSession {
     this.#slips.add(warning);
   }
 
-  /** Somewhere to gather the results of a case's trials. */
-  tally(subject: Case): CaseTally {
-    return new CaseTally(subject, this.#shared);
-  }
-
   /** Counts a case that is there, but is not judged by this command. */
   passOver(subject: Case): void {
     this.#budgets.passOver(subject);
-    this.#shared.scoring.passOver(subject);
+    this.#scoring.passOver(subject);
   }
 
-  /** Takes in a case that has had all its trials. */
-  add({ subject, measures }: CaseTally, result: CaseResult): void {
+  #count({ subject, measures }: CaseTally, result: Masked<CaseResult>): Masked<CaseResult> {
     this.#cases.add(result);
     this.totals.add(result);
-    if (subject.skip !== undefined) return;
+    if (subject.skip !== undefined) return result;
     const isTolerated = this.#budgets.add(subject, result, measures) && !result.unforgivable;
     if (isFailing(result)) this.#reasons.add(result);
     this.#isBroken ||= isFailing(result) && !isTolerated;
-    this.#shared.scoring.addCase(subject, result);
+    this.#scoring.addCase(subject, result);
     this.#slips.addCase(subject);
     for (const rule of result.waived ?? []) {
       this.#waived.set(rule, (this.#waived.get(rule) ?? 0) + 1);
     }
+    return result;
   }
 
   /** The verdict. Call it once, when every suite has been judged and every leak is known. */
-  result(): SuiteResult {
+  result(): Masked<SuiteResult> {
     const { name, file } = this.#suite;
-    const { redactor, strict, partial } = this.#session.options;
-    const { scoring } = this.#shared;
+    const { redactor, strict, partial } = this.#shared;
+    const scoring = this.#scoring;
     const tags = scoring.tags();
     const tagNames = tags.map(({ tag }) => tag);
     const place = (pointer: Pointer) => this.#suite.place(["budgets", ...pointer]);
-    const skip = this.#skip;
+    const { skip, model } = this.#labels;
     if (!skip) { for (const slip of this.#budgets.slips(tagNames, place)) this.warn(slip); }
-    const warnings = redactor.finished(this.#slips.problems(partial))
+    const warnings = redactor.withoutLeaks(this.#slips.problems(partial), OWN_IN_PROBLEM)
       .map((slip) => strict ? { ...slip, severity: "error" as const } : slip);
     this.totals.addWarnings(warnings.length);
     const { summary } = this.totals;
@@ -184,38 +230,38 @@ export class SuiteSession {
     const reasons = redactor.hasLeaks
       ? new Reasons(redacted(failing(this.#cases), redactor))
       : this.#reasons;
-    return {
-      suite: redactor.name(name),
-      ...this.#model !== undefined && { model: redactor.name(this.#model) },
+    const named = redactor.names<Omit<SuiteResult, "warnings" | "cases">>({
+      suite: name,
+      ...model !== undefined && { model },
       file,
       status: !holds ? "failed" : skip ? "skipped" : "passed",
       ...skip && { skip },
       summary,
       reasons: reasons.all,
-      budgets: budgets.map((budget) => withSafeTag(budget, redactor)),
+      budgets,
       scores,
       tags,
-      warnings,
       waived: Array.from(this.#waived, ([rule, cases]) => ({ rule, cases })),
+    });
+    return {
+      ...named,
+      warnings,
       cases: redactor.hasLeaks ? redacted(this.#cases, redactor) : this.#cases,
     };
   }
 }
 
-function withSafeTag(budget: BudgetResult, redactor: Redactor): BudgetResult {
-  const { tag, message } = budget;
-  if (tag === undefined) return budget;
-  return { ...budget, tag: redactor.name(tag), message: redactor.name(message) };
-}
-
-function* failing(cases: Iterable<CaseResult>): Generator<CaseResult> {
+function* failing(cases: Iterable<Masked<CaseResult>>): Generator<Masked<CaseResult>> {
   for (const result of cases) if (isFailing(result)) yield result;
 }
 
-function redacted(cases: Iterable<CaseResult>, redactor: Redactor): Iterable<CaseResult> {
+function redacted(
+  cases: Iterable<Masked<CaseResult>>,
+  redactor: Redactor,
+): Iterable<Masked<CaseResult>> {
   return {
     *[Symbol.iterator]() {
-      for (const result of cases) yield redactor.finished(result);
+      for (const result of cases) yield redactor.withoutLeaks(result, OWN_IN_CASE);
     },
   };
 }

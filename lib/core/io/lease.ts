@@ -4,6 +4,7 @@
  */
 
 import { InputError } from "../results/diagnostic.ts";
+import { vouchedFor } from "../secrets/masked.ts";
 import { listFolder, removeFile } from "./entries.ts";
 import { statIfExists } from "./files.ts";
 import { folderOf, joinPath } from "./paths.ts";
@@ -32,7 +33,10 @@ export class Lease {
   }
 
   take(): void {
-    writeAtomically(this.#file, [`${Deno.pid} ${hostName()}`, ...this.#keys].join("\n"));
+    writeAtomically(
+      this.#file,
+      vouchedFor([`${Deno.pid} ${hostName()}`, ...this.#keys].join("\n")),
+    );
     // If it was given up for dead, there is nothing to renew.
     const renew = () => Deno.utime(this.#file, new Date(), new Date()).catch(() => {});
     this.#renewal = setInterval(renew, RENEWAL_MS);

@@ -3,6 +3,7 @@
 import { printable } from "../../base/text/printable.ts";
 import { truncate } from "../../base/text/wording.ts";
 import { maskCredentials } from "../secrets/mask.ts";
+import { laidOut, type Masked, ours } from "../secrets/masked.ts";
 import { fileError } from "./files.ts";
 import { type Content, writeAll } from "./write.ts";
 
@@ -20,26 +21,23 @@ export function printOut(content: Content): void {
   }
 }
 
-/** Prints lines of our own that may quote a name or a path, with any credential masked. */
-export function printLines(lines: readonly string[]): void {
-  printOut(lines.map((line) => `${printable(maskCredentials(line))}\n`));
-}
-
-/** Prints errors and notices, with any credential masked. */
+/** Prints errors and notices. */
 export function printErr(content: Content): void {
   try {
-    writeAll(
-      Deno.stderr,
-      maskCredentials([...typeof content === "string" ? [content] : content].join("")),
-    );
+    writeAll(Deno.stderr, content);
   } catch {
     // There is nowhere left to say so, and the exit code still tells the verdict.
   }
 }
 
+/** Lines of our own that may quote a name or a path, as they may be printed. */
+export function ownLines(...lines: readonly string[]): Masked[] {
+  return maskCredentials(lines).map((line) => ours`${laidOut(printable, line)}\n`);
+}
+
 /** Makes way for another run's results. Off a terminal, a blank line parts them from the last. */
 export function clearScreen(): void {
-  printErr(Deno.stdout.isTerminal() && Deno.stderr.isTerminal() ? "\x1b[H\x1b[2J" : "\n");
+  printErr(Deno.stdout.isTerminal() && Deno.stderr.isTerminal() ? ours`\x1b[H\x1b[2J` : ours`\n`);
 }
 
 export function terminalSize(): { columns: number; rows: number } {
@@ -79,12 +77,13 @@ export class Progress {
     this.#nextDraw = Date.now() + 100;
     this.#drawn = true;
     const width = terminalSize().columns;
-    printErr(`\r${truncate(printable(describe()), width - 1)}\x1b[K`);
+    const line = laidOut(printable, maskCredentials(describe()));
+    printErr(ours`\r${laidOut(truncate, line, width - 1)}\x1b[K`);
   }
 
   /** Wipes the line, before anything else is printed. */
   clear(): void {
-    if (this.#drawn) printErr("\r\x1b[K");
+    if (this.#drawn) printErr(ours`\r\x1b[K`);
     this.#drawn = false;
   }
 }

@@ -1,13 +1,14 @@
 /** Writes files whole or not at all, and streams without losing a byte. */
 
 import { inputError } from "../results/diagnostic.ts";
+import type { Masked } from "../secrets/masked.ts";
 import { TemporaryFile } from "./_temporary.ts";
 import { fileError, statIfExists } from "./files.ts";
 import { joinPath } from "./paths.ts";
 import { pause } from "./pause.ts";
 
-/** Text to write, whole or in pieces. */
-export type Content = string | Iterable<string>;
+/** Text to write, whole or in pieces. Nothing is written that has not been masked. */
+export type Content = Masked | Iterable<Masked>;
 
 interface Sink {
   writeSync(bytes: Uint8Array): number;

@@ -6,7 +6,8 @@ import { valueAt } from "../../base/json/path.ts";
 import { field, isList, isObject, type Json, type Pointer } from "../../base/json/value.ts";
 import { inputError } from "../results/diagnostic.ts";
 import type { Envelope } from "../results/trial.ts";
-import { asksModel, entriesOfExchanges, type Exchange } from "../transcripts/exchanges.ts";
+import type { Exchange } from "../traffic/exchange.ts";
+import { asksModel, entriesOfExchanges } from "../transcripts/exchanges.ts";
 import { TranscriptError } from "../transcripts/transcript.ts";
 import { unpackedText } from "./_unpack.ts";
 import { listOfSources, partOf, type Source } from "./source.ts";
@@ -46,7 +47,9 @@ export function transcriptOfCassette(cassette: Source, pointer: Pointer): Source
     }
     // A browser writes 0 for a request that got no answer.
     const status = Number(first(field(entry, "response"), STATUSES) ?? 200) || 599;
-    return [{ index, request, status, body: status < 300 ? bodyOf("response") ?? "" : "" }];
+    const body = status < 300 ? bodyOf("response") : undefined;
+    const response = typeof body === "string" ? { status, text: body } : { status, body };
+    return [{ index, request: { body: request }, response }];
   });
   if (found.length === 0) {
     throw refuse("no request in it asks a model", [], "leave the file out of the recordings");

@@ -3,7 +3,12 @@
 import type { Pointer } from "../../base/json/value.ts";
 import type { Mistake } from "../../base/shape/shape.ts";
 import { plural } from "../../base/text/wording.ts";
-import { type Diagnostic, InputError, type Place } from "../results/diagnostic.ts";
+import {
+  type Diagnostic,
+  InputError,
+  OWN_IN_DIAGNOSTIC,
+  type Place,
+} from "../results/diagnostic.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 
 /** A generated file may have the same mistake on a million lines. The rest are counted. */
@@ -58,7 +63,7 @@ export class Mistakes {
     const shown = this.count > MOST_SHOWN ? `; the first ${MOST_SHOWN} are shown` : "";
     const conclusion = `${plural(this.count, "problem")} in the ${input}${shown}.`;
     throw new InputError(
-      redactor?.finished(diagnostics) ?? diagnostics,
+      redactor?.withoutLeaks(diagnostics, OWN_IN_DIAGNOSTIC) ?? diagnostics,
       `${conclusion} No cases were checked.`,
     );
   }

@@ -1,5 +1,5 @@
 /**
- * The report for a GitHub Actions log: the terminal's text, and annotations such as
+ * A report for a GitHub Actions log: the terminal's text, and annotations such as
  *
  * ```text
  * ::error file=a.suite.json,line=16,col=32,title=AgentProof equals::refund: category is not…
@@ -8,23 +8,26 @@
 
 import { printable } from "../../base/text/printable.ts";
 import { truncate } from "../../base/text/wording.ts";
-import type { Diagnostic } from "../results/diagnostic.ts";
-import type { Report } from "../results/report.ts";
-import { type Annotate, annotations } from "./check/annotations.ts";
-import { textReport } from "./check/text.ts";
+import type { Diagnostic, Severity } from "../results/diagnostic.ts";
+import type { Block } from "./blocks.ts";
 import { drawEvidence } from "./diagnostic.ts";
 import type { RenderOptions } from "./reporter.ts";
+import type { SarifResult } from "./sarif.ts";
+import { asText } from "./text.ts";
 
 // GitHub shows ten annotations of each level a step, and cuts a message at 4,096 characters.
 const MOST_ANNOTATIONS = 10;
 const MESSAGE_LENGTH = 4000;
 
-export function* githubReport(report: Report, options: RenderOptions): Generator<string> {
-  yield* textReport(report, options);
-  yield* annotationCommands((severity) => annotations(report, severity), options);
-}
+/** Gives the marks of one severity. */
+export type Annotate = (severity: Severity) => Iterable<SarifResult>;
 
-export function* annotationCommands(annotate: Annotate, options: RenderOptions): Generator<string> {
+export function* githubLog(
+  blocks: Iterable<Block>,
+  annotate: Annotate,
+  options: RenderOptions,
+): Generator<string> {
+  yield* asText(blocks, options.color);
   for (const severity of ["error", "warning"] as const) {
     let count = 0;
     for (const diagnostic of annotate(severity)) {

@@ -1,15 +1,16 @@
 /** Case results packed into bytes: a million passing cases take about 30 MB. */
 
+import { type Masked, vouchedFor } from "../secrets/masked.ts";
 import { ByteReader, ByteWriter } from "./_bytes.ts";
 import { CASE_METRICS, type CaseResult, type CaseStatus, type Problem } from "./report.ts";
 
 const STATUSES: readonly CaseStatus[] = ["passed", "failed", "errored", "skipped"];
 
-export class CaseList implements Iterable<CaseResult> {
+export class CaseList implements Iterable<Masked<CaseResult>> {
   readonly #bytes = new ByteWriter();
   #length = 0;
 
-  add(result: CaseResult): void {
+  add(result: Masked<CaseResult>): void {
     const bytes = this.#bytes;
     this.#length++;
     bytes.text(result.id);
@@ -24,7 +25,7 @@ export class CaseList implements Iterable<CaseResult> {
     bytes.shared(packed(rareFields(result)));
   }
 
-  *[Symbol.iterator](): Generator<CaseResult> {
+  *[Symbol.iterator](): Generator<Masked<CaseResult>> {
     const bytes = new ByteReader(this.#bytes);
     for (let index = 0; index < this.#length; index++) {
       const result = {
@@ -43,7 +44,7 @@ export class CaseList implements Iterable<CaseResult> {
       }
       for (let left = bytes.count(); left > 0; left--) result.problems.push(readProblem(bytes));
       const rare = bytes.shared();
-      yield rare === "" ? result : { ...result, ...JSON.parse(rare) };
+      yield vouchedFor<CaseResult>(rare === "" ? result : { ...result, ...JSON.parse(rare) });
     }
   }
 }

@@ -2,6 +2,7 @@
 
 import { truncate } from "../../base/text/wording.ts";
 import { maskCredentials } from "../secrets/mask.ts";
+import type { OwnFields } from "../secrets/redactor.ts";
 
 /** A place in a file. Lines and columns count from 1. */
 export interface Place {
@@ -43,6 +44,15 @@ export interface Diagnostic {
   /** What to do about it. */
   readonly help?: string;
 }
+
+/** @internal */
+export const OWN_IN_DIAGNOSTIC: OwnFields<Diagnostic> = {
+  rule: "name",
+  severity: "name",
+  message: "sentence",
+  place: "name",
+  evidence: { label: "label" },
+};
 
 /** `file:line:column`, as far as it is known. */
 export function formatPlace({ file, line, column }: Place): string {

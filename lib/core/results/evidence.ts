@@ -9,14 +9,16 @@ import { commonPrefix, diffLines, excerpt } from "../../base/text/diff.ts";
 import { plainForm } from "../../base/text/forms.ts";
 import { foldCase } from "../../base/text/unicode.ts";
 import { formatCount, listed, plural, truncate } from "../../base/text/wording.ts";
-import type { Evidence } from "./diagnostic.ts";
-import type { ToolCall } from "./trial.ts";
+import { laidOut, type Masked, ours } from "../secrets/masked.ts";
+import type { Diagnostic, Evidence } from "./diagnostic.ts";
+import { maskedCall, type ToolCall } from "./trial.ts";
 
 /** A value this short is never cut. */
 export const SHORT_VALUE = 80;
 const PREVIEW_WIDTH = 200;
 const MOST_DIFFERENCES = 8;
 const MOST_CALLS = 12;
+const MOST_LINES = 60;
 
 /** A value on one line, cut to size. */
 export function preview(value: Json, width: number = PREVIEW_WIDTH): string {
@@ -129,14 +131,26 @@ export interface MarkedCall {
 /** A numbered list of calls, or of those around the marked one. Only they are passed to `mask`. */
 export function listCalls(
   calls: readonly ToolCall[],
-  mask: (value: Json) => Json,
-  marked?: MarkedCall,
-): Evidence {
-  if (calls.length === 0) return { label: "calls", text: "none" };
+  mask: (value: Json) => Masked<Json>,
+  marked?: Masked<MarkedCall>,
+): Masked<Evidence> {
+  if (calls.length === 0) return { label: ours`calls`, text: ours`none` };
   const centred = (marked?.index ?? 0) - MOST_CALLS / 2;
   const first = Math.max(0, Math.min(centred, calls.length - MOST_CALLS));
-  const shown = calls.slice(first, first + MOST_CALLS);
-  const names = shown.map(({ name }) => truncate(mask(name) as string, 60));
+  const shown = calls.slice(first, first + MOST_CALLS).map((call) =>
+    maskedCall({ ...call, result: null }, mask)
+  );
+  return { label: ours`calls`, lines: laidOut(callLines, shown, first, calls.length, marked) };
+}
+
+/** `shown` are the calls from number `first` on, of `total`. */
+function callLines(
+  shown: readonly ToolCall[],
+  first: number,
+  total: number,
+  marked?: MarkedCall,
+): string[] {
+  const names = shown.map(({ name }) => truncate(name, 60));
   const nameWidth = Math.max(...names.map((name) => name.length));
   const numberWidth = String(first + shown.length).length;
   const lines = shown.map((call, offset) => {
@@ -144,14 +158,32 @@ export function listCalls(
     return [
       `${isMarked ? ">" : " "} ${String(first + offset + 1).padStart(numberWidth)}`,
       names[offset].padEnd(nameWidth),
-      preview(mask(call.raw_args ?? call.args ?? null), 100),
+      preview(call.raw_args ?? call.args ?? null, 100),
       call.raw_args !== undefined && "(not JSON)",
       call.failed && "(failed)",
       isMarked && marked.remark,
     ].filter(Boolean).join("  ");
   });
-  const later = calls.length - first - shown.length;
+  const later = total - first - shown.length;
   if (first > 0) lines.unshift(`  … ${plural(first, "earlier call")}`);
   if (later > 0) lines.push(`  … ${plural(later, "later call")}`);
-  return { label: "calls", lines };
+  return lines;
+}
+
+/** Why each alternative failed, numbered, with its own evidence set in below it. */
+export function listWays(
+  ways: readonly (readonly Pick<Diagnostic, "message" | "evidence">[])[],
+): Evidence {
+  const lines = ways.flatMap((way, index) =>
+    way.flatMap(({ message, evidence = [] }, at) => [
+      `${at === 0 ? `${index + 1}.` : ""}`.padEnd(3) + message,
+      ...evidence.flatMap(({ label, text, lines = [] }) => [
+        `     ${label}:${text === undefined ? "" : ` ${text}`}`,
+        ...lines.map((line) => `       ${line}`),
+      ]),
+    ])
+  );
+  const unseen = lines.length - MOST_LINES;
+  if (unseen > 0) lines.splice(MOST_LINES, unseen, `… and ${plural(unseen, "more line")}`);
+  return { label: "why", lines };
 }

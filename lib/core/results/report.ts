@@ -1,6 +1,13 @@
 /** The results of checking suites. Field names are those of the JSON output. */
 
-import type { Diagnostic, Evidence, Place, Severity } from "./diagnostic.ts";
+import type { OwnFields } from "../secrets/redactor.ts";
+import {
+  type Diagnostic,
+  type Evidence,
+  OWN_IN_DIAGNOSTIC,
+  type Place,
+  type Severity,
+} from "./diagnostic.ts";
 import type { ScoreResult, TagResult } from "./scores.ts";
 import type { Metrics } from "./trial.ts";
 
@@ -265,3 +272,25 @@ export interface Report {
   /** The checks that were available, by name. */
   readonly rules: ReadonlyMap<string, RuleInfo>;
 }
+
+export const OWN_IN_PROBLEM: OwnFields<Problem> = {
+  ...OWN_IN_DIAGNOSTIC,
+  code: "name",
+  page_evidence: OWN_IN_DIAGNOSTIC.evidence,
+};
+
+export const OWN_IN_VALIDATION: OwnFields<Validation> = {
+  rule: "name",
+  severity: "name",
+  code: "name",
+  message: "sentence",
+};
+
+export const OWN_IN_CASE: OwnFields<CaseResult> = {
+  id: "name",
+  status: "name",
+  waived: "name",
+  problems: OWN_IN_PROBLEM,
+  runs: { run_id: "name", status: "name", validations: OWN_IN_VALIDATION },
+  samples: { status: "name", messages: { role: "name" } },
+};

@@ -1,6 +1,7 @@
 /** One attempt at a task, recorded or live. */
 
 import type { Json, JsonObject, Pointer } from "../../base/json/value.ts";
+import type { Masked } from "../secrets/masked.ts";
 import type { Place } from "./diagnostic.ts";
 
 /** Numbers from 0 up: `latency_ms`, `cost_usd`, `input_tokens`, `output_tokens`, or a team's own. */
@@ -177,4 +178,18 @@ export function isUsable({ error, unparsed, stale }: Trial): boolean {
 export function totalTokens({ input_tokens, output_tokens }: Metrics): number | undefined {
   if (input_tokens === undefined || output_tokens === undefined) return undefined;
   return input_tokens + output_tokens;
+}
+
+/** A call with its recorded parts masked, and none of our own keys. */
+export function maskedCall(call: ToolCall, mask: (value: Json) => Masked<Json>): Masked<ToolCall> {
+  const { name, args, raw_args, result, failed } = call;
+  const masked = <T extends Json | undefined>(value: T) =>
+    (value === undefined ? value : mask(value)) as Masked<T>;
+  return {
+    name: masked(name),
+    args: masked(args),
+    raw_args: masked(raw_args),
+    result: masked(result),
+    failed,
+  };
 }

@@ -1,6 +1,6 @@
-/** Hides sensitive text in what is shown or stored of one trial. A `Redactor` makes the masks. */
+/** The boundary between recorded text and what may be shown or stored. */
 
-import { mapTexts, someText, visitTexts } from "../../base/json/texts.ts";
+import { mapStrings, mapTexts, someText, visitTexts } from "../../base/json/texts.ts";
 import type { Json } from "../../base/json/value.ts";
 import { type Pattern, UndecidedPattern } from "../../base/regex/pattern.ts";
 import type { Concealment } from "../../base/shape/shape.ts";
@@ -8,14 +8,15 @@ import { formsOf } from "../../base/text/forms.ts";
 import type { Span } from "../../base/text/span.ts";
 import { KnownTexts, SHORTEST_KNOWN } from "./_known.ts";
 import { findCredentials } from "./credentials.ts";
+import { type Masked, maskTexts, ours } from "./masked.ts";
 import type { Match } from "./match.ts";
 import { type Finder, findInAnyForm, findInValue, findSensitive } from "./places.ts";
 
 // Past so many matches of a pattern in one text, the rest of the text is hidden unsearched.
 const MOST_MATCHES = 10_000;
 
-export const FORBIDDEN = "[masked:forbidden]";
-export const PART = "[masked:part]";
+export const FORBIDDEN: Masked = ours`[masked:forbidden]`;
+export const PART: Masked = ours`[masked:part]`;
 
 const PLACEHOLDER = /\[masked:[a-z\d-]+\]/g;
 const PLACEHOLDER_RUN = /(\[masked:[a-z\d-]+\])(?:\[masked:[a-z\d-]+\])+/g;
@@ -39,7 +40,7 @@ export class Mask {
   readonly #find: Finder;
   /** Texts from this trial, to hide wherever they recur in it. */
   readonly #echoes = new KnownTexts();
-  readonly #keys: KnownTexts;
+  readonly #keys?: KnownTexts;
   readonly #leaks?: KnownTexts;
   readonly #sources = new Map<Json, Split>();
 
@@ -48,7 +49,12 @@ export class Mask {
    * pattern itself, for want of its context, would not match. So are the command's `keys`,
    * and the `leaks` of other trials.
    */
-  constructor(concealment: Concealment, source: Json, keys: KnownTexts, leaks?: KnownTexts) {
+  constructor(
+    concealment: Concealment = {},
+    source: Json = null,
+    keys?: KnownTexts,
+    leaks?: KnownTexts,
+  ) {
     this.#concealment = concealment;
     this.#find = concealment.personal ? findSensitive : findCredentials;
     this.#keys = keys;
@@ -70,11 +76,6 @@ export class Mask {
   /** What the patterns matched in the source. */
   get matched(): string[] {
     return [...this.#echoes.rules].flatMap(([echo, rule]) => rule === "forbidden" ? [echo] : []);
-  }
-
-  /** Masks recorded text. */
-  text(text: string): string {
-    return hide(text, (form) => this.#hidden(form));
   }
 
   /**
@@ -108,23 +109,30 @@ export class Mask {
   }
 
   /** Masks every key, string and number of a recorded value. */
-  value(value: Json): Json {
-    this.#learnPlaced(value);
-    return mapTexts(value, (text) => this.text(text));
+  value<T extends Json | undefined>(value: T): Masked<T> {
+    if (typeof value === "object") this.#learnPlaced(value);
+    return maskTexts(value, (text) => this.#text(text));
   }
 
-  /** Masks a sentence of ours. Patterns are not run on it: one like `[a-z]` would leave nothing. */
-  message(message: string): string {
-    return hide(message, (form) => this.#recognised(form));
+  /**
+   * Masks the strings in something of our own, such as a sentence or a result that quotes a name.
+   * Patterns are not run on it: one like `[a-z]` would leave nothing.
+   */
+  wording<T>(own: T): Masked<T> {
+    return mapStrings(own, (text) => hide(text, (form) => this.#recognised(form))) as Masked<T>;
   }
 
   /** Masks text that may be masked already. It comes out the same whether or not it was. */
-  again(text: string): string {
+  again(text: string): Masked {
     for (let pass = 0, before; pass < MOST_PASSES && text !== before; pass++) {
       before = text;
-      text = aroundPlaceholders(text, (text) => this.text(text));
+      text = aroundPlaceholders(text, (text) => this.#text(text));
     }
-    return text;
+    return text as Masked;
+  }
+
+  #text(text: string): Masked {
+    return hide(text, (form) => this.#hidden(form)) as Masked;
   }
 
   /** What only its place gives away is hidden wherever it recurs, since it may be shown alone. */
@@ -150,7 +158,7 @@ export class Mask {
   #recognised(text: string): Match[] {
     return [
       ...this.#find(text),
-      ...this.#keys.find(text),
+      ...this.#keys?.find(text) ?? [],
       ...this.#echoes.find(text),
     ];
   }
@@ -184,9 +192,9 @@ export function aroundPlaceholders(text: string, mask: (text: string) => string)
     .replace(PLACEHOLDER_RUN, "$1");
 }
 
-/** For text that belongs to no command's trials, such as an error or a line for the terminal. */
-export function maskCredentials(text: string): string {
-  return hide(text, findCredentials);
+/** Masks something of our own that belongs to no command's trials, such as an error. */
+export function maskCredentials<T>(own: T): Masked<T> {
+  return new Mask().wording(own);
 }
 
 /** Whatever was not searched, or could not be decided, might match. */

@@ -9,26 +9,29 @@ import type { Concealment } from "../../base/shape/shape.ts";
 import { plainForm } from "../../base/text/forms.ts";
 import type { Span } from "../../base/text/span.ts";
 import { KnownTexts } from "./_known.ts";
-import { findCredentials } from "./credentials.ts";
 import { aroundPlaceholders, hide, Mask } from "./mask.ts";
+import type { Masked } from "./masked.ts";
 
 /** What people give a server that wants no key. Hiding these would blot ordinary words out. */
 const NO_KEY =
   /^(sk-)?(x+|key|none|empty|test|dummy|placeholder|ollama|lm-studio|no(t|.key)?.(needed|required|used))$/i;
 
 /**
- * The fields of results that hold our own words, or the suite's names for things, by which programs
- * and baselines know them. Any other field is taken to hold recorded text.
+ * The fields of a result in which a late leak is not hidden, or only in part. Programs and baselines
+ * know a thing by its `name`; a `sentence` and a `label` are mostly our own words.
  */
-const NAMING_FIELDS = new Set([
-  ...["id", "suite", "case", "tags", "model", "file", "baseline", "approve_command", "unchanged"],
-  ...["rule", "code", "severity", "status", "change", "verdict", "stop", "unit", "waived", "role"],
-  ...["run_id", "task_key", "started_at", "key", "movements", "limits", "budgets"],
-]);
+export type OwnFields<T> = {
+  readonly [Key in keyof T]?:
+    | "name"
+    | "sentence"
+    | "label"
+    | OwnFields<NonNullable<T[Key]> extends Iterable<infer Item> ? Item : NonNullable<T[Key]>>;
+};
 
 export class Redactor {
   readonly #keys = new KnownTexts();
   readonly #leaks = new KnownTexts({ anyCase: true });
+  readonly #names = new Mask({}, null, this.#keys);
   readonly #personal: boolean;
 
   /** `keys` are secrets known by their value. With `personal`, personal data is always hidden. */
@@ -82,12 +85,9 @@ export class Redactor {
     return this.#leaks.rules.size > 0;
   }
 
-  /** A suite's name for something. Under a contract's mask, two cases could come to share one. */
-  name(text: string): string {
-    return hide(text, (form) => {
-      const found = findCredentials(form);
-      return this.#keys.rules.size === 0 ? found : [...found, ...this.#keys.find(form)];
-    });
+  /** Masks a suite's names for things. Under a contract's mask, two cases could come to share one. */
+  names<T>(own: T): Masked<T> {
+    return this.#names.wording(own);
   }
 
   /** A copy with the keys hidden and nothing else, for a recording that is to be replayed. */
@@ -95,31 +95,42 @@ export class Redactor {
     return mapTexts(value, (text) => hide(text, (form) => this.#keys.find(form))) as T;
   }
 
-  /** Hides the leaks in text that is masked already, and may have been cut to size. */
-  withoutLeaks(text: string, counts: (form: string, leak: Span) => boolean = () => true): string {
+  /**
+   * A leak may be the last thing read, so every finished result comes through here. Its text is
+   * masked already, and may have been cut to size.
+   */
+  withoutLeaks<T>(
+    result: T,
+    own: NoInfer<OwnFields<T extends readonly (infer Item)[] ? Item : T>> = {},
+  ): T {
+    return this.hasLeaks ? this.#withoutLeaks(result, own) as T : result;
+  }
+
+  #withoutLeaks(value: unknown, own: Readonly<Record<string, unknown>>): unknown {
+    if (typeof value === "string") return this.#hideLeaks(value);
+    if (typeof value !== "object" || value === null) return value;
+    if (Array.isArray(value)) return value.map((item) => this.#withoutLeaks(item, own));
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => {
+        const kind = own[key] ?? {};
+        if (kind === "name" || (kind === "label" && /^\w+$/.test(item))) return [key, item];
+        if (kind !== "sentence") return [key, this.#withoutLeaks(item, kind as typeof own)];
+        // The path that opens a message is made of recorded keys.
+        const { path = "" } = value as { path?: string };
+        const opening = item.startsWith(path) ? path : "";
+        return [
+          key,
+          this.#hideLeaks(opening) + this.#hideLeaks(item.slice(opening.length), standsOut),
+        ];
+      }),
+    );
+  }
+
+  #hideLeaks(text: string, counts: (form: string, leak: Span) => boolean = () => true): string {
     const find = (form: string) =>
       [...this.#leaks.find(form), ...this.#leaks.findCut(form, "forbidden")]
         .filter((leak) => counts(form, leak));
-    return this.hasLeaks ? aroundPlaceholders(text, (text) => hide(text, find)) : text;
-  }
-
-  /** A leak may be the last thing read, so every finished result goes through this. */
-  finished<T>(result: T): T {
-    if (!this.hasLeaks) return result;
-    if (typeof result === "string") return this.withoutLeaks(result) as T;
-    if (Array.isArray(result)) return result.map((item) => this.finished(item)) as T;
-    if (typeof result !== "object" || result === null) return result;
-    return Object.fromEntries(
-      Object.entries(result).map(([key, value]) => {
-        if (NAMING_FIELDS.has(key) || (key === "label" && /^\w+$/.test(value))) return [key, value];
-        if (key !== "message") return [key, this.finished(value)];
-        // The path that opens a message is made of recorded keys.
-        const { path = "" } = result as { path?: string };
-        const opening = value.startsWith(path) ? path : "";
-        const rest = this.withoutLeaks(value.slice(opening.length), standsOut);
-        return [key, this.withoutLeaks(opening) + rest];
-      }),
-    ) as T;
+    return aroundPlaceholders(text, (text) => hide(text, find));
   }
 }
 

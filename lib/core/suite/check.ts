@@ -3,14 +3,14 @@
 import { shellWord } from "../../base/text/shell.ts";
 import type { Assertion } from "../assertions/assertion.ts";
 import type { Case } from "../engine/case.ts";
-import type { TrialResult } from "../engine/judge.ts";
+import type { Explained } from "../engine/explain.ts";
 import { withOwnAssertions } from "../engine/plugins.ts";
-import { Session } from "../engine/session.ts";
-import type { CaseTally } from "../engine/tally.ts";
+import { type OpenCase, Session } from "../engine/session.ts";
 import { STDIN } from "../io/files.ts";
 import { Mistakes } from "../records/mistakes.ts";
 import { inputError } from "../results/diagnostic.ts";
 import type { CaseResult, Report } from "../results/report.ts";
+import type { Masked } from "../secrets/masked.ts";
 import { Redactor } from "../secrets/redactor.ts";
 import { findSuites, namedAmong } from "./files.ts";
 import { type Filters, isFiltered, Selection } from "./selection.ts";
@@ -41,8 +41,8 @@ export interface Observer {
   onRecordings?(files: readonly string[]): void;
   /** The filters leave this case out. */
   onExcluded?(subject: Case): void;
-  onTrial?(subject: Case, result: TrialResult): void;
-  onCase?(subject: Case, result: CaseResult): void;
+  onTrial?(subject: Case, result: Explained): void;
+  onCase?(subject: Case, result: Masked<CaseResult>): void;
 }
 
 /** What the suites of one command share. */
@@ -61,7 +61,7 @@ export async function checkSuites(
   options: CheckOptions = {},
   observer: Observer = {},
   redactor: Redactor = new Redactor(),
-): Promise<Report> {
+): Promise<Masked<Report>> {
   const { strict, verbose, samples } = options;
   const assertions = withOwnAssertions(options.assertions);
   const sampler = samples ? new (await import("../engine/sample.ts")).Sampler(redactor) : undefined;
@@ -127,7 +127,7 @@ async function awaitsRun(suite: SuiteFile): Promise<boolean> {
  * Once there is a mistake no verdict will be given, so the rest is only validated. `skip` is why
  * the whole suite is skipped, if it is.
  */
-function judgingSink(suite: SuiteFile, command: Command, skip?: string): TrialSink<CaseTally> {
+function judgingSink(suite: SuiteFile, command: Command, skip?: string): TrialSink<OpenCase> {
   const { observer, session, selection, mistakes } = command;
   const judging = session.open(suite, { skip });
   observer.onSuite?.(suite);
@@ -146,24 +146,21 @@ function judgingSink(suite: SuiteFile, command: Command, skip?: string): TrialSi
         const help = 'correct the id, add a case with it, or put checks in "defaults"';
         mistakes.add("recordings", message, record.place([]), help);
       }
-      return judging.tally(subject);
+      return judging.begin(subject);
     },
-    add(tally, trial, record) {
-      if (mistakes.count > 0 || tally.subject.skip !== undefined) return;
+    add(open, trial, record) {
+      if (mistakes.count > 0 || open.subject.skip !== undefined) return;
       try {
-        const isExplained = !session.options.brief;
-        const result = judging.judge(tally.subject, trial);
-        tally.add(result, isExplained || result.isExample ? record : undefined);
-        observer.onTrial?.(tally.subject, result);
+        const result = open.judge(trial, record);
+        observer.onTrial?.(open.subject, result);
       } catch (error) {
         mistakes.absorb(error);
       }
     },
-    close(tally) {
+    close(open) {
       if (mistakes.count > 0) return;
-      const result = tally.result();
-      observer.onCase?.(tally.subject, result);
-      judging.add(tally, result);
+      const result = open.close();
+      observer.onCase?.(open.subject, result);
     },
   };
 }

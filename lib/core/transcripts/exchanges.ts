@@ -5,17 +5,11 @@ import { tryParseJson } from "../../base/json/parse.ts";
 import { canonical } from "../../base/json/stringify.ts";
 import { field, isList, isObject, type Json } from "../../base/json/value.ts";
 import type { ToolCall } from "../results/trial.ts";
+import { isServerSent } from "../traffic/events.ts";
+import { type Exchange, type Received, sentText } from "../traffic/exchange.ts";
 import { isHandoffSummary } from "./_agents_notes.ts";
 import { readTranscript, type Transcript, TranscriptError } from "./read.ts";
-import { assembleStream, isServerSent } from "./streams.ts";
-
-/** One request to a model, and what came back. */
-export interface Exchange {
-  readonly request?: Json;
-  readonly status: number;
-  /** The response's body, parsed or as text. */
-  readonly body: Json;
-}
+import { assembleStream } from "./streams.ts";
 
 const MODEL_PATH =
   /(\/(chat\/completions|responses|v1\/messages|interactions|converse(-stream)?|invoke(-with-response-stream)?|threads(\/[^/]+)?\/runs\b.*)|:(stream)?(GenerateContent|RawPredict))\/?$/i;
@@ -49,18 +43,18 @@ export function entriesOfExchanges(exchanges: readonly Exchange[]): Json[][] {
   const history = new History();
   let system: string | undefined;
   return exchanges.map((exchange, index) => {
-    const said = messagesOf(exchange.request);
+    const said = messagesOf(exchange.request.body);
     const later = exchanges.slice(index + 1);
-    const isRetried = exchange.status >= 300 &&
-      later.some(({ request }) => jsonEquals(messagesOf(request), said));
+    const isRetried = exchange.response.status >= 300 &&
+      later.some(({ request }) => jsonEquals(messagesOf(request.body), said));
     if (isRetried) return [];
     const added = history.newIn(said);
-    const instructions = systemOf(exchange.request);
+    const instructions = systemOf(exchange.request.body);
     if (instructions !== undefined && instructions !== system) {
       added.unshift({ role: "system", content: system = instructions });
     }
-    const isFetchedLater = later.some(({ request }) => request === undefined);
-    const bodies = bodiesOf(exchange, index)
+    const isFetchedLater = later.some(({ request }) => request.body === undefined);
+    const bodies = bodiesOf(exchange.response, index)
       .filter((body) => !(isFetchedLater && PENDING.includes(field(body, "status"))));
     history.add(bodies);
     return [...added, ...bodies];
@@ -160,18 +154,19 @@ function isFromModel(entry: Json): boolean {
   return typeof type === "string" && !/_(output|response|result)$/.test(type);
 }
 
-function bodiesOf({ status, body }: Exchange, index: number): readonly Json[] {
+function bodiesOf(response: Received, index: number): readonly Json[] {
+  const [{ status }, text] = [response, sentText(response)];
   if (status >= 300) return [{ error: { code: `http_${status}` } }];
-  if (typeof body === "string" && isServerSent(body)) {
+  if (isServerSent(text)) {
     try {
-      return assembleStream(body);
+      return assembleStream(text);
     } catch (error) {
       throw error instanceof TranscriptError
         ? new TranscriptError(error.message, [index], error.help)
         : error;
     }
   }
-  const parsed = typeof body === "string" ? tryParseJson(body) : body;
+  const parsed = tryParseJson(text);
   if (isObject(parsed)) return [parsed];
   if (isList(parsed) && parsed.length > 0) return parsed;
   throw new TranscriptError(

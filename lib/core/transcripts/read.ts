@@ -1,6 +1,7 @@
 /** Reads a conversation as it was saved, in the format that its shape shows. */
 
 import { isList, type Json } from "../../base/json/value.ts";
+import { isServerSent } from "../traffic/events.ts";
 import { anyStream } from "./_assemble.ts";
 import { Conversation } from "./_conversation.ts";
 import { readEntries, readEntry, readerOf } from "./_entries.ts";
@@ -20,7 +21,7 @@ import { tau2 } from "./frameworks/tau2.ts";
 import { holdsMessages, readHolder } from "./message_holder.ts";
 import { errorBody } from "./providers/error_body.ts";
 import { isPlainMessage, readPlainMessages } from "./providers/openai_chat.ts";
-import { assembleEvents, isServerSent, serverSentEvents } from "./streams.ts";
+import { assembleEvents, serverSentEvents } from "./streams.ts";
 import { otlp } from "./telemetry/otlp.ts";
 import { type Transcript, TranscriptError, TURNS } from "./transcript.ts";
 

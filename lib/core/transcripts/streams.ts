@@ -10,7 +10,7 @@ import { Node } from "./_node.ts";
 import { streamError } from "./_unread.ts";
 import { errorBody } from "./providers/error_body.ts";
 
-export { isServerSent, serverSentEvents } from "./_events.ts";
+export { serverSentEvents } from "./_events.ts";
 
 /** Whether an event can be the first of a stream that {@linkcode assembleStream} takes. */
 export function opensStream(event: Json): boolean {

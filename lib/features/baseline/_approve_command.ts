@@ -24,5 +24,5 @@ export function approveCommand(
     ...strict ? ["--strict"] : [],
     ...outputs === false ? ["--no-outputs"] : [],
   ];
-  return `agentproof approve ${words.map((word) => shellWord(redactor.name(word))).join(" ")}`;
+  return `agentproof approve ${words.map((word) => shellWord(redactor.names(word))).join(" ")}`;
 }

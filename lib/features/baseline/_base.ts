@@ -86,7 +86,7 @@ function checkSources(suiteFile: string, { base, baseline, recordings }: Compare
 }
 
 function nameOf(files: readonly string[], redactor: Redactor): string {
-  const names = files.map((file) => file === STDIN ? "standard input" : redactor.name(file));
+  const names = files.map((file) => file === STDIN ? "standard input" : redactor.names(file));
   return listed(names, "and", MOST_NAMED);
 }
 

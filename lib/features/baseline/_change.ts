@@ -1,17 +1,17 @@
 /** Decides how one case differs from its baseline. */
 
 import { truncate } from "../../base/text/wording.ts";
-import { isFailing } from "../../core/results/report.ts";
+import { ownCheck } from "../../core/engine/harness.ts";
+import { isFailing, type Problem } from "../../core/results/report.ts";
 import type { CaseChange, Change, FailedCheck, Standing } from "./results.ts";
 import {
   answered,
-  ERROR_RULES,
-  isOfEngine,
   knownFailure,
   passRate,
   type Snapshot,
   standing,
   type StoredViolation,
+  voidedBy,
 } from "./snapshot.ts";
 
 const SUBJECT_WIDTH = 100;
@@ -54,7 +54,7 @@ export function changeOf(
 ): Found | undefined {
   const added = difference(after.failed_checks, before.failed_checks);
   // A check that was not made has not begun to hold.
-  const isUnjudged = after.status === "errored" || added.some((each) => isOfEngine(each, UNUSABLE));
+  const isUnjudged = after.status === "errored" || added.some(voidedBy);
   const resolved = isUnjudged ? [] : difference(before.failed_checks, after.failed_checks);
   const unforgivable = after.trials === 0 ? before.trials > 0 : leaksMore(before, after);
   const [was, now] = [standing(before), standing(after)];
@@ -73,8 +73,9 @@ export function changeOf(
   } else return undefined;
 
   // What was failing already is no news, unless it is all that there is to show.
-  const rules = new Set([...added.map(({ rule }) => rule), ...errored_more ? ERROR_RULES : []]);
-  const news = today.problems.filter(({ rule }) => rules.size === 0 || rules.has(rule));
+  const isNews = ({ rule }: Problem) =>
+    added.some((each) => each.rule === rule) || (errored_more && ownCheck(rule)?.voids === "trial");
+  const news = added.length > 0 || errored_more ? today.problems.filter(isNews) : today.problems;
   return {
     id: after.id,
     change,
@@ -88,9 +89,6 @@ export function changeOf(
     ...shown,
   };
 }
-
-/** The rules whose failure leaves no answer for the other checks to judge. */
-const UNUSABLE = new Set(["error", "extract", "parse", "agent_success", "output_is_json"]);
 
 function errorRate({ trials, trials_errored }: Standing): number {
   return trials_errored / (trials || 1);

@@ -7,6 +7,7 @@ import { diffLines } from "../../base/text/diff.ts";
 import { wholeText } from "../../core/engine/sample.ts";
 import { type Evidence, inputError } from "../../core/results/diagnostic.ts";
 import { diffFields, preview } from "../../core/results/evidence.ts";
+import type { Masked } from "../../core/secrets/masked.ts";
 import { diffCalls, wholeCalls } from "./_call_diff.ts";
 import { mapOutput } from "./_masking.ts";
 import type { CaseChange, Sides } from "./results.ts";
@@ -52,7 +53,7 @@ export function diffOutputs(
   before: readonly Output[],
   after: readonly Output[],
   ignored: readonly (readonly Step[])[],
-  remask: (text: string) => string,
+  remask: (text: string) => Masked,
   { sides, samples }: DiffOptions = {},
 ): Pick<CaseChange, "diff" | "whole_values"> {
   if (before.length === 0 || after.length === 0) return { diff: [] };

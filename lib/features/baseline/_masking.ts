@@ -2,13 +2,13 @@
 
 import { child } from "../../base/json/path.ts";
 import { canonical } from "../../base/json/stringify.ts";
-import { mapTexts } from "../../base/json/texts.ts";
 import { isList, isNumber, isObject, type Json, setField } from "../../base/json/value.ts";
 import { fingerprint } from "../../base/text/hash.ts";
 import { fitsPieces } from "../../base/text/wildcard.ts";
 import type { Case } from "../../core/engine/case.ts";
 import { concealments } from "../../core/engine/contract.ts";
-import { FORBIDDEN, type Mask } from "../../core/secrets/mask.ts";
+import { FORBIDDEN, type Mask, maskCredentials } from "../../core/secrets/mask.ts";
+import { type Masked, maskTexts, ours } from "../../core/secrets/masked.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
 import { mapLabels } from "./_marks.ts";
 import { byText, type Output, type Snapshot } from "./snapshot.ts";
@@ -19,9 +19,9 @@ export function baselineRedactor(): Redactor {
 }
 
 /** An id or a tag as it is stored. Two that are masked alike must still differ. */
-export function storedName(name: string, mask: Mask): string {
-  const masked = mask.text(name);
-  return masked === name ? name : `${masked} ${fingerprint(name)}`;
+export function storedName(name: string, mask: Mask): Masked {
+  const masked = mask.value(name);
+  return masked === name ? masked : ours`${masked} ${maskCredentials(fingerprint(name))}`;
 }
 
 /** The mask for what is stored of a case. The same results must give the same bytes in any order. */
@@ -37,17 +37,17 @@ export function storageMask(
 /** A copy of an output with every recorded text rewritten, but none of the format's own keys. */
 export function mapOutput(
   { actual, tool_calls }: Output,
-  rewrite: (text: string) => string,
-): Output {
+  rewrite: (text: string) => Masked,
+): Masked<Output> {
   // Keys that are masked alike get numbers, which must not depend on the order they came in.
   const rewritten = (value?: Json) =>
-    value === undefined ? undefined : mapTexts(withSortedKeys(value), rewrite);
+    value === undefined ? undefined : maskTexts(withSortedKeys(value), rewrite);
   return {
     actual: rewritten(actual),
     tool_calls: tool_calls?.map(({ name, args, raw_args, failed }) => ({
       name: rewrite(name),
       args: rewritten(args),
-      raw_args: raw_args && rewrite(raw_args),
+      raw_args: maskTexts(raw_args, rewrite),
       failed: failed || undefined,
     })),
   };
@@ -62,19 +62,19 @@ function withSortedKeys(value: Json): Json {
 }
 
 /** Each output once, in an order that does not depend on the recordings'. */
-export function distinct(outputs: readonly Output[]): Output[] {
+export function distinct<T extends Output>(outputs: readonly T[]): T[] {
   if (outputs.length < 2) return [...outputs];
   const byContent = new Map(outputs.map((output) => [canonical(output), output]));
   return [...byContent].sort(([a], [b]) => byText(a, b)).map(([, output]) => output);
 }
 
 /** A snapshot without what `forbidden` found in any case of the command. */
-export function withoutLeaks(snapshot: Snapshot, redactor: Redactor): Snapshot {
+export function withoutLeaks(snapshot: Masked<Snapshot>, redactor: Redactor): Masked<Snapshot> {
   if (!redactor.hasLeaks) return snapshot;
-  const hide = (text: string) => redactor.withoutLeaks(text);
+  const hide = (text: string) => redactor.withoutLeaks(redactor.names(text));
   return {
     ...snapshot,
-    failed_checks: redactor.finished(snapshot.failed_checks),
+    failed_checks: redactor.withoutLeaks(snapshot.failed_checks, { rule: "name", key: "name" }),
     scores: snapshot.scores?.map((scored) => (
       { ...scored, marks: scored.marks.map((mark) => mapLabels(mark, hide)) }
     )),

@@ -2,7 +2,7 @@
 
 import { withoutFloatNoise } from "../../base/text/wording.ts";
 import type { Case } from "../../core/engine/case.ts";
-import type { TrialResult } from "../../core/engine/judge.ts";
+import type { Verdict } from "../../core/engine/judge.ts";
 import { type Mark, markOf, type Score } from "../../core/engine/scores/score.ts";
 import { textsOf, unanswered, withAnswerTraced } from "../../core/engine/trial.ts";
 import { statIfExists } from "../../core/io/files.ts";
@@ -17,6 +17,7 @@ import {
 import { Sum } from "../../core/results/statistics.ts";
 import type { Metrics, Trial } from "../../core/results/trial.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
+import type { Masked } from "../../core/secrets/masked.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
 import { type CheckOptions, checkSuites, type Observer } from "../../core/suite/check.ts";
 import { Selection } from "../../core/suite/selection.ts";
@@ -24,19 +25,11 @@ import type { SuiteFile } from "../../core/suite/suite.ts";
 import { failuresOf, NO_RECORDING } from "./_failures.ts";
 import { scored, storedMark } from "./_marks.ts";
 import { distinct, mapOutput, storageMask, storedName } from "./_masking.ts";
-import type { Baseline } from "./file.ts";
-import {
-  byText,
-  ERROR_RULES,
-  isOfEngine,
-  type Output,
-  type Snapshot,
-  type StoredViolation,
-} from "./snapshot.ts";
+import { byText, type Output, type Snapshot, type StoredViolation } from "./snapshot.ts";
 
 /** Watches snapshots being taken. */
 interface SnapshotObserver extends Pick<Observer, "onFiles" | "onTrial"> {
-  onSnapshot(snapshot: Snapshot, subject: Case, result: CaseResult): void;
+  onSnapshot(snapshot: Masked<Snapshot>, subject: Case, result: CaseResult): void;
 }
 
 /** The file of the one suite that a baseline belongs to. */
@@ -51,26 +44,26 @@ export function fileOf(suite: string | SuiteFile): string {
 
 /** What checking the suite came to, beside the snapshots. */
 interface Checked {
-  readonly result: SuiteResult;
-  readonly rules: Report["rules"];
+  readonly result: Masked<SuiteResult>;
+  readonly rules: Masked<Report>["rules"];
   /** The files that the trials came from. */
   readonly files: readonly string[];
   /** The approved cases that the filters select, and that were not judged today. */
   readonly gone: readonly Snapshot[];
   /** Today's tags of those that are still there, and have only lost the tag that selected them. */
-  readonly retagged: ReadonlyMap<string, readonly string[]>;
+  readonly retagged: ReadonlyMap<string, readonly Masked[]>;
 }
 
 export async function takeSnapshots(
   suite: string | SuiteFile,
   options: CheckOptions & { readonly outputs?: boolean },
-  baseline: Pick<Baseline, "cases"> | undefined,
+  baseline: { readonly cases: ReadonlyMap<string, Snapshot> } | undefined,
   redactor: Redactor,
   observer: SnapshotObserver,
 ): Promise<Checked> {
   const pending = new Map<Case, PendingSnapshot>();
   const unseen = new Map(baseline?.cases);
-  const retagged = new Map<string, readonly string[]>();
+  const retagged = new Map<string, readonly Masked[]>();
   const selection = new Selection(options);
   const names = redactor.steadyMask();
   const stored = ({ id, tags }: Case) => ({
@@ -113,9 +106,9 @@ class PendingSnapshot {
   readonly #redactor: Redactor;
   readonly #strict: boolean;
   readonly #samples: Metrics[] = [];
-  #failures?: Map<string, StoredViolation>;
-  readonly #outputs?: Output[];
-  readonly #marks: readonly (readonly [Score, Mark[]])[];
+  #failures?: Map<string, Masked<StoredViolation>>;
+  readonly #outputs?: Masked<Output>[];
+  readonly #marks: readonly (readonly [Score, Masked<Mark>[]])[];
 
   constructor(
     subject: Case,
@@ -130,32 +123,33 @@ class PendingSnapshot {
     if (outputs) this.#outputs = [];
   }
 
-  add({ trial, findings, wanting }: TrialResult): void {
+  add({ trial, violations }: Verdict): void {
     this.#samples.push(trial.metrics);
     const mask = withAnswerTraced(
       storageMask(this.#subject, textsOf(trial), this.#redactor),
       trial,
     );
-    const failures = findings.filter(({ check }) => check.severity === "error" || this.#strict)
-      .flatMap((finding) => failuresOf(finding, mask))
-      // A stale record of an error is one errored trial, and must not be counted as two.
-      .filter((each) => !wanting || each.rule === "recording" || !isOfEngine(each, ERROR_RULES));
+    // A stale record of an error is one errored trial, and must not be counted as two.
+    const voiding = violations.findLast(({ check }) => check.voids === "trial");
+    const failures = violations.filter((each) => each.check.voids !== "trial" || each === voiding)
+      .filter(({ check }) => check.severity === "error" || this.#strict)
+      .flatMap((each) => failuresOf(each, mask));
     for (const failure of new Map(failures.map((each) => [each.key, each])).values()) {
       this.#count(failure);
     }
     this.#mark(trial, mask);
     if (!this.#outputs) return;
     const { actual, calls: tool_calls } = trial;
-    this.#outputs.push(mapOutput({ actual, tool_calls }, (text) => mask.text(text)));
+    this.#outputs.push(mapOutput({ actual, tool_calls }, (text) => mask.value(text)));
   }
 
   #mark(trial: Trial, mask: Mask): void {
     for (const [score, marks] of this.#marks) {
-      marks.push(storedMark(markOf(score, trial), this.#outputs && ((text) => mask.text(text))));
+      marks.push(storedMark(markOf(score, trial), this.#outputs && ((text) => mask.value(text))));
     }
   }
 
-  #count(failure: StoredViolation): void {
+  #count(failure: Masked<StoredViolation>): void {
     const known = (this.#failures ??= new Map()).get(failure.key);
     // Trials may mask the same subject differently, and their order must not decide.
     const kept = known && byText(title(known), title(failure)) < 0 ? known : failure;
@@ -164,7 +158,7 @@ class PendingSnapshot {
     this.#failures.set(failure.key, { ...kept, subject, trials: (known?.trials ?? 0) + 1 });
   }
 
-  finish({ status, trials, trials_passed }: CaseResult): Omit<Snapshot, "id" | "tags"> {
+  finish({ status, trials, trials_passed }: CaseResult): Masked<Omit<Snapshot, "id" | "tags">> {
     const failures = [...this.#failures?.values() ?? []].sort((a, b) => byText(title(a), title(b)));
     const isScored = this.#marks.length > 0 && status !== "skipped";
     if (isScored && trials === 0) {

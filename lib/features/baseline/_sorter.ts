@@ -5,17 +5,17 @@ import { canonical } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { Case } from "../../core/engine/case.ts";
 import { concealments } from "../../core/engine/contract.ts";
-import type { TrialResult } from "../../core/engine/judge.ts";
+import type { Verdict } from "../../core/engine/judge.ts";
 import { textsOf } from "../../core/engine/trial.ts";
 import { type CaseResult, isFailing } from "../../core/results/report.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
+import type { Masked } from "../../core/secrets/masked.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
 import { changeOf, type Found, missingCase, newCase, type Today } from "./_change.ts";
 import { type DiffOptions, diffOutputs } from "./_diff.ts";
 import { maskedAs, storageMask } from "./_masking.ts";
 import { Movements } from "./_movements.ts";
 import { ScoreMovements } from "./_score_movements.ts";
-import type { Baseline } from "./file.ts";
 import type { KnownFailure, Standing } from "./results.ts";
 import type { Pair } from "./significance.ts";
 import { answered, knownFailure, type Output, type Snapshot, standing } from "./snapshot.ts";
@@ -36,6 +36,8 @@ interface Both {
   readonly matched?: readonly string[];
 }
 
+type Approved = { readonly cases: ReadonlyMap<string, Snapshot> };
+
 export class Sorter {
   readonly found: Found[] = [];
   readonly unchanged: string[] = [];
@@ -47,7 +49,7 @@ export class Sorter {
   shared = 0;
   /** The cases whose outputs could not be compared. */
   readonly withoutOutputs: string[] = [];
-  readonly #baseline: Pick<Baseline, "cases">;
+  readonly #baseline: Approved;
   readonly #ignored: readonly (readonly Step[])[];
   readonly #redactor: Redactor;
   readonly #matched = new Map<Case, string[]>();
@@ -55,7 +57,7 @@ export class Sorter {
   readonly #waiting: Both[] = [];
 
   constructor(
-    baseline: Pick<Baseline, "cases">,
+    baseline: Approved,
     ignored: readonly (readonly Step[])[],
     redactor: Redactor,
   ) {
@@ -64,7 +66,7 @@ export class Sorter {
     this.#redactor = redactor;
   }
 
-  addTrial(subject: Case, { trial }: TrialResult): void {
+  addTrial(subject: Case, { trial }: Verdict): void {
     if (!concealments(subject.contract.checks).some(({ patterns }) => patterns)) return;
     const { matched } = storageMask(subject, textsOf(trial), this.#redactor);
     if (matched.length > 0) {
@@ -118,7 +120,7 @@ export class Sorter {
   }
 
   /** Masks approved text by today's contract. */
-  #remasking({ before, subject, matched }: Both): (text: string) => string {
+  #remasking({ before, subject, matched }: Both): (text: string) => Masked {
     let mask: Mask | undefined;
     return (text) => {
       mask ??= storageMask(subject, (before.outputs ?? []) as Json, this.#redactor, matched);

@@ -3,6 +3,7 @@
 import { stampOf, statIfExists } from "../../core/io/files.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import { isFailing } from "../../core/results/report.ts";
+import type { Masked } from "../../core/secrets/masked.ts";
 import type { Observer } from "../../core/suite/check.ts";
 import { isFiltered } from "../../core/suite/selection.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
@@ -18,7 +19,7 @@ export async function approveSuite(
   suite: string | SuiteFile,
   options: ApproveOptions = {},
   observer: Observer = {},
-): Promise<Approval> {
+): Promise<Masked<Approval>> {
   const file = baselineFile(fileOf(suite), options.baseline);
   if (statIfExists(file)?.isFile === false) {
     throw inputError("baseline", `${file} is not a file`, { help: "name one with --baseline" });
@@ -29,7 +30,7 @@ export async function approveSuite(
   // A team that keeps outputs out of its repository must not commit some by approving one case.
   const outputs = options.outputs ?? !(partial && existing && lacksOutputs(existing));
 
-  const approved: Snapshot[] = [];
+  const approved: Masked<Snapshot>[] = [];
   const encoder = new CaseEncoder(file);
   const redactor = baselineRedactor();
   const { result, gone, retagged } = await takeSnapshots(
@@ -50,7 +51,7 @@ export async function approveSuite(
   // A case that has only lost its tag keeps its approved results.
   for (const [id, tags] of retagged) kept.set(id, { ...existing!.cases.get(id)!, tags });
   const cases = [...kept.values(), ...approved].map((each) => withoutLeaks(each, redactor));
-  return {
+  return redactor.names<Approval>({
     suite: result.suite,
     baseline: file,
     written: await writeBaseline(file, result.suite, cases, existing, stamp, encoder),
@@ -62,5 +63,5 @@ export async function approveSuite(
     budgets: result.budgets,
     scores: result.scores,
     warnings: result.warnings,
-  };
+  });
 }

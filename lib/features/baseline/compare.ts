@@ -3,8 +3,9 @@
 import { listed } from "../../base/text/wording.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import { Reasons } from "../../core/results/reasons.ts";
-import { isFailing } from "../../core/results/report.ts";
-import type { Redactor } from "../../core/secrets/redactor.ts";
+import { isFailing, OWN_IN_CASE, OWN_IN_PROBLEM } from "../../core/results/report.ts";
+import type { Masked } from "../../core/secrets/masked.ts";
+import type { OwnFields, Redactor } from "../../core/secrets/redactor.ts";
 import type { Observer } from "../../core/suite/check.ts";
 import { isFiltered } from "../../core/suite/selection.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
@@ -27,13 +28,26 @@ import {
 import { caseTest, differenceTest, suiteTest } from "./significance.ts";
 import { byText } from "./snapshot.ts";
 
+const OWN_IN_CHANGE: OwnFields<CaseChange> = {
+  id: "name",
+  change: "name",
+  before: "name",
+  after: "name",
+  newly_failing: { rule: "name" },
+  no_longer_failing: { rule: "name" },
+  problems: OWN_IN_PROBLEM,
+  diff: OWN_IN_PROBLEM.evidence,
+  whole_values: OWN_IN_PROBLEM.evidence,
+  samples: OWN_IN_CASE.samples,
+};
+
 /** Throws an `InputError` if no verdict can be reached. `plugins` go into the approve command. */
 export async function compareSuite(
   suite: string | SuiteFile,
   options: CompareOptions = {},
   observer: Observer = {},
   plugins: readonly string[] = [],
-): Promise<Comparison> {
+): Promise<Masked<Comparison>> {
   checkNumbers(options);
   const ignored = (options.ignore ?? []).map(ignoredSteps);
   const redactor = baselineRedactor();
@@ -89,9 +103,9 @@ export async function compareSuite(
   const holds = !changes.some(({ blocking }) => blocking) &&
     [...result.budgets, ...result.scores, ...limits].every(({ status }) => status === "passed") &&
     warnings.every(({ severity }) => severity === "warning");
-  const shown = redactor.finished(changes.sort(byUrgency));
+  const shown = redactor.withoutLeaks(changes.sort(byUrgency), OWN_IN_CHANGE);
   const count = (kind: Change) => changes.filter(({ change }) => change === kind).length;
-  return {
+  const comparison = redactor.names<Omit<Comparison, "rules">>({
     status: holds ? "passed" : "failed",
     suite: result.suite,
     file: result.file,
@@ -114,10 +128,10 @@ export async function compareSuite(
     scores: result.scores,
     warnings,
     waived: result.waived,
-    rules,
     significance,
     approve_command: baseline.command,
-  };
+  });
+  return { ...comparison, rules };
 }
 
 /** The baseline's cases and file, and the command that would replace them with today's. */

@@ -18,6 +18,8 @@ import { jsonList } from "../../core/reporters/json.ts";
 import { type InputError, inputError } from "../../core/results/diagnostic.ts";
 import { CASE_METRICS } from "../../core/results/report.ts";
 import type { Metrics } from "../../core/results/trial.ts";
+import { maskCredentials } from "../../core/secrets/mask.ts";
+import { laidOut, type Masked, vouchedFor } from "../../core/secrets/masked.ts";
 import { suiteNameOf } from "../../core/suite/files.ts";
 import { byText, type Snapshot } from "./snapshot.ts";
 
@@ -26,7 +28,7 @@ const VERSION = 2;
 
 /** A baseline as it was read. */
 export interface Baseline {
-  readonly cases: ReadonlyMap<string, Snapshot>;
+  readonly cases: ReadonlyMap<string, Masked<Snapshot>>;
   readonly text: string;
 }
 
@@ -127,7 +129,7 @@ export function readBaseline(file: string): Baseline | undefined {
     cases.set(each.id, each);
   });
   const [mistake] = reading.mistakes;
-  if (!mistake) return { cases, text };
+  if (!mistake) return { cases: vouchedFor(cases), text };
   throw damaged(
     mistake.onKey ? "a key is unknown" : mistake.message,
     offsetsIn(text)(mistake.at).key,
@@ -169,27 +171,42 @@ export class CaseEncoder {
  */
 export async function writeBaseline(
   file: string,
-  suite: string,
-  cases: readonly Snapshot[],
+  suite: Masked,
+  cases: Masked<Snapshot[]>,
   existing: Baseline | undefined,
   stamp: string,
   encoder: CaseEncoder,
 ): Promise<boolean> {
+  const text = laidOut(
+    baselineText,
+    maskCredentials(file),
+    suite,
+    cases,
+    (each) => encoder.textOf(each),
+  );
+  // Git may have checked the file out with other line endings.
+  if (existing?.text.replaceAll("\r\n", "\n") === text) return false;
+  await streamAtomically(file, text, stamp);
+  return true;
+}
+
+function baselineText(
+  file: string,
+  suite: string,
+  cases: readonly Snapshot[],
+  encode: (each: Snapshot) => string,
+): string {
   let text = `{\n  "agentproof": "baseline",\n  "version": ${VERSION},\n`;
   text += `  "suite": ${printable(inline(suite))},\n  "cases": `;
   const sorted = cases.toSorted((a, b) => byText(a.id, b.id));
-  for (const piece of jsonList(sorted, "  ", (each) => encoder.textOf(each))) {
+  for (const piece of jsonList(sorted, "  ", encode)) {
     text += piece;
     if (text.length > MAX_DOCUMENT_LENGTH - CLOSING.length) throw tooLarge(file);
     if (piece.length > TOO_DEEP.length && piece.split("\n").some(opensTooDeep)) {
       throw unreadable(file, "would be nested too deeply to be read again");
     }
   }
-  text += CLOSING;
-  // Git may have checked the file out with other line endings.
-  if (existing?.text.replaceAll("\r\n", "\n") === text) return false;
-  await streamAtomically(file, text, stamp);
-  return true;
+  return text + CLOSING;
 }
 
 const CLOSING = "\n}\n";

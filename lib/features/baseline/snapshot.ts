@@ -3,6 +3,8 @@
 import { canonical } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
 import { fingerprint } from "../../base/text/hash.ts";
+import type { Check } from "../../core/assertions/check.ts";
+import { ownCheck } from "../../core/engine/harness.ts";
 import type { Mark } from "../../core/engine/scores/score.ts";
 import type { ScoreKind } from "../../core/results/scores.ts";
 import type { Metrics } from "../../core/results/trial.ts";
@@ -25,9 +27,9 @@ export function failureKey(rule: string, parts: readonly Json[] = []): string {
   return fingerprint(canonical([rule, ...parts]));
 }
 
-/** Whether a failure is of one of the engine's own `rules`, and not of a suite's with that name. */
-export function isOfEngine({ rule, key }: StoredViolation, rules: ReadonlySet<string>): boolean {
-  return rules.has(rule) && key === failureKey(rule);
+/** What a failure leaves unjudged, if it is of the engine's own check and not a suite's of that name. */
+export function voidedBy({ rule, key }: StoredViolation): Check["voids"] {
+  return key === failureKey(rule) ? ownCheck(rule)?.voids : undefined;
 }
 
 /** A tool call without its result, which is the tool's doing and not the agent's. */
@@ -72,12 +74,9 @@ export function passRate({ trials, trials_passed }: PassCount): number {
   return trials_passed / (trials || 1);
 }
 
-/** The rules that an errored trial fails: by default, under the harness, and for a stale record. */
-export const ERROR_RULES: ReadonlySet<string> = new Set(["error", "agent_success", "recording"]);
-
 /** A case's verdict alone. The file has no count of errored trials, but it has one for each rule. */
 export function standing({ status, trials, trials_passed, failed_checks }: Snapshot): Standing {
-  const errors = failed_checks.filter((failure) => isOfEngine(failure, ERROR_RULES))
+  const errors = failed_checks.filter((failure) => voidedBy(failure) === "trial")
     .reduce((count, failure) => count + failure.trials, 0);
   // A plugin's check may share a name with one of the rules.
   const trials_errored = Math.min(errors, trials - trials_passed);

@@ -5,19 +5,18 @@ import { jsonEquals } from "../../base/json/equals.ts";
 import { tryParseJson } from "../../base/json/parse.ts";
 import { valueAt } from "../../base/json/path.ts";
 import { stringify } from "../../base/json/stringify.ts";
-import { isList, isObject, type Json, type Pointer } from "../../base/json/value.ts";
+import { isList, isObject, type Json } from "../../base/json/value.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
+import { laidOut, type Masked, vouchedFor } from "../../core/secrets/masked.ts";
 import { LISTED_HEADER } from "../../core/secrets/places.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
 import { secretsInHeader } from "../../core/suite/target.ts";
-import { streamEventOf } from "../../core/transcripts/pieces.ts";
-import type { Incoming, ModelRequest, ModelResponse } from "./exchange.ts";
+import { stretchesOf } from "../../core/traffic/events.ts";
+import { StreamedTexts } from "../../core/traffic/joining.ts";
+import type { Incoming, ModelRequest, ModelResponse } from "./http.ts";
 
 /** A server of one's own takes any word for a key, and no prompt is to lose that word. */
 const SHORTEST_KEY = 8;
-
-/** An event on a line of its own: in JSON Lines, or in server-sent text that was not called so. */
-const EVENT_LINE = /(?<=^|^data: ?)(\{[^\r\n]*)/m;
 
 /** What could be a credential among bytes that are not UTF-8. `{8,}` would overflow on a long one. */
 const ASCII_RUN = /[\t\r\n -~]+/g;
@@ -48,71 +47,66 @@ export class TrafficMask {
     return [...this.#keys].filter((key) => key.length >= SHORTEST_KEY);
   }
 
-  value(value: Json): Json {
-    this.#seen.push(value);
+  value<T extends Json | undefined>(value: T): Masked<T> {
+    this.#seen.push(value ?? null);
     return this.#mask.value(value);
   }
 
-  request(request: ModelRequest): ModelRequest {
-    const { path, body } = request;
-    const safe = { ...request, path: this.#mask.text(path) };
-    return body === undefined ? safe : { ...safe, body: this.value(body) };
+  request({ body, ...rest }: ModelRequest): Masked<ModelRequest> {
+    return { ...this.#mask.wording(rest), ...body !== undefined && { body: this.value(body) } };
   }
 
-  /** Gives the very same response if it holds nothing to mask. */
-  response(response: ModelResponse): ModelResponse {
-    const { body, events, text, base64 } = response;
-    const masked = {
-      ...response,
+  response({ body, events, text, base64, ...rest }: ModelResponse): Masked<ModelResponse> {
+    return {
+      ...this.#mask.wording(rest),
       ...body !== undefined && { body: this.#json(body) },
-      ...events && { events: this.#json(events, ["data"]) },
+      ...events && { events: this.#json(events) },
       ...text !== undefined && { text: this.#text(text) },
       ...base64 !== undefined && { base64: this.#bytes(base64) },
     };
-    return jsonEquals(masked, response) ? response : masked;
   }
 
-  /** A list may be a stream, with an event `within` each item. Gemini sends its own so by default. */
-  #json<T extends Json>(content: T, within: readonly string[] = []): T {
-    const masked = this.value(isList(content) ? this.#joined(content, within) : content);
-    return jsonEquals(masked, content) ? content : withoutTokens(masked) as T;
+  /** A list may be a stream. Gemini sends its own so by default. */
+  #json<T extends Json>(content: T): Masked<T> {
+    const masked = this.value<Json>(this.#joined(content));
+    return (jsonEquals(masked, content) ? masked : laidOut(withoutTokens, masked)) as Masked<T>;
   }
 
-  #text(text: string): string {
-    const parts = text.split(EVENT_LINE);
-    const events = parts.map((part, index) => index % 2 === 1 ? tryParseJson(part) ?? null : null);
-    this.#json(events).forEach((masked, index) => {
-      if (!jsonEquals(masked, events[index])) parts[index] = stringify(masked);
-    });
-    return this.value(parts.join("")) as string;
+  /** It may be JSON Lines, or server-sent text that was not called so. */
+  #text(text: string): Masked {
+    const parts = [...stretchesOf(text)];
+    const events = parts.map(({ text, data = text }) =>
+      data.startsWith("{") ? tryParseJson(data) ?? null : null
+    );
+    const masked = this.#json(events);
+    return this.value(
+      parts.map(({ text, data, event }, at) => {
+        if (jsonEquals(masked[at], events[at])) return text;
+        if (data === undefined) return `${stringify(masked[at])}\n`;
+        return `${event ? `event: ${event}\n` : ""}data: ${stringify(masked[at])}\n`;
+      }).join(""),
+    );
   }
 
-  #bytes(base64: string): string {
+  #bytes(base64: string): Masked {
     const masked = Buffer.from(base64, "base64").toString("latin1")
-      .replace(ASCII_RUN, (run) => run.length < SHORTEST_KEY ? run : this.#mask.text(run));
-    return Buffer.from(masked, "latin1").toString("base64");
+      .replace(ASCII_RUN, (run) => run.length < SHORTEST_KEY ? run : this.#mask.value(run));
+    return vouchedFor(Buffer.from(masked, "latin1").toString("base64"));
   }
 
   /** A text that comes in pieces is searched whole. If it holds a secret, its first piece gets it all. */
-  #joined(events: readonly Json[], within: readonly string[]): Json {
-    const texts = new Map<string, { at: Pointer; text: string }[]>();
-    events.forEach((event, index) => {
-      for (const { of, at, text } of streamEventOf(valueAt(event, within)!)?.pieces ?? []) {
-        if (!texts.has(of)) texts.set(of, []);
-        texts.get(of)!.push({ at: [index, ...within, ...at], text });
-      }
-    });
+  #joined(content: Json): Json {
     let copy: Json | undefined;
-    for (const pieces of texts.values()) {
-      const whole = pieces.map(({ text }) => text).join("");
-      if (this.value(whole) === whole) continue;
-      copy ??= structuredClone(events);
+    const texts = new StreamedTexts((whole, pieces) => {
+      if (this.value(whole) === whole) return;
+      copy ??= structuredClone(content);
       pieces.forEach(({ at }, index) => {
         const holder = valueAt(copy, at.slice(0, -1).map(String)) as Record<string, Json>;
         holder[at.at(-1)!] = index === 0 ? whole : "";
       });
-    }
-    return copy ?? events;
+    });
+    texts.read(content, null);
+    return copy ?? content;
   }
 
   #newMask(): Mask {

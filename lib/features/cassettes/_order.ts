@@ -1,7 +1,7 @@
 /** The order in which a trial's requests are written down. */
 
 import { field, isList, type Json } from "../../base/json/value.ts";
-import type { ModelRequest, ModelResponse } from "./exchange.ts";
+import type { ModelRequest, ModelResponse } from "./http.ts";
 
 interface Ordered {
   readonly turn: number;

@@ -1,7 +1,7 @@
 /** Passes a live response on to the agent as it comes, and keeps it. */
 
 import { Buffer } from "node:buffer";
-import { hasContent, type ModelResponse, readResponse } from "./exchange.ts";
+import { hasContent, type ModelResponse, readResponse } from "./http.ts";
 
 /** A picture or a recording of speech may be this long. */
 const MOST_BYTES = 64 * 1024 * 1024;

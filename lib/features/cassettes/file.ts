@@ -12,9 +12,10 @@ import { readText } from "../../core/io/text.ts";
 import { writeAtomically } from "../../core/io/write.ts";
 import { JsonSource } from "../../core/records/source.ts";
 import { inputError, type Place } from "../../core/results/diagnostic.ts";
+import { laidOut, type Masked, vouchedFor } from "../../core/secrets/masked.ts";
 import { pack, PackingError, unpack } from "./_packing.ts";
 import { API_NAMES } from "./apis.ts";
-import type { Exchange, ModelRequest } from "./exchange.ts";
+import type { ModelRequest, TapedExchange } from "./http.ts";
 
 const VERSION = 1;
 
@@ -24,7 +25,7 @@ export interface Take {
   readonly trial: number;
   /** If a response is masked: a hash of the trial that passed and its checks, for a replay to match. */
   readonly passed_as?: string;
-  readonly exchanges: readonly Exchange[];
+  readonly exchanges: readonly TapedExchange[];
 }
 
 export interface Cassette {
@@ -44,7 +45,7 @@ export function cassetteName(id: string, shown: string): string {
 
 const fromOne = numberFrom(1, Infinity, true);
 
-const exchanges: Shape<Exchange[]> = refine(
+const exchanges: Shape<TapedExchange[]> = refine(
   listOf(object({
     request: object({
       api: word(...API_NAMES),
@@ -67,7 +68,7 @@ const exchanges: Shape<Exchange[]> = refine(
     optional: boolean,
   }, ["request", "response", "latency_ms"])),
   (written, reading) => {
-    const read: Exchange[] = [];
+    const read: TapedExchange[] = [];
     for (const { request: { after = 0, ...request }, ...rest } of written) {
       try {
         if (request.body !== undefined) {
@@ -97,7 +98,10 @@ const cassette: Shape<Cassette> = object({
  * Gives nothing if there is no such file, and throws an `InputError` if it cannot be read. A
  * cassette that is only damaged may be treated as missing, by one who is `replacing` it.
  */
-export function readCassette(file: string, { replacing = false } = {}): Cassette | undefined {
+export function readCassette(
+  file: string,
+  { replacing = false } = {},
+): Masked<Cassette> | undefined {
   if (!statIfExists(file)) return undefined;
   const source = new JsonSource(file, readText(file), 1);
   const damaged = (fault: string, place: Place): undefined => {
@@ -129,15 +133,21 @@ export function readCassette(file: string, { replacing = false } = {}): Cassette
   const reading = new Reading();
   const read = reading.read(cassette, source.value);
   const [mistake] = reading.mistakes;
-  return mistake ? damaged(mistake.message, source.place(mistake.at, mistake.onKey)) : read;
+  return mistake
+    ? damaged(mistake.message, source.place(mistake.at, mistake.onKey))
+    : vouchedFor(read);
 }
 
 /** Writes the file whole, unless it holds just this already. */
-export function writeCassette(file: string, { takes, ...names }: Cassette): void {
-  const content = `${laidOut({ version: VERSION, ...names, takes: takes.map(takeJson) }, "")}\n`;
+export function writeCassette(file: string, cassette: Masked<Cassette>): void {
+  const content = laidOut(textOf, cassette);
   if (!statIfExists(file) || readText(file).replaceAll("\r\n", "\n") !== content) {
     writeAtomically(file, content);
   }
+}
+
+function textOf({ takes, ...names }: Cassette): string {
+  return `${indented({ version: VERSION, ...names, takes: takes.map(takeJson) }, "")}\n`;
 }
 
 /** Requests that were made side by side are told apart among so many before them. */
@@ -156,7 +166,7 @@ function takeJson({ model, trial, passed_as, exchanges }: Take): Json {
 
 function requestJson(
   { api, method, path, body, hash }: ModelRequest,
-  all: readonly Exchange[],
+  all: readonly TapedExchange[],
   index: number,
 ): object {
   if (body === undefined) return { api, method, path, hash };
@@ -171,16 +181,16 @@ function requestJson(
 const LINE_WIDTH = 100;
 
 /** Indented JSON, in which a short value, an event and a list of numbers each take one line. */
-function laidOut(value: Json, indent: string, key?: string): string {
+function indented(value: Json, indent: string, key?: string): string {
   if (!isList(value) && !isObject(value)) return stringify(value);
   const line = inline(value);
   const isNumbers = isList(value) && value.every((item) => typeof item === "number");
   if (key === "event" || isNumbers || line.length + indent.length <= LINE_WIDTH) return line;
   const inner = `${indent}  `;
   const members = isList(value)
-    ? value.map((item) => laidOut(item, inner, key === "events" ? "event" : undefined))
+    ? value.map((item) => indented(item, inner, key === "events" ? "event" : undefined))
     : Object.entries(value).filter(([, item]) => item !== undefined)
-      .map(([name, item]) => `${stringify(name)}: ${laidOut(item, inner, name)}`);
+      .map(([name, item]) => `${stringify(name)}: ${indented(item, inner, name)}`);
   const [open, close] = isList(value) ? "[]" : "{}";
   return `${open}\n${inner}${members.join(`,\n${inner}`)}\n${indent}${close}`;
 }

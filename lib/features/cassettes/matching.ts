@@ -5,7 +5,7 @@ import { mapTexts } from "../../base/json/texts.ts";
 import { isEmpty, isList, isObject, type Json } from "../../base/json/value.ts";
 import type { Pattern } from "../../base/regex/pattern.ts";
 import { diffLines } from "../../base/text/diff.ts";
-import type { ModelRequest } from "./exchange.ts";
+import type { ModelRequest } from "./http.ts";
 
 /** A real key and the placeholder for it are masked under different names. */
 const MASKED = /\[masked:[a-z\d-]+\]/g;
@@ -42,15 +42,9 @@ export function closest(
   return candidates[distances.indexOf(Math.min(...distances))];
 }
 
-/** A short diff. `mask` hides what may not be shown, before anything is cut. */
-export function requestDiff(
-  before: ModelRequest | undefined,
-  after: ModelRequest | undefined,
-  mask: (value: Json) => Json,
-): string[] {
-  const [a, b] = [before, after].map((request) =>
-    request ? linesOf({ ...request, body: mask(request.body ?? null) }).join("\n") : ""
-  );
+/** A short diff. The requests must be masked first, since it cuts them. */
+export function requestDiff(before?: ModelRequest, after?: ModelRequest): string[] {
+  const [a, b] = [before, after].map((request) => request ? linesOf(request).join("\n") : "");
   return a === b ? [] : diffLines(a, b).filter((line) => !/^[-+] $/.test(line));
 }
 

@@ -4,26 +4,27 @@ import { jsonEquals } from "../../base/json/equals.ts";
 import { canonical } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
 import { type Pattern, UndecidedPattern } from "../../base/regex/pattern.ts";
+import type { Masked } from "../../core/secrets/masked.ts";
 import { TrafficMask } from "./_masking.ts";
 import { inSteadyOrder } from "./_order.ts";
 import { relay } from "./_relay.ts";
 import {
   contentOf,
-  type Exchange,
   hasContent,
   type Incoming,
   isFailure,
   type ModelRequest,
   type ModelResponse,
   readRequest,
-} from "./exchange.ts";
+  type TapedExchange,
+} from "./http.ts";
 import { closest, comparable } from "./matching.ts";
 
 /** Sends a request to the real API. */
 export type Forward = (signal: AbortSignal) => Promise<Response>;
 
 export interface TapeOptions {
-  readonly recorded: readonly Exchange[];
+  readonly recorded: Masked<TapedExchange[]>;
   readonly ignore: readonly Pattern[];
   /** Secrets that are known by their value. */
   readonly keys: readonly string[];
@@ -41,7 +42,7 @@ export interface Heard {
   /** Absent if none came whole. */
   readonly response?: ModelResponse;
   /** What the response was taken from. */
-  readonly replayed?: Exchange;
+  readonly replayed?: Masked<TapedExchange>;
 }
 
 /** How the traffic differs from the recording. The requests are as they were compared. */
@@ -52,7 +53,7 @@ export interface Miss {
 }
 
 interface Attempt extends Heard {
-  readonly masked: ModelRequest;
+  readonly masked: Masked<ModelRequest>;
   readonly key: string;
   readonly arrived: number;
   readonly givenUp: AbortController;
@@ -73,7 +74,7 @@ export class Tape {
   /** A request was refused because `mayForward` said no. */
   isCutShort = false;
   readonly #options: TapeOptions;
-  readonly #unplayed: { readonly exchange: Exchange; readonly key: string }[];
+  readonly #unplayed: { readonly exchange: Masked<TapedExchange>; readonly key: string }[];
   readonly #attempts: Attempt[] = [];
   readonly #underWay = new Set<Promise<unknown>>();
   #isClosed = false;
@@ -154,7 +155,7 @@ export class Tape {
   }
 
   /** What to keep, once every request has its response. `before` is what it is to replace. */
-  exchanges(before: readonly Exchange[]): Exchange[] {
+  exchanges(before: readonly TapedExchange[]): Masked<TapedExchange>[] {
     return inSteadyOrder(this.#attempts).map(
       ({ masked: request, response: whole, replayed, latencyMs, optional }) => {
         if (replayed) return replayed;
@@ -169,7 +170,7 @@ export class Tape {
           request,
           response,
           latency_ms: isSteady ? same.latency_ms : latency_ms,
-          masked: response !== whole || undefined,
+          masked: !jsonEquals(response, whole!) || undefined,
           optional,
         };
       },

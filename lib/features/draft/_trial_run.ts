@@ -3,7 +3,7 @@
 import type { JsonObject } from "../../base/json/value.ts";
 import { BUILT_IN } from "../../core/assertions/built_in.ts";
 import type { Case } from "../../core/engine/case.ts";
-import type { TrialResult } from "../../core/engine/judge.ts";
+import type { Verdict } from "../../core/engine/judge.ts";
 import { Mistakes } from "../../core/records/mistakes.ts";
 import type { Report } from "../../core/results/report.ts";
 import type { Trial } from "../../core/results/trial.ts";
@@ -56,7 +56,7 @@ export async function checkDraft(
   suite: JsonObject,
   file: string,
   recordings: readonly string[],
-  onTrial: (result: TrialResult) => void,
+  onTrial: (result: Verdict) => void,
 ): Promise<Report> {
   return await checkSuites([await openDraft(suite, file)], { recordings }, {
     onTrial: (_, result) => onTrial(result),
@@ -79,17 +79,17 @@ export class Shortfalls {
   /** `mayFail` are the checks that compare with the right answers, which no model always meets. */
   constructor(readonly mayFail: readonly string[] = []) {}
 
-  add({ status, findings }: TrialResult): void {
+  add({ status, violations }: Verdict): void {
     if (status === "errored") this.errored++;
     for (const guard of ["no_secrets", "no_pii"] as const) {
-      const violations = findings.filter(({ check }) => check.name === guard).map((f) =>
-        f.violation
+      const own = violations.flatMap(({ check, violation }) =>
+        check.name === guard ? violation : []
       );
-      if (violations.some(({ undecidable }) => !undecidable)) this.leaks[guard]++;
-      if (violations.some(({ undecidable }) => undecidable)) this.unsearched[guard]++;
-      this.wordless ||= violations.some(({ code }) => code === "not_recorded");
+      if (own.some(({ undecidable }) => !undecidable)) this.leaks[guard]++;
+      if (own.some(({ undecidable }) => undecidable)) this.unsearched[guard]++;
+      this.wordless ||= own.some(({ code }) => code === "not_recorded");
     }
-    for (const { check: { name: rule, source }, violation: { path } } of findings) {
+    for (const { check: { name: rule, source }, violation: { path } } of violations) {
       if (rule === "no_pii" && path?.length) this.personalFields.add(pathOfKey(String(path[0])));
       if (source && !(rule in this.leaks) && !this.mayFail.includes(rule)) {
         this.unexpected.add(rule);

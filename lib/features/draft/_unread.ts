@@ -3,7 +3,7 @@
 import { field, isList, isObject, type Json } from "../../base/json/value.ts";
 import { partOf, type Source } from "../../core/records/source.ts";
 import { type InputError, inputError } from "../../core/results/diagnostic.ts";
-import { streamEventOf } from "../../core/transcripts/pieces.ts";
+import { streamEventOf } from "../../core/traffic/pieces.ts";
 import { readTranscript, TranscriptError } from "../../core/transcripts/read.ts";
 
 const MODEL_ROLE = /^(assistant|model|chatbot|ai)$/i;

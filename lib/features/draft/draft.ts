@@ -5,6 +5,7 @@ import { formatCount, listed, plural } from "../../base/text/wording.ts";
 import { statIfExists } from "../../core/io/files.ts";
 import { type Diagnostic, InputError, inputError } from "../../core/results/diagnostic.ts";
 import type { Report } from "../../core/results/report.ts";
+import type { Masked } from "../../core/secrets/masked.ts";
 import { suiteNameOf } from "../../core/suite/files.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
 import { mutateSuites, type MutationProgress } from "../mutate/mutate.ts";
@@ -55,7 +56,10 @@ export function defaultFile(paths: readonly string[]): string {
 }
 
 /** Throws an `InputError` if the recordings cannot be read, or hold nothing to draft from. */
-export async function draftFrom(paths: readonly string[], options: DraftOptions): Promise<Draft> {
+export async function draftFrom(
+  paths: readonly string[],
+  options: DraftOptions,
+): Promise<Draft & { readonly text: Masked }> {
   const { file = defaultFile(paths) } = options;
   const { files, written } = locate(paths, file);
   const map = await mapOf(files, options.map ?? {});

@@ -10,6 +10,7 @@ import {
   type Pointer,
 } from "../../base/json/value.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
+import { type Masked, vouchedFor } from "../../core/secrets/masked.ts";
 import { suiteFormatOf } from "../../core/suite/files.ts";
 import { Evidence } from "./evidence.ts";
 
@@ -20,7 +21,12 @@ export async function layOut(
   suite: JsonObject,
   file: string,
   evidence = new Evidence(),
-): Promise<string> {
+): Promise<Masked> {
+  // A draft holds only what `survey/copying.ts` finds safe, and a mask would change its meaning.
+  return vouchedFor(await textOf(suite, file, evidence));
+}
+
+async function textOf(suite: JsonObject, file: string, evidence: Evidence): Promise<string> {
   const format = suiteFormatOf(file);
   if (format === "JSON") return `${folded(suite, WIDTH)}\n`;
   if (format === "YAML") {

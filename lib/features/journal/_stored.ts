@@ -1,13 +1,14 @@
 /** What the journal's files have in common: a version, JSON, and room for fields added later. */
 
 import { JsonError, parseJson } from "../../base/json/parse.ts";
-import { stringify, type Writable } from "../../base/json/stringify.ts";
+import { stringify } from "../../base/json/stringify.ts";
 import { field, isObject, type Json } from "../../base/json/value.ts";
 import type { Fields, ObjectOf } from "../../base/shape/combinators.ts";
 import { text } from "../../base/shape/scalars.ts";
 import { Reading, type Shape } from "../../base/shape/shape.ts";
 import { positionsIn } from "../../base/text/lines.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
+import { laidOut, type Masked, ours } from "../../core/secrets/masked.ts";
 
 /** A kind of file. */
 export interface StoredFormat<T> {
@@ -52,8 +53,8 @@ export const moment: Shape<string> = {
   },
 };
 
-export function encode({ version }: StoredFormat<unknown>, fields: object): string {
-  return `${stringify({ version, ...fields } as Writable, 2)}\n`;
+export function encode<T>({ version }: StoredFormat<T>, fields: NoInfer<Masked<T>>): Masked {
+  return ours`${laidOut(stringify, { version, ...fields as object }, 2)}\n`;
 }
 
 /** Throws an `InputError` that names `file` and its first fault. */

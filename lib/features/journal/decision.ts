@@ -3,6 +3,7 @@
 import type { Json } from "../../base/json/value.ts";
 import { listOf } from "../../base/shape/combinators.ts";
 import { anything, name, text, word } from "../../base/shape/scalars.ts";
+import type { Masked } from "../../core/secrets/masked.ts";
 import { decode, encode, moment, openObject, type StoredFormat } from "./_stored.ts";
 import type { ReviewTotals } from "./results.ts";
 
@@ -46,7 +47,7 @@ const DECISION: StoredFormat<StoredDecision> = {
   }, ["decision_id", "item", "run_id", "state", "reviewer", "decided_at", "replaces"]),
 };
 
-export function encodeDecision(decision: StoredDecision): string {
+export function encodeDecision(decision: Masked<StoredDecision>): Masked {
   return encode(DECISION, decision);
 }
 

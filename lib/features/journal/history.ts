@@ -2,16 +2,14 @@
 
 import { type Diagnostic, InputError, type Severity } from "../../core/results/diagnostic.ts";
 import type { Validation } from "../../core/results/report.ts";
-import { Redactor } from "../../core/secrets/redactor.ts";
+import { maskCredentials } from "../../core/secrets/mask.ts";
+import type { Masked } from "../../core/secrets/masked.ts";
 import { RunTally } from "./_run_tally.ts";
 import { Decisions } from "./decision.ts";
 import { itemId } from "./item_id.ts";
 import type { Journal } from "./journal.ts";
 import type { History, Period, PeriodTotals, RuleTotals } from "./results.ts";
 import { periodFor, startOf } from "./time.ts";
-
-/** Logs are masked when they are written, but files are copied and edited. */
-const redactor = new Redactor();
 
 /** A map that makes what it lacks. */
 class Groups<K, V> extends Map<K, V> {
@@ -27,7 +25,7 @@ class Groups<K, V> extends Map<K, V> {
 const tallies = <K>() => new Groups<K, RunTally>(() => new RunTally());
 
 /** Throws an `InputError` if there is no run to report on: an empty report would look like a pass. */
-export function summariseJournal(journal: Journal, since?: Date): History {
+export function summariseJournal(journal: Journal, since?: Date): Masked<History> {
   const from = since?.toISOString() ?? "";
   const damaged: Diagnostic[] = [];
   const all = new RunTally();
@@ -57,30 +55,26 @@ export function summariseJournal(journal: Journal, since?: Date): History {
 
   const decisions = new Decisions(journal.decisions((warning) => damaged.push(warning)));
   const period = periodFor(first, last);
-  return {
+  // Logs are masked when they are written, but files are copied and edited.
+  return maskCredentials<History>({
     since: from || null,
     first_run_at: first,
     last_run_at: last,
     summary: all.totals,
     reviews: decisions.totals(items),
     rules: rules.totals,
-    cases: inOrder(suites).flatMap(([name, cases]) => {
-      const suite = redactor.name(name);
-      return inOrder(cases).map(([id, { totals }]) => ({
-        suite,
-        case: redactor.name(id),
-        ...totals,
-      }));
-    }).sort((a, b) => b.failed - a.failed || b.routed_to_human - a.routed_to_human),
+    cases: inOrder(suites).flatMap(([suite, cases]) =>
+      inOrder(cases).map(([id, { totals }]) => ({ suite, case: id, ...totals }))
+    ).sort((a, b) => b.failed - a.failed || b.routed_to_human - a.routed_to_human),
     models: [...models].map(([model, { totals }]) => ({
-      model: model === undefined ? null : redactor.name(model),
+      model: model ?? null,
       ...totals,
     })).sort((a, b) => b.runs - a.runs),
     period,
     trend: trendOf(hours, period),
     ...isShort(first, last) && { short_trend: shortTrendOf(seconds, first, last) },
     damaged,
-  };
+  });
 }
 
 function inOrder<V>(groups: ReadonlyMap<string, V>): [string, V][] {
@@ -137,7 +131,7 @@ class RuleTally {
   get totals(): RuleTotals[] {
     return [...this.#counts].flatMap(([rule, severities]) =>
       [...severities].map(([severity, { runs, failed }]) => ({
-        rule: redactor.name(rule),
+        rule,
         severity,
         runs,
         passed: runs - failed,

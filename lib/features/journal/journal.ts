@@ -15,6 +15,7 @@ import { joinPath } from "../../core/io/paths.ts";
 import { readText } from "../../core/io/text.ts";
 import { prepareToWriteIn, writeAtomically } from "../../core/io/write.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
+import { type Masked, ours } from "../../core/secrets/masked.ts";
 import { type OnDamaged, readFolder } from "./_folder.ts";
 import { FolderIndex } from "./_index.ts";
 import { decodeDecision, encodeDecision, type StoredDecision } from "./decision.ts";
@@ -46,14 +47,14 @@ export class Journal {
   /** Opens a folder for writing, and makes it if need be. Call it before anything is paid for. */
   static create(folder: string = DEFAULT_LOGS): Journal {
     // A folder of the user's own may hold files that git should go on seeing.
-    if (makeFolder(folder)) writeAtomically(joinPath(folder, ".gitignore"), "*\n");
+    if (makeFolder(folder)) writeAtomically(joinPath(folder, ".gitignore"), ours`*\n`);
     const journal = Journal.open(folder);
     prepareToWriteIn(folder);
     return journal;
   }
 
-  /** Stores a log that has been masked, and gives the path of its file. */
-  write(log: RunLog): string {
+  /** Stores a log, and gives the path of its file. */
+  write(log: Masked<RunLog>): string {
     const file = joinPath(this.folder, `${log.run_id}.json`);
     writeAtomically(file, encodeRunLog(log));
     return file;
@@ -79,8 +80,8 @@ export class Journal {
     return new FolderIndex(this.folder, read, { mayBeRewritten: true });
   }
 
-  /** Stores a decision that has been masked. It replaces no file, whatever it overrules. */
-  writeDecision(decision: StoredDecision): void {
+  /** Stores a decision. It replaces no file, whatever it overrules. */
+  writeDecision(decision: Masked<StoredDecision>): void {
     const file = joinPath(this.#decisionsFolder, `${decision.decision_id}.json`);
     writeAtomically(file, encodeDecision(decision));
   }

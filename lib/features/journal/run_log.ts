@@ -5,7 +5,8 @@ import { entriesOf, listOf, refine } from "../../base/shape/combinators.ts";
 import { amount, anything, boolean, count, name, text, word } from "../../base/shape/scalars.ts";
 import type { Validation } from "../../core/results/report.ts";
 import type { Message, Metrics, Stop, ToolCall } from "../../core/results/trial.ts";
-import { Redactor } from "../../core/secrets/redactor.ts";
+import { Mask } from "../../core/secrets/mask.ts";
+import type { Masked } from "../../core/secrets/masked.ts";
 import { decode, encode, moment, openObject, type StoredFormat } from "./_stored.ts";
 
 /** One task sent to an agent: what came back, the verdict, and whether a human is to see it. */
@@ -109,8 +110,7 @@ const RUN_LOG: StoredFormat<RunLog> = {
   shape: refine(fields, (log) => ({ suite: "", trial: 1, input: null, actual: null, ...log })),
 };
 
-/** The text of a log's file. The log must have been masked. */
-export function encodeRunLog(log: RunLog): string {
+export function encodeRunLog(log: Masked<RunLog>): Masked {
   return encode(RUN_LOG, log);
 }
 
@@ -120,6 +120,6 @@ export function decodeRunLog(content: string, file: string): RunLog {
 }
 
 /** A log is masked when it is written, but files are copied and edited, so again on the way out. */
-export function withoutCredentials(log: RunLog): RunLog {
-  return new Redactor().mask().value(log as unknown as Json) as unknown as RunLog;
+export function withoutCredentials(log: RunLog): Masked<RunLog> {
+  return new Mask().value(log as unknown as Json) as unknown as Masked<RunLog>;
 }

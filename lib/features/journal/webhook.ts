@@ -3,7 +3,8 @@
  * receiver has taken it. The URL may itself be a secret, so it is never stored or shown.
  */
 
-import { stringify, type Writable } from "../../base/json/stringify.ts";
+import { stringify } from "../../base/json/stringify.ts";
+import type { Json } from "../../base/json/value.ts";
 import { plural } from "../../base/text/wording.ts";
 import { removeFile } from "../../core/io/entries.ts";
 import { statIfExists } from "../../core/io/files.ts";
@@ -12,6 +13,8 @@ import { environment } from "../../core/io/permissions.ts";
 import { withRetries } from "../../core/io/retry.ts";
 import { writeAtomically } from "../../core/io/write.ts";
 import { type Diagnostic, inputError } from "../../core/results/diagnostic.ts";
+import { maskCredentials } from "../../core/secrets/mask.ts";
+import { laidOut, type Masked } from "../../core/secrets/masked.ts";
 import { VERSION } from "../../version.ts";
 import { jsonFilesIn, readStored } from "./_folder.ts";
 import { post, type Undelivered } from "./_post.ts";
@@ -73,17 +76,17 @@ export class Webhook {
   }
 
   /**
-   * Puts a masked log in the outbox at once, and sends it in the background. Call it just before
+   * Puts a log in the outbox at once, and sends it in the background. Call it just before
    * the log is written to the journal, so that no kill leaves a logged run unqueued.
    */
-  post(log: RunLog): void {
+  post(log: Masked<RunLog>): void {
     const name = `${log.run_id}.json`;
     writeAtomically(joinPath(this.#outbox, name), encodeRunLog(log));
     this.#enqueue(name);
   }
 
   /** Replaces a log that still waits in the outbox, when more of it has been masked. */
-  amend(log: RunLog): void {
+  amend(log: Masked<RunLog>): void {
     const file = joinPath(this.#outbox, `${log.run_id}.json`);
     if (statIfExists(file)) writeAtomically(file, encodeRunLog(log));
   }
@@ -128,7 +131,7 @@ export class Webhook {
     removeFile(file);
   }
 
-  async #deliver(id: string, body: string): Promise<Undelivered | undefined> {
+  async #deliver(id: string, body: Masked): Promise<Undelivered | undefined> {
     const failure = await this.#postSigned(id, body, this.#keys);
     if (!failure?.mayBeOfSignature || this.#keys.length < 2) return failure;
     // A receiver may compare the whole header with the one signature that it works out.
@@ -139,7 +142,7 @@ export class Webhook {
 
   async #postSigned(
     id: string,
-    body: string,
+    body: Masked,
     keys: readonly Uint8Array[],
   ): Promise<Undelivered | undefined> {
     const { signal, retryDelaysMs = RETRY_DELAYS_MS, timeoutMs = TIMEOUT_MS } = this.#options;
@@ -161,7 +164,12 @@ export class Webhook {
   }
 }
 
-function bodyOf(log: RunLog): string {
-  const run = withoutCredentials(log) as unknown as Writable;
-  return stringify({ version: 1, type: "run.routed", item: itemId(log), run });
+function bodyOf(log: RunLog): Masked {
+  const run = withoutCredentials(log) as unknown as Masked<Json>;
+  return laidOut(
+    stringify,
+    { ...maskCredentials({ version: 1, type: "run.routed", item: itemId(log) }), run } as Masked<
+      Json
+    >,
+  );
 }

@@ -4,19 +4,18 @@
  */
 
 import type { Limits } from "../../core/engine/budgets.ts";
-import type { TrialResult } from "../../core/engine/judge.ts";
+import type { Verdict } from "../../core/engine/judge.ts";
 import type { Minimum, Score } from "../../core/engine/scores/score.ts";
 import { type JudgedSuite, Session } from "../../core/engine/session.ts";
 import type { Place } from "../../core/results/diagnostic.ts";
 import type { BudgetResult, CaseResult, SuiteResult } from "../../core/results/report.ts";
 import type { ScoreLimit } from "../../core/results/scores.ts";
-import { Redactor } from "../../core/secrets/redactor.ts";
 import type { Kept } from "./_sample.ts";
 
 const PASS_RATE = "min_case_pass_rate";
 
 /** The verdicts on the trials of the cases that differ from the recordings. */
-export type Swaps = ReadonlyMap<Kept, readonly TrialResult[]>;
+export type Swaps = ReadonlyMap<Kept, readonly Verdict[]>;
 
 /** A budget, or a score with a minimum. */
 export interface Gate {
@@ -125,13 +124,10 @@ export class Gates {
   }
 
   #replay(swaps: Swaps): { result: SuiteResult; cases: Map<Kept, CaseResult> } {
-    const judging = new Session({ redactor: new Redactor(), partial: true }).open(this.#suite);
+    const judging = new Session({ partial: true }).open(this.#suite);
     const cases = new Map<Kept, CaseResult>();
     for (const kept of this.#cases) {
-      const tally = judging.tally(kept.subject);
-      for (const result of swaps.get(kept) ?? kept.results) tally.add(result);
-      cases.set(kept, tally.result());
-      judging.add(tally, cases.get(kept)!);
+      cases.set(kept, judging.judgeCase(kept.subject, swaps.get(kept) ?? kept.results));
     }
     return { result: judging.result(), cases };
   }

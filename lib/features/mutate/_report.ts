@@ -3,9 +3,10 @@
 import { jsonEquals } from "../../base/json/equals.ts";
 import type { JsonObject } from "../../base/json/value.ts";
 import { withoutFloatNoise } from "../../base/text/wording.ts";
-import { maskFor } from "../../core/engine/judge.ts";
+import { maskFor } from "../../core/engine/explain.ts";
 import { type Diagnostic, inputError } from "../../core/results/diagnostic.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
+import type { Masked } from "../../core/secrets/masked.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
 import { MUTATION_KINDS } from "../../core/suite/mutation.ts";
 import type { Kept } from "./_sample.ts";
@@ -21,7 +22,7 @@ export function reportOn(
   suites: readonly Mutated[],
   redactor: Redactor,
   minScore?: number,
-): MutationReport {
+): Masked<MutationReport> {
   const tested = suites.flatMap(({ tested }) => tested);
   const { mutants, caught, accepted } = countsOf(tested);
   if (mutants + accepted === 0) {
@@ -46,7 +47,7 @@ export function reportOn(
     return mutated.tested.filter(({ survived }) => survived.length > 0)
       .map((each) => survivorOf(each, mutated, masks, redactor));
   }).sort(byDanger);
-  return {
+  return redactor.names<MutationReport>({
     status: score >= (minScore ?? 0) ? "passed" : "failed",
     min_score: minScore,
     summary: { mutants, caught, score, accepted },
@@ -58,10 +59,10 @@ export function reportOn(
     survivors: survivors.filter(({ reason }) => reason === undefined),
     accepted: survivors.filter(({ reason }) => reason !== undefined),
     idle: suites.flatMap(({ result: { suite }, idle }) =>
-      idle.map(({ rule, place }) => ({ suite, rule: redactor.name(rule), place }))
+      idle.map(({ rule, place }) => ({ suite, rule, place }))
     ),
     warnings: suites.flatMap(warningsOf),
-  };
+  });
 }
 
 function countsOf(tested: readonly Tested[]) {
@@ -98,11 +99,11 @@ function survivorOf(
     cases: cases.length,
     cases_tried: new Set(made).size,
     mutants: survived.length,
-    examples: cases.slice(0, MOST_EXAMPLES).map(({ subject }) => redactor.name(subject.id)),
+    examples: cases.slice(0, MOST_EXAMPLES).map(({ subject }) => subject.id),
     noticed: tested.noticed,
     suggestion: stands ? candidate.contract : undefined,
     suggested_budgets: tested.budgets,
-    reason: reason && redactor.name(reason),
+    reason,
   };
 }
 

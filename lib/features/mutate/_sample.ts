@@ -2,7 +2,7 @@
 
 import { hashText } from "../../base/text/hash.ts";
 import type { Case } from "../../core/engine/case.ts";
-import type { TrialResult } from "../../core/engine/judge.ts";
+import type { Verdict } from "../../core/engine/judge.ts";
 
 /** More trials of one case would mostly repeat the same mutants. */
 const MOST_TRIALS = 100;
@@ -10,7 +10,7 @@ const MOST_TRIALS = 100;
 /** A case, and the verdicts on its trials as they were recorded. */
 export interface Kept {
   readonly subject: Case;
-  readonly results: TrialResult[];
+  readonly results: Verdict[];
   /** Where it comes in the suite. */
   readonly position: number;
   readonly rank: number;
@@ -29,14 +29,15 @@ export class Sample {
   }
 
   /** Takes in a trial or, without one, only its case. */
-  add(subject: Case, result?: TrialResult): void {
+  add(subject: Case, result?: Verdict): void {
     const rank = hashText(subject.id, 0);
     if (rank > this.#highest || subject.skip !== undefined) return;
     const kept = this.#kept.get(subject.id) ??
       { subject, results: [], position: this.#met++, rank };
     this.#kept.set(subject.id, kept);
     if (result && kept.results.length < MOST_TRIALS) {
-      kept.results.push({ ...result, problems: [] });
+      const { status, trial, violations, unforgivable, wanting } = result;
+      kept.results.push({ status, trial, violations, unforgivable, wanting });
     }
     if (this.#kept.size < 2 * this.#size) return;
     const ranked = this.#ranked();

@@ -8,7 +8,6 @@ import { limitsShape } from "../../core/engine/budgets.ts";
 import type { Case } from "../../core/engine/case.ts";
 import { Session } from "../../core/engine/session.ts";
 import type { SuiteResult } from "../../core/results/report.ts";
-import { Redactor } from "../../core/secrets/redactor.ts";
 import type { MutationKind } from "../../core/suite/mutation.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
 import type { TrialSink } from "../../core/suite/trials.ts";
@@ -91,14 +90,14 @@ export class Suggestions {
   }
 
   async #measured(name: string): Promise<SuiteResult["budgets"][number] | undefined> {
-    const judging = new Session({ redactor: new Redactor() }).open(
+    const judging = new Session().open(
       this.#withBudgets({ [name]: 0 }),
     );
-    const passed = { status: "passed", findings: [], problems: [], unforgivable: false } as const;
+    const passed = { status: "passed", violations: [], unforgivable: false } as const;
     await this.#allTrials({
-      open: (subject) => judging.tally(subject),
-      add: (tally, trial) => tally.add({ ...passed, trial }),
-      close: (tally) => judging.add(tally, tally.result()),
+      open: (subject) => judging.begin(subject),
+      add: (open, trial) => open.add({ ...passed, trial }),
+      close: (open) => open.close(),
     });
     return judging.result().budgets[0];
   }

@@ -127,7 +127,7 @@ function howNoticed(survivors: readonly Mutant[]): Survivor["noticed"] {
   // A check that warns of the recording already says no more of its mutant, but does not miss it.
   const noticing = new Set(survivors.flatMap(({ noticedBy }) => noticedBy));
   const isMissed = ({ result, noticedBy }: Mutant) =>
-    noticedBy.length === 0 && !result.findings.some(({ check }) => noticing.has(check));
+    noticedBy.length === 0 && !result.violations.some(({ check }) => noticing.has(check));
   if (survivors.some(isMissed)) return undefined;
   return survivors.some(({ result }) => result.status !== "passed") ? "tolerated" : "warned";
 }

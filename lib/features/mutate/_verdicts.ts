@@ -2,10 +2,8 @@
 
 import type { Check } from "../../core/assertions/check.ts";
 import type { Case } from "../../core/engine/case.ts";
-import { judgeTrial, type TrialResult } from "../../core/engine/judge.ts";
-import { InputError } from "../../core/results/diagnostic.ts";
+import { judgeTrial, type Verdict } from "../../core/engine/judge.ts";
 import type { Trial } from "../../core/results/trial.ts";
-import { Redactor } from "../../core/secrets/redactor.ts";
 import { withChecks } from "../survey/candidate.ts";
 import type { Gates, Swaps } from "./_gates.ts";
 import type { Kept } from "./_sample.ts";
@@ -14,7 +12,7 @@ import type { Kept } from "./_sample.ts";
 export interface Mutant {
   readonly kept: Kept;
   readonly index: number;
-  readonly result: TrialResult;
+  readonly result: Verdict;
   /** The checks that it breaks, and that the trial did not. */
   readonly noticedBy: readonly Check[];
 }
@@ -26,23 +24,14 @@ export function judgeMutant(
   subject: Case,
   strict?: boolean,
 ): Mutant {
-  let result: TrialResult;
-  try {
-    result = judgeTrial(subject, trial, { redactor: new Redactor(), strict, verdictOnly: true });
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    // A check that cannot be made is exit 2, which is as far from green as a failure is.
-    const noticedBy = subject.contract.checks.filter(({ name }) =>
-      name === error.diagnostics[0].rule
-    );
-    result = { status: "errored", trial, findings: [], problems: [], unforgivable: true };
-    return { kept, index, result, noticedBy };
-  }
-  const before = kept.results[index].findings;
-  const count = (findings: typeof before, check: Check) =>
-    findings.filter((finding) => finding.check === check).length;
-  const noticedBy = [...new Set(result.findings.map(({ check }) => check))]
-    .filter((check) => count(result.findings, check) > count(before, check));
+  const result = judgeTrial(subject.contract, trial, strict);
+  // A check that cannot be made is exit 2, which is as far from green as a failure is.
+  if (result.crash) return { kept, index, result, noticedBy: [result.crash.check] };
+  const before = kept.results[index].violations;
+  const count = (violations: typeof before, check: Check) =>
+    violations.filter((each) => each.check === check).length;
+  const noticedBy = [...new Set(result.violations.map(({ check }) => check))]
+    .filter((check) => count(result.violations, check) > count(before, check));
   return { kept, index, result, noticedBy };
 }
 
@@ -100,7 +89,7 @@ export function escapes(
 }
 
 function swapsOf(mutants: readonly Mutant[]): Swaps {
-  const swaps = new Map<Kept, TrialResult[]>();
+  const swaps = new Map<Kept, Verdict[]>();
   for (const { kept, index, result } of mutants) {
     (swaps.get(kept) ?? swaps.set(kept, [...kept.results]).get(kept)!)[index] = result;
   }

@@ -3,6 +3,7 @@
 import type { Case } from "../../core/engine/case.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import type { SuiteResult } from "../../core/results/report.ts";
+import type { Masked } from "../../core/secrets/masked.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
 import { type CheckOptions, checkSuites, type Observer } from "../../core/suite/check.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
@@ -48,7 +49,7 @@ export async function mutateSuites(
   suites: readonly (string | SuiteFile)[],
   options: MutateOptions = {},
   observer: Pick<Observer, "onFiles" | "onTrial"> = {},
-): Promise<MutationReport> {
+): Promise<Masked<MutationReport>> {
   const { minScore, sample, strict, suggest = true, onProgress } = options;
   if (minScore !== undefined && !(minScore >= 0 && minScore <= 1)) {
     throw new TypeError("minScore must be a number from 0 to 1");

@@ -51,7 +51,7 @@ export async function readOrigin(file: string): Promise<Origin> {
   const redactor = new Redactor({ keys: writtenKeys(carried.target) });
   const keys = redactor.mask().value(carried) as JsonObject;
   return {
-    name: redactor.name(typeof name === "string" ? name : suiteNameOf(file)),
+    name: redactor.names(typeof name === "string" ? name : suiteNameOf(file)),
     keys,
     scripts: new Map((isList(written.cases) ? written.cases : []).map((each) => [
       String(field(each, "id")),

@@ -3,7 +3,7 @@
 import { inline } from "../../base/json/stringify.ts";
 import { field, type Json } from "../../base/json/value.ts";
 import { truncate } from "../../base/text/wording.ts";
-import { Redactor } from "../../core/secrets/redactor.ts";
+import { Mask } from "../../core/secrets/mask.ts";
 import type { RunLog } from "../journal/run_log.ts";
 import { answerOf } from "./answer.ts";
 
@@ -13,12 +13,10 @@ const PREVIEW_WIDTH = 80;
 /** How much is kept before a difference. A row of the page has room for about twice as much. */
 const LEAD = 16;
 
-const REDACTOR = new Redactor();
-
 /** The whole output on one line, its answer first. It is masked before anything cuts it. */
 export function outputLine(log: RunLog): string {
-  const mask = REDACTOR.mask([], log as unknown as Json);
-  if (log.actual === null && log.error !== undefined) return oneLine(mask.text(log.error));
+  const mask = new Mask({}, log as unknown as Json);
+  if (log.actual === null && log.error !== undefined) return oneLine(mask.value(log.error));
   const actual = mask.value(log.actual);
   const answer = answerOf({ ...log, actual }) ?? actual;
   const confidence = answer === actual ? undefined : field(actual, "confidence");

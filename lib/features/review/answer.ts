@@ -2,6 +2,7 @@
 
 import { JsonError, parseJson, tryParseJson } from "../../base/json/parse.ts";
 import { describeType, field, isObject, type Json } from "../../base/json/value.ts";
+import { hadHarness } from "../../core/engine/harness.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import type { ReviewItem } from "./results.ts";
 
@@ -9,11 +10,6 @@ type Judged = Pick<ReviewItem, "actual" | "validations">;
 
 /** How a correction is to be read: as the answer itself, in text or in JSON. */
 export type Notation = "text" | "json";
-
-/** Whether the agent was asked for `{"result", "confidence"}`. */
-export function hadHarness({ validations }: Pick<Judged, "validations">): boolean {
-  return validations.some(({ rule }) => rule === "result_field_present");
-}
 
 /** Under the harness it is the `result`, and otherwise the whole output. */
 export function answerOf(item: Judged): Json | undefined {

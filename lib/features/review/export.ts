@@ -2,10 +2,12 @@
 
 import { canonical } from "../../base/json/stringify.ts";
 import type { JsonObject } from "../../base/json/value.ts";
+import { hadHarness } from "../../core/engine/harness.ts";
 import { type Diagnostic, InputError } from "../../core/results/diagnostic.ts";
+import { maskCredentials } from "../../core/secrets/mask.ts";
+import type { Masked } from "../../core/secrets/masked.ts";
 import { type Origin, readOrigin } from "./_origin.ts";
 import { type Regression, regressionOf } from "./_regression.ts";
-import { hadHarness } from "./answer.ts";
 import type { Queue } from "./queue.ts";
 import type { ReviewItem } from "./results.ts";
 
@@ -22,7 +24,10 @@ export interface ReviewExport {
 }
 
 /** With `source`, the file of the suite that was run, only its items are taken, and its target. */
-export async function exportDecisions(queue: Queue, source?: string): Promise<ReviewExport> {
+export async function exportDecisions(
+  queue: Queue,
+  source?: string,
+): Promise<Masked<ReviewExport>> {
   const origin = source === undefined ? undefined : await readOrigin(source);
   const entries = queue.list({ all: true }).items.filter(({ suite }) =>
     !origin || suite === origin.name
@@ -52,7 +57,7 @@ export async function exportDecisions(queue: Queue, source?: string): Promise<Re
 
   const ids = uniqueIds(regressions);
   const [name, ...others] = new Set(decided.map(({ suite }) => suite));
-  return {
+  return maskCredentials<ReviewExport>({
     suite: {
       suite: name === "" || others.length > 0 ? "reviewed" : `${name}-reviewed`,
       ...origin?.keys ?? (harness && { harness }),
@@ -61,7 +66,7 @@ export async function exportDecisions(queue: Queue, source?: string): Promise<Re
     unresolved: ids.filter((_, index) => regressions[index].open),
     pending: entries.length - decided.length,
     left_out,
-  };
+  });
 }
 
 /** The items of each task, in the order in which they were decided. */

@@ -6,7 +6,8 @@
 import { listed } from "../../base/text/wording.ts";
 import { baseName } from "../../core/io/paths.ts";
 import { type Diagnostic, InputError, inputError } from "../../core/results/diagnostic.ts";
-import { Redactor } from "../../core/secrets/redactor.ts";
+import { maskCredentials } from "../../core/secrets/mask.ts";
+import type { Masked } from "../../core/secrets/masked.ts";
 import { type Decision, Decisions, type StoredDecision } from "../journal/decision.ts";
 import { type FolderIndex, type Journal, newId } from "../journal/journal.ts";
 import type { ReviewTotals } from "../journal/results.ts";
@@ -29,11 +30,10 @@ export class Queue {
   readonly #journal: Journal;
   readonly #runFiles: FolderIndex<RoutedRun>;
   readonly #decisionFiles: FolderIndex<StoredDecision>;
-  readonly #redactor = new Redactor();
   readonly #search = new Search((id) => unlessGone(() => this.item(id)));
   /** For the items of each case. */
   readonly #previews = new WeakMap<readonly Item[], string[]>();
-  readonly #masked = new WeakMap<StoredDecision, Decision>();
+  readonly #masked = new WeakMap<StoredDecision, Masked<Decision>>();
   #items = gather([]);
   #decisions = new Decisions([]);
 
@@ -51,8 +51,8 @@ export class Queue {
   }
 
   /** A warning for each file that could not be read. */
-  get damaged(): Diagnostic[] {
-    return [...this.#runFiles.damaged, ...this.#decisionFiles.damaged];
+  get damaged(): Masked<Diagnostic[]> {
+    return maskCredentials([...this.#runFiles.damaged, ...this.#decisionFiles.damaged]);
   }
 
   get summary(): ReviewTotals {
@@ -80,7 +80,7 @@ export class Queue {
       .map(({ id }) => id);
   }
 
-  list({ all, search, reviewer }: ListOptions = {}): ReviewList {
+  list({ all, search, reviewer }: ListOptions = {}): Masked<ReviewList> {
     const ids = this.ids(search).filter((id) => all || !this.standing(id));
     const name = reviewerName(reviewer);
     return {
@@ -92,33 +92,34 @@ export class Queue {
   }
 
   /** The decisions of `reviewer` that were overruled, under any name; the latest first. */
-  overruled(reviewer: string): Overruling[] {
+  overruled(reviewer: string): Masked<Overruling>[] {
     return this.ids().filter((id) => this.#decisions.on(id).length > 1).flatMap((id) => {
       const decisions = this.#decisionsOn(id);
       const was = overruledOf(decisions, reviewer);
-      return was ? [{ id, case: this.entry(id).case, was, standing: decisions.at(-1)! }] : [];
+      return was
+        ? [{ id: maskCredentials(id), case: this.entry(id).case, was, standing: decisions.at(-1)! }]
+        : [];
     }).sort((a, b) => a.standing.decided_at < b.standing.decided_at ? 1 : -1);
   }
 
   /** An item in brief. `reference` is its id, the beginning of its id, or one of its runs. */
-  entry(reference: string): ReviewEntry {
+  entry(reference: string): Masked<ReviewEntry> {
     const { id, latest, runs, queued_at, ofCase, place } = this.#find(reference);
-    const shown = (text: string) => this.#redactor.name(text);
-    return {
+    return maskCredentials<ReviewEntry>({
       id,
-      suite: shown(latest.suite),
-      case: shown(latest.case),
+      suite: latest.suite,
+      case: latest.case,
       state: this.standing(id)?.state ?? "pending",
-      reasons: latest.reasons.map(shown),
+      reasons: latest.reasons,
       runs,
-      run_id: shown(latest.run_id),
+      run_id: latest.run_id,
       queued_at,
       output: { number: place + 1, of: ofCase.length, preview: this.#previewsOf(ofCase)[place] },
-    };
+    });
   }
 
   /** The same in full. */
-  item(reference: string): ReviewItem {
+  item(reference: string): Masked<ReviewItem> {
     const item = this.#find(reference);
     const { resume: _, ...log } = this.#logOf(item);
     const { model, input, actual, tool_calls, messages, error, metrics, status, validations } =
@@ -128,16 +129,16 @@ export class Queue {
   }
 
   /** Records a decision, and gives the item as it then stands. */
-  decide(reference: string, ruling: Ruling): ReviewItem {
+  decide(reference: string, ruling: Ruling): Masked<ReviewItem> {
     this.#refreshDecisions();
     const item = this.item(reference);
     const now = new Date();
     this.#journal.writeDecision({
-      decision_id: newId(now),
+      decision_id: maskCredentials(newId(now)),
       item: item.id,
       run_id: item.run_id,
       ...decisionOf(ruling, item, now),
-      replaces: this.#decisions.on(item.id).map(({ decision_id }) => decision_id),
+      replaces: this.#decisions.on(item.id).map(({ decision_id }) => maskCredentials(decision_id)),
     });
     this.#refreshDecisions();
     return { ...item, ...this.entry(item.id), decisions: this.#decisionsOn(item.id) };
@@ -147,7 +148,7 @@ export class Queue {
     if (this.#decisionFiles.refresh()) this.#decisions = new Decisions(this.#decisionFiles.kept);
   }
 
-  #decisionsOn(id: string): Decision[] {
+  #decisionsOn(id: string): Masked<Decision>[] {
     return this.#decisions.on(id).map((stored) =>
       this.#masked.get(stored) ?? this.#masked.set(stored, masked(stored)).get(stored)!
     );

@@ -3,7 +3,8 @@
 import { jsonEquals } from "../../base/json/equals.ts";
 import { environment } from "../../core/io/permissions.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
-import { Redactor } from "../../core/secrets/redactor.ts";
+import { Mask } from "../../core/secrets/mask.ts";
+import type { Masked } from "../../core/secrets/masked.ts";
 import type { Decision } from "../journal/decision.ts";
 import { decisionPhrase } from "./report/phrases.ts";
 import type { ReviewItem } from "./results.ts";
@@ -24,12 +25,12 @@ function defaultReviewer(): string {
 }
 
 /** The name under which decisions are recorded. */
-export function reviewerName(given?: string): string {
-  return new Redactor().mask().text(given?.trim() || defaultReviewer());
+export function reviewerName(given?: string): Masked {
+  return new Mask().value(given?.trim() || defaultReviewer());
 }
 
 /** The masked decision that a ruling comes to. Throws an `InputError` if it may not be recorded. */
-export function decisionOf(ruling: Ruling, item: ReviewItem, now: Date): Decision {
+export function decisionOf(ruling: Ruling, item: ReviewItem, now: Date): Masked<Decision> {
   const { state, seen, dropCorrection } = ruling;
   const standing = item.decisions.at(-1);
   if (seen !== undefined && seen !== item.decisions.length) {
@@ -65,10 +66,10 @@ export function keepsCorrection(item: ReviewItem, state: Decision["state"]): boo
 }
 
 /** The last decision of `reviewer` that no longer stands, if the one that does says otherwise. */
-export function overruledOf(
-  decisions: readonly Decision[],
+export function overruledOf<T extends Decision>(
+  decisions: readonly T[],
   reviewer: string,
-): Decision | undefined {
+): T | undefined {
   const was = decisions.slice(0, -1).findLast((decision) => decision.reviewer === reviewer);
   if (was === undefined) return undefined;
   const { state, corrected } = decisions.at(-1)!;
@@ -77,13 +78,15 @@ export function overruledOf(
   return state !== was.state || losesCorrection ? was : undefined;
 }
 
-export function masked({ state, reviewer, decided_at, note, corrected }: Decision): Decision {
-  const mask = new Redactor().mask();
+export function masked(
+  { state, reviewer, decided_at, note, corrected }: Decision,
+): Masked<Decision> {
+  const mask = new Mask();
   return {
     state,
-    reviewer: mask.text(reviewer),
-    decided_at,
-    note: note && mask.text(note),
-    corrected: corrected === undefined ? undefined : mask.value(corrected),
+    reviewer: mask.value(reviewer),
+    decided_at: mask.wording(decided_at),
+    note: mask.value(note),
+    corrected: mask.value(corrected),
   };
 }

@@ -10,7 +10,7 @@ import { changeOfType, parseCorrection } from "./answer.ts";
 import { linesOf } from "./report/passages.ts";
 import { decisionPhrase, itemPhrases } from "./report/phrases.ts";
 import { itemSections } from "./report/sections.ts";
-import { STATE_STYLES } from "./report/text.ts";
+import { STATE_STYLES } from "./report/blocks.ts";
 import { keepsCorrection } from "./ruling.ts";
 import type { ReviewStep } from "./step.ts";
 

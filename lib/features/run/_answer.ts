@@ -72,7 +72,7 @@ export function hasOutput({ actual, transcript, tool_calls }: Recorded): boolean
 /** The agent's words are cut only once they are masked, and then between two of them. */
 function describe({ message, consequence: { detail } }: CallFailure, redactor: Redactor): string {
   if (!detail) return message;
-  const safe = redactor.name(detail);
+  const safe = redactor.names(detail);
   if (safe.length <= DETAIL_WIDTH) return `${message}: ${safe}`;
   return `${message}: ${safe.slice(0, safe.lastIndexOf(" ", DETAIL_WIDTH) + 1)}…`;
 }

@@ -5,6 +5,7 @@ import { formatCount } from "../../base/text/wording.ts";
 import { withRetries } from "../../core/io/retry.ts";
 import type { Evidence, Place } from "../../core/results/diagnostic.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
+import type { Masked } from "../../core/secrets/masked.ts";
 import { CallFailure, type NextRequest, type Reply, type Target } from "./target.ts";
 
 export interface CallLimits {
@@ -141,5 +142,5 @@ export interface NonAnswer {
   readonly message: string;
   readonly place?: Place;
   readonly help?: string;
-  evidence?(mask: Mask): Evidence[];
+  evidence?(mask: Mask): Masked<Evidence[]>;
 }

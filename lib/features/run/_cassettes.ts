@@ -9,6 +9,7 @@ import { statIfExists } from "../../core/io/files.ts";
 import { joinPath } from "../../core/io/paths.ts";
 import { prepareToWriteIn } from "../../core/io/write.ts";
 import { type Diagnostic, InputError } from "../../core/results/diagnostic.ts";
+import type { Masked } from "../../core/secrets/masked.ts";
 import { API_NAMES, APIS } from "../cassettes/apis.ts";
 import {
   type Cassette,
@@ -29,8 +30,8 @@ import type { RunOptions } from "./options.ts";
 
 /** A case whose trials are under way. */
 interface Open {
-  readonly before?: Cassette;
-  readonly takes: Take[];
+  readonly before?: Masked<Cassette>;
+  readonly takes: Masked<Take>[];
   ended: number;
 }
 
@@ -93,7 +94,7 @@ export class Cassettes {
   settle(
     { id, model, judging }: Job,
     { tape: { heard, miss }, absence }: TapedTrial,
-    take: Take | undefined,
+    take: Masked<Take> | undefined,
   ): void {
     const { any = false, named = false } = this.#heard.get(judging) ?? {};
     const names = ({ request: { path, body } }: Heard) =>
@@ -127,7 +128,7 @@ export class Cassettes {
     const takes = [...made, ...kept ?? []].sort((a, b) =>
       a.model === b.model ? a.trial - b.trial : (a.model ?? "") < (b.model ?? "") ? -1 : 1
     );
-    const [name, safeId] = [suite.name, id].map((text) => this.#connection.redactor.name(text));
+    const [name, safeId] = [suite.name, id].map((text) => this.#connection.redactor.names(text));
     writeCassette(this.#fileOf(id), { suite: name, case: safeId, takes });
     if (before && before.suite !== name) this.#displaced.add(before.suite);
   }
@@ -193,11 +194,11 @@ export class Cassettes {
   }
 
   #fileOf(id: string): string {
-    const safe = this.#connection.redactor.name(id);
+    const safe = this.#connection.redactor.names(id);
     return joinPath(this.#config.folder, cassetteName(id, safe));
   }
 
-  #read(id: string): Cassette | undefined {
+  #read(id: string): Masked<Cassette> | undefined {
     return readCassette(this.#fileOf(id), { replacing: this.#config.mode === "record" });
   }
 
@@ -214,6 +215,6 @@ export class Cassettes {
       plugin: this.#plugins,
     });
     const { redactor } = this.#connection;
-    return `agentproof run ${words.map((word) => shellWord(redactor.name(word))).join(" ")}`;
+    return `agentproof run ${words.map((word) => shellWord(redactor.names(word))).join(" ")}`;
   }
 }

@@ -2,14 +2,16 @@
 
 import { jsonEquals } from "../../base/json/equals.ts";
 import { canonical } from "../../base/json/stringify.ts";
-import { mapTexts } from "../../base/json/texts.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { Case } from "../../core/engine/case.ts";
-import { judgeTrial, maskFor, type TrialResult } from "../../core/engine/judge.ts";
+import { type Explained, maskFor } from "../../core/engine/explain.ts";
+import { judgeTrial } from "../../core/engine/judge.ts";
 import { makeTrial, unanswered } from "../../core/engine/trial.ts";
 import { InputError } from "../../core/results/diagnostic.ts";
-import type { Message, Trial } from "../../core/results/trial.ts";
-import type { Redactor } from "../../core/secrets/redactor.ts";
+import { OWN_IN_VALIDATION } from "../../core/results/report.ts";
+import { maskedCall, type Message, type Trial } from "../../core/results/trial.ts";
+import { type Masked, maskTexts, vouchedFor } from "../../core/secrets/masked.ts";
+import type { OwnFields, Redactor } from "../../core/secrets/redactor.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
 import type { Take } from "../cassettes/file.ts";
 import { type Journal, newId } from "../journal/journal.ts";
@@ -21,20 +23,14 @@ import type { Job } from "./_job.ts";
 import type { Recording } from "./_recording.ts";
 import { contractKey, keepAnswer, keepVerdict, keptIn, keptWithoutLeaks } from "./_resume.ts";
 import type { TapedTrial } from "./_taped_trial.ts";
-import {
-  type LoggedVerdict,
-  maskedCall,
-  nonAnswerResult,
-  noVerdict,
-  verdictOf,
-} from "./_verdict.ts";
+import { type LoggedVerdict, nonAnswerResult, noVerdict, verdictOf } from "./_verdict.ts";
 
 /** A task's verdict, and the log that holds it. */
 export interface Entry {
-  readonly result: TrialResult;
-  readonly log: RunLog;
+  readonly result: Explained;
+  readonly log: Masked<RunLog>;
   /** What its cassette is to keep. */
-  readonly take?: Take;
+  readonly take?: Masked<Take>;
   /** If a cassette answered it: the money that it cost this time. */
   readonly spent?: number;
 }
@@ -46,7 +42,7 @@ export interface Origin {
   readonly spent?: number;
   readonly taped?: TapedTrial;
   /** The log that it was taken from, if it is not new. */
-  readonly earlier?: RunLog;
+  readonly earlier?: Masked<RunLog>;
 }
 
 export interface Setting {
@@ -61,7 +57,7 @@ export interface Setting {
 export class Logbook {
   readonly #setting: Setting;
   /** The logs written so far, each with the verdict to keep if its answer turns out to hold a leak. */
-  readonly #written = new Map<string, Json | undefined>();
+  readonly #written = new Map<string, Masked<Json> | undefined>();
   readonly #contractKeys = new Map<Case, string | undefined>();
 
   constructor(setting: Setting) {
@@ -80,9 +76,9 @@ export class Logbook {
     // Without our version, so that an upgrade does not void a cassette's `passed_as`.
     const contract = taped && contractKey(suite, subject, strict, null);
     if (answer.nonAnswer) return this.#enterNonAnswer(job, trial, answer.nonAnswer, origin);
-    let result: TrialResult;
+    let result: Explained;
     try {
-      result = judging.judge(subject, trial);
+      result = judging.judgeTrial(subject, trial);
     } catch (error) {
       if (error instanceof InputError && !earlier) {
         this.#logUnjudged(job, answer, trial, origin, error);
@@ -98,7 +94,7 @@ export class Logbook {
       job,
       answer,
       result,
-      (altered) => judgeTrial(subject, this.#trialOf(job, altered), { redactor, strict }),
+      (altered) => judgeTrial(subject.contract, this.#trialOf(job, altered), strict),
     );
     if (earlier && isSameVerdict(earlier, verdict)) {
       return { result, log: { ...earlier, ...verdict } };
@@ -120,7 +116,7 @@ export class Logbook {
    * The verdict on what an earlier run got. It is `"masked"` if only the unmasked answer would do,
    * and `undefined` if that run left nothing.
    */
-  reuse(job: Job, log: RunLog): Entry | "masked" | undefined {
+  reuse(job: Job, log: Masked<RunLog>): Entry | "masked" | undefined {
     const { recording } = this.#setting;
     const kept = keptIn(log);
     if (!kept) return undefined;
@@ -139,7 +135,8 @@ export class Logbook {
   close(): void {
     const { journal, redactor, webhook } = this.#setting;
     for (const [file, verdict] of redactor.hasLeaks ? this.#written : []) {
-      const log = journal.read(file);
+      // It is as this run wrote it.
+      const log = vouchedFor(journal.read(file));
       const hidden = withoutLeaks(log, verdict, redactor);
       if (encodeRunLog(hidden) === encodeRunLog(log)) continue;
       journal.write(hidden);
@@ -148,7 +145,7 @@ export class Logbook {
   }
 
   /** A log's cost is money spent, which a second verdict on an answer is not, nor a replay. */
-  #write(log: RunLog, { earlier, taped, spent }: Origin, verdict?: Json): void {
+  #write(log: Masked<RunLog>, { earlier, taped, spent }: Origin, verdict?: Masked<Json>): void {
     const { cost_usd, ...unpaid } = log.metrics;
     const paid = earlier ? undefined : taped?.isReplayed ? spent : spent || cost_usd;
     const metrics = paid === undefined ? unpaid : { ...log.metrics, cost_usd: paid };
@@ -172,25 +169,24 @@ export class Logbook {
   #enterNonAnswer(job: Job, trial: Trial, nonAnswer: NonAnswer, origin: Origin): Entry {
     const mask = maskFor(job.subject, trial, this.#setting.redactor);
     const result = nonAnswerResult(trial, nonAnswer, mask);
-    const log = this.#logOf(job, origin, noVerdict(trial, result.problems, mask));
+    const log = this.#logOf(job, origin, noVerdict(trial, result.problems!, mask));
     this.#write(log, origin);
     const { taped, spent } = origin;
     return { result, log, spent: taped?.isReplayed && !taped.absence ? spent : undefined };
   }
 
-  #logOf(job: Job, { started }: Origin, verdict: LoggedVerdict): RunLog {
+  #logOf(job: Job, { started }: Origin, verdict: LoggedVerdict): Masked<RunLog> {
     const { suite, redactor } = this.#setting;
-    const { model } = job;
-    return {
+    const names = redactor.names({
       run_id: newId(started),
-      suite: redactor.name(suite.name),
-      case: redactor.name(job.id),
+      suite: suite.name,
+      case: job.id,
       trial: job.trial,
       task_key: job.key,
       started_at: started.toISOString(),
-      model: model && redactor.name(model),
-      ...verdict,
-    };
+      model: job.model,
+    });
+    return { ...names, ...verdict };
   }
 
   #trialOf({ subject, model }: Job, { recorded }: Answer): Trial {
@@ -198,12 +194,29 @@ export class Logbook {
   }
 }
 
-function withoutLeaks(log: RunLog, verdict: Json | undefined, redactor: Redactor): RunLog {
+const OWN_IN_LOG: OwnFields<RunLog> = {
+  run_id: "name",
+  suite: "name",
+  case: "name",
+  task_key: "name",
+  started_at: "name",
+  model: "name",
+  stop: "name",
+  status: "name",
+  validations: OWN_IN_VALIDATION,
+};
+
+function withoutLeaks(
+  log: Masked<RunLog>,
+  verdict: Masked<Json> | undefined,
+  redactor: Redactor,
+): Masked<RunLog> {
   const { input, actual, tool_calls, messages, resume, ...rest } = log;
-  const hide = (value: Json) => mapTexts(value, (text) => redactor.withoutLeaks(text));
+  const hide = (value: Json) =>
+    maskTexts(value, (text) => redactor.withoutLeaks(redactor.names(text)));
   return {
     ...log,
-    ...redactor.finished(rest),
+    ...redactor.withoutLeaks(rest, OWN_IN_LOG),
     input: hide(input),
     actual: hide(actual),
     tool_calls: tool_calls?.map((call) => maskedCall(call, hide)),
@@ -216,11 +229,11 @@ function withoutLeaks(log: RunLog, verdict: Json | undefined, redactor: Redactor
 
 function maskedMessages(
   messages: readonly Message[] | undefined,
-  mask: (value: Json) => Json,
-): Message[] | undefined {
+  mask: (value: Json) => Masked<Json>,
+): Masked<Message[]> | undefined {
   return messages?.map(({ role, text, calls }) => ({
     role,
-    text: mask(text) as string,
+    text: mask(text) as Masked,
     calls: calls.map((call) => maskedCall(call, mask)),
   }));
 }

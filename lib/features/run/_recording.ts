@@ -4,7 +4,7 @@ import { jsonEquals } from "../../base/json/equals.ts";
 import { stringify } from "../../base/json/stringify.ts";
 import type { Json, JsonObject } from "../../base/json/value.ts";
 import { plural } from "../../base/text/wording.ts";
-import type { TrialResult } from "../../core/engine/judge.ts";
+import type { Verdict } from "../../core/engine/judge.ts";
 import { inputHash, scriptHash } from "../../core/engine/trial.ts";
 import { STDIN } from "../../core/io/files.ts";
 import { writeAtomically } from "../../core/io/write.ts";
@@ -12,6 +12,7 @@ import { formatOf } from "../../core/records/formats.ts";
 import { MARK } from "../../core/records/map.ts";
 import { type Diagnostic, inputError } from "../../core/results/diagnostic.ts";
 import { findCredentials } from "../../core/secrets/credentials.ts";
+import { vouchedFor } from "../../core/secrets/masked.ts";
 import { findInValue } from "../../core/secrets/places.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
 import { type Answer, readRecord } from "./_answer.ts";
@@ -43,7 +44,7 @@ export class Recording {
   }
 
   /** `judge` gives the verdict that an answer would get on replay. */
-  add(task: Task, answer: Answer, live: TrialResult, judge: (answer: Answer) => TrialResult): void {
+  add(task: Task, answer: Answer, live: Verdict, judge: (answer: Answer) => Verdict): void {
     const { metrics, error, actual = null, calls = [] } = live.trial;
     const whole = { ...answer.record, metrics, ...error !== undefined && { error } };
     let record: JsonObject = this.#redactor.withoutKeys(whole);
@@ -76,7 +77,8 @@ export class Recording {
   /** Writes the cases with these ids, in this order, and gives what the user should hear of it. */
   write(ids: readonly string[]): Diagnostic[] {
     const file = this.#file;
-    writeAtomically(file, ids.flatMap((id) => this.#lines.get(id) ?? []), OWNER_ONLY);
+    // `check` must judge the answers as they came, so only the owner may read them.
+    writeAtomically(file, vouchedFor(ids.flatMap((id) => this.#lines.get(id) ?? [])), OWNER_ONLY);
     const warning = (count: number, fault: string, help: string): Diagnostic[] =>
       count === 0 ? [] : [{
         rule: "record",
@@ -101,13 +103,13 @@ export class Recording {
 
   /** A key that is escaped, or split between two blocks, shows only once the record is read. */
   #showsKey(
-    { trial: { actual = null, replies = [], reasoning = [], calls = [] } }: TrialResult,
+    { trial: { actual = null, replies = [], reasoning = [], calls = [] } }: Verdict,
   ): boolean {
     const said = [actual, replies, reasoning, calls] as Json;
     return !jsonEquals(this.#redactor.withoutKeys(said), said);
   }
 }
 
-function isSameVerdict(a: TrialResult, b: TrialResult): boolean {
+function isSameVerdict(a: Verdict, b: Verdict): boolean {
   return a.status === b.status && a.unforgivable === b.unforgivable;
 }

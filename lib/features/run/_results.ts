@@ -1,20 +1,20 @@
 /** Gathers runs, which finish in any order, into the cases of a session. */
 
 import type { Case } from "../../core/engine/case.ts";
-import type { TrialResult } from "../../core/engine/judge.ts";
+import type { Explained } from "../../core/engine/explain.ts";
 import type { SuiteSession } from "../../core/engine/session.ts";
-import type { CaseTally } from "../../core/engine/tally.ts";
 import { unanswered } from "../../core/engine/trial.ts";
 import { preview } from "../../core/results/evidence.ts";
-import type { CaseResult, RunResult } from "../../core/results/report.ts";
+import type { RunResult } from "../../core/results/report.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
+import { laidOut, type Masked } from "../../core/secrets/masked.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
 import type { Entry } from "./_logbook.ts";
 import { nonAnswerResult } from "./_verdict.ts";
 
 interface Finished {
-  readonly result: TrialResult;
-  readonly run: RunResult;
+  readonly result: Explained;
+  readonly run: Masked<RunResult>;
 }
 
 export class Results {
@@ -24,7 +24,7 @@ export class Results {
   readonly #previews: Mask;
   /** The trials of each case that is still waiting for some. */
   readonly #open = new Map<Case, Map<number, Finished>>();
-  readonly #complete = new Map<Case, [CaseTally, CaseResult]>();
+  readonly #complete = new Map<Case, () => void>();
   readonly #wanting = new Set<Case>();
 
   constructor(repeat: number, judging: SuiteSession, redactor: Redactor) {
@@ -39,7 +39,7 @@ export class Results {
     const trials = this.#open.get(subject) ?? new Map<number, Finished>();
     this.#open.set(subject, trials.set(log.trial, { result, run: this.#runOf(entry, resumed) }));
     if (trials.size < this.#repeat) return;
-    this.#complete.set(subject, this.#tally(subject, ""));
+    this.#complete.set(subject, this.#gather(subject, ""));
     this.#open.delete(subject);
   }
 
@@ -51,23 +51,24 @@ export class Results {
   /** Hands the cases to the session in order. `whyUnsent` is said of any task with no verdict. */
   finish(cases: readonly Case[], whyUnsent: string): void {
     for (const subject of cases) {
-      this.#judging.add(...this.#complete.get(subject) ?? this.#tally(subject, whyUnsent));
+      (this.#complete.get(subject) ?? this.#gather(subject, whyUnsent))();
     }
   }
 
-  #tally(subject: Case, whyUnsent: string): [CaseTally, CaseResult] {
-    const tally = this.#judging.tally(subject);
-    if (subject.skip !== undefined) return [tally, tally.result()];
-    const runs: RunResult[] = [];
+  /** Takes in a case's trials in order, so that they need not be held, and gives what closes it. */
+  #gather(subject: Case, whyUnsent: string): () => void {
+    const open = this.#judging.begin(subject);
+    if (subject.skip !== undefined) return () => open.close();
+    const runs: Masked<RunResult>[] = [];
     for (let trial = 1; trial <= this.#repeat; trial++) {
       const finished = this.#open.get(subject)?.get(trial);
-      tally.add(finished?.result ?? unsent(subject, whyUnsent));
+      open.add(finished?.result ?? unsent(subject, whyUnsent));
       if (finished) runs.push(finished.run);
     }
-    return [tally, { ...tally.result(), runs }];
+    return () => open.close(runs);
   }
 
-  #runOf({ log, spent }: Entry, resumed: boolean): RunResult {
+  #runOf({ log, spent }: Entry, resumed: boolean): Masked<RunResult> {
     const { run_id, trial, status, metrics, routed_to_human, routing_reasons, validations } = log;
     return {
       run_id,
@@ -76,7 +77,7 @@ export class Results {
       metrics,
       preview: log.actual === null && log.error !== undefined
         ? undefined
-        : preview(this.#previews.value(log.actual)),
+        : laidOut(preview, this.#previews.value(log.actual)),
       routed_to_human,
       routing_reasons,
       validations,
@@ -86,6 +87,6 @@ export class Results {
   }
 }
 
-function unsent(subject: Case, message: string): TrialResult {
+function unsent(subject: Case, message: string): Explained {
   return nonAnswerResult(unanswered(subject), { rule: "not_sent", code: "not_sent", message });
 }

@@ -8,11 +8,13 @@
 import { createHash } from "node:crypto";
 import { jsonEquals } from "../../base/json/equals.ts";
 import { canonical, stringify, type Writable } from "../../base/json/stringify.ts";
-import { field, type Json, type JsonObject } from "../../base/json/value.ts";
+import { field, type Json } from "../../base/json/value.ts";
 import type { Case } from "../../core/engine/case.ts";
-import type { TrialResult } from "../../core/engine/judge.ts";
+import type { Explained } from "../../core/engine/explain.ts";
+import { OWN_IN_PROBLEM } from "../../core/results/report.ts";
 import type { Trial } from "../../core/results/trial.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
+import { laidOut, type Masked, vouchedFor } from "../../core/secrets/masked.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
 import { VERSION } from "../../version.ts";
@@ -65,7 +67,7 @@ export function contractKey(
   } as Writable);
 }
 
-interface KeptVerdict extends Pick<TrialResult, "status" | "unforgivable" | "problems"> {
+interface KeptVerdict extends Pick<Explained, "status" | "unforgivable" | "problems"> {
   readonly contract?: string;
   /** The log of a second verdict on an answer has no cost of its own. */
   readonly cost_usd?: number;
@@ -74,53 +76,44 @@ interface KeptVerdict extends Pick<TrialResult, "status" | "unforgivable" | "pro
 /** The answer itself, if it may be kept. A call that gave none is worth making again. */
 export function keepAnswer(
   { record, recorded, isBrokenOff }: Answer,
-  trial: Trial,
+  { actual = null, calls = [] }: Trial,
   mask: Mask,
-): Json | undefined {
-  return hasOutput(recorded) && !isBrokenOff && !hasSomethingToMask(record, trial, mask)
-    ? sealed({ record })
-    : undefined;
+): Masked<Json> | undefined {
+  if (!hasOutput(recorded) || isBrokenOff) return undefined;
+  // The record is masked whole, since only its key may show that a value is a secret. JSON within a
+  // text is looked at decoded too, where no escape can hide anything.
+  const whole = [record, actual, calls as Json];
+  const masked = mask.value(whole);
+  return jsonEquals(masked, whole) ? sealed({ record: masked[0] }) : undefined;
 }
 
 /** The verdict in place of an answer that may not be kept. `contract` is its `contractKey`. */
 export function keepVerdict(
   { recorded, isBrokenOff }: Answer,
-  { status, trial, problems, unforgivable }: TrialResult,
+  { status, trial, problems = [], unforgivable }: Explained,
   contract: string | undefined,
-): Json | undefined {
+): Masked<Json> | undefined {
   if (!hasOutput(recorded) || isBrokenOff) return undefined;
   const verdict = { contract, status, unforgivable, problems, cost_usd: trial.metrics.cost_usd };
   return sealed(JSON.parse(JSON.stringify(verdict)));
 }
 
 /** A kept verdict without what has since been found to be a leak. */
-export function keptWithoutLeaks(verdict: Json, redactor: Redactor): Json {
-  const { problems, ...rest } = field(verdict, "kept") as JsonObject;
-  return sealed({ ...rest, problems: redactor.finished(problems) });
+export function keptWithoutLeaks(verdict: Masked<Json>, redactor: Redactor): Masked<Json> {
+  const kept = field(verdict, "kept") as unknown as KeptVerdict;
+  const problems = redactor.withoutLeaks(kept.problems!, OWN_IN_PROBLEM);
+  return sealed({ ...kept, problems } as unknown as Masked<Json>);
 }
 
 /** The seal tells whether the log has been edited since, as `sanitize` would. */
-function sealed(kept: Json): Json {
-  return { kept, seal: digest(kept) };
-}
-
-/**
- * The record is masked whole, since only its key may show that a value is a secret. JSON within a
- * text is looked at decoded too, where no escape can hide anything.
- */
-function hasSomethingToMask(
-  record: Json,
-  { actual = null, calls = [] }: Trial,
-  mask: Mask,
-): boolean {
-  const whole = [record, actual, calls as Json];
-  return !jsonEquals(mask.value(whole), whole);
+function sealed(kept: Masked<Json>): Masked<Json> {
+  return { kept, seal: laidOut(digest, kept) };
 }
 
 /** What an earlier run left: its answer, or its verdict under a certain contract. */
 export type Kept =
   | { readonly answer: Answer }
-  | { readonly contract?: string; readonly result: TrialResult };
+  | { readonly contract?: string; readonly result: Explained };
 
 /** It is `undefined` if the log keeps nothing that can be trusted. */
 export function keptIn(log: RunLog): Kept | undefined {
@@ -135,7 +128,7 @@ export function keptIn(log: RunLog): Kept | undefined {
   const { input, actual, tool_calls: calls, stop, error } = log;
   const metrics = { ...log.metrics, ...cost_usd !== undefined && { cost_usd } };
   const trial = { input, actual, calls, stop, error, metrics };
-  return { contract, result: { ...verdict, trial, findings: [] } };
+  return { contract, result: { ...verdict, trial, violations: [] } };
 }
 
 /** The latest log of each trial of the tasks with these keys. */
@@ -143,11 +136,13 @@ export function latestLogs(
   journal: Journal,
   keys: readonly string[],
   onDamaged: OnDamaged,
-): Map<string, RunLog[]> {
-  const found = new Map(keys.map((key) => [key, [] as RunLog[]]));
+): Map<string, Masked<RunLog>[]> {
+  const found = new Map(keys.map((key) => [key, [] as Masked<RunLog>[]]));
   for (const log of journal.logs(onDamaged)) {
     const trials = found.get(log.task_key ?? "");
-    if (trials && log.run_id > (trials[log.trial]?.run_id ?? "")) trials[log.trial] = log;
+    if (trials && log.run_id > (trials[log.trial]?.run_id ?? "")) {
+      trials[log.trial] = vouchedFor(log);
+    }
   }
   return found;
 }

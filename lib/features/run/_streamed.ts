@@ -2,8 +2,9 @@
 
 import { tryParseJson } from "../../base/json/parse.ts";
 import { isList, type Json } from "../../base/json/value.ts";
+import { isServerSent } from "../../core/traffic/events.ts";
 import { fromEvents, isLog, TranscriptError } from "../../core/transcripts/read.ts";
-import { isServerSent, opensStream, serverSentEvents } from "../../core/transcripts/streams.ts";
+import { opensStream, serverSentEvents } from "../../core/transcripts/streams.ts";
 import { CallFailure } from "./target.ts";
 
 /** What an agent wrote. */

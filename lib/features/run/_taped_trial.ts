@@ -2,18 +2,20 @@
 
 import type { Json } from "../../base/json/value.ts";
 import type { Pattern } from "../../base/regex/pattern.ts";
-import type { TrialResult } from "../../core/engine/judge.ts";
+import type { Explained } from "../../core/engine/explain.ts";
 import { environment } from "../../core/io/permissions.ts";
 import { LOOPBACK } from "../../core/io/serve.ts";
 import type { Trial } from "../../core/results/trial.ts";
+import { maskCredentials } from "../../core/secrets/mask.ts";
+import { laidOut, type Masked, ours } from "../../core/secrets/masked.ts";
 import {
   HEADER_VARIABLES,
   KEY_VARIABLES,
   PLACEHOLDER_KEY,
   REQUIRED_KEYS,
 } from "../cassettes/apis.ts";
-import { isFailure } from "../cassettes/exchange.ts";
 import type { Cassette, Take } from "../cassettes/file.ts";
+import { isFailure } from "../cassettes/http.ts";
 import { comparable, requestDiff } from "../cassettes/matching.ts";
 import type { CassetteServer } from "../cassettes/server.ts";
 import { type Heard, type Miss, Tape } from "../cassettes/tape.ts";
@@ -30,7 +32,7 @@ export interface TapeSetting {
   readonly mode: Exclude<CassetteMode, "off">;
   readonly ignore: readonly Pattern[];
   readonly file: string;
-  readonly before?: Cassette;
+  readonly before?: Masked<Cassette>;
   /** Asked before each live request. */
   mayPay(): boolean;
   readonly limitsCost: boolean;
@@ -50,7 +52,7 @@ export class TapedTrial implements Wiring {
   readonly #job: Job;
   readonly #connection: Connection;
   readonly #setting: TapeSetting;
-  readonly #before?: Take;
+  readonly #before?: Masked<Take>;
   #env?: Record<string, string>;
 
   constructor(job: Job, connection: Connection, setting: TapeSetting) {
@@ -151,7 +153,7 @@ export class TapedTrial implements Wiring {
    * The mask may hide just what would fail. So a trial that was given a masked response passes only
    * as the very trial that passed, under the same `contract`, when the response was whole.
    */
-  distrust({ status, trial }: TrialResult, contract: string | undefined): NonAnswer | undefined {
+  distrust({ status, trial }: Explained, contract: string | undefined): NonAnswer | undefined {
     if (!this.tape.heard.some(({ replayed }) => replayed?.masked)) return undefined;
     const passed = this.#before!.passed_as;
     if (status === "passed" && passed && passed === this.#seal(trial, contract)) return undefined;
@@ -164,16 +166,12 @@ export class TapedTrial implements Wiring {
   }
 
   /** What to keep of a trial that was answered. */
-  take({ status, trial: judged }: TrialResult, contract: string | undefined): Take {
+  take({ status, trial: judged }: Explained, contract: string | undefined): Masked<Take> {
     const { model, trial } = this.#job;
     const exchanges = this.tape.exchanges(this.#before?.exchanges ?? []);
     const needsSeal = status === "passed" && exchanges.some(({ masked }) => masked);
-    return {
-      model,
-      trial,
-      exchanges,
-      passed_as: needsSeal ? this.#seal(judged, contract) : undefined,
-    };
+    const passed_as = needsSeal ? this.#seal(judged, contract) : undefined;
+    return { ...maskCredentials({ model, trial, passed_as }), exchanges };
   }
 
   close(): void {
@@ -190,11 +188,16 @@ export class TapedTrial implements Wiring {
     return {
       ...this.#nonAnswer(kind, MISSES[kind]),
       evidence(mask) {
-        const lines = requestDiff(recorded, made, (value) => mask.value(value));
-        return lines.length === 0 ? [{ label: "note", text: "they differ only in masked text" }] : [
-          { label: "diff", lines },
-          { label: "note", text: "- is what was recorded, and + what was sent now" },
-        ];
+        const [before, after] = [recorded, made].map((request) =>
+          request && { ...maskCredentials(request), body: mask.value(request.body ?? null) }
+        );
+        const lines = laidOut(requestDiff, before, after);
+        return lines.length === 0
+          ? [{ label: ours`note`, text: ours`they differ only in masked text` }]
+          : [
+            { label: ours`diff`, lines },
+            { label: ours`note`, text: ours`- is what was recorded, and + what was sent now` },
+          ];
       },
     };
   }

@@ -4,7 +4,6 @@ import type { Json } from "../../base/json/value.ts";
 import type { Stop } from "../../core/results/trial.ts";
 import { asksModel, entriesOfExchanges } from "../../core/transcripts/exchanges.ts";
 import { TranscriptError } from "../../core/transcripts/read.ts";
-import { contentOf } from "../cassettes/exchange.ts";
 import type { Heard } from "../cassettes/tape.ts";
 import { readRecord } from "./_answer.ts";
 import { MODERATED, statusFailure } from "./_exchange.ts";
@@ -22,9 +21,7 @@ export function trafficTranscript(heard: readonly Heard[], turn?: number): Json[
     const { status, body } = response!;
     const isModerated = status >= 400 &&
       statusFailure(status, new Headers(), body, "").consequence.moderated;
-    return isModerated
-      ? { request: request.body, status: 200, body: MODERATED }
-      : { request: request.body, status, body: String(contentOf(response!)) };
+    return { request, response: isModerated ? { status: 200, body: MODERATED } : response! };
   });
   try {
     const entries = entriesOfExchanges(exchanges)

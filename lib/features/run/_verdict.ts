@@ -1,26 +1,29 @@
 /** What is said of a judged trial: how each rule came out, and whether a human is to see it. */
 
-import type { Json } from "../../base/json/value.ts";
-import type { TrialResult } from "../../core/engine/judge.ts";
+import type { Explained } from "../../core/engine/explain.ts";
 import type { Diagnostic } from "../../core/results/diagnostic.ts";
-import type { ToolCall, Trial } from "../../core/results/trial.ts";
-import type { Mask } from "../../core/secrets/mask.ts";
+import { maskedCall, type Trial } from "../../core/results/trial.ts";
+import { type Mask, maskCredentials } from "../../core/secrets/mask.ts";
+import { type Masked, ours } from "../../core/secrets/masked.ts";
 import type { RunLog } from "../journal/run_log.ts";
 import type { NonAnswer } from "./_attempts.ts";
 
-/** The part of a log that follows from judging. All of it is masked. */
-export type LoggedVerdict = Omit<RunLog, "run_id" | "suite" | "case" | "trial" | "started_at">;
+/** The part of a log that follows from judging. */
+export type LoggedVerdict = Masked<
+  Omit<RunLog, "run_id" | "suite" | "case" | "trial" | "started_at">
+>;
 
 export function verdictOf(
-  { status, trial, validations = [] }: TrialResult,
+  { status, trial, violations, validations = [] }: Explained,
   mask: Mask,
 ): LoggedVerdict {
   // Errors route, and so does doubt. Other warnings do not, even when `--strict` fails them.
+  const doubts = violations.flatMap(({ check }) => check.isDoubt ? check.name : []);
   const routing_reasons = validations
     .filter(({ rule, severity, passed, code }) =>
-      !passed && code !== "blocked" && (severity === "error" || rule === "confidence_threshold")
+      !passed && code !== "blocked" && (severity === "error" || doubts.includes(rule))
     )
-    .map(({ rule, message }) => `${rule}: ${message}`);
+    .map(({ rule, message }) => ours`${rule}: ${message}`);
   return {
     ...maskedTrial(trial, mask),
     status,
@@ -35,13 +38,13 @@ export function nonAnswerResult(
   trial: Trial,
   { evidence, ...nonAnswer }: NonAnswer,
   mask?: Mask,
-): TrialResult {
+): Explained {
   return {
     status: "errored",
     trial: { ...trial, error: nonAnswer.message },
-    findings: [],
+    violations: [],
     problems: [{
-      ...nonAnswer,
+      ...maskCredentials(nonAnswer),
       severity: "error",
       ...mask && evidence && { evidence: evidence(mask) },
     }],
@@ -58,10 +61,10 @@ export function noVerdict(trial: Trial, faults: readonly Diagnostic[], mask: Mas
     routed_to_human: false,
     routing_reasons: [],
     validations: faults.map(({ rule, severity, message }) => ({
-      rule,
+      rule: maskCredentials(rule),
       severity,
       passed: false,
-      message: mask.message(message),
+      message: mask.wording(message),
     })),
   };
 }
@@ -75,18 +78,7 @@ function maskedTrial(
     actual: mask.value(actual),
     tool_calls: calls?.map((call) => maskedCall(call, (value) => mask.value(value))),
     stop,
-    error: error === undefined ? undefined : mask.text(error),
-    metrics: Object.fromEntries(Object.entries(metrics).map(([k, v]) => [mask.message(k), v])),
-  };
-}
-
-export function maskedCall(call: ToolCall, mask: (value: Json) => Json): ToolCall {
-  const masked = <T extends Json>(value?: T) => value === undefined ? value : mask(value) as T;
-  return {
-    name: masked(call.name)!,
-    args: masked(call.args),
-    raw_args: masked(call.raw_args),
-    result: mask(call.result),
-    failed: call.failed,
+    error: mask.value(error),
+    metrics: Object.fromEntries(Object.entries(metrics).map(([k, v]) => [mask.wording(k), v])),
   };
 }

@@ -6,8 +6,9 @@ import { Session, type SuiteSession } from "../../core/engine/session.ts";
 import { Lease } from "../../core/io/lease.ts";
 import { type OutputFile, refuseOverwrite } from "../../core/io/overwrite.ts";
 import { prepareToWrite } from "../../core/io/write.ts";
-import { InputError } from "../../core/results/diagnostic.ts";
+import { InputError, OWN_IN_DIAGNOSTIC } from "../../core/results/diagnostic.ts";
 import type { Report } from "../../core/results/report.ts";
+import type { Masked } from "../../core/secrets/masked.ts";
 import { isFiltered } from "../../core/suite/selection.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
 import { Journal } from "../journal/journal.ts";
@@ -43,7 +44,7 @@ export async function runSuite(
   source: string | SuiteFile,
   options: RunOptions = {},
   extras: Extras = {},
-): Promise<Report> {
+): Promise<Masked<Report>> {
   const { repeat = 1, strict, signal, onWarning = () => {} } = options;
   const plan = await makePlan(source, options, extras.task);
   const { suite, cases, others, models } = plan;
@@ -124,7 +125,7 @@ export async function runSuite(
     if (!(error instanceof InputError) || progress.done === 0) throw error;
     const logged = `${progress.done} of ${plural(progress.total, "task")}`;
     throw new InputError(
-      redactor.finished(error.diagnostics),
+      redactor.withoutLeaks(error.diagnostics, OWN_IN_DIAGNOSTIC),
       `Stopped after ${logged}; --resume sends the rest.`,
     );
   } finally {

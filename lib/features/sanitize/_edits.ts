@@ -15,7 +15,7 @@ import {
   labelAt,
   visitPlaces,
 } from "../../core/secrets/places.ts";
-import { isServerSent } from "../../core/transcripts/streams.ts";
+import { isServerSent } from "../../core/traffic/events.ts";
 import type { Part } from "./_part.ts";
 import { OWN_RULE, PLACEHOLDER, type Placeholders } from "./_placeholders.ts";
 import { partsOfEvents } from "./_server_sent.ts";

@@ -1,25 +1,29 @@
 /** Cuts server-sent text into the JSON of its events and the text between them. */
 
 import { tryParseJson } from "../../base/json/parse.ts";
+import { stretchesOf } from "../../core/traffic/events.ts";
 import type { Part } from "./_part.ts";
 
-const DATA = /(?<=^data:)([^\r\n]*)/m;
-const DATA_LINES = /^data:[^\r\n]*(?:(?:\r\n?|\n)data:[^\r\n]*)+/gm;
-
 export function* partsOfEvents(stream: string): Generator<Part> {
-  const texts = stream.replace(DATA_LINES, onOneLine).split(DATA);
-  for (const [index, text] of texts.entries()) {
-    const isData = index % 2 === 1;
-    if (isData && tryParseJson(text) !== undefined) yield { text, kind: "document" };
-    // A last event that breaks off cannot be joined to the others, and may end a secret.
-    else if (!(isData && index === texts.length - 2 && /^\s*\{/.test(text))) {
-      yield { text, kind: "text" };
+  const stretches = [...stretchesOf(stream)];
+  for (const stretch of stretches) {
+    const { text, data } = stretch;
+    const start = text.search(/(?<=^data:)/m);
+    if (data !== undefined && tryParseJson(data) !== undefined) {
+      // One event's JSON may take several lines, and comes out on one.
+      const [, space, end] = /^( ?).*?(\r\n?|\n|)$/s.exec(text.slice(start))!;
+      const others = text.slice(start).match(/(?<=[\r\n])(?!data:)[^\r\n]+(\r\n?|\n)?/g) ?? [];
+      yield { text: text.slice(0, start), kind: "text" };
+      yield { text: space + data.replaceAll("\n", "  "), kind: "document" };
+      yield {
+        text: (others.length > 0 && end === "" ? "\n" : end) + others.join(""),
+        kind: "text",
+      };
+    } else {
+      // A last event that breaks off cannot be joined to the others, and may end a secret.
+      const isBroken = /^\s*\{/.test(data ?? "") &&
+        stretches.findLast((each) => each.data) === stretch;
+      yield { text: isBroken ? text.slice(0, start) : text, kind: "text" };
     }
   }
-}
-
-/** One event's JSON may take several lines. */
-function onOneLine(lines: string): string {
-  const line = lines.replace(/(?:\r\n?|\n)data:/g, " ");
-  return tryParseJson(line.slice("data:".length)) === undefined ? lines : line;
 }

@@ -5,10 +5,11 @@
 
 import { offsetsIn } from "../../base/json/locate.ts";
 import { parseJson } from "../../base/json/parse.ts";
-import { field, isList, isObject, type Json, type Pointer } from "../../base/json/value.ts";
+import type { Pointer } from "../../base/json/value.ts";
 import { MAX_DOCUMENT_LENGTH } from "../../core/io/text.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
-import { SIGN_OF_PIECES, type StreamEvent, streamEventOf } from "../../core/transcripts/pieces.ts";
+import { type HeldPiece, StreamedTexts } from "../../core/traffic/joining.ts";
+import { SIGN_OF_PIECES } from "../../core/traffic/pieces.ts";
 import type { Part } from "./_part.ts";
 import { type Edit, edited, inLiteral } from "./_splice.ts";
 
@@ -20,18 +21,12 @@ interface Held<P extends Part = Part> {
   readonly strings: { at: Pointer; edits: Edit[] }[];
 }
 
-interface HeldPiece {
-  readonly holder: Held;
-  readonly at: Pointer;
-  readonly text: string;
-}
-
 /** The parts again, with all that is sensitive in their streamed texts replaced. */
 export function* withPiecesEdited<P extends Part>(
   parts: Iterable<P>,
   editText: EditText,
 ): Generator<P> {
-  const responses = new Responses(editText);
+  const responses = new StreamedTexts<Held>((whole, pieces) => spread(editText(whole), pieces));
   const held: Held<P>[] = [];
   let length = 0;
   for (const part of parts) {
@@ -43,7 +38,7 @@ export function* withPiecesEdited<P extends Part>(
     }
     const holder: Held<P> = { part, strings: [] };
     held.push(holder);
-    if (isRead) responses.read(parseJson(part.text, () => {}), holder, []);
+    if (isRead) responses.read(parseJson(part.text, () => {}), holder);
     length = responses.isOpen ? length + part.text.length : 0;
     if (length > MAX_DOCUMENT_LENGTH) {
       throw inputError("file", "a streamed response has no end within 256 MiB", {
@@ -63,63 +58,8 @@ function withEdits<P extends Part>({ part, strings }: Held<P>): P {
   return { ...part, text: edited(part.text, all.sort((a, b) => a.start - b.start)) };
 }
 
-/** The responses under way in one list of events: one for each agent, as sub-agents take turns. */
-class Responses {
-  readonly #open = new Map<Json, { id?: Json; texts: Map<string, HeldPiece[]> }>();
-
-  constructor(readonly editText: EditText) {}
-
-  get isOpen(): boolean {
-    return this.#open.size > 0;
-  }
-
-  /** A log may wrap each event, and a record may hold a list of its own. */
-  read(value: Json, holder: Held, at: Pointer, agent: Json = null): void {
-    const event = streamEventOf(value);
-    if (event) this.#add(event, holder, at, agent);
-    else if (isList(value)) {
-      const inner = new Responses(this.editText);
-      value.forEach((item, index) => inner.read(item, holder, [...at, index]));
-      inner.endAll();
-    } else if (isObject(value)) {
-      agent = field(value, "parent_tool_use_id") ?? agent;
-      for (const [key, item] of Object.entries(value)) {
-        if (typeof item === "object") this.read(item, holder, [...at, key], agent);
-      }
-    }
-  }
-
-  endAll(): void {
-    for (const agent of this.#open.keys()) this.#end(agent);
-  }
-
-  #add(event: StreamEvent, holder: Held, at: Pointer, agent: Json): void {
-    const { response: id } = event;
-    if (id != null && id !== this.#open.get(agent)?.id) this.#end(agent);
-    const open = this.#open.get(agent) ?? { id, texts: new Map<string, HeldPiece[]>() };
-    this.#open.set(agent, open);
-    for (const { of, text, at: within } of event.pieces) {
-      if (!open.texts.has(of)) open.texts.set(of, []);
-      open.texts.get(of)!.push({ holder, at: [...at, ...within], text });
-    }
-    for (const prefix of event.isLast ? [""] : event.ends ?? []) this.#end(agent, prefix);
-    if (open.texts.size === 0) this.#open.delete(agent);
-  }
-
-  #end(agent: Json, prefix = ""): void {
-    const { texts } = this.#open.get(agent) ?? {};
-    for (const [of, pieces] of texts ?? []) {
-      if (!of.startsWith(prefix)) continue;
-      texts!.delete(of);
-      // A text in one piece is sanitized as any other string is.
-      if (pieces.length > 1) spread(this.editText(pieces.map(({ text }) => text).join("")), pieces);
-    }
-    if (texts?.size === 0) this.#open.delete(agent);
-  }
-}
-
 /** Gives each piece its share of the edits of the whole text. */
-function spread(all: readonly Edit[], pieces: readonly HeldPiece[]): void {
+function spread(all: readonly Edit[], pieces: readonly HeldPiece<Held>[]): void {
   let [from, next] = [0, 0];
   for (const { holder, at, text } of pieces) {
     const to = from + text.length;

@@ -11,6 +11,7 @@ import { refuseOverwrite } from "../../core/io/overwrite.ts";
 import { streamAtomically } from "../../core/io/write.ts";
 import { formatOf } from "../../core/records/formats.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
+import { type Masked, vouchedFor } from "../../core/secrets/masked.ts";
 import { isEncoded, mayBeCassette, partsOfRecords, refuseMisleadingOutput } from "./_as_records.ts";
 import { partsOfJson } from "./_documents.ts";
 import { Rewriter } from "./_edits.ts";
@@ -31,6 +32,10 @@ export interface SanitizeOptions {
   readonly key?: string;
 }
 
+type Masking = Omit<SanitizeOptions, "output"> & {
+  readonly output?: string | ((pieces: Iterable<Masked>) => void);
+};
+
 /** What was replaced. */
 export interface SanitizeResult {
   /** The counts, by kind. */
@@ -43,7 +48,7 @@ export interface SanitizeResult {
  * Sanitizes a file of recordings; `-` is standard input. All else in it stays as it was written,
  * unless it is `converted`. If the file is not valid, it throws an `InputError` before anything is written.
  */
-export async function sanitize(file: string, options: SanitizeOptions): Promise<SanitizeResult> {
+export async function sanitize(file: string, options: Masking): Promise<SanitizeResult> {
   const isRegular = file !== STDIN && statIfExists(file)?.isFile === true;
   checkDestination(file, isRegular, options);
   const patterns = (options.patterns ?? []).map(compile);
@@ -99,8 +104,10 @@ export async function sanitize(file: string, options: SanitizeOptions): Promise<
     }
   }
   const { output = file } = options;
-  if (typeof output === "function") output(pieces());
-  else await streamAtomically(output, pieces(), stamp);
+  // Placeholders of its own stand in for the masks.
+  const sanitized = vouchedFor(pieces());
+  if (typeof output === "function") output(sanitized);
+  else await streamAtomically(output, sanitized, stamp);
   return { replaced: placeholders.counts, ...(isPacked || cassette) && { converted: true } };
 }
 
@@ -116,7 +123,7 @@ function hasByteOrderMark(file: string): boolean {
   return /^(239,187,191|255,254|254,255)/.test(opening.slice(0, 3).join());
 }
 
-function checkDestination(file: string, isRegular: boolean, options: SanitizeOptions): void {
+function checkDestination(file: string, isRegular: boolean, options: Masking): void {
   const { output, inPlace = false } = options;
   if ((output !== undefined) === inPlace) {
     throw inputError("usage", "give either --output or --in-place", { help: "choose one" });

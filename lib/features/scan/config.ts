@@ -14,6 +14,7 @@ import { readText } from "../../core/io/text.ts";
 import { streamAtomically } from "../../core/io/write.ts";
 import { InputError, inputError } from "../../core/results/diagnostic.ts";
 import { credentialTitles } from "../../core/secrets/formats.ts";
+import { vouchedFor } from "../../core/secrets/masked.ts";
 import { NAME_TITLES } from "./_names.ts";
 import type { Finding } from "./results.ts";
 
@@ -102,7 +103,8 @@ export async function addToIgnoreList(
     findings.map(({ fingerprint, rule }) => [fingerprint, { fingerprint, rule, reason: why }]),
   );
   const ignore = [...document.ignore as Json[] ?? [], ...added.values()];
-  await streamAtomically(file, `${stringify({ ...document, ignore }, 2)}\n`, stamp);
+  // The file is the user's own, and a mask could change the patterns of their rules.
+  await streamAtomically(file, vouchedFor(`${stringify({ ...document, ignore }, 2)}\n`), stamp);
 }
 
 function readDocument(file: string): { value: JsonObject; config: Partial<ScanConfig> } {

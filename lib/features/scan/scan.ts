@@ -4,6 +4,8 @@ import { realPath, statIfExists } from "../../core/io/files.ts";
 import { fromWorkingFolder, joinPath } from "../../core/io/paths.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import { findCredentials } from "../../core/secrets/credentials.ts";
+import { maskCredentials } from "../../core/secrets/mask.ts";
+import type { Masked } from "../../core/secrets/masked.ts";
 import { hasEverTracked } from "./_changes.ts";
 import { Detector } from "./_detector.ts";
 import { scanFolder } from "./_folder.ts";
@@ -44,7 +46,7 @@ export interface ScanOptions {
  * Scans the repository that `folder` is in. The result holds no secret. Where it could not look,
  * it throws an `InputError` and never gives a clean result.
  */
-export async function scan(folder = ".", options: ScanOptions = {}): Promise<ScanResult> {
+export async function scan(folder = ".", options: ScanOptions = {}): Promise<Masked<ScanResult>> {
   checkRequest(folder, options);
   const repository = options.noGit ? undefined : await openRepository(folder);
   const top = repository?.workTree ?? folder;
@@ -67,7 +69,10 @@ export async function scan(folder = ".", options: ScanOptions = {}): Promise<Sca
   if (repository) await scanRepository(repository, { ...options, path }, inspector, ledger);
   else scanFolder(folder, inspector, ledger, path);
 
-  const result = { ...await ledger.conclude(), scanned: inspector.counts };
+  const result = maskCredentials<ScanResult>({
+    ...await ledger.conclude(),
+    scanned: inspector.counts,
+  });
   if (options.accept === undefined || result.findings.length === 0) return result;
   await addToIgnoreList(configFile, result.findings, options.accept);
   const ignored = result.ignored + result.findings.length;

@@ -5,10 +5,8 @@ import { loadAll } from "../../base/lazy.ts";
 import { Reading } from "../../base/shape/shape.ts";
 import type { Check } from "../../core/assertions/check.ts";
 import type { Case } from "../../core/engine/case.ts";
-import { type Finding, judgeTrial } from "../../core/engine/judge.ts";
-import { InputError } from "../../core/results/diagnostic.ts";
+import { judgeTrial } from "../../core/engine/judge.ts";
 import { isUsable, type Trial } from "../../core/results/trial.ts";
-import { Redactor } from "../../core/secrets/redactor.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
 
 /** A case with these checks in place of its own. */
@@ -19,7 +17,6 @@ export function withChecks(subject: Case, checks: readonly Check[]): Case {
 export class Candidate {
   /** Some trial has failed it. */
   isRefuted = false;
-  readonly #options = { redactor: new Redactor(), brief: true };
 
   /** It is `undefined` if a suite that held `contract` would be refused, or draw a warning. */
   static async of(
@@ -44,16 +41,14 @@ export class Candidate {
   /** Holds a recorded trial to it, and tells whether it still stands. One with no answer says nothing. */
   tryOn(subject: Case, trial: Trial): boolean {
     if (this.isRefuted || !isUsable(trial)) return !this.isRefuted;
-    try {
-      const held = withChecks(subject, this.checks);
-      const { findings, slips } = judgeTrial(held, trial, this.#options);
-      // Reading the calls or the metrics can bring on one of the engine's own warnings.
-      const counts = ({ check }: Finding) => check.source || (this.strict && check.applies);
-      this.isRefuted = findings.some(counts) || Boolean(slips?.length);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      this.isRefuted = true;
-    }
+    const { violations, remarks, crash } = judgeTrial(
+      { ...subject.contract, checks: this.checks },
+      trial,
+    );
+    // Reading the calls or the metrics can bring on one of the engine's own warnings.
+    this.isRefuted =
+      violations.some(({ check }) => check.source || (this.strict && check.applies)) ||
+      Boolean(crash ?? remarks?.some(({ violation }) => violation.slip));
     return !this.isRefuted;
   }
 }

@@ -90,8 +90,7 @@ Deno.test("a model's output cannot supply what it is compared with", async () =>
       { expr: "it.a == expected" },
     ]
   ) assert.equal(checkValue(sly, contract).status, "failed", JSON.stringify(contract));
-  // As it always did, a plain path reads such a key.
-  assertContract(sly, { equals: { "@expected": 1, "@meta": 1 } });
+  assertContract(sly, { equals: { "\\@expected": 1, "\\@meta": 1 } });
   assert.deepEqual(codes({ a: 1, b: from("a") }, { equals: { a: from("b") } }), ["not_equal"]);
 
   const result = await checked({

@@ -1,8 +1,8 @@
-import { markdownReport } from "../../../lib/core/reporters/check/markdown.ts";
+import { reportBlocks } from "../../../lib/core/reporters/check/blocks.ts";
+import { asMarkdown } from "../../../lib/core/reporters/markdown.ts";
 import assert from "node:assert/strict";
 import { stepSummary } from "../../../lib/core/reporters/github.ts";
 import { REPORT_FORMATS } from "../../../lib/core/reporters/check/formats.ts";
-import { codeBlock, inlineText } from "../../../lib/core/reporters/markdown.ts";
 import { xmlAttributes, xmlText } from "../../../lib/core/reporters/xml.ts";
 import { render } from "../../../mod.ts";
 import { CORPUS } from "../../support/cli.ts";
@@ -163,17 +163,33 @@ Deno.test("a large suite lists some failures and counts the rest, within each fo
   assert.equal(await count("junit", /<testcase /g), 12_000);
   assert.equal(await count("github", /^::error /gm), 10);
   assert.equal(await count("sarif", /"ruleId"/g), 5000);
-  const summary = [...stepSummary(markdownReport(report, { verbose: true }), 2000)].join("");
+  const summary = [...stepSummary(asMarkdown(reportBlocks(report, { verbose: true })), 2000)].join(
+    "",
+  );
   assert.ok(new TextEncoder().encode(summary).length <= 2000);
   assert.match(summary, /```\n\nThe summary stops here/);
 });
 
 Deno.test("Markdown cannot be broken out of", async () => {
   await holds(awkwardText, (text) => {
-    const [, fence, inside] = /^(`*)(.*)\1$/s.exec(inlineText(text));
-    assert.doesNotMatch(inside, fence ? /[|\n\r]/ : /[|\n\r<>[\]*@#&`\\]/);
-    assert.ok(!fence || !inside.includes(fence));
-    const [opening, ...rest] = codeBlock(`${text}\n`, "").split("\n");
+    const drawn = (block) => [...asMarkdown([block])].join("");
+    const [, , row, ...after] = drawn({ kind: "table", columns: ["a"], rows: [[text]] }).split(
+      "\n",
+    );
+    const cell = row.slice(2, -2);
+    assert.deepEqual([after, /[|\r]/.test(cell)], [[""], false]);
+    // A code span ends at the next run of as many backticks. Before a digit, < opens no tag.
+    const outside = cell.replace(/(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/g, "").replace(
+      /\\\$|[<>](?=[\d ]|$)/g,
+      "",
+    );
+    assert.doesNotMatch(outside, /[<>[\]*@#&`\\$~]|:\/\/|www\./);
+    assert.doesNotMatch(
+      drawn({ kind: "paragraph", sentences: [text] }),
+      /^([-+=>#]|\d+[.)] | {4}|```[^`]*$)/,
+    );
+    const snippet = { kind: "snippet", lead: "a", language: "", lines: [text] };
+    const [opening, ...rest] = drawn(snippet).split("\n").slice(2);
     assert.ok(!rest.slice(0, -2).join("\n").includes(opening));
   });
 });

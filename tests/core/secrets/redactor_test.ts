@@ -14,8 +14,8 @@ Deno.test("a key is masked with any of its characters escaped, in text that is n
         ).join("");
         for (const before of ['{"cut": "', "C:\\"]) {
           const text = `${before}${escaped}, and so on`;
-          const shown = [redactor.name(text), redactor.withoutKeys(text), mask.text(text)];
-          for (const each of [...shown, mask.message(text)]) {
+          const shown = [redactor.names(text), redactor.withoutKeys(text), mask.value(text)];
+          for (const each of [...shown, mask.wording(text)]) {
             assert.match(each, /^(?:\{"cut": "|C:\\?)\[masked:secret\], and so on$/, text);
           }
         }

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import type { Json } from "../../../lib/base/json/value.ts";
+import { isServerSent } from "../../../lib/core/traffic/events.ts";
 import { readTranscript } from "../../../lib/core/transcripts/read.ts";
-import { assembleStream, isServerSent } from "../../../lib/core/transcripts/streams.ts";
+import { assembleStream } from "../../../lib/core/transcripts/streams.ts";
 import { chunk, geminiChunk, STREAMS } from "./_stream_samples.ts";
 
 const sent = (events: Json[], end = "\n\n") =>

@@ -292,7 +292,7 @@ Deno.test("Markdown fits a comment, with the blocking changes first and the comm
   ];
   const markdown = await renderComparison(await compared(suite("old"), suite("new")), "markdown");
   assert.ok(markdown.length > 60_000 && markdown.length < 65_536, `${markdown.length}`);
-  assert.match(/^### .*/m.exec(markdown)[0], /REGRESSED/);
+  assert.match(/^### [A-Z]+ .*/m.exec(markdown)[0], /REGRESSED/);
   assert.match(markdown, /\d+ more changes not listed.*\n\nTo accept[^]*\n```\n$/);
 });
 
@@ -306,7 +306,7 @@ Deno.test("recorded text stays text in every format", async () => {
   assert.doesNotMatch(await renderComparison(comparison, "junit"), /<b>/);
   assert.match(
     await renderComparison(comparison, "markdown"),
-    /### REGRESSED ```` <b>[^]*\n````diff\n/,
+    /### REGRESSED `<b>@all<\/b>` ```` ```[^]*\n````diff\n/,
   );
   assert.equal(JSON.parse(await renderComparison(comparison, "json")).changes[0].id, text);
 });

@@ -1,9 +1,8 @@
 /** Run logs for tests, judged by the real harness. */
 
 import { DEFAULT_HARNESS, harnessChecks } from "../../../lib/core/engine/harness.ts";
-import { judgeTrial } from "../../../lib/core/engine/judge.ts";
+import { Session } from "../../../lib/core/engine/session.ts";
 import { encodeRunLog } from "../../../lib/features/journal/run_log.ts";
-import { Redactor } from "../../../lib/core/secrets/redactor.ts";
 import { project } from "../../support/cli.ts";
 
 const UNDER_HARNESS = {
@@ -29,7 +28,10 @@ export function runLog({ harness = true, ...changes } = {}) {
     ...changes,
   };
   const outcomes = harness
-    ? judgeTrial(UNDER_HARNESS, log, { redactor: new Redactor(), validate: true }).validations
+    ? new Session({ validate: true }).open({ budgets: [], scores: [] }).judgeTrial(
+      UNDER_HARNESS,
+      log,
+    ).validations
     : [{ rule: "contains", severity: "error", passed: false, message: "a text is missing" }];
   const unmet = outcomes.filter(({ passed }) => !passed);
   const reasons = unmet.filter((one) => one.severity === "error" || one.rule.endsWith("threshold"));

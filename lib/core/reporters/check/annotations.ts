@@ -2,12 +2,12 @@
 
 import type { Severity } from "../../results/diagnostic.ts";
 import type { Report, SuiteResult } from "../../results/report.ts";
+import { githubLog } from "../github.ts";
+import type { RenderOptions } from "../reporter.ts";
 import type { SarifResult } from "../sarif.ts";
+import { reportBlocks } from "./blocks.ts";
 import { gatesOf } from "./gates.ts";
 import { diagnosticsOf } from "./phrases.ts";
-
-/** Gives the marks of one severity. */
-export type Annotate = (severity: Severity) => Iterable<SarifResult>;
 
 /** The marks that belong to no case: broken budgets and minimums, and the suite's own warnings. */
 export function* suiteAnnotations(
@@ -46,4 +46,9 @@ export function* annotations({ suites }: Report, severity: Severity): Generator<
       }
     }
   }
+}
+
+export function githubReport(report: Report, options: RenderOptions): Iterable<string> {
+  const blocks = reportBlocks(report, { ...options, isTerminal: true });
+  return githubLog(blocks, (severity) => annotations(report, severity), options);
 }

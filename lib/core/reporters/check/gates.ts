@@ -4,8 +4,9 @@ import type { Diagnostic } from "../../results/diagnostic.ts";
 import type { BudgetResult, SuiteResult } from "../../results/report.ts";
 import type { ScoreLimit, ScoreResult } from "../../results/scores.ts";
 import { formatMeasure } from "../../results/units.ts";
-import { contributorsPhrase } from "./phrases.ts";
-import { measureName, scoreEvidence } from "./scores.ts";
+import { type Block, type Item, proseTable, type View } from "../blocks.ts";
+import { badgeOf, contributorsPhrase, STATUS_WORDS } from "./phrases.ts";
+import { limitFigures, measureName, scoreEvidence } from "./scores.ts";
 
 /** The rule that a score under its minimum breaks. */
 export const SCORE_RULE = "score";
@@ -65,6 +66,49 @@ function scoreGate(score: ScoreResult, limit: ScoreLimit): Gate {
     },
     identity: [score.name, measureName(limit)],
   };
+}
+
+/** A terminal spells a broken gate out. A page has tables, which it may cut, so those come first. */
+export function gateBlocks(
+  suite: Pick<SuiteResult, "budgets" | "scores">,
+  { isTerminal }: View,
+): Block[] {
+  if (isTerminal) return [{ kind: "list", items: gatesOf(suite).map(gateItem) }];
+  const budgets = failedFirst(suite.budgets).map((budget) => {
+    const { status, value, limit, unit, message } = budget;
+    const measured = value === null ? message : formatMeasure(value, unit);
+    return [
+      STATUS_WORDS[status],
+      budgetName(budget),
+      measured,
+      formatMeasure(limit, unit),
+      contributorsPhrase(budget),
+    ];
+  });
+  const limits = suite.scores.flatMap(({ name, limits }) =>
+    limits.map((limit) => ({ ...limit, name }))
+  );
+  const minimums = failedFirst(limits).map((limit) => {
+    const [measured, least] = limitFigures(limit);
+    const { status, name, value, message } = limit;
+    return [
+      STATUS_WORDS[status],
+      name,
+      measureName(limit),
+      value === null ? message : measured,
+      least,
+    ];
+  });
+  return [
+    proseTable(["Result", "Budget", "Measured", "Limit", "Cases that weigh most"], budgets),
+    proseTable(["Result", "Score", "Measure", "Measured", "Minimum"], minimums),
+  ];
+}
+
+function gateItem({ title: name, status, message, diagnostic }: Gate): Item {
+  return status === "failed"
+    ? { badge: badgeOf(status), name, diagnostics: [diagnostic] }
+    : { badge: badgeOf(status), name, phrases: [message], evidence: diagnostic.evidence };
 }
 
 /** The broken ones first, for the formats that may have to cut a list short. */

@@ -18,7 +18,7 @@ import {
 } from "../../../base/text/wording.ts";
 import type { CaseResult, Report, SuiteResult } from "../../results/report.ts";
 import { percentile, Sum } from "../../results/statistics.ts";
-import { shortlist, type Table, type TitledTable } from "../table.ts";
+import { type Table, worstFew } from "../blocks.ts";
 import { STATUS_WORDS } from "./phrases.ts";
 import { formatScore, headlineOf, isOnlyScored, NO_FIGURE } from "./scores.ts";
 
@@ -28,7 +28,7 @@ export function suitesPhrase({ suites }: Report): string {
 }
 
 /** The totals, and then the cases on which the models differ, each under its title. */
-export function modelTables({ suites }: Report, verbose?: boolean): TitledTable[] {
+export function modelTables({ suites }: Report, verbose?: boolean): Table[] {
   if (suites[0]?.model === undefined) return [];
   if (suites.every(isOnlyScored)) return [{ title: "Models", ...totalTable(suites, false) }];
   return [
@@ -83,8 +83,8 @@ function differenceTable(suites: readonly SuiteResult[], verbose?: boolean): Tab
     index,
   ) => [id, ...results.map((each) => verdictOf(each[index]))])
     .filter(([, first, ...others]) => others.some((verdict) => verdict !== first));
-  const { shown, omission } = shortlist(rows, {
-    noun: ["case", "cases"],
+  const { shown, omission } = worstFew(rows, {
+    noun: "more case",
     rank: () => 0,
     isLimited: () => false,
     verbose,

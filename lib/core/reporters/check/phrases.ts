@@ -14,6 +14,7 @@ import {
   type Waiver,
 } from "../../results/report.ts";
 import { formatMeasure } from "../../results/units.ts";
+import { type Badge, notListed } from "../blocks.ts";
 import { exampleCases, FEW_FAILURES, SCREENFUL } from "./reasons.ts";
 import { isOnlyScored } from "./scores.ts";
 
@@ -23,6 +24,11 @@ export const STATUS_WORDS: Readonly<Record<CaseStatus, string>> = {
   errored: "ERROR",
   skipped: "SKIP",
 };
+
+export function badgeOf(status: CaseStatus): Badge {
+  const style = status === "passed" ? "green" : status === "skipped" ? "dim" : "red";
+  return { text: STATUS_WORDS[status], style };
+}
 
 /** `11/12 cases passed` or `12 cases scored`, and whatever else is out of the ordinary. */
 export function summaryPhrases(result: Report | SuiteResult): string[] {
@@ -131,12 +137,9 @@ export function casesToList(
   const shown = hasMany ? exampleCases(suite) : troubledCases(suite, failing);
   const { size } = new Set(shown.map(({ id }) => id));
   const unseen = failing > size ? `, ${formatCount(failing - size)} of them failing` : "";
-  const omitted = plural(summary.cases - size, size > 0 ? "more case" : "case");
   const lead = hasMany ? "These are examples of each reason. " : "";
-  return {
-    listed: shown,
-    omission: `${lead}${omitted} not listed${unseen}; --verbose lists them all.`,
-  };
+  const omission = notListed(summary.cases - size, size > 0 ? "more case" : "case", unseen);
+  return { listed: shown, omission: lead + omission };
 }
 
 /** The cases that fail or, if none does, the first that have warnings. */

@@ -6,11 +6,17 @@
  * ```
  */
 
-import { printable } from "../../../base/text/printable.ts";
-import { formatCount, plural, truncate } from "../../../base/text/wording.ts";
+import { formatCount, truncate } from "../../../base/text/wording.ts";
 import { reasonFinder } from "../../results/reasons.ts";
 import type { CaseResult, Reason, SuiteResult } from "../../results/report.ts";
-import type { Paint } from "../color.ts";
+import {
+  type Block,
+  type Item,
+  notListed,
+  proseTable,
+  type Shortlist,
+  type View,
+} from "../blocks.ts";
 
 /** Past this many cases the first lines of a report have scrolled away. */
 export const SCREENFUL = 20;
@@ -26,8 +32,8 @@ export function reasonPhrase({ message, path, code }: Reason): string {
   return message ?? subject + code.replaceAll("_", " ");
 }
 
-export function examplesPhrase({ examples, cases }: Reason, escape = (id: string) => id): string {
-  const ids = examples.map((id) => escape(truncate(id, ID_WIDTH))).join(", ");
+export function examplesPhrase({ examples, cases }: Reason): string {
+  const ids = examples.map((id) => truncate(id, ID_WIDTH)).join(", ");
   return cases > examples.length ? `${ids}, …` : ids;
 }
 
@@ -35,12 +41,11 @@ export function examplesPhrase({ examples, cases }: Reason, escape = (id: string
 export function reasonsToList(
   reasons: readonly Reason[],
   verbose?: boolean,
-): { readonly shown: readonly Reason[]; readonly omission?: string } {
+): Shortlist<Reason> {
   const grave = reasons.slice(MOST_REASONS).filter(({ unforgivable }) => unforgivable);
   const shown = [...reasons.slice(0, MOST_REASONS), ...grave.slice(0, MOST_REASONS)];
   if (verbose || shown.length === reasons.length) return { shown: reasons };
-  const omitted = plural(reasons.length - shown.length, "rarer reason");
-  return { shown, omission: `${omitted} not listed; --verbose lists them all.` };
+  return { shown, omission: notListed(reasons.length - shown.length, "rarer reason") };
 }
 
 /** The ids to spell out for each listed reason. The more reasons, the fewer for each. */
@@ -68,21 +73,26 @@ export function exampleCases({ reasons, cases }: SuiteResult): CaseResult[] {
   return [...found.values()].flat();
 }
 
-/** A counted line for each reason, under a `title`. */
-export function drawReasons(
+/** A counted line for each reason, under a `title`; nothing if there are none. */
+export function reasonList(
   title: string,
   reasons: readonly Reason[],
-  paint: Paint,
-  verbose?: boolean,
-): string {
+  { verbose, isTerminal }: View,
+): Block[] {
+  if (reasons.length === 0) return [];
   const { shown, omission } = reasonsToList(reasons, verbose);
+  const heading: Block = { kind: "heading", level: 3, title: `${title}:` };
+  if (!isTerminal) {
+    const rows = shown.map((
+      each,
+    ) => [formatCount(each.cases), each.rule, reasonPhrase(each), examplesPhrase(each)]);
+    return [heading, proseTable(["Cases", "Check", "Reason", "Examples"], rows, omission)];
+  }
   const width = formatCount(shown[0].cases).length + 2;
-  const lines = shown.map((reason) => {
-    const count = paint("red", formatCount(reason.cases).padStart(width));
-    const cause = printable(`${reason.rule} · ${truncate(reasonPhrase(reason), REASON_WIDTH)}`);
-    return `${count}  ${cause} ${paint("dim", `(${printable(examplesPhrase(reason))})`)}`;
-  });
-  return `${
-    [paint("bold", printable(title)), ...lines, ...omission ? [omission] : []].join("\n")
-  }\n`;
+  const items = shown.map((reason): Item => ({
+    badge: { text: formatCount(reason.cases).padStart(width), style: "red" },
+    name: `${reason.rule} · ${truncate(reasonPhrase(reason), REASON_WIDTH)}`,
+    aside: examplesPhrase(reason),
+  }));
+  return [heading, { kind: "list", items, omission, indent: width + 2, isAttached: true }];
 }

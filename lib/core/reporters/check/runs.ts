@@ -9,7 +9,6 @@
  * ```
  */
 
-import { printable } from "../../../base/text/printable.ts";
 import {
   formatCount,
   formatMs,
@@ -18,7 +17,7 @@ import {
   withoutFloatNoise,
 } from "../../../base/text/wording.ts";
 import type { CaseResult, RunResult, SuiteResult, Validation } from "../../results/report.ts";
-import type { Paint } from "../color.ts";
+import type { Badge } from "../blocks.ts";
 import { STATUS_WORDS } from "./phrases.ts";
 
 /** A run's latency, cost and routing. */
@@ -38,36 +37,29 @@ export function soleRunPhrases({ runs, trials }: CaseResult): string[] {
 }
 
 /** A case's runs. Of several, each shows only the rules that did not hold, unless `verbose`. */
-export function drawRuns(
-  result: CaseResult,
-  paint: Paint,
+export function runLines(
+  { runs = [], trials }: CaseResult,
   verbose?: boolean,
-  indent = "      ",
-): string {
-  const several = result.trials > 1;
-  const lines = (result.runs ?? []).flatMap((run) => {
+): (string | Badge)[][] {
+  const several = trials > 1;
+  return runs.flatMap((run) => {
     const rules = run.validations.filter(({ passed }) => !several || verbose || !passed);
     const width = Math.max(0, ...rules.map(({ rule }) => rule.length));
-    const shown = run.preview !== undefined && (!several || rules.length > 0);
-    const details = [
-      ...shown ? [paint("dim", printable(run.preview))] : [],
-      ...rules.map((validation) => drawValidation(validation, width, paint)),
-    ];
+    const details = rules.map((
+      each,
+    ) => [outcomeBadge(each), `  ${each.rule.padEnd(width)}  ${each.message}`]);
+    if (run.preview !== undefined && (!several || rules.length > 0)) {
+      details.unshift([{ text: run.preview, style: "dim" }]);
+    }
     if (!several) return details;
     const title = [`trial ${run.trial}`, STATUS_WORDS[run.status], ...runPhrases(run)];
-    return [title.join(" · "), ...details.map((line) => `  ${line}`)];
+    return [[title.join(" · ")], ...details.map((line) => ["  ", ...line])];
   });
-  return lines.map((line) => `${indent}${line}\n`).join("");
 }
 
-function drawValidation(validation: Validation, width: number, paint: Paint): string {
-  const { rule, severity, passed, message } = validation;
-  const outcome = passed
-    ? paint("green", "ok  ")
-    : severity === "error"
-    ? paint("red", "fail")
-    : paint("yellow", "warn");
-  return `${outcome}  ${printable(`${rule.padEnd(width)}  ${message}`)}`;
+function outcomeBadge({ passed, severity }: Validation): Badge {
+  if (passed) return { text: "ok  ", style: "green" };
+  return severity === "error" ? { text: "fail", style: "red" } : { text: "warn", style: "yellow" };
 }
 
 /** `5 runs · 1 routed to a human · $0.02`; nothing for recorded trials. */

@@ -2,9 +2,10 @@
 
 import type { Writable } from "../../../base/json/stringify.ts";
 import type { Report, RuleInfo, SuiteResult } from "../../results/report.ts";
+import type { Annotate } from "../github.ts";
 import type { RenderOptions } from "../reporter.ts";
 import { sarifDocument, type SarifResult, type SarifRule } from "../sarif.ts";
-import { type Annotate, annotations } from "./annotations.ts";
+import { annotations } from "./annotations.ts";
 import { SCORE_RULE } from "./gates.ts";
 import { OVERALL_MEASURES } from "./scores.ts";
 

@@ -5,7 +5,7 @@ import type { Evidence } from "../../results/diagnostic.ts";
 import type { Report, SuiteResult, Summary } from "../../results/report.ts";
 import type { ClassCounts, Confusion, ScoreLimit, ScoreResult } from "../../results/scores.ts";
 import { rateInterval } from "../../results/statistics.ts";
-import { shortlist, type Table } from "../table.ts";
+import { type Shortlist, type Table, worstFew } from "../blocks.ts";
 
 const MOST_CONFUSIONS = 5;
 const INTERVAL = "95% interval";
@@ -104,21 +104,20 @@ export function scorePhrases(score: ScoreResult): string[] {
   ].filter((phrase) => phrase !== false);
 }
 
-/** The same after the score's name, for a terminal. */
+/** The same after the score's name. */
 export function scoreLine(score: ScoreResult): string {
   return [`score ${score.name}`, ...scorePhrases(score)].join(" · ");
 }
 
-/** `anger taken for joy, 19 times`, the commonest first. `escape` makes a label safe for the format. */
+/** `anger taken for joy, 19 times`, the commonest first. */
 export function confusionPhrases(
   confusions: readonly Confusion[] = [],
   verbose?: boolean,
-  escape: (label: string) => string = String,
 ): string[] {
   return confusions.slice(0, verbose ? undefined : MOST_CONFUSIONS).map((confusion) => {
     const { expected, actual, trials } = confusion;
-    const mistake = actual === null ? "got no usable answer" : `taken for ${escape(actual)}`;
-    return `${escape(expected)} ${mistake}, ${trials === 1 ? "once" : plural(trials, "time")}`;
+    const mistake = actual === null ? "got no usable answer" : `taken for ${actual}`;
+    return `${expected} ${mistake}, ${trials === 1 ? "once" : plural(trials, "time")}`;
   });
 }
 
@@ -152,10 +151,10 @@ function f1Of({ right, expected, predicted }: ClassCounts): number {
 export function classesToList(
   score: ScoreResult,
   verbose?: boolean,
-): ReturnType<typeof shortlist<ClassCounts>> {
+): Shortlist<ClassCounts> {
   const limited = limitedLabels(score);
-  return shortlist(score.classes ?? [], {
-    noun: ["class", "classes"],
+  return worstFew(score.classes ?? [], {
+    noun: ["more class", "more classes"],
     // Stray answers are labels too, and would crowd out the classes that are expected.
     rank: (each) => each.expected === 0 ? 2 : upperBound(each.right, each.expected, each.predicted),
     isLimited: ({ label }) => limited.has(label),
@@ -186,8 +185,8 @@ export function classTable(score: ScoreResult, verbose?: boolean): Table {
 export function tagTable(suite: SuiteResult, verbose?: boolean): Table {
   const limited = limitedTags(suite);
   const tags = suite.tags.filter(({ tag }) => verbose || limited.has(tag) || !isOnlyScored(suite));
-  const { shown, omission } = shortlist(tags, {
-    noun: ["tag", "tags"],
+  const { shown, omission } = worstFew(tags, {
+    noun: "more tag",
     rank: ({ passed, cases }) => upperBound(passed, cases),
     isLimited: ({ tag }) => limited.has(tag),
     verbose,

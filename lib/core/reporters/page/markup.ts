@@ -1,6 +1,6 @@
 /** Builds HTML in which a string is always text. Only an element can be markup. */
 
-import { Redactor } from "../../secrets/redactor.ts";
+import { Mask } from "../../secrets/mask.ts";
 import { xmlAttributes, xmlText } from "../xml.ts";
 
 /** HTML that this module wrote. */
@@ -18,7 +18,7 @@ type Attributes = Record<string, string | number | undefined>;
 
 /** The attributes that may hold a user's words. */
 const WORDED = ["title", "data-address"];
-const PERSONAL = new Redactor({ personal: true }).mask();
+const PERSONAL = new Mask({ personal: true });
 
 /**
  * Every text on a page passes through this, so that personal data is masked alike in an id, a label

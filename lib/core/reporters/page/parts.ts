@@ -3,9 +3,9 @@
 import { formatCount, formatUsd } from "../../../base/text/wording.ts";
 import type { BudgetResult, CaseStatus } from "../../results/report.ts";
 import { formatMeasure } from "../../results/units.ts";
+import type { Table } from "../blocks.ts";
 import { budgetName, failedFirst } from "../check/gates.ts";
 import { contributorsPhrase, STATUS_WORDS } from "../check/phrases.ts";
-import type { Table } from "../table.ts";
 import { meter, type Tone } from "./bars.ts";
 import { type Content, type Markup, tag } from "./markup.ts";
 
@@ -68,7 +68,7 @@ export function narrow(text: string): Markup {
 }
 
 /** A table that all the formats share, under a title. */
-export function figureTable(title: string, { columns, rows, omission }: Table): Content {
+export function figureTable({ title = "", columns, rows, omission }: Table): Content {
   const kinds = columns.map((heading, at) => [heading, at === 0 ? "name" : "number"]);
   return [table(title, kinds, rows), omission && tag("p.note", omission)];
 }

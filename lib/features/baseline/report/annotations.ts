@@ -1,21 +1,18 @@
 /** A comparison as marks on lines of files, and the two formats that are made of them. */
 
-import { type Annotate, suiteAnnotations } from "../../../core/reporters/check/annotations.ts";
+import { suiteAnnotations } from "../../../core/reporters/check/annotations.ts";
 import { sarifOf } from "../../../core/reporters/check/sarif.ts";
-import { annotationCommands } from "../../../core/reporters/github.ts";
+import { type Annotate, githubLog } from "../../../core/reporters/github.ts";
 import type { RenderOptions } from "../../../core/reporters/reporter.ts";
 import type { SarifResult } from "../../../core/reporters/sarif.ts";
 import type { Diagnostic, Severity } from "../../../core/results/diagnostic.ts";
 import type { CaseChange, Comparison } from "../results.ts";
+import { comparisonBlocks } from "./blocks.ts";
 import { changeDiagnostics, changeEvidence, changePhrases, limitName } from "./phrases.ts";
-import { textComparison } from "./text.ts";
 
-export function* githubComparison(
-  comparison: Comparison,
-  options: RenderOptions,
-): Generator<string> {
-  yield* textComparison(comparison, options);
-  yield* annotationCommands(annotationsOf(comparison), options);
+export function githubComparison(comparison: Comparison, options: RenderOptions): Iterable<string> {
+  const blocks = comparisonBlocks(comparison, { ...options, isTerminal: true });
+  return githubLog(blocks, annotationsOf(comparison), options);
 }
 
 export function* sarifComparison(

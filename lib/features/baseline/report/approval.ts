@@ -7,14 +7,13 @@
  * ```
  */
 
-import { printable } from "../../../base/text/printable.ts";
 import { capitalised, formatCount, plural } from "../../../base/text/wording.ts";
+import { type Block, diagnosticBlocks, paragraph } from "../../../core/reporters/blocks.ts";
 import { gatesOf } from "../../../core/reporters/check/gates.ts";
-import { drawDiagnostic } from "../../../core/reporters/diagnostic.ts";
 import type { Approval } from "../results.ts";
 import { unforgivablePhrase } from "./phrases.ts";
 
-export function textApproval(approval: Approval): string {
+export function approvalBlocks(approval: Approval): Block[] {
   const { suite, baseline, written, outputs, cases, kept, removed, known_failures } = approval;
   const headline = [
     `AgentProof ${suite}`,
@@ -24,14 +23,13 @@ export function textApproval(approval: Approval): string {
     removed > 0 && `${formatCount(removed)} removed`,
     !outputs && "no outputs",
   ];
-  const lines = [
+  const summary = paragraph(
     headline.filter(Boolean).join(" · "),
     written ? `Wrote ${baseline}` : `${baseline} is up to date`,
     unforgivablePhrase(known_failures),
     ...gatesOf(approval).filter(({ status }) => status === "failed").map(({ title, message }) =>
       `${capitalised(title)} is broken, and still fails compare: ${message}.`
     ),
-  ];
-  return lines.map((line) => line === undefined ? "" : `${printable(line)}\n`).join("") +
-    approval.warnings.map((warning) => `\n${drawDiagnostic(warning)}`).join("");
+  );
+  return [summary, ...diagnosticBlocks(approval.warnings)];
 }

@@ -5,10 +5,11 @@ import { gateTests, warningTest } from "../../../core/reporters/check/junit.ts";
 import { waivedPhrase } from "../../../core/reporters/check/phrases.ts";
 import { junitDocument, type TestCase } from "../../../core/reporters/junit.ts";
 import type { RenderOptions } from "../../../core/reporters/reporter.ts";
+import { detailsOf } from "../../../core/reporters/text.ts";
 import type { CaseChange, Comparison, IncreaseLimit } from "../results.ts";
+import { changeItem } from "./blocks.ts";
 import {
   changePhrases,
-  drawChange,
   knownPhrase,
   limitName,
   sidePhrases,
@@ -52,7 +53,7 @@ export function junitComparison(comparison: Comparison, options: RenderOptions):
 function changeTest(change: CaseChange, command: string): TestCase {
   const { id: name, change: type } = change;
   const message = [type, ...changePhrases(change)].join(" · ");
-  const output = `${message}\n${drawChange(change)}`;
+  const output = `${message}\n${detailsOf(changeItem(change))}`;
   if (!change.blocking) return { name, output };
   const text = output + (command && `\nTo accept these results: ${command}\n`);
   return { name, outcome: { element: "failure", message, type, text } };

@@ -95,7 +95,7 @@ export function* htmlComparison(comparison: Comparison, options: RenderOptions):
     scoreLimitTable(comparison.scores),
     suiteNotes(comparison),
     closing.length > 0 && tag("div.card", closing),
-    ...movementTables(comparison, options.verbose).map((each) => figureTable(each.title, each)),
+    ...movementTables(comparison, options.verbose).map(figureTable),
     ...comparison.scores.map((score) => scoreSections(score, options.verbose)),
   ];
 

@@ -3,8 +3,6 @@
 import { formatCount, formatP, listed, plural } from "../../../base/text/wording.ts";
 import { diagnosticsOf, STATUS_WORDS } from "../../../core/reporters/check/phrases.ts";
 import { SCREENFUL } from "../../../core/reporters/check/reasons.ts";
-import type { Paint } from "../../../core/reporters/color.ts";
-import { drawDiagnostic, drawEvidence } from "../../../core/reporters/diagnostic.ts";
 import type { Diagnostic, Evidence } from "../../../core/results/diagnostic.ts";
 import { formatMeasure } from "../../../core/results/units.ts";
 import {
@@ -78,12 +76,6 @@ export function changeDiagnostics({ problems, blocking }: CaseChange): Diagnosti
   return diagnosticsOf({ problems, status: blocking ? "failed" : "passed" });
 }
 
-/** The evidence and the problems of a change as lines of text; empty if it has neither. */
-export function drawChange(change: CaseChange, paint?: Paint): string {
-  const problems = changeDiagnostics(change).map((problem) => drawDiagnostic(problem, paint));
-  return [drawEvidence(changeEvidence(change), paint), ...problems].filter(Boolean).join("\n");
-}
-
 const MOVEMENT_NAMES: Record<Movement["name"], string> = {
   pass_rate: "pass rate",
   cost_usd: "mean cost",
@@ -106,20 +98,18 @@ export function sideTitles({ sides }: Comparison): [before: string, after: strin
   return sides ? [sides.before, sides.after] : ["Baseline", "Today"];
 }
 
-/** `lstm.csv → cnn.csv` with `--base`. `escape` makes a name safe for the format. */
+/** `lstm.csv → cnn.csv` with `--base`. */
 export function sidePhrases(
   { sides }: Comparison,
-  escape: (name: string) => string = String,
 ): string[] {
-  return sides ? [`${escape(sides.before)} → ${escape(sides.after)}`] : [];
+  return sides ? [`${sides.before} → ${sides.after}`] : [];
 }
 
 /** `in the baseline too`, or in the base's files. */
 export function knownPhrase(
   { sides }: Comparison,
-  escape: (name: string) => string = String,
 ): string {
-  return `in ${sides ? escape(sides.before) : "the baseline"} too`;
+  return `in ${sides ? sides.before : "the baseline"} too`;
 }
 
 /** `max_cost_increase`, or `significance for mood`. */
@@ -174,35 +164,27 @@ function errorsPhrase({ changes, sides }: Comparison): string | undefined {
 /** Names the failures that no pass rate would forgive, so that approving never hides one. */
 export function unforgivablePhrase(
   failures: readonly KnownFailure[],
-  escape: (id: string) => string = String,
 ): string | undefined {
-  const ids = failures.filter(({ unforgivable }) => unforgivable).map(({ id }) => escape(id));
+  const ids = failures.filter(({ unforgivable }) => unforgivable).map(({ id }) => id);
   if (ids.length === 0) return undefined;
   return `Approved with a failed security check or no recording: ${
     listed(ids, "and", MOST_NAMED)
   }.`;
 }
 
-/** The sentences that follow the movements. `escape` makes an id safe for the format. */
-export function closingPhrases(comparison: Comparison, escape?: (id: string) => string): string[] {
+/** The sentences that follow the movements. */
+export function closingPhrases(comparison: Comparison): string[] {
   const { significance, known_failures: { length } } = comparison;
   return [
     significance && significancePhrase(significance),
     significance && errorsPhrase(comparison),
     length > 0 &&
-    `${plural(length, "case fails", "cases fail")} ${knownPhrase(comparison, escape)}.`,
-    unforgivablePhrase(comparison.known_failures, escape),
+    `${plural(length, "case fails", "cases fail")} ${knownPhrase(comparison)}.`,
+    unforgivablePhrase(comparison.known_failures),
   ].filter((phrase) => typeof phrase === "string");
 }
 
 /** Whether approving would settle anything. It does not mend a broken budget. */
 export function isWorthApproving({ changes, limits, sides }: Comparison): boolean {
   return !sides && (changes.length > 0 || limits.some(({ status }) => status === "failed"));
-}
-
-/** A sentence on the changes that a format leaves out. */
-export function omissionPhrase(omitted: readonly CaseChange[]): string {
-  const blocking = omitted.filter(({ blocking }) => blocking).length;
-  const unseen = blocking > 0 ? `, ${formatCount(blocking)} of them failing the comparison` : "";
-  return `${plural(omitted.length, "more change")} not listed${unseen}; --verbose lists them all.`;
 }

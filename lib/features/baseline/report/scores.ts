@@ -1,6 +1,7 @@
 /** How scores, classes and tags moved, and whether by more than chance, for every format. */
 
 import { formatCount, formatP, formatPercent, plural } from "../../../base/text/wording.ts";
+import { type Table, worstFew } from "../../../core/reporters/blocks.ts";
 import {
   formatScore,
   headlineOf,
@@ -10,18 +11,16 @@ import {
   NO_FIGURE,
   OVERALL_MEASURES,
 } from "../../../core/reporters/check/scores.ts";
-import { shortlist, type TitledTable } from "../../../core/reporters/table.ts";
 import type { ScoreLimit, ScoreValues } from "../../../core/results/scores.ts";
 import type { Chance, Comparison, ScoreMovement } from "../results.ts";
 import { pointsPhrase, sideTitles } from "./phrases.ts";
 
 type Measure = ScoreLimit["measure"];
-type Escape = (text: string) => string;
 
 const CLASS_MEASURES = ["recall", "precision", "f1"] as const;
 
 /** A table for the scores, one for the classes of each, and one for the tags; some may be empty. */
-export function movementTables(comparison: Comparison, verbose?: boolean): TitledTable[] {
+export function movementTables(comparison: Comparison, verbose?: boolean): Table[] {
   return [
     overallTable(comparison),
     ...comparison.score_movements.map((movement) => classTable(movement, comparison, verbose)),
@@ -35,7 +34,7 @@ export function stepPhrase(before: number, after: number, measure: Measure): str
   return `${after > before ? "+" : ""}${formatScore(after - before, measure)}`;
 }
 
-function overallTable(comparison: Comparison): TitledTable {
+function overallTable(comparison: Comparison): Table {
   const rows = comparison.score_movements.flatMap(({ name, cases, before, after }) =>
     OVERALL_MEASURES.flatMap((measure) => {
       const [was, now] = [before[measure], after[measure]];
@@ -58,7 +57,7 @@ function classTable(
   movement: ScoreMovement,
   { scores }: Comparison,
   verbose?: boolean,
-): TitledTable {
+): Table {
   const { name, before, after } = movement;
   const sides = (measure: typeof CLASS_MEASURES[number], label: string) =>
     [before, after].map(({ [measure]: byLabel = {} }: ScoreValues) =>
@@ -66,8 +65,8 @@ function classTable(
     );
   const labels = new Set([after, before].flatMap(({ f1 = {} }) => Object.keys(f1)));
   const limited = limitedLabels(scores.find((score) => score.name === name));
-  const { shown, omission } = shortlist([...labels], {
-    noun: ["class", "classes"],
+  const { shown, omission } = worstFew([...labels], {
+    noun: ["more class", "more classes"],
     rank(label) {
       const [was = 0, now = 0] = sides("f1", label);
       return rankOf(now - was);
@@ -91,12 +90,12 @@ function classTable(
   };
 }
 
-function tagTable(comparison: Comparison, verbose?: boolean): TitledTable {
+function tagTable(comparison: Comparison, verbose?: boolean): Table {
   const { tag_movements: tags } = comparison;
   const hasNews = tags.some((each) => each.passed_before !== each.passed_after);
   const limited = limitedTags(comparison);
-  const { shown, omission } = shortlist(verbose || hasNews ? tags : [], {
-    noun: ["tag", "tags"],
+  const { shown, omission } = worstFew(verbose || hasNews ? tags : [], {
+    noun: "more tag",
     rank: ({ passed_before, passed_after }) => rankOf(passed_after - passed_before),
     isLimited: ({ tag }) => limited.has(tag),
     verbose,
@@ -113,8 +112,8 @@ function tagTable(comparison: Comparison, verbose?: boolean): TitledTable {
   };
 }
 
-/** Whether the pass rate and each score moved by more than chance. `escape` makes a name safe. */
-export function chancePhrases(comparison: Comparison, escape: Escape = String): string[] {
+/** Whether the pass rate and each score moved by more than chance. */
+export function chancePhrases(comparison: Comparison): string[] {
   const { chance, score_movements, significance, sides } = comparison;
   const tested = [
     // With only scores to go by, every case passes on both sides.
@@ -123,7 +122,7 @@ export function chancePhrases(comparison: Comparison, escape: Escape = String): 
       : [],
     ...score_movements.filter(({ cases, chance }) => cases > 0 && (sides || hasMoved(chance)))
       .map((each) => ({
-        what: `${headlineOf(each)} of ${escape(each.name)}`,
+        what: `${headlineOf(each)} of ${each.name}`,
         chance: each.chance,
       })),
   ];
@@ -137,7 +136,7 @@ export function chancePhrases(comparison: Comparison, escape: Escape = String): 
       ? ["A score that falls fails only under its minimum, or with --significance."]
       : [],
     ...score_movements.filter(({ lacking }) => lacking > 0).map(({ name, lacking }) =>
-      `The baseline lacks the score ${escape(name)} for ${plural(lacking, "case")}; ` +
+      `The baseline lacks the score ${name} for ${plural(lacking, "case")}; ` +
       "approve again to follow it."
     ),
   ];

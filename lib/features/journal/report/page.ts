@@ -1,6 +1,7 @@
 /** The page for `report`: the trend over time, every case, the most troubled first, and tables. */
 
 import { formatCount, formatPercent, plural } from "../../../base/text/wording.ts";
+import { firstFew } from "../../../core/reporters/blocks.ts";
 import { legend, type Tone } from "../../../core/reporters/page/bars.ts";
 import { diagnosticBlock } from "../../../core/reporters/page/evidence.ts";
 import {
@@ -28,7 +29,7 @@ import { type Series, trend } from "../../../core/reporters/page/plots.ts";
 import type { RenderOptions } from "../../../core/reporters/reporter.ts";
 import type { Diagnostic } from "../../../core/results/diagnostic.ts";
 import type { CaseTotals, History, PeriodTotals } from "../results.ts";
-import { headlinePhrases, overview, periodName, tables } from "./phrases.ts";
+import { headlinePhrases, overview, periodName, tables } from "./blocks.ts";
 
 /** Months differ in length, which rounding to whole periods absorbs. */
 const HOURS = { second: 1 / 3600, minute: 1 / 60, hour: 1, day: 24, week: 7 * 24, month: 730.485 };
@@ -65,20 +66,17 @@ export function* htmlHistory(history: History, { verbose }: RenderOptions): Gene
   yield* page({ kind: "history", name, phrases }, top, list, [
     // The list stands in for the table of cases.
     tables(history, verbose).filter(({ columns }) => columns[0] !== "Case")
-      .map((each) => figureTable(each.title, each)),
+      .map(figureTable),
     damaged.length > 0 && damagedFiles(damaged, verbose),
   ]);
 }
 
 function damagedFiles(damaged: readonly Diagnostic[], verbose?: boolean): Markup {
-  const named = verbose ? damaged : damaged.slice(0, MOST_DAMAGED);
-  const unnamed = damaged.length - named.length;
-  const rest = unnamed > 0 &&
-    tag("p.note", `And ${formatCount(unnamed)} more; --verbose names them all.`);
+  const { shown, omission } = firstFew(damaged, MOST_DAMAGED, "more file", verbose);
   return tag(
     "section",
     tag("h2", "Damaged files"),
-    tag("div.card", named.map(diagnosticBlock), rest),
+    tag("div.card", shown.map(diagnosticBlock), omission && tag("p.note", omission)),
   );
 }
 

@@ -1,6 +1,7 @@
 /** The page for `mutate`: the score, each kind's share, every survivor, and the idle checks. */
 
 import { capitalised, formatCount, formatPercent, plural } from "../../../base/text/wording.ts";
+import { STATUS_WORDS } from "../../../core/reporters/check/phrases.ts";
 import { bars, legend, meter } from "../../../core/reporters/page/bars.ts";
 import { diagnosticBlock } from "../../../core/reporters/page/evidence.ts";
 import {
@@ -25,7 +26,6 @@ import {
   nameOf,
   scorePhrases,
   suggestionOf,
-  verdictOf,
 } from "./phrases.ts";
 
 const WIDTH = 110;
@@ -68,11 +68,11 @@ export function* htmlMutation(report: MutationReport): Generator<string> {
       return { ...entryOf(each, facets, report.suites.length > 1), pressing: at < MOST_OPEN };
     }),
   });
-  const word = verdictOf(report);
+
   const heading = {
     kind: "mutation report",
     name: nameOf(report),
-    verdict: word && { status, word },
+    verdict: min_score === undefined ? undefined : { status, word: STATUS_WORDS[status] },
     phrases: scorePhrases(summary, min_score),
   };
   const rows = idle.map(({ rule, place }) => [rule, place && formatPlace(place)]);
@@ -142,7 +142,7 @@ function entryOf(survivor: Survivor, facets: readonly string[], several: boolean
         fact("cases", examples.join(", ") + more),
         reason !== undefined && fact("accepted", reason),
         suggestion && [
-          tag("dt.wide", `${suggestion.verb} ${suggestion.under} `),
+          tag("dt.wide", `${suggestion.lead} `),
           tag("dd.wide", tag("div.lines", suggestion.lines.map((line) => tag("div", line, "\n")))),
         ],
       ),

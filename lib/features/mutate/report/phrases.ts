@@ -1,13 +1,10 @@
 /** The wording that every format of the mutation report shares. */
 
 import { folded } from "../../../base/json/stringify.ts";
-import { formatCount, formatPercent, listed, plural } from "../../../base/text/wording.ts";
+import { formatCount, formatPercent, plural } from "../../../base/text/wording.ts";
+import type { Snippet } from "../../../core/reporters/blocks.ts";
 import type { MutationKind } from "../../../core/suite/mutation.ts";
 import type { MutatedSuite, MutationReport, MutationSummary, Survivor } from "../results.ts";
-
-/** With a suggestion under each, about a screenful. */
-const MOST_SURVIVORS = 10;
-export const MOST_IDLE = 5;
 
 export const HARMLESS = "A survivor may be harmless: no mutant knows what is right. " +
   'To accept one, list it with a reason under "mutation.accept" in the suite.';
@@ -83,39 +80,27 @@ export function casesPhrase({ cases, cases_tried }: Survivor): string {
   return `${formatCount(cases)} of ${plural(cases_tried, "case")}`;
 }
 
-/** `nothing notices when total is missing, in 48 of 50 cases`, and of which suite among several. */
-export function survivorSentence(survivor: Survivor, report: MutationReport, quote: Quote): string {
-  const suite = report.suites.length > 1 ? ` of ${quote(survivor.suite)}` : "";
-  return `${missPhrase(survivor, quote)}, in ${casesPhrase(survivor)}${suite}`;
-}
-
 /** Where a suggestion goes, and its members as lines that JSON and YAML both read. */
 export function suggestionOf(
   { suggestion, suggested_budgets }: Survivor,
   width: number,
-): { readonly verb: string; readonly under: string; readonly lines: string[] } | undefined {
+): Snippet | undefined {
   // Most suites have `rules` already, and a second such key would be refused.
-  const [verb, under, written] = suggestion?.rules
-    ? ["add to", "defaults.assert.rules", suggestion.rules]
+  const [lead, written] = suggestion?.rules
+    ? ["add to defaults.assert.rules", suggestion.rules]
     : suggestion
-    ? ["add to", "defaults.assert", suggestion]
-    : ["set in", "budgets", suggested_budgets];
+    ? ["add to defaults.assert", suggestion]
+    : ["set in budgets", suggested_budgets];
   if (!written) return undefined;
   const lines = Object.entries(written).flatMap(([key, value]) => {
     const opening = `${JSON.stringify(key)}: `;
     return (opening + folded(value, width, "", width - opening.length)).split("\n");
   });
-  return { verb, under, lines };
+  return { lead, language: "yaml", lines };
 }
 
 export function nameOf({ suites }: MutationReport): string {
   return suites.length === 1 ? suites[0].suite : plural(suites.length, "suite");
-}
-
-/** Without a minimum there is only a score. */
-export function verdictOf({ status, min_score }: MutationReport): "PASS" | "FAIL" | undefined {
-  if (min_score === undefined) return undefined;
-  return status === "passed" ? "PASS" : "FAIL";
 }
 
 /** `mutation score 62.5% · 5/8 mutants caught`, in its parts. */
@@ -155,30 +140,4 @@ function notesOn({ cases, trials, trials_passed, sample }: MutatedSuite): string
       } did not pass, and only passing trials are mutated.`,
     ],
   ];
-}
-
-/**
- * The survivors for one screen, and a sentence on the rest. Every kind has its turn before any has a
- * second, so that forty tools with the same gap do not hide the next gap.
- */
-export function shortlistOf(
-  survivors: readonly Survivor[],
-  verbose?: boolean,
-): { readonly shown: readonly Survivor[]; readonly omission?: string } {
-  if (verbose || survivors.length <= MOST_SURVIVORS + 2) return { shown: survivors };
-  const counts = new Map<MutationKind, number>();
-  const count = (kind: MutationKind, by: number) =>
-    counts.set(kind, (counts.get(kind) ?? 0) + by).get(kind)!;
-  const chosen = new Set(
-    survivors.map((survivor) => ({ survivor, turn: count(survivor.kind, 1) }))
-      .sort((a, b) => a.turn - b.turn).slice(0, MOST_SURVIVORS).map(({ survivor }) => survivor),
-  );
-  for (const { kind } of chosen) count(kind, -1);
-  const kinds = [...counts].filter(([, left]) => left > 0)
-    .map(([kind, left]) => `${kind} (${formatCount(left)})`);
-  return {
-    shown: survivors.filter((survivor) => chosen.has(survivor)),
-    omission: `${formatCount(survivors.length - chosen.size)} more not listed: ${listed(kinds)}. ` +
-      "--verbose lists them all.",
-  };
 }

@@ -1,21 +1,22 @@
-import { jsonFields } from "../../../core/reporters/json.ts";
-import type { Formats } from "../../../core/reporters/reporter.ts";
+import type { Describer } from "../../../core/reporters/blocks.ts";
+import { blockFormats, type Formats, jsonFormat } from "../../../core/reporters/reporter.ts";
 import type { ReviewItem, ReviewList } from "../results.ts";
 
-const json = () => Promise.resolve((results: object) => jsonFields({ version: 1, ...results }));
+function textAndJson<Results extends object>(
+  load: () => Promise<Describer<Results>>,
+): Formats<Results> {
+  return { text: blockFormats(load).text, json: jsonFormat };
+}
 
-export const LIST_FORMATS: Formats<ReviewList> = {
-  text: async () => (await import("./text.ts")).textList,
-  json,
-};
+export const LIST_FORMATS: Formats<ReviewList> = textAndJson(async () =>
+  (await import("./blocks.ts")).listBlocks
+);
 
-export const ITEM_FORMATS: Formats<ReviewItem> = {
-  text: async () => (await import("./text.ts")).textItem,
-  json,
-};
+export const ITEM_FORMATS: Formats<ReviewItem> = textAndJson(async () =>
+  (await import("./blocks.ts")).itemBlocks
+);
 
 /** An item that has just been decided. */
-export const DECIDED_FORMATS: Formats<ReviewItem> = {
-  text: async () => (await import("./text.ts")).textDecided,
-  json,
-};
+export const DECIDED_FORMATS: Formats<ReviewItem> = textAndJson(async () =>
+  (await import("./blocks.ts")).decidedBlocks
+);

@@ -7,15 +7,15 @@ import type { Json } from "../../../base/json/value.ts";
 import type { Message, ToolCall } from "../../../core/results/trial.ts";
 import type { Decision } from "../../journal/decision.ts";
 import type { ReviewItem } from "../results.ts";
-import { type Block, blocksOf } from "./passages.ts";
+import { type Passage, passagesOf } from "./passages.ts";
 import { decisionPhrase } from "./phrases.ts";
 
 interface Section {
   readonly title: string;
-  readonly blocks: readonly Block[];
+  readonly blocks: readonly Passage[];
 }
 
-const prose = (text: string): Block => ({ kind: "prose", text });
+const prose = (text: string): Passage => ({ kind: "prose", text });
 
 export function itemSections(item: ReviewItem): Section[] {
   const { reasons, input, actual, error, tool_calls = [], messages = [], decisions } = item;
@@ -27,24 +27,24 @@ export function itemSections(item: ReviewItem): Section[] {
   const told = messages.flatMap(({ calls }) => calls);
   return [
     { title: "Why it is here", blocks: reasons.map(prose) },
-    { title: "Task", blocks: blocksOf(input) },
-    { title: "Output", blocks: actual === null && error !== undefined ? [] : blocksOf(actual) },
-    { title: "Error", blocks: error === undefined ? [] : blocksOf(error) },
+    { title: "Task", blocks: passagesOf(input) },
+    { title: "Output", blocks: actual === null && error !== undefined ? [] : passagesOf(actual) },
+    { title: "Error", blocks: error === undefined ? [] : passagesOf(error) },
     {
       title: "Warnings",
       blocks: warnings.map(({ rule, message }) => prose(`${rule}: ${message}`)),
     },
-    { title: "Conversation", blocks: addsNothing(item) ? [] : messages.flatMap(messageBlocks) },
+    { title: "Conversation", blocks: addsNothing(item) ? [] : messages.flatMap(messagePassages) },
     {
       title: "Tool calls",
       // A record may list calls that its transcript lacks.
-      blocks: canonical(told) === canonical(tool_calls) ? [] : tool_calls.flatMap(callBlocks),
+      blocks: canonical(told) === canonical(tool_calls) ? [] : tool_calls.flatMap(callPassages),
     },
     {
       title: "Decisions",
       blocks: decisions.flatMap((decision, index) => [
         prose(decisionPhrase(decision) + (index < decisions.length - 1 ? " (overruled)" : "")),
-        ...decisionBlocks(decision),
+        ...decisionPassages(decision),
       ]),
     },
   ].filter(({ blocks }) => blocks.length > 0);
@@ -59,15 +59,15 @@ function addsNothing({ messages = [], actual }: ReviewItem): boolean {
     jsonEquals(said, actual);
 }
 
-function messageBlocks({ role, text, calls }: Message): Block[] {
+function messagePassages({ role, text, calls }: Message): Passage[] {
   return [
     ...text === "" ? [] : [{ ...prose(text), label: role, role }],
-    ...calls.flatMap(callBlocks),
+    ...calls.flatMap(callPassages),
   ];
 }
 
-function callBlocks({ name, args = null, raw_args, result, failed }: ToolCall): Block[] {
-  const call: Block = {
+function callPassages({ name, args = null, raw_args, result, failed }: ToolCall): Passage[] {
+  const call: Passage = {
     kind: "code",
     role: "call",
     label: `calls ${name}`,
@@ -83,9 +83,9 @@ function callBlocks({ name, args = null, raw_args, result, failed }: ToolCall): 
 }
 
 /** What came with a decision. */
-export function decisionBlocks({ note, corrected }: Decision): Block[] {
+export function decisionPassages({ note, corrected }: Decision): Passage[] {
   const labelled = (name: string, value?: Json) =>
-    (value === undefined ? [] : blocksOf(value))
+    (value === undefined ? [] : passagesOf(value))
       .map((block) => ({ ...block, label: block.label ? `${name} ${block.label}` : name }));
   return [...labelled("note", note), ...labelled("corrected", corrected)];
 }

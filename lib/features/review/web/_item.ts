@@ -8,16 +8,17 @@ import { boolean, count, text, word } from "../../../base/shape/scalars.ts";
 import { Reading } from "../../../base/shape/shape.ts";
 import { printable } from "../../../base/text/printable.ts";
 import { inputError } from "../../../core/results/diagnostic.ts";
+import type { Masked } from "../../../core/secrets/masked.ts";
 import type { Decision } from "../../journal/decision.ts";
 import { answerOf, type Notation, parseCorrection } from "../answer.ts";
 import type { Queue } from "../queue.ts";
-import type { Block } from "../report/passages.ts";
+import type { Passage } from "../report/passages.ts";
 import { decisionPhrase, itemPhrases } from "../report/phrases.ts";
-import { decisionBlocks, itemSections } from "../report/sections.ts";
+import { decisionPassages, itemSections } from "../report/sections.ts";
 import type { ReviewItem } from "../results.ts";
 import { keepsCorrection } from "../ruling.ts";
 
-export function itemView(item: ReviewItem): object {
+export function itemView(item: Masked<ReviewItem>): object {
   const standing = item.decisions.at(-1);
   return {
     id: item.id,
@@ -35,7 +36,7 @@ export function itemView(item: ReviewItem): object {
     standing: standing && {
       key: decisionKey(item.id, standing),
       phrase: decisionPhrase(standing),
-      blocks: decisionBlocks(standing).map(blockView),
+      blocks: decisionPassages(standing).map(blockView),
       keeps: standing.corrected === undefined ? undefined : {
         approved: keepsCorrection(item, "approved"),
         rejected: keepsCorrection(item, "rejected"),
@@ -57,7 +58,7 @@ export function readable(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(MAY_BE_UNSEEN, printable);
 }
 
-function blockView({ label, text, ...rest }: Block): Block {
+function blockView({ label, text, ...rest }: Passage): Passage {
   return { ...rest, label: label && printable(label), text: readable(text) };
 }
 

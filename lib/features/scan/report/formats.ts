@@ -1,12 +1,11 @@
-import type { Formats } from "../../../core/reporters/reporter.ts";
+import { blockFormats, type Formats } from "../../../core/reporters/reporter.ts";
 import type { ScanResult } from "../results.ts";
 
 /** The formats that a {@linkcode ScanResult} can be written in. */
 export type ScanFormat = "text" | "markdown" | "json" | "sarif";
 
 export const SCAN_FORMATS: Formats<ScanResult, ScanFormat> = {
-  text: async () => (await import("./text.ts")).textScan,
-  markdown: async () => (await import("./markdown.ts")).markdownScan,
+  ...blockFormats(async () => (await import("./blocks.ts")).scanBlocks),
   json: async () => (await import("./json.ts")).jsonScan,
   sarif: async () => (await import("./sarif.ts")).sarifScan,
 };

@@ -2,7 +2,7 @@
 
 import { sarifDocument, type SarifResult } from "../../../core/reporters/sarif.ts";
 import type { Finding, ScanResult } from "../results.ts";
-import { CURE, diagnosticOf } from "./phrases.ts";
+import { CURE, diagnosticOf } from "./blocks.ts";
 
 /** In GitHub's band for "critical". */
 const SECURITY_SEVERITY = 9.5;

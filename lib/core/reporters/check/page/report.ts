@@ -158,7 +158,7 @@ export function* htmlReport(report: Report, { verbose }: RenderOptions): Generat
       caseIndex.latency.card(),
       caseIndex.cost.card(),
     ),
-    models.map((each) => figureTable(each.title, each)),
+    models.map(figureTable),
     caseIndex.reasons.table("Why cases failed", verbose),
     several && models.length === 0 && suiteTable(suites),
     budgetTable(budgets),
@@ -167,7 +167,10 @@ export function* htmlReport(report: Report, { verbose }: RenderOptions): Generat
     ...suites.map(suiteNotes),
     ...scores.map((score) => scoreSections(score, verbose)),
     ...suites.map((suite) =>
-      figureTable(several ? `Tags of ${suite.suite}` : "Tags", tagTable(suite, verbose))
+      figureTable({
+        title: several ? `Tags of ${suite.suite}` : "Tags",
+        ...tagTable(suite, verbose),
+      })
     ),
   ];
 

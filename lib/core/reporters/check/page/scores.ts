@@ -65,7 +65,7 @@ export function scoreSections(score: ShownScore, verbose?: boolean): Content {
   );
   return [
     tag("div.cards.score", summary, confusionMatrix(score)),
-    figureTable(`Classes of ${name}`, classTable(score, verbose)),
+    figureTable({ title: `Classes of ${name}`, ...classTable(score, verbose) }),
   ];
 }
 

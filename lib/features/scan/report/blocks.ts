@@ -1,6 +1,25 @@
-/** The wording that the formats of a scan share. */
+/**
+ * A scan for people:
+ *
+ * ```text
+ * AgentProof scan · FAIL · 1 finding · scanned 12 commits, 340 files, 1.2 MB
+ *
+ * error[anthropic-api-key]: Anthropic API key in git history
+ *   --> recordings/run.jsonl:3
+ *    = found: recordings/run.jsonl:3, added in commit 4f1c9a07b2de
+ *    = fingerprint: 9b1f0c6e5a7d4e38a2c41f7b60d9e853
+ * ```
+ */
 
 import { formatCount, plural } from "../../../base/text/wording.ts";
+import {
+  type Block,
+  diagnosticBlocks,
+  firstFew,
+  paragraph,
+  type View,
+} from "../../../core/reporters/blocks.ts";
+import { badgeOf } from "../../../core/reporters/check/phrases.ts";
 import { type Diagnostic, formatPlace } from "../../../core/results/diagnostic.ts";
 import type {
   Finding,
@@ -18,8 +37,36 @@ const MOST_FINDINGS = 100;
 const MOST_LOCATIONS = 5;
 const SHORT_ID = 12;
 
+export function* scanBlocks(result: ScanResult, { verbose }: View): Generator<Block> {
+  const phrases = [...summaryPhrases(result), `scanned ${countsPhrase(result.scanned)}`];
+  yield {
+    kind: "heading",
+    level: 2,
+    title: "AgentProof scan",
+    verdict: badgeOf(result.status),
+    phrases,
+  };
+  const findings = firstFew(result.findings, MOST_FINDINGS, "more finding", verbose);
+  yield* diagnosticBlocks(findings.shown.map((finding) => diagnosticOf(finding, verbose)));
+  yield paragraph(findings.omission);
+  const { shown, omission } = firstFew(
+    result.not_scanned,
+    MOST_FINDINGS,
+    ["more", "more"],
+    verbose,
+  );
+  if (shown.length > 0) {
+    yield { kind: "heading", level: 3, title: "Not scanned:" };
+    yield {
+      ...paragraph(...shown.map((entry) => `  ${skipPhrase(entry)}`), omission),
+      isAttached: true,
+    };
+  }
+  if (result.status === "failed") yield paragraph(...CURE.split(/(?<=\.) /));
+}
+
 /** `2 findings`, and whatever else is out of the ordinary. */
-export function summaryPhrases({ findings, ignored, not_scanned }: ScanResult): string[] {
+function summaryPhrases({ findings, ignored, not_scanned }: ScanResult): string[] {
   return [
     findings.length > 0 ? plural(findings.length, "finding") : "no findings",
     ignored > 0 && `${formatCount(ignored)} ignored`,
@@ -37,17 +84,6 @@ export function countsPhrase({ commits, files, bytes }: ScanCounts): string {
   );
 }
 
-/** The items that a format for people lists, and a sentence on those that it leaves out. */
-export function capped<T>(
-  items: readonly T[],
-  verbose: boolean | undefined,
-  most = MOST_FINDINGS,
-): { readonly listed: readonly T[]; readonly omission?: string } {
-  if (verbose || items.length <= most) return { listed: items };
-  const omission = `${formatCount(items.length - most)} more; --verbose lists them all`;
-  return { listed: items.slice(0, most), omission };
-}
-
 /** Where to look first: where the secret is today, or else where it first was. */
 function leadingLocation({ locations }: Finding): ScanLocation {
   return locations.find(({ current }) => current) ?? locations.find(({ path }) => path) ??
@@ -58,7 +94,7 @@ function leadingLocation({ locations }: Finding): ScanLocation {
 export function diagnosticOf(finding: Finding, verbose?: boolean): Diagnostic {
   const { rule, title, fingerprint, locations } = finding;
   const { path, line } = leadingLocation(finding);
-  const { listed, omission } = capped(locations, verbose, MOST_LOCATIONS);
+  const { shown, omission } = firstFew(locations, MOST_LOCATIONS, ["more", "more"], verbose);
   const isGone = locations.every(({ source, current }) => source === "history" && !current);
   return {
     rule,
@@ -66,7 +102,7 @@ export function diagnosticOf(finding: Finding, verbose?: boolean): Diagnostic {
     message: isGone ? `${title} in git history` : title,
     place: path === undefined ? undefined : { file: path, line },
     evidence: [
-      ...listed.map((location) => ({ label: "found", text: locationPhrase(location) })),
+      ...shown.map((location) => ({ label: "found", text: locationPhrase(location) })),
       ...omission ? [{ label: "found", text: omission }] : [],
       { label: "fingerprint", text: fingerprint },
     ],
@@ -109,7 +145,7 @@ const SKIP_PHRASES: Readonly<Record<SkipReason, string>> = {
 };
 
 /** What was not scanned, and why. */
-export function skipPhrase({ reason, path, object }: NotScanned): string {
+function skipPhrase({ reason, path, object }: NotScanned): string {
   const subject = path ?? (object && `object ${object.slice(0, SHORT_ID)}`);
   return subject ? `${subject}: ${SKIP_PHRASES[reason]}` : SKIP_PHRASES[reason];
 }

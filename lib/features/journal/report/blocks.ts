@@ -1,4 +1,12 @@
-/** The wording and the tables that the formats of a history share. */
+/**
+ * The history for people:
+ *
+ * ```text
+ * AgentProof report · 40 runs · 90% passed · 15% routed to a human
+ *
+ * Passed   36 (90%)
+ * ```
+ */
 
 import {
   capitalised,
@@ -8,8 +16,38 @@ import {
   formatUsd,
   plural,
 } from "../../../base/text/wording.ts";
-import type { TitledTable } from "../../../core/reporters/table.ts";
+import {
+  type Block,
+  diagnosticBlocks,
+  firstFew,
+  paragraph,
+  type Table,
+  type View,
+} from "../../../core/reporters/blocks.ts";
+import type { Diagnostic } from "../../../core/results/diagnostic.ts";
 import type { History, Period, ReviewTotals, RunTotals } from "../results.ts";
+
+export function historyBlocks(history: History, { verbose }: View): Block[] {
+  const [title, ...phrases] = headlinePhrases(history);
+  return [
+    { kind: "heading", level: 2, title, phrases },
+    { kind: "figures", rows: overview(history) },
+    ...tables(history, verbose).map((table): Block => ({ kind: "table", ...table })),
+    ...damagedBlocks(history.damaged, verbose),
+  ];
+}
+
+const MOST_DAMAGED = 10;
+
+/** Names the files of a logs folder that were passed over, and counts them. */
+export function damagedBlocks(damaged: readonly Diagnostic[], verbose?: boolean): Block[] {
+  const { shown, omission } = firstFew(damaged, MOST_DAMAGED, "more file", verbose);
+  const count = plural(damaged.length, "damaged file is", "damaged files are");
+  return [
+    ...diagnosticBlocks(shown),
+    paragraph(damaged.length > 0 && `${count} left out.`, omission),
+  ];
+}
 
 /** `2026-01-31 09:00 UTC`. */
 export function formatTime(time: string): string {
@@ -68,18 +106,20 @@ export function overview(history: History): [label: string, text: string][] {
 /** Rows are in the order of what matters most, so a long table loses the least by being cut. */
 const MOST_ROWS = 40;
 
-export function tables(history: History, verbose: boolean | undefined): TitledTable[] {
+export function tables(history: History, verbose: boolean | undefined): Table[] {
   const { summary, rules, cases, models, period, trend } = history;
   const table = <T>(noun: string, head: string[], all: readonly T[], row: (one: T) => string[]) => {
-    const most = verbose || noun === period ? Infinity : MOST_ROWS;
-    const omitted = all.length - most;
+    const { shown, omission } = firstFew(
+      all,
+      MOST_ROWS,
+      `more ${noun}`,
+      verbose || noun === period,
+    );
     return {
       title: `By ${noun}`,
       columns: [capitalised(noun), ...head],
-      rows: all.slice(0, most).map(row),
-      omission: omitted > 0
-        ? `${plural(omitted, `more ${noun}`)} not listed; --verbose lists them all.`
-        : undefined,
+      rows: shown.map(row),
+      omission,
     };
   };
   const costs = summary.cost_usd !== null;

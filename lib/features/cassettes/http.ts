@@ -3,10 +3,11 @@
 import { Buffer } from "node:buffer";
 import { tryParseJson } from "../../base/json/parse.ts";
 import { valueAt } from "../../base/json/path.ts";
-import { stringify } from "../../base/json/stringify.ts";
 import { field, type Json } from "../../base/json/value.ts";
 import { fingerprint } from "../../base/text/hash.ts";
 import { namesASecret } from "../../core/suite/target.ts";
+import { stretchesOf } from "../../core/traffic/events.ts";
+import { type Exchange, keptValue, type Received, sentText } from "../../core/traffic/exchange.ts";
 import { opensStream } from "../../core/transcripts/streams.ts";
 import type { Api } from "./apis.ts";
 
@@ -29,20 +30,8 @@ export type ModelRequest = {
   readonly hash?: string;
 };
 
-/** One server-sent event. Its `data` is text if it is no JSON object, as `[DONE]` is not. */
-export type ServerEvent = { readonly event?: string; readonly data: Json };
-
-/** A response, with one of its four kinds of content. */
-export type ModelResponse = {
-  readonly status: number;
-  readonly type: string;
-  readonly body?: Json;
-  readonly events?: readonly ServerEvent[];
-  readonly text?: string;
-  readonly base64?: string;
-};
-
-export interface Exchange {
+/** An exchange as a cassette keeps it. */
+export interface TapedExchange extends Exchange {
   readonly request: ModelRequest;
   readonly response: ModelResponse;
   /** How long the agent waited for it, and for no other response. */
@@ -52,6 +41,8 @@ export interface Exchange {
   /** The agent asked again before this was answered, so it may have given up on it. */
   readonly optional?: boolean;
 }
+
+export type ModelResponse = Received & { readonly type: string };
 
 export function readRequest({ api, method, path, headers, bytes }: Incoming): ModelRequest {
   const request = { api, method, path: withoutKey(path) };
@@ -85,31 +76,21 @@ export function readResponse(status: number, type: string, bytes: Uint8Array): M
     return { status, type, base64: raw.toString("base64") };
   }
   const text = new TextDecoder().decode(bytes);
-  if (/^text\/event-stream/i.test(type)) return { status, type, events: eventsIn(text) };
-  const body = valueOf(text);
+  if (/^text\/event-stream/i.test(type)) {
+    // Comments, which only keep a connection open, are left out.
+    const events = [...stretchesOf(text)].flatMap(({ event, data }) =>
+      data === undefined ? [] : { ...event && { event }, data: keptValue(data) ?? data }
+    );
+    return { status, type, events };
+  }
+  const body = keptValue(text);
   return body === undefined ? { status, type, text } : { status, type, body };
 }
 
-/** Comments, which only keep a connection open, are left out. */
-function eventsIn(text: string): ServerEvent[] {
-  return text.replace(/\r\n?/g, "\n").split("\n\n").flatMap((block) => {
-    const [[event], lines] = ["event:", "data:"].map((name) =>
-      block.split("\n").filter((line) => line.startsWith(name))
-        .map((line) => line.slice(name.length).replace(/^ /, ""))
-    );
-    const data = lines.join("\n");
-    return lines.length === 0 ? [] : { ...event && { event }, data: valueOf(data) ?? data };
-  });
-}
-
-/** The content of a response, as it is sent. */
-export function contentOf({ body, events, text = "", base64 }: ModelResponse): string | Uint8Array {
-  if (base64 !== undefined) return Buffer.from(base64, "base64");
-  if (events === undefined) return body === undefined ? text : textOf(body);
-  return events.map(({ event, data }) => {
-    const lines = typeof data === "string" ? data.replaceAll("\n", "\ndata: ") : textOf(data);
-    return `${event === undefined ? "" : `event: ${event}\n`}data: ${lines}\n\n`;
-  }).join("");
+export function contentOf(response: Received): string | Uint8Array {
+  return response.base64 === undefined
+    ? sentText(response)
+    : Buffer.from(response.base64, "base64");
 }
 
 export function hasContent(status: number): boolean {
@@ -131,25 +112,4 @@ function endsResponse(event: Json): boolean {
     ["candidates", "0", "finishReason"],
     ["promptFeedback", "blockReason"],
   ].some((path) => valueAt(event, path));
-}
-
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
-const KEPT_NUMBER = /\{"\$number":"([\d.eE+-]+)"\}/g;
-
-/**
- * The object or list in a text. A number that we would write in another way is kept as it stands,
- * since to a Python agent `20.0` and `20` are not the same argument.
- */
-function valueOf(text: string): Json | undefined {
-  const value = /^\s*[[{]/.test(text) ? tryParseJson(text) : undefined;
-  const marked = value && text.replace(
-    STRING_OR_NUMBER,
-    (token) =>
-      token[0] === '"' || String(Number(token)) === token ? token : `{"$number":"${token}"}`,
-  );
-  return marked && marked !== text ? tryParseJson(marked as string) : value;
-}
-
-function textOf(value: Json): string {
-  return stringify(value).replace(KEPT_NUMBER, "$1");
 }

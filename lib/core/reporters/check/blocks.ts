@@ -1,0 +1,170 @@
+/** The report of `check` and `run`, for people. */
+
+import { listed, plural } from "../../../base/text/wording.ts";
+import { type CaseResult, isFailing, type Report, type SuiteResult } from "../../results/report.ts";
+import {
+  type Block,
+  diagnosticBlocks,
+  type Item,
+  type List,
+  paragraph,
+  type View,
+} from "../blocks.ts";
+import { gateBlocks, gatesOf } from "./gates.ts";
+import { modelTables, suitesPhrase } from "./models.ts";
+import {
+  badgeOf,
+  casePhrases,
+  casesToList,
+  diagnosticsOf,
+  summaryPhrases,
+  trialPhrases,
+  unforgivenPhrase,
+  waivedPhrase,
+} from "./phrases.ts";
+import { reasonList, SCREENFUL } from "./reasons.ts";
+import { runLines, runTotalPhrases, soleRunPhrases } from "./runs.ts";
+import {
+  classTable,
+  confusionPhrases,
+  isSmall,
+  passRatePhrases,
+  scoreLine,
+  tagTable,
+} from "./scores.ts";
+
+export function* reportBlocks(report: Report, view: View): Generator<Block> {
+  const { suites } = report;
+  const [several, isLong] = [suites.length > 1, report.summary.cases > SCREENFUL];
+  // What matters most comes where the reader looks first: last on a terminal, and else at the top.
+  const overall = several ? [headline(1, suitesPhrase(report), report)] : [];
+  if (!view.isTerminal) yield* [...overall, ...modelBlocks(report, view)];
+  for (const suite of suites) {
+    yield headline(2, suite.suite, suite);
+    if (suite.skip) {
+      yield { ...paragraph(`${suite.file}: ${suite.skip}`), isAttached: true };
+      continue;
+    }
+    const cases = caseList(suite, view);
+    if (view.isTerminal) {
+      yield* [cases, ...totalBlocks(suite), ...limitBlocks(suite, view), recap(suite, cases)];
+    } else {
+      yield* [...totalBlocks(suite), ...isLong ? reasonBlocks(suite, false, view) : []];
+      yield* [...limitBlocks(suite, view), cases];
+    }
+  }
+  if (!view.isTerminal) return;
+  for (const suite of isLong ? suites : []) yield* reasonBlocks(suite, several, view);
+  // The limits of a sole suite are just above.
+  for (const suite of isLong && several ? suites : []) {
+    const broken = gatesOf(suite).filter(({ status }) => status === "failed").map(({ title }) =>
+      title
+    );
+    if (broken.length === 0) continue;
+    yield {
+      kind: "list",
+      items: [{ badge: badgeOf("failed"), name: suite.suite, phrases: [listed(broken, "and", 5)] }],
+    };
+  }
+  yield* [...modelBlocks(report, view), ...overall];
+  if (isLong && !several) yield headline(2, suites[0].suite, suites[0]);
+}
+
+function headline(level: 1 | 2, name: string, result: Report | SuiteResult): Block {
+  const [verdict, phrases] = [badgeOf(result.status), summaryPhrases(result)];
+  return { kind: "heading", level, title: `AgentProof ${name}`, verdict, phrases };
+}
+
+function reasonBlocks(
+  { suite, summary, reasons }: SuiteResult,
+  isNamed: boolean,
+  view: View,
+): Block[] {
+  const count = plural(summary.failed + summary.errored, "case");
+  return reasonList(
+    `Why ${count}${isNamed ? ` of ${suite}` : ""} did not pass`,
+    reasons,
+    view,
+  );
+}
+
+function modelBlocks(report: Report, { verbose }: View): Block[] {
+  return modelTables(report, verbose).flatMap(({ title, ...table }): Block[] =>
+    table.rows.length === 0
+      ? [paragraph(table.omission)]
+      : [{ kind: "heading", level: 3, title: title! }, {
+        kind: "table",
+        ...table,
+        isAttached: true,
+      }]
+  );
+}
+
+function totalBlocks(suite: SuiteResult): Block[] {
+  return [passRatePhrases(suite), trialPhrases(suite), runTotalPhrases(suite)]
+    .map((phrases) => paragraph(phrases.join(" · ")));
+}
+
+/** Tags, scores, limits and warnings. In a small suite, a table of nothing but 100% is left out. */
+function* limitBlocks(suite: SuiteResult, view: View): Generator<Block> {
+  const { verbose, isTerminal } = view;
+  if (!isTerminal) yield* gateBlocks(suite, view);
+  const isFull = verbose || !isSmall(suite.summary);
+  if (isFull || suite.tags.some(({ passed, cases }) => passed < cases)) {
+    yield { kind: "table", ...tagTable(suite, verbose) };
+  }
+  for (const score of suite.scores) {
+    const confusions = confusionPhrases(score.confusions, verbose);
+    yield paragraph(scoreLine(score));
+    if (isFull || confusions.length > 0) yield { kind: "table", ...classTable(score, verbose) };
+    yield paragraph(...confusions);
+  }
+  if (isTerminal) yield* gateBlocks(suite, view);
+  yield* diagnosticBlocks(suite.warnings);
+  yield* [waivedPhrase(suite.waived), unforgivenPhrase(suite)].map((remark) => paragraph(remark));
+}
+
+function caseList(suite: SuiteResult, { verbose }: View): Block & List {
+  const { listed: cases, omission } = casesToList(suite, verbose);
+  function* items(): Generator<Item> {
+    // A run that stopped early may leave hundreds of these, all alike, which would bury the rest.
+    const unsent: CaseResult[] = [];
+    for (const result of cases) {
+      if (result.runs?.length === 0 && !verbose) unsent.push(result);
+      else yield caseItem(result, verbose);
+    }
+    if (unsent.length === 0) return;
+    const name = listed(unsent.map(({ id }) => id), "and", 5);
+    yield { badge: badgeOf("errored"), name, phrases: [unsent[0].problems[0].message] };
+  }
+  const columns = omission ? undefined : ["Result", "Case", "Notes"] as const;
+  return { kind: "list", items: { [Symbol.iterator]: items }, columns, omission, isAttached: true };
+}
+
+function caseItem(result: CaseResult, verbose?: boolean): Item {
+  // Failures that the pass rate allows for are expected, and would drown those that it does not.
+  const problems = verbose || isFailing(result)
+    ? result.problems
+    : result.problems.filter(({ severity }) => severity === "warning");
+  return {
+    badge: badgeOf(result.status),
+    name: result.id,
+    phrases: [...casePhrases(result), ...soleRunPhrases(result)],
+    isCalm: !isFailing(result) && problems.length === 0,
+    isApart: Boolean(result.runs?.length),
+    lines: runLines(result, verbose),
+    diagnostics: diagnosticsOf({ status: result.status, problems }),
+  };
+}
+
+/** Names the cases that failed once more, since the first have scrolled away by now. */
+function recap({ summary, cases }: SuiteResult, { omission }: List): Block {
+  if (summary.cases <= 10 || omission || summary.failed + summary.errored === 0) return paragraph();
+  const ids: string[] = [];
+  for (const result of cases) {
+    if (isFailing(result) && result.runs?.length !== 0) ids.push(result.id);
+  }
+  return paragraph(
+    ids.length > 0 && `${plural(ids.length, "case")} did not pass: ${listed(ids, "and", 10)}`,
+  );
+}
