@@ -12,7 +12,7 @@ import {
   VERSION,
 } from "../../mod.ts";
 import manifest from "../../deno.json" with { type: "json" };
-import { ROOT } from "../support/cli.ts";
+import { jsonLines, project, ROOT } from "../support/cli.ts";
 
 Deno.test("assertContract throws the terminal's wording", () => {
   assert.throws(() => assertContract({ n: "42" }, { equals: { n: 42 } }), (error) => {
@@ -173,4 +173,21 @@ Deno.test("an Error in a transcript is a failed call", () => {
     assertContract(undefined, { equals }, recorded);
   }
   assert.throws(() => checkValue(error, { forbidden: "order" }), TypeError);
+});
+
+Deno.test("a plugin is compiled once for each contract, whatever else has to be loaded", async () => {
+  using scratch = project({
+    "plugin.js": `export default {
+      key: "own",
+      description: "",
+      compile: (config) => (console.error("compiled", config), () => []),
+    };`,
+    "s.suite.jsonl": jsonLines([1, 2, 3, 1, 2, 3].map((own, id) => ({
+      id,
+      assert: { own, rules: { r: { assert: { expr: "true", schema: { type: "string" } } } } },
+      transcript: [{ role: "assistant", content: "Hi" }],
+    }))),
+  });
+  const { code, stderr } = await scratch.run(["check", "--plugin", "plugin.js"]);
+  assert.deepEqual([code, stderr], [0, "compiled 1\ncompiled 2\ncompiled 3\n"]);
 });

@@ -17,7 +17,7 @@ pageTest("every item can be found on the page", [
       { length: 620 },
       (_, at) => doubtful(`answer ${at}`, { case: `c${at}`, input: `${LETTER} parcel ${at} lost` }),
     ),
-    async ({ open, logs, reviews, server }) => {
+    async ({ open, logs, reviews }) => {
       const tab = await open();
       for (const from of [101, 201, 301, 401, 501]) {
         await tab.page.click("#later");

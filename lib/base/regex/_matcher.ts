@@ -5,7 +5,7 @@
 
 import type { Span } from "../text/span.ts";
 import { formatCount } from "../text/wording.ts";
-import { Memo } from "./_memo.ts";
+import { Visited } from "./_memo.ts";
 import { Op, type Program, type State } from "./_program.ts";
 
 /** The search ran past a limit, which the message names. */
@@ -25,7 +25,7 @@ export class Matcher {
   readonly #codes: Int32Array;
   /** The code-unit offset of each character, if any takes two units. */
   readonly #offsets?: Int32Array;
-  readonly #memos: Memo[][] = [];
+  readonly #memos: Visited[][] = [];
   readonly #captures: number[] = [];
   #stack = new Int32Array(16 * FRAME);
   #top = 0;
@@ -206,11 +206,11 @@ export class Matcher {
     }
   }
 
-  #memo(state: State, empty: number): Memo {
+  #memo(state: State, empty: number): Visited {
     const memos = this.#memos[empty] ??= [];
     if (memos[state.id] === undefined) {
       this.#spend(this.#codes.length / 8);
-      memos[state.id] = new Memo(this.#codes.length);
+      memos[state.id] = new Visited(this.#codes.length);
     }
     return memos[state.id];
   }
@@ -233,7 +233,7 @@ export class Matcher {
   }
 
   /** How far a run can go from `start`, reading only what the last stretch did not cover. */
-  #reach(run: State, memo: Memo, start: number): number {
+  #reach(run: State, memo: Visited, start: number): number {
     const limit = Math.min(this.#codes.length, start + run.max);
     let end = start;
     let joined = false;

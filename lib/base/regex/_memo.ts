@@ -1,5 +1,5 @@
 /** What one search has learnt about a state, so that it never tries the same thing twice. */
-export class Memo {
+export class Visited {
   readonly #length: number;
   readonly #tried: Uint32Array;
   #ends?: Int32Array;

@@ -1,5 +1,6 @@
 /** Patterns that give the right verdict in bounded work, or say that they could not. */
 
+import { Memo } from "../memo.ts";
 import type { Span } from "../text/span.ts";
 import { Matcher, OverLimit } from "./_matcher.ts";
 import { type NativePattern, toNative } from "./_native.ts";
@@ -140,15 +141,9 @@ function withoutCounts(node: Node): Node {
   return { ...node, ...bounds, body: withoutCounts(node.body) };
 }
 
-const compiled = new Map<string, Pattern>();
-const MOST_REMEMBERED = 2000;
+const compiled = new Memo<string, Pattern>(2000);
 
 /** Compiles a Python `re` pattern, once however often it is asked for. Throws a `PatternError`. */
 export function pythonPattern(source: string): Pattern {
-  let pattern = compiled.get(source);
-  if (!pattern) {
-    if (compiled.size >= MOST_REMEMBERED) compiled.clear();
-    compiled.set(source, pattern = new Pattern(source, parsePython(source)));
-  }
-  return pattern;
+  return compiled.get(source) ?? compiled.keep(source, new Pattern(source, parsePython(source)));
 }

@@ -12,7 +12,8 @@ export interface Form {
 // With the letter before it, which an accent in the run may belong to.
 const BEYOND_ASCII = /[A-Za-z]?[^\0-\x7f]+/g;
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g;
-const HAS_OTHER_FORMS = /[\\\u0080-\uffff]/;
+/** A backslash, or anything but ASCII and the common letters that are plain already, such as `é`. */
+const HAS_OTHER_FORMS = /[^\0-[\]-\x7f\xc0-\u0131\u0400-\u0482\u4e00-\u9fff]/;
 
 /** JSON in a tool's result in a transcript that was saved as text is three deep. */
 const MOST_ENCODINGS = 4;
@@ -45,7 +46,7 @@ export function hasOtherForms(text: string): boolean {
   // Most texts are keys, and for those a loop is quicker than starting a search.
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    if (code > 0x7f || code === 0x5c) return true;
+    if (code > 0x7f || code === 0x5c) return HAS_OTHER_FORMS.test(text);
   }
   return false;
 }

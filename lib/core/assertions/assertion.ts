@@ -170,6 +170,11 @@ export interface AssertionDefinition<Config> {
    * @internal
    */
   readonly needs?: readonly Lazy<unknown>[];
+  /**
+   * Its configuration holds contracts, and so it needs what their checks do.
+   * @internal
+   */
+  readonly nests?: boolean;
   /** The `@` names that it reads, besides those of the paths in its configuration. */
   readonly reads?: readonly string[];
   /**

@@ -1,7 +1,7 @@
 /** Reads the checks of a contract, and compiles each once. */
 
-import { jsonEquals } from "../../base/json/equals.ts";
-import { isEmpty, isList, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
+import { visitTexts } from "../../base/json/texts.ts";
+import { isEmpty, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import type { Lazy } from "../../base/lazy.ts";
 import { described, entriesOf, refine } from "../../base/shape/combinators.ts";
 import { name } from "../../base/shape/scalars.ts";
@@ -10,6 +10,7 @@ import { suggest } from "../../base/text/spelling.ts";
 import type { Severity } from "../results/diagnostic.ts";
 import { nestedShape } from "./_nested.ts";
 import { resolvingJudge } from "./_resolving.ts";
+import { ContractTable } from "./_table.ts";
 import type { Assertion, Files, Nested, Resources } from "./assertion.ts";
 import { type Check, type Compiled, RULE_ROOTS } from "./check.ts";
 
@@ -22,9 +23,6 @@ function checkShape(
 ): Shape<Compiled> {
   const { key } = assertion;
   const own = [key];
-  // A generated suite compiles a check for every case, and most have the same notes each time.
-  const isUsual = !nested && !assertion.security && !assertion.conceals;
-  const usualNotes = (assertion.reads ?? []).map((name): Note => ({ kind: "root", name, at: [] }));
   return {
     ...described(assertion.description, assertion.config),
     read(written, reading) {
@@ -37,20 +35,15 @@ function checkShape(
         ? resolvingJudge(assertion, config, resources, written, reading.pointer.length)
         : assertion.compile(config, reading, resources, written);
       if (reading.mistakes.length > mistakes) return undefined;
-      const isPlain = isUsual && reading.notes.length === earlier;
-      if (!isPlain) noteTraits(assertion, config, reading);
-      const notes = isPlain
-        ? usualNotes
-        : nested
-        ? reading.notes.slice(earlier)
-        : takeNotes(reading, earlier);
+      noteTraits(assertion, config, reading);
+      const notes = nested ? reading.notes.slice(earlier) : takeNotes(reading, earlier);
       const name = assertion.named ? String(reading.pointer.at(-1)) : key;
       return {
         name,
         severity,
         judge,
         notes: nested || typeof written !== "object" ? notes : [...notes, concealing(written)],
-        security: !isPlain && notes.some(({ kind }) => kind === "security"),
+        security: notes.some(({ kind }) => kind === "security"),
         source: { assertion, written, at: assertion.named ? [key, name] : own },
         config: nested ? config : undefined,
       };
@@ -81,31 +74,20 @@ function takeNotes(reading: Reading, from: number): Note[] {
   });
 }
 
-/** Reads one key of a contract, and reuses the result while its configuration stays the same. */
-class KeyReader {
-  readonly shape: Shape<Compiled[]>;
-  readonly isNamed: boolean;
-  readonly #reuses: boolean;
-  #last?: { readonly written: Json; readonly checks: Compiled[] };
-
-  constructor(assertion: Assertion, severity: Severity, resources: Resources, nested: boolean) {
-    const one = checkShape(assertion, severity, resources, nested);
-    this.#reuses = !nested;
-    this.isNamed = assertion.named ?? false;
-    this.shape = assertion.named
-      ? described(
-        assertion.description,
-        refine(entriesOf(name, one), (entries) => entries.map(([, check]) => check)),
-      )
-      : refine(one, (check) => checksSomething(check) ? [check] : []);
-  }
-
-  read(key: string, written: Json, reading: Reading): readonly Compiled[] {
-    if (this.#last && jsonEquals(this.#last.written, written)) return this.#last.checks;
-    const checks = reading.child(key, this.shape, written);
-    if (checks && this.#reuses) this.#last = { written, checks };
-    return checks ?? [];
-  }
+/** The shape of one key of a contract, which may hold several named checks, or none. */
+function keyShape(
+  assertion: Assertion,
+  severity: Severity,
+  resources: Resources,
+  nested: boolean,
+): Shape<Compiled[]> {
+  const one = checkShape(assertion, severity, resources, nested);
+  return assertion.named
+    ? described(
+      assertion.description,
+      refine(entriesOf(name, one), (entries) => entries.map(([, check]) => check)),
+    )
+    : refine(one, (check) => checksSomething(check) ? [check] : []);
 }
 
 function noteTraits(assertion: Assertion, config: unknown, reading: Reading): void {
@@ -144,60 +126,71 @@ function contractShape(
   resources: Resources,
   nested: boolean,
 ): Shape<Compiled[]> {
-  const readers = new Map(
-    assertions.map((each) => [each.key, new KeyReader(each, severity, resources, nested)]),
+  const shapes = new Map(
+    assertions.map((each) => [each.key, keyShape(each, severity, resources, nested)]),
   );
-  const properties = Object.fromEntries(
-    [...readers].map(([key, { shape }]) => [key, shape.schema]),
-  );
+  const properties = Object.fromEntries([...shapes].map(([key, { schema }]) => [key, schema]));
   const securityKeys = assertions.filter(({ security }) => security).map(({ key }) => key);
-  // YAML aliases and JSON Lines hand over the very same object for a contract that recurs.
-  let last = { value: null as Json, checks: [] as Compiled[] };
+  // A nested contract leaves notes for the check that holds it, so it is read each time.
+  const table = nested ? undefined : new ContractTable();
+
+  function readKey(key: string, written: Json, reading: Reading): Compiled[] | undefined {
+    const shape = shapes.get(key);
+    if (!shape) {
+      return reading.rejectKey(key, `unknown check "${key}"`, suggest(key, [...shapes.keys()]));
+    }
+
+    const mistakes = reading.mistakes.length;
+    const checks = reading.child(key, shape, written);
+    if (reading.mistakes.length > mistakes) return undefined;
+    // Waiving the rule would waive the check too.
+    const clash = checks?.find(({ name, source }) =>
+      source!.assertion.named && securityKeys.includes(name)
+    );
+    if (clash) {
+      return reading.reject(
+        "a rule has the name of a security check",
+        "give it another",
+        clash.source!.at,
+      );
+    }
+    return checks;
+  }
+
   return {
     expects: "an object of checks",
     schema: { type: "object", properties, additionalProperties: false },
     fits: isObject,
     read(value, reading) {
-      if (value === last.value) return last.checks;
-      const mistakes = reading.mistakes.length;
-      const checks: Compiled[] = [];
-      for (const key in value as JsonObject) {
-        const reader = readers.get(key);
-        if (!reader) {
-          reading.rejectKey(key, `unknown check "${key}"`, suggest(key, [...readers.keys()]));
-          continue;
-        }
-        for (const check of reader.read(key, (value as JsonObject)[key], reading)) {
-          checks.push(check);
-          // Waiving the rule would waive the check too.
-          if (!reader.isNamed || !securityKeys.includes(check.name)) continue;
-          const { at } = check.source!;
-          reading.reject("a rule has the name of a security check", "give it another", at);
-        }
-      }
-      if (reading.mistakes.length === mistakes && !nested) last = { value, checks };
-      return checks;
+      const contract = value as JsonObject;
+      const compile = (key: string) => readKey(key, contract[key], reading);
+      return table?.checksOf(contract, compile) ??
+        Object.keys(contract).flatMap((key) => compile(key) ?? []);
     },
   };
 }
 
-/**
- * Gives the code that a contract's checks need and that is not loaded yet. Checks nest, so a key at
- * any depth counts, at the price of a needless load for `equals: {"schema": 1}`.
- */
+/** Gives the code that a contract's checks need, and that is not loaded yet. */
 export function unloadedFinder(
   assertions: readonly Assertion[],
-): (contract: Json) => Lazy<unknown>[] {
-  const needy = new Map(assertions.flatMap(({ key, needs }) => needs ? [[key, needs]] : []));
-  const find = (value: Json, found: Lazy<unknown>[]) => {
-    if (isList(value)) { for (const item of value) find(item, found); }
-    else if (isObject(value)) {
-      for (const key in value) {
-        if (needy.has(key)) found.push(...needy.get(key)!.filter((part) => !part.isLoaded));
-        find(value[key], found);
+): (contract: Json | undefined) => Lazy<unknown>[] {
+  const needy = new Map(
+    assertions.flatMap((each) => each.needs ?? each.nests ? [[each.key, each]] : []),
+  );
+  return (contract) => {
+    const parts: Lazy<unknown>[] = [];
+    for (const key in contract as JsonObject) {
+      if (!needy.has(key)) continue;
+      const { needs = [], nests } = needy.get(key)!;
+      parts.push(...needs);
+      // Any word in it may be the key of a check. A wrong guess only loads what is not needed.
+      if (nests) {
+        visitTexts(
+          (contract as JsonObject)[key],
+          (word) => parts.push(...needy.get(word)?.needs ?? []),
+        );
       }
     }
-    return found;
+    return parts.length === 0 ? parts : parts.filter((part) => !part.isLoaded);
   };
-  return (contract) => find(contract, []);
 }

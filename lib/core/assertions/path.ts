@@ -10,6 +10,7 @@ import {
   valueAt,
 } from "../../base/json/path.ts";
 import type { Json, Pointer } from "../../base/json/value.ts";
+import { Memo } from "../../base/memo.ts";
 import { entriesOf, listOf, oneOrMore, refine } from "../../base/shape/combinators.ts";
 import { text } from "../../base/shape/scalars.ts";
 import type { Reading, Shape, Slip } from "../../base/shape/shape.ts";
@@ -123,8 +124,7 @@ export function readInScope<T>(reading: Reading, isCall: boolean, read: () => T)
   return result;
 }
 
-const parsed = new Map<string, Path>();
-const MOST_REMEMBERED = 10_000;
+const parsed = new Memo<string, Path>(10_000);
 
 export const path: Shape<Path> = refine({ ...text, expects: "a path" }, (written, reading) => {
   let path = parsed.get(written);
@@ -134,8 +134,7 @@ export const path: Shape<Path> = refine({ ...text, expects: "a path" }, (written
       const help = 'write "$" for the whole output, and "\\." for a dot within a key';
       return reading.reject(`the path "${written}" has an empty step`, help);
     }
-    if (parsed.size >= MOST_REMEMBERED) parsed.clear();
-    parsed.set(written, path = new Path(written, steps));
+    path = parsed.keep(written, new Path(written, steps));
   }
   if (path.origin.length > 0) reading.note({ kind: "root", name: path.origin[0] });
   else if (startsAtCall.get(reading)) {

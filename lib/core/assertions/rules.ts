@@ -45,6 +45,7 @@ export const rules: Assertion = defineAssertion({
   config: rule,
   named: true,
   whole: true,
+  nests: true,
   compile(rule, reading, resources): TellingJudge {
     const notes = reading.notes.length;
     const read = () => ({

@@ -1,6 +1,7 @@
 /** Gathers a suite's probable slips: checks that may be meant as they are, but could never fire. */
 
 import type { Pointer } from "../../base/json/value.ts";
+import { Memo } from "../../base/memo.ts";
 import type { Slip } from "../../base/shape/shape.ts";
 import { misspelt } from "../../base/text/spelling.ts";
 import { wildcard } from "../../base/text/wildcard.ts";
@@ -34,8 +35,8 @@ export class Slips {
   /** Where each rule is that has not applied to anything so far; `null` for one that has. */
   readonly #idle = new Map<string, Site | null>();
   readonly #called = new Set<string>();
-  /** Most cases share their checks with the one before. */
-  #lastNoted?: readonly Check[];
+  /** Most cases share their checks with others. */
+  readonly #noted = new Memo<readonly Check[], true>(100);
 
   constructor(redactor: Redactor) {
     this.#redactor = redactor;
@@ -43,8 +44,8 @@ export class Slips {
 
   addCase(subject: Case): void {
     const { checks } = subject.contract;
-    if (checks === this.#lastNoted) return;
-    this.#lastNoted = checks;
+    if (this.#noted.get(checks)) return;
+    if (this.#noted.isWorthAsking()) this.#noted.keep(checks, true);
     for (const check of checks) {
       if (check.notes.length === 0) continue;
       for (const note of check.notes) {

@@ -4,6 +4,7 @@ import { standardSchemaOf } from "../../base/json/from_js.ts";
 import { formatPointer } from "../../base/json/path.ts";
 import { stringify } from "../../base/json/stringify.ts";
 import { field, isObject, type Json, type Pointer, typeOf } from "../../base/json/value.ts";
+import { Memo } from "../../base/memo.ts";
 import type { Mistake } from "../../base/shape/shape.ts";
 import type { Files, Violation } from "../assertions/assertion.ts";
 import { SCHEMA_COMPILER, SCHEMA_KEYS } from "../assertions/schema_config.ts";
@@ -31,14 +32,12 @@ export const NO_FILES: LocalFiles = {
   },
 };
 
-const MOST_REMEMBERED = 1000;
-
 export class Schemas implements Files {
   /** The suite's `schemas`: an inline schema or a file name by URI. */
   named: ReadonlyMap<string, Json> = new Map();
   assertFormats = true;
   readonly #files: LocalFiles;
-  readonly #compiled = new Map<string, ReturnType<Files["schema"]>>();
+  readonly #compiled = new Memo<string, ReturnType<Files["schema"]>>(1000);
 
   constructor(files: LocalFiles) {
     this.#files = files;
@@ -56,11 +55,7 @@ export class Schemas implements Files {
     const standard = standardSchemaOf(schema);
     if (standard) return { validate: standardValidator(standard), slips: [] };
     const key = stringify(schema);
-    if (!this.#compiled.has(key)) {
-      if (this.#compiled.size >= MOST_REMEMBERED) this.#compiled.clear();
-      this.#compiled.set(key, this.#compile(schema));
-    }
-    return this.#compiled.get(key)!;
+    return this.#compiled.get(key) ?? this.#compiled.keep(key, this.#compile(schema));
   }
 
   #compile(written: Json): ReturnType<Files["schema"]> {

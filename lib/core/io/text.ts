@@ -35,7 +35,7 @@ export function* readLines(
   for (const piece of pieces) {
     // A CRLF may be split between two pieces.
     const own = before.endsWith("\r") ? piece.replace(/^\n/, "") : piece;
-    const lines = own.replace(/\r\n?/g, "\n").split("\n");
+    const lines = own.split(own.includes("\r") ? /\r\n?|\n/ : "\n");
     before = piece || before;
     lines[0] = unfinished + lines[0];
     if (lines[0].length > MAX_DOCUMENT_LENGTH) throw tooLarge(file, line);

@@ -3,6 +3,7 @@
  * or the name that the value has in a document. Both are read alike, as the text before the value.
  */
 
+import { Memo } from "../../base/memo.ts";
 import { NAMED_FORMATS } from "./formats.ts";
 
 /** How many characters before a value are read for its label. */
@@ -78,21 +79,15 @@ function inWords(text: string): string {
   return text.replace(/(?<=[a-z])(?=[A-Z])|_|\\[nrt]/g, " ");
 }
 
-const MOST_REMEMBERED = 2000;
 const LONGEST_REMEMBERED = 40;
-const remembered = new Map<string, boolean>();
+const remembered = new Memo<string, boolean>(2000);
 let telling: readonly [credential: RegExp, number: RegExp] | undefined;
 
 /** Whether a key, a name or the end of a line could change what the value after it is taken for. */
 export function isTelling(label: string): boolean {
   if (label === "") return false;
   if (label.length > LONGEST_REMEMBERED) return tells(label.slice(-LABEL_REACH));
-  let known = remembered.get(label);
-  if (known === undefined) {
-    if (remembered.size === MOST_REMEMBERED) remembered.clear();
-    remembered.set(label, known = tells(label));
-  }
-  return known;
+  return remembered.get(label) ?? remembered.keep(label, tells(label));
 }
 
 function tells(label: string): boolean {

@@ -28,7 +28,7 @@ const SHORTEST_TOKEN = 20;
 const TOKEN_CHARACTERS = alphabet("+/-_.~");
 
 // Nor is a header with its name, or a connection string, much shorter.
-const SHORTEST_TEXT = 16;
+export const SHORTEST_TEXT = 16;
 
 /** The credentials in `text`, which may stand under a `label`, in order and not overlapping. */
 export function findCredentials(text: string, label = ""): Match[] {

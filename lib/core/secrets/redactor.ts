@@ -9,6 +9,7 @@ import type { Concealment } from "../../base/shape/shape.ts";
 import { plainForm } from "../../base/text/forms.ts";
 import type { Span } from "../../base/text/span.ts";
 import { KnownTexts } from "./_known.ts";
+import { SHORTEST_TEXT } from "./credentials.ts";
 import { aroundPlaceholders, hide, Mask } from "./mask.ts";
 import type { Masked } from "./masked.ts";
 
@@ -27,6 +28,8 @@ export type OwnFields<T> = {
     | "label"
     | OwnFields<NonNullable<T[Key]> extends Iterable<infer Item> ? Item : NonNullable<T[Key]>>;
 };
+
+const SHORT_NAME = new RegExp(`^[\\w -]{0,${SHORTEST_TEXT - 1}}$`);
 
 export class Redactor {
   readonly #keys = new KnownTexts();
@@ -87,7 +90,9 @@ export class Redactor {
 
   /** Masks a suite's names for things. Under a contract's mask, two cases could come to share one. */
   names<T>(own: T): Masked<T> {
-    return this.#names.wording(own);
+    // Every case has an id, and most are too short to hold a credential.
+    const isPlain = typeof own === "string" && this.#keys.rules.size === 0 && SHORT_NAME.test(own);
+    return isPlain ? own as Masked<T> : this.#names.wording(own);
   }
 
   /** A copy with the keys hidden and nothing else, for a recording that is to be replayed. */

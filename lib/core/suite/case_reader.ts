@@ -31,7 +31,7 @@ const NONE: readonly never[] = [];
 export class CaseReader {
   readonly shapes: CaseShapes;
   readonly #header: Header;
-  readonly #unloadedByChecks: (contract: Json) => Lazy<unknown>[];
+  readonly #unloadedByChecks: (contract: Json | undefined) => Lazy<unknown>[];
   /** Some score has a minimum, or has a mistake and so may have been meant to. */
   readonly #isScored: boolean;
   readonly #preamble: readonly Check[];
@@ -55,8 +55,9 @@ export class CaseReader {
   /** The code that must be loaded before a case, or the defaults, can be read. */
   unloadedFor(written: Json): Lazy<unknown>[] {
     if (!isObject(written)) return [];
-    const { assert = null, warn = null, trials } = written;
-    const parts = this.#unloadedByChecks([assert, warn]);
+    const { assert, warn, trials } = written;
+    const parts = this.#unloadedByChecks(assert);
+    if (warn) parts.push(...this.#unloadedByChecks(warn));
     const hasTranscript = "transcript" in written ||
       (isList(trials) && trials.some((trial) => field(trial, "transcript") !== undefined));
     return hasTranscript && !TRANSCRIPT_READERS.isLoaded ? [...parts, TRANSCRIPT_READERS] : parts;

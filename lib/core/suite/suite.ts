@@ -24,7 +24,7 @@ import { type Origin, parseLines, parseSource, partOf, type Source } from "../re
 import type { Place } from "../results/diagnostic.ts";
 import type { Prices } from "../results/usage.ts";
 import { findCaseFiles, forEachRow } from "./_case_files.ts";
-import { CaseLineParser, parseSuiteDocument } from "./_recurring_contract.ts";
+import { SuiteParser } from "./_recurring_contracts.ts";
 import { RepeatedIds } from "./_repeated_ids.ts";
 import { CaseReader } from "./case_reader.ts";
 import { suiteFormatOf, suiteNameOf } from "./files.ts";
@@ -60,7 +60,7 @@ export class SuiteFile implements JudgedSuite {
     const origin: Origin = { file: displayName(path), kind: "suite", mistakes };
     const parse = format === "YAML"
       ? (await import("../records/yaml.ts")).parseYaml
-      : parseSuiteDocument;
+      : new SuiteParser().parse;
     const document = parse(readText(path), origin);
     return document && SuiteFile.of(path, document, assertions, mistakes);
   }
@@ -161,7 +161,7 @@ export class SuiteFile implements JudgedSuite {
     if (!document) {
       if (statIfExists(this.#path)?.isFile === false) this.#piped ??= [...readLines(this.#path)];
       const origin: Origin = { file: this.file, kind: "suite", mistakes };
-      return parseLines(this.#piped ?? readLines(this.#path), origin, new CaseLineParser().parse);
+      return parseLines(this.#piped ?? readLines(this.#path), origin, new SuiteParser().parse);
     }
     return (this.header.cases as readonly Json[] ?? []).map((value, index) =>
       partOf(document, ["cases", index], value)

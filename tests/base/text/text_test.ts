@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { formsOf, hasOtherForms } from "../../../lib/base/text/forms.ts";
 import * as fc from "fast-check";
 import { diffLines } from "../../../lib/base/text/diff.ts";
 import { printable } from "../../../lib/base/text/printable.ts";
@@ -58,4 +59,11 @@ Deno.test("a short diff names exactly the lines that were added and removed", as
     assert.deepEqual([...before, ...marked("+")].sort(), [...after, ...marked("-")].sort());
     assert.equal(marked("+").length + marked("-").length === 0, before.join() === after.join());
   });
+});
+
+Deno.test("a text that is said to have no other forms has none", () => {
+  const plain = Array.from({ length: 0x10000 }, (_, code) => `a${String.fromCharCode(code)}`)
+    .filter((text) => !hasOtherForms(text));
+  assert.ok(plain.includes("aé"));
+  assert.equal(formsOf(plain.join("")).length, 1);
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { CaseLineParser, parseSuiteDocument } from "../../../lib/core/suite/_recurring_contract.ts";
+import { SuiteParser } from "../../../lib/core/suite/_recurring_contracts.ts";
 import { Mistakes } from "../../../lib/core/records/mistakes.ts";
 import { parseLines, parseSource } from "../../../lib/core/records/source.ts";
 import { holds } from "../../support/property.ts";
@@ -231,7 +231,7 @@ Deno.test("reusing a recurring contract changes nothing that is read", async () 
         sources.map((source) => [source.value, source.place(["assert", "a"])]),
       ];
     };
-    assert.deepEqual(read(new CaseLineParser().parse), read());
+    assert.deepEqual(read(new SuiteParser().parse), read());
   });
   await holds(
     fc.array(
@@ -243,11 +243,13 @@ Deno.test("reusing a recurring contract changes nothing that is read", async () 
     (lines) => {
       const read = (parse) => {
         const mistakes = new Mistakes();
-        const text = `{"cases": [${lines}]}`.padEnd(100_000);
+        const text = `{"meta": ${lines[1] ?? 1}, "cases": [${lines}], "defaults": ${
+          lines[0] ?? 1
+        }}`;
         const source = parse(text, { file: "a", kind: "suite", mistakes });
         return [mistakes.count, source?.value];
       };
-      assert.deepEqual(read(parseSuiteDocument), read(parseSource));
+      assert.deepEqual(read(new SuiteParser().parse), read(parseSource));
     },
   );
 });

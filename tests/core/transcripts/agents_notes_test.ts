@@ -48,7 +48,10 @@ Deno.test("a handoff's summary is no reply, and calls that only it has are a gap
 Deno.test("a summary that is sent with each request counts once", () => {
   const first = [summary(...FIRST_TURN)];
   const exchanges = [[first, "One"], [[...first, says("One"), user("More")], "Two"]].map(
-    ([input, text]) => ({ request: { body: { input } }, response: { status: 200, body: says(text) } }),
+    ([input, text]) => ({
+      request: { body: { input } },
+      response: { status: 200, body: says(text) },
+    }),
   );
   const { messages } = readTranscript(entriesOfExchanges(exchanges).flat());
   assert.deepEqual(messages.map(({ role }) => role), ["system", "assistant", "user", "assistant"]);

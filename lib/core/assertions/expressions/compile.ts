@@ -1,6 +1,7 @@
 /** Compiles and evaluates CEL expressions over a trial, in bounded work. */
 
 import { isNumber, type Json } from "../../../base/json/value.ts";
+import { Memo } from "../../../base/memo.ts";
 import { PatternError, pythonPattern } from "../../../base/regex/pattern.ts";
 import { suggest } from "../../../base/text/spelling.ts";
 import { ROOTS, type Trial } from "../../results/trial.ts";
@@ -34,16 +35,11 @@ const VARIABLES = ["it", ...Array.from(ROOTS.keys(), (root) => root.slice(1))];
 /** Made on first use, since the library loads this module before the package. */
 let environment: Environment | undefined;
 
-const compiled = new Map<string, Expression>();
-const MOST_REMEMBERED = 2000;
+const compiled = new Memo<string, Expression>(2000);
 
 /** Throws an {@linkcode ExpressionError}. */
 export function compileExpression(source: string): Expression {
-  if (!compiled.has(source)) {
-    if (compiled.size >= MOST_REMEMBERED) compiled.clear();
-    compiled.set(source, compile(source));
-  }
-  return compiled.get(source)!;
+  return compiled.get(source) ?? compiled.keep(source, compile(source));
 }
 
 function compile(source: string): Expression {

@@ -81,7 +81,9 @@ function survivorItem(
   return {
     badge: { text: survivor.kind, style: "yellow" },
     name: `${missPhrase(survivor, quote)}, in ${casesPhrase(survivor)}${suite}`,
-    lines: verbose && isTerminal ? [[{ text: `such as ${survivor.examples.join(", ")}`, style: "dim" }]] : [],
+    lines: verbose && isTerminal
+      ? [[{ text: `such as ${survivor.examples.join(", ")}`, style: "dim" }]]
+      : [],
     snippet: suggestionOf(survivor, isTerminal ? Infinity : SNIPPET_WIDTH),
   };
 }
