@@ -13,14 +13,7 @@
  * @module
  */
 
-export {
-  approve,
-  type ApproveOptions,
-  compare,
-  type CompareOptions,
-  type ComparisonFormat,
-  renderComparison,
-} from "./lib/api/baselines.ts";
+export { approve, compare, renderComparison } from "./lib/api/baselines.ts";
 export type {
   Bounds,
   ByPath,
@@ -31,35 +24,18 @@ export type {
   Rule,
   Texts,
 } from "./lib/api/checks.ts";
-export { type Draft, type DraftOptions, draftSuite } from "./lib/api/drafts.ts";
-export {
-  mutate,
-  type MutateOptions,
-  type MutationFormat,
-  type MutationProgress,
-  renderMutation,
-} from "./lib/api/mutations.ts";
+export { draftSuite } from "./lib/api/drafts.ts";
+export { mutate, renderMutation } from "./lib/api/mutations.ts";
 export { run } from "./lib/api/runs.ts";
 export {
   type DecisionOptions,
-  type HistoryFormat,
   type HistoryOptions,
   openReviews,
   readHistory,
   renderHistory,
-  type ReviewExport,
   type Reviews,
 } from "./lib/api/reviews.ts";
-export {
-  renderScan,
-  type Replaced,
-  sanitize,
-  type SanitizeOptions,
-  type SanitizeResult,
-  scan,
-  type ScanFormat,
-  type ScanOptions,
-} from "./lib/api/secrets.ts";
+export { renderScan, sanitize, scan } from "./lib/api/secrets.ts";
 export { check, loadSuite, render, type Suite } from "./lib/api/suites.ts";
 export { assertContract, checkValue, ContractError, type ValueOptions } from "./lib/api/values.ts";
 export {
@@ -179,6 +155,20 @@ export type { Shape } from "./lib/base/shape/shape.ts";
 export { type Shapes, shapes } from "./lib/base/shape/shapes.ts";
 export type { CheckOptions } from "./lib/core/suite/check.ts";
 export type { Filters } from "./lib/core/suite/selection.ts";
+export type { ApproveOptions, CompareOptions } from "./lib/features/baseline/options.ts";
+export type { ComparisonFormat } from "./lib/features/baseline/report/formats.ts";
+export type { Draft, DraftOptions } from "./lib/features/draft/draft.ts";
+export type { HistoryFormat } from "./lib/features/journal/report/formats.ts";
+export type { MutateOptions, MutationProgress } from "./lib/features/mutate/mutate.ts";
+export type { MutationFormat } from "./lib/features/mutate/report/formats.ts";
+export type { ReviewExport } from "./lib/features/review/export.ts";
+export type {
+  Replaced,
+  SanitizeOptions,
+  SanitizeResult,
+} from "./lib/features/sanitize/sanitize.ts";
+export type { ScanFormat } from "./lib/features/scan/report/formats.ts";
+export type { ScanOptions } from "./lib/features/scan/scan.ts";
 export { VERSION } from "./lib/version.ts";
 
 // Not awaited: a plugin imports this module, and would wait for ever for it to finish loading.

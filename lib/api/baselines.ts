@@ -6,8 +6,6 @@ import type { ComparisonFormat } from "../features/baseline/report/formats.ts";
 import type { Approval, Comparison } from "../features/baseline/results.ts";
 import { type Suite, unwrapSuite } from "./suites.ts";
 
-export type { ApproveOptions, CompareOptions, ComparisonFormat };
-
 /**
  * Saves a suite's results as its baseline, as `agentproof approve` does. Failing cases are recorded
  * as failing. Give `baseline` for a suite that was loaded from an object.

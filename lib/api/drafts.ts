@@ -2,8 +2,6 @@
 
 import type { Draft, DraftOptions } from "../features/draft/draft.ts";
 
-export type { Draft, DraftOptions };
-
 /**
  * Drafts a contract from files, folders or globs of recordings, as `agentproof init` does, and
  * tries it on them. It writes nothing.

@@ -1,12 +1,10 @@
 /** Finds what a suite's contract would miss. */
 
 import { renderIn, type RenderOptions } from "../core/reporters/reporter.ts";
-import type { MutateOptions, MutationProgress } from "../features/mutate/mutate.ts";
+import type { MutateOptions } from "../features/mutate/mutate.ts";
 import type { MutationFormat } from "../features/mutate/report/formats.ts";
 import type { MutationReport } from "../features/mutate/results.ts";
 import { type Suite, unwrapSuite } from "./suites.ts";
-
-export type { MutateOptions, MutationFormat, MutationProgress };
 
 /**
  * Damages the passing trials of loaded suites, or of files, folders and globs, and reports what

@@ -7,8 +7,6 @@ import type { History } from "../features/journal/results.ts";
 import type { ReviewExport } from "../features/review/export.ts";
 import type { ReviewItem, ReviewList } from "../features/review/results.ts";
 
-export type { HistoryFormat, ReviewExport };
-
 /** What may go with a decision. */
 export interface DecisionOptions {
   /** Why. */

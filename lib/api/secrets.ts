@@ -1,12 +1,10 @@
 /** Finds credentials in repositories, and takes them out of recordings. */
 
 import { renderIn, type RenderOptions } from "../core/reporters/reporter.ts";
-import type { Replaced, SanitizeOptions, SanitizeResult } from "../features/sanitize/sanitize.ts";
+import type { SanitizeOptions, SanitizeResult } from "../features/sanitize/sanitize.ts";
 import type { ScanFormat } from "../features/scan/report/formats.ts";
 import type { ScanResult } from "../features/scan/results.ts";
 import type { ScanOptions } from "../features/scan/scan.ts";
-
-export type { Replaced, SanitizeOptions, SanitizeResult, ScanFormat, ScanOptions };
 
 /**
  * Scans the repository that `folder` is in, as `agentproof scan` does. The result holds no secret.

@@ -1,12 +1,13 @@
 /** The flags of every command that judges a suite, and the delivery of its report. */
 
-import { plural } from "../base/text/wording.ts";
+import { formatCount, plural } from "../base/text/wording.ts";
 import { statIfExists } from "../core/io/files.ts";
 import { environment } from "../core/io/permissions.ts";
 import { Progress } from "../core/io/terminal.ts";
 import { appendToFile } from "../core/io/write.ts";
 import { laidOut, type Masked } from "../core/secrets/masked.ts";
 import type { CheckOptions, Observer } from "../core/suite/check.ts";
+import type { MutationProgress } from "../features/mutate/mutate.ts";
 import type { Arguments, Flags } from "./arguments.ts";
 import type { ExitCode } from "./command.ts";
 import type { Output } from "./output.ts";
@@ -45,16 +46,18 @@ export async function checkOptions(args: Arguments): Promise<CheckOptions> {
   };
 }
 
-/** Runs `work` with an observer that counts the trials on a terminal. */
-export async function withProgress<T>(work: (observer: Observer) => Promise<T>): Promise<T> {
+/** Runs `work` with an observer that counts trials, and a listener that counts mutants, on a terminal. */
+export async function withProgress<T>(
+  work: (observer: Observer, onProgress: (progress: MutationProgress) => void) => Promise<T>,
+): Promise<T> {
   const progress = new Progress();
   let trials = 0;
   const describe = () => `Checked ${plural(trials, "trial")}…`;
-  try {
-    return await work({ onTrial: () => void (++trials % 64 === 0 && progress.update(describe)) });
-  } finally {
-    progress.clear();
-  }
+  return await work(
+    { onTrial: () => void (++trials % 64 === 0 && progress.update(describe)) },
+    ({ done, planned }) =>
+      progress.update(() => `Judged ${formatCount(done)} of ${plural(planned, "mutant")}…`),
+  ).finally(() => progress.clear());
 }
 
 const STEP_SUMMARY_BYTES = 1024 * 1024;

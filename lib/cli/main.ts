@@ -8,7 +8,7 @@ import { maskCredentials } from "../core/secrets/mask.ts";
 import { VERSION } from "../version.ts";
 import { Arguments, usageError } from "./arguments.ts";
 import { COMMANDS } from "./commands.ts";
-import { refuse } from "./refusal.ts";
+import { refuse } from "./printing.ts";
 
 const HELP = ["--help", "-h"];
 

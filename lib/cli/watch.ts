@@ -10,7 +10,7 @@ import { InputError } from "../core/results/diagnostic.ts";
 import { type Arguments, usageError } from "./arguments.ts";
 import type { Command } from "./command.ts";
 import { reportFiles } from "./output.ts";
-import { refuse } from "./refusal.ts";
+import { refuse } from "./printing.ts";
 
 const LOOK_EVERY_MS = 100;
 /** Looking through a large folder takes time, so the wait is at least this many times as long. */

@@ -1,15 +1,8 @@
 /** ECMA-262 patterns under the `u` flag, as JSON Schema uses them, with the same bound on work. */
 
 import { Pattern } from "./pattern.ts";
-import {
-  boundary,
-  EMPTY,
-  MAX_NESTING,
-  type Node,
-  oneOrMany,
-  PatternError,
-  sequence,
-} from "./tree.ts";
+import { boundary, EMPTY, MAX_NESTING, oneOrMany, PatternError, sequence } from "./tree.ts";
+import type { Node } from "./tree.ts";
 
 /** Compiles an ECMA-262 pattern, or throws a `PatternError`. */
 export function ecmaPattern(source: string): Pattern {

@@ -3,17 +3,21 @@ export function shellWord(word: string): string {
   return /^[\w./-][\w./:=@+,-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** The words that give a command a suite and some flags, so that none is taken for another flag. */
-export function commandWords(
+/** `agentproof COMMAND SUITE --flag value`, in which no value is taken for another flag. */
+export function commandLine(
+  command: string,
   suiteFile: string,
-  flags: Readonly<Record<string, readonly string[]>>,
-): string[] {
-  return [
+  flags: Readonly<Record<string, readonly string[] | boolean | undefined>>,
+): string {
+  const words = [
     suiteFile.startsWith("-") ? `./${suiteFile}` : suiteFile,
     ...Object.entries(flags).flatMap(([name, values]) =>
-      values.flatMap((value) =>
-        value.startsWith("--") ? `--${name}=${value}` : [`--${name}`, value]
-      )
+      !Array.isArray(values)
+        ? values ? `--${name}` : []
+        : values.flatMap((value) =>
+          value.startsWith("--") ? `--${name}=${value}` : [`--${name}`, value]
+        )
     ),
   ];
+  return `agentproof ${command} ${words.map(shellWord).join(" ")}`;
 }

@@ -12,7 +12,7 @@ import { STARTER } from "../../features/draft/starter.ts";
 import { scorePhrases } from "../../features/mutate/report/phrases.ts";
 import { type Arguments, usageError } from "../arguments.ts";
 import type { Command, ExitCode } from "../command.ts";
-import { withMutantCount } from "../mutating.ts";
+import { withProgress } from "../judging.ts";
 import { warn } from "../printing.ts";
 
 const STARTER_FILE = "example.suite.json";
@@ -67,7 +67,7 @@ async function writeStarter(args: Arguments): Promise<ExitCode> {
 async function writeDraft(args: Arguments): Promise<ExitCode> {
   const file = destination(args, defaultFile(args.operands));
   const map = readMap(args.list("map"));
-  const draft = await withMutantCount((onProgress) =>
+  const draft = await withProgress((_, onProgress) =>
     draftFrom(args.operands, { file, map, onProgress })
   );
   warn(draft.diagnostics);

@@ -3,7 +3,6 @@ import { mutateSuites } from "../../features/mutate/mutate.ts";
 import { MUTATION_FORMATS } from "../../features/mutate/report/formats.ts";
 import type { Command } from "../command.ts";
 import { checkOptions, deliver, JUDGING_FLAGS, RECORDINGS_FLAG, withProgress } from "../judging.ts";
-import { withMutantCount } from "../mutating.ts";
 import { Output, outputFlags, outputNeeds } from "../output.ts";
 import { watchable } from "../watch.ts";
 
@@ -39,13 +38,11 @@ export const mutate: Command = watchable({
       sample: args.number("sample", numberFrom(1, Infinity, true)),
       ...await checkOptions(args),
     };
-    const report = await withProgress((observer) =>
-      withMutantCount((onProgress) =>
-        mutateSuites(args.operands.length > 0 ? args.operands : ["."], { ...options, onProgress }, {
-          ...observer,
-          onFiles: (files) => output.protect(files),
-        })
-      )
+    const report = await withProgress((observer, onProgress) =>
+      mutateSuites(args.operands.length > 0 ? args.operands : ["."], { ...options, onProgress }, {
+        ...observer,
+        onFiles: (files) => output.protect(files),
+      })
     );
     return await deliver(report, output);
   },

@@ -1,7 +1,7 @@
 import { numberFrom } from "../../base/shape/scalars.ts";
 import { Progress } from "../../core/io/terminal.ts";
-import { SCAN_FORMATS } from "../../features/scan/report/formats.ts";
 import { countsPhrase } from "../../features/scan/report/blocks.ts";
+import { SCAN_FORMATS } from "../../features/scan/report/formats.ts";
 import { scan as scanFolder } from "../../features/scan/scan.ts";
 import type { Command } from "../command.ts";
 import { Output, outputFlags, outputNeeds } from "../output.ts";

@@ -1,12 +1,7 @@
 /** Completions for bash. They need neither the bash-completion package nor a bash past 3.2. */
 
-import {
-  type CommandGrammar,
-  type FlagGrammar,
-  PROGRAM_FLAGS,
-  spellings,
-  type Values,
-} from "./grammar.ts";
+import { PROGRAM_FLAGS, spellings } from "./grammar.ts";
+import type { CommandGrammar, FlagGrammar, Values } from "./grammar.ts";
 
 export function bash(commands: readonly CommandGrammar[]): string {
   return `_agentproof_offer() {

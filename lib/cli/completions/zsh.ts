@@ -1,12 +1,7 @@
 /** Completions for zsh, which work both from a file on `$fpath` and when sourced. */
 
-import {
-  type CommandGrammar,
-  type FlagGrammar,
-  PROGRAM_FLAGS,
-  spellings,
-  type Values,
-} from "./grammar.ts";
+import { PROGRAM_FLAGS, spellings } from "./grammar.ts";
+import type { CommandGrammar, FlagGrammar, Values } from "./grammar.ts";
 
 export function zsh(commands: readonly CommandGrammar[]): string {
   const names = described(commands.map(({ name, summary }) => [name, summary]));

@@ -1,14 +1,8 @@
 /** `{"$from": P}`: an expected value that comes from the trial, and is looked up for each one. */
 
 import { EVERY } from "../../base/json/path.ts";
-import {
-  field,
-  isList,
-  isObject,
-  type Json,
-  type JsonObject,
-  type Pointer,
-} from "../../base/json/value.ts";
+import { field, isList, isObject } from "../../base/json/value.ts";
+import type { Json, JsonObject, Pointer } from "../../base/json/value.ts";
 import { described, nonEmptyListOf, object, oneOrMore } from "../../base/shape/combinators.ts";
 import { anything } from "../../base/shape/scalars.ts";
 import { Reading, type Shape } from "../../base/shape/shape.ts";

@@ -14,16 +14,15 @@ import { ContractTable } from "./_table.ts";
 import type { Assertion, Files, Nested, Resources } from "./assertion.ts";
 import { type Check, type Compiled, RULE_ROOTS } from "./check.ts";
 
-/** The shape of one check. Within another check it leaves its notes in the reading, for that one. */
+/** The shape of one key of a contract. Within another check it leaves its notes for that one. */
 function checkShape(
   assertion: Assertion,
   severity: Severity,
   resources: Resources,
   nested: boolean,
-): Shape<Compiled> {
+): Shape<Compiled[]> {
   const { key } = assertion;
-  const own = [key];
-  return {
+  const one: Shape<Compiled> = {
     ...described(assertion.description, assertion.config),
     read(written, reading) {
       const [mistakes, earlier] = [reading.mistakes.length, reading.notes.length];
@@ -44,11 +43,14 @@ function checkShape(
         judge,
         notes: nested || typeof written !== "object" ? notes : [...notes, concealing(written)],
         security: notes.some(({ kind }) => kind === "security"),
-        source: { assertion, written, at: assertion.named ? [key, name] : own },
+        source: { assertion, written, at: assertion.named ? [key, name] : [key] },
         config: nested ? config : undefined,
       };
     },
   };
+  if (!assertion.named) return refine(one, (check) => checksSomething(check) ? [check] : []);
+  const entries = refine(entriesOf(name, one), (all) => all.map(([, check]) => check));
+  return described(assertion.description, entries);
 }
 
 /** A failure shows an expected value without its key, which may be all that says it is a secret. */
@@ -72,22 +74,6 @@ function takeNotes(reading: Reading, from: number): Note[] {
       at,
     };
   });
-}
-
-/** The shape of one key of a contract, which may hold several named checks, or none. */
-function keyShape(
-  assertion: Assertion,
-  severity: Severity,
-  resources: Resources,
-  nested: boolean,
-): Shape<Compiled[]> {
-  const one = checkShape(assertion, severity, resources, nested);
-  return assertion.named
-    ? described(
-      assertion.description,
-      refine(entriesOf(name, one), (entries) => entries.map(([, check]) => check)),
-    )
-    : refine(one, (check) => checksSomething(check) ? [check] : []);
 }
 
 function noteTraits(assertion: Assertion, config: unknown, reading: Reading): void {
@@ -127,7 +113,7 @@ function contractShape(
   nested: boolean,
 ): Shape<Compiled[]> {
   const shapes = new Map(
-    assertions.map((each) => [each.key, keyShape(each, severity, resources, nested)]),
+    assertions.map((each) => [each.key, checkShape(each, severity, resources, nested)]),
   );
   const properties = Object.fromEntries([...shapes].map(([key, { schema }]) => [key, schema]));
   const securityKeys = assertions.filter(({ security }) => security).map(({ key }) => key);

@@ -4,13 +4,8 @@ import { Lazy } from "../../base/lazy.ts";
 import { oneOrMore, refine } from "../../base/shape/combinators.ts";
 import { name } from "../../base/shape/scalars.ts";
 import type { Trial } from "../results/trial.ts";
-import {
-  type Assertion,
-  defineAssertion,
-  type Fact,
-  type TellingJudge,
-  type Violation,
-} from "./assertion.ts";
+import { defineAssertion } from "./assertion.ts";
+import type { Assertion, Fact, TellingJudge, Violation } from "./assertion.ts";
 import { CEL } from "./cel.ts";
 import { openedResult } from "./path.ts";
 import { identity } from "./violation.ts";

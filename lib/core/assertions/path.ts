@@ -1,14 +1,8 @@
 /** A path into a trial, and its shape in a suite. */
 
 import { embeddedIn } from "../../base/json/embedded.ts";
-import {
-  EVERY,
-  follow,
-  parseSteps,
-  type Reached,
-  type Step,
-  valueAt,
-} from "../../base/json/path.ts";
+import { EVERY, follow, parseSteps, valueAt } from "../../base/json/path.ts";
+import type { Reached, Step } from "../../base/json/path.ts";
 import type { Json, Pointer } from "../../base/json/value.ts";
 import { Memo } from "../../base/memo.ts";
 import { entriesOf, listOf, oneOrMore, refine } from "../../base/shape/combinators.ts";

@@ -6,14 +6,8 @@ import { watchedTool } from "./_calls.ts";
 import { sameArguments } from "./_earlier_calls.ts";
 import { readCondition, unreadContract } from "./_nested.ts";
 import { absolute, eachCall, eachValue, type Subject, wholeTrial } from "./_rule_scopes.ts";
-import {
-  type Assertion,
-  defineAssertion,
-  type Fact,
-  HOLDS,
-  type TellingJudge,
-  type Violation,
-} from "./assertion.ts";
+import { defineAssertion, HOLDS } from "./assertion.ts";
+import type { Assertion, Fact, TellingJudge, Violation } from "./assertion.ts";
 import { path, readInScope } from "./path.ts";
 import { outcomeOf, under } from "./violation.ts";
 

@@ -4,13 +4,8 @@ import type { Reading } from "../../base/shape/shape.ts";
 import type { ToolCall } from "../results/trial.ts";
 import { judgeCalls, type ToolName, toolOf, unreadableArguments, watchedTool } from "./_calls.ts";
 import { toolDefinitions } from "./_tool_definitions.ts";
-import {
-  type Assertion,
-  defineAssertion,
-  type Resources,
-  type Validator,
-  type Violation,
-} from "./assertion.ts";
+import { defineAssertion } from "./assertion.ts";
+import type { Assertion, Resources, Validator, Violation } from "./assertion.ts";
 import { SCHEMA_COMPILER, schemaOrFile, validatorOf } from "./schema_config.ts";
 import { identity, under } from "./violation.ts";
 

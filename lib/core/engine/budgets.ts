@@ -7,13 +7,8 @@ import type { Shape, Slip } from "../../base/shape/shape.ts";
 import { nearest } from "../../base/text/spelling.ts";
 import { formatCount, listed, withoutFloatNoise } from "../../base/text/wording.ts";
 import type { Place } from "../results/diagnostic.ts";
-import {
-  type BudgetResult,
-  type CaseResult,
-  isFailing,
-  type Problem,
-  type Unit,
-} from "../results/report.ts";
+import { isFailing } from "../results/report.ts";
+import type { BudgetResult, CaseResult, Problem, Unit } from "../results/report.ts";
 import { type Metrics, totalTokens } from "../results/trial.ts";
 import { againstLimit } from "../results/units.ts";
 import { Gauge, MOST_NAMED } from "./_gauge.ts";
@@ -195,9 +190,9 @@ class Group {
     const { tag } = this;
     if (this.#cases === 0 && (this.passedOver > 0 || tag === undefined)) return [];
     return Array.from(this.limits, ([name, limit]) => {
-      const measured = this.#measure(name, limit, tags);
-      if (tag === undefined) return { name, limit, ...measured };
-      return { name, tag, limit, ...measured, message: `for the tag ${tag}, ${measured.message}` };
+      const { status, value, unit, message, contributors } = this.#measure(name, limit, tags);
+      const [own, lead] = tag === undefined ? [{}, ""] : [{ tag }, `for the tag ${tag}, `];
+      return { name, ...own, status, value, limit, unit, message: lead + message, contributors };
     });
   }
 

@@ -4,12 +4,8 @@ import { toJson } from "../../base/json/from_js.ts";
 import { valueAt } from "../../base/json/path.ts";
 import { someText } from "../../base/json/texts.ts";
 import type { Json } from "../../base/json/value.ts";
-import {
-  type Assertion,
-  defineAssertion,
-  type IdentityPart,
-  type Violation,
-} from "../assertions/assertion.ts";
+import { defineAssertion } from "../assertions/assertion.ts";
+import type { Assertion, IdentityPart, Violation } from "../assertions/assertion.ts";
 import { BUILT_IN } from "../assertions/built_in.ts";
 import { SCHEMA_COMPILER } from "../assertions/schema_config.ts";
 import { identity } from "../assertions/violation.ts";

@@ -5,18 +5,11 @@ import type { Assertion } from "../assertions/assertion.ts";
 import { CaseList } from "../results/case_list.ts";
 import type { Place } from "../results/diagnostic.ts";
 import { FirstCases, Reasons } from "../results/reasons.ts";
-import {
-  type CaseResult,
-  isFailing,
-  OWN_IN_CASE,
-  OWN_IN_PROBLEM,
-  type Problem,
-  type Report,
-  type RunResult,
-  type SuiteResult,
-} from "../results/report.ts";
+import { isFailing, OWN_IN_CASE, OWN_IN_PROBLEM } from "../results/report.ts";
+import type { CaseResult, Problem, Report, RunResult, SuiteResult } from "../results/report.ts";
 import { Totals } from "../results/totals.ts";
 import type { Trial } from "../results/trial.ts";
+import { maskCredentials } from "../secrets/mask.ts";
 import type { Masked } from "../secrets/masked.ts";
 import { Redactor } from "../secrets/redactor.ts";
 import { Scoring } from "./_scoring.ts";
@@ -97,16 +90,10 @@ export class Session {
     const overall = new Totals();
     for (const { totals } of this.#suites) overall.merge(totals);
     const passed = suites.some(({ status }) => status === "passed") && !suites.some(isFailing);
-    return {
-      status: passed ? "passed" : "failed",
-      summary: overall.summary,
-      suites,
-      rules: new Map(
-        assertions.map((
-          { key, description, security },
-        ) => [key, this.#shared.redactor.names({ description, security })]),
-      ),
-    };
+    const about = ({ description, security }: Assertion) =>
+      maskCredentials({ description, security });
+    const rules = new Map(assertions.map((each) => [each.key, about(each)]));
+    return { status: passed ? "passed" : "failed", summary: overall.summary, suites, rules };
   }
 }
 
@@ -143,7 +130,12 @@ export class SuiteSession {
   }
 
   begin(subject: Case): OpenCase {
-    const tally = new CaseTally(subject, this.#shared, this.#scoring);
+    const tally = new CaseTally(
+      subject,
+      this.#scoring,
+      this.#shared.redactor,
+      this.#shared.sampler,
+    );
     return {
       subject,
       judge: (trial, source) => {
@@ -226,10 +218,10 @@ export class SuiteSession {
     const holds = !this.#isBroken &&
       [...budgets, ...scores].every(({ status }) => status === "passed") &&
       !(strict && warnings.length > 0);
+    const cases = redactor.hasLeaks ? redacted(this.#cases, redactor) : this.#cases;
     // A leak that was found late may be in a path, and masking it can make two reasons one.
-    const reasons = redactor.hasLeaks
-      ? new Reasons(redacted(failing(this.#cases), redactor))
-      : this.#reasons;
+    const reasons = redactor.hasLeaks ? new Reasons() : this.#reasons;
+    for (const each of redactor.hasLeaks ? cases : []) if (isFailing(each)) reasons.add(each);
     const named = redactor.names<Omit<SuiteResult, "warnings" | "cases">>({
       suite: name,
       ...model !== undefined && { model },
@@ -243,16 +235,8 @@ export class SuiteSession {
       tags,
       waived: Array.from(this.#waived, ([rule, cases]) => ({ rule, cases })),
     });
-    return {
-      ...named,
-      warnings,
-      cases: redactor.hasLeaks ? redacted(this.#cases, redactor) : this.#cases,
-    };
+    return { ...named, warnings, cases };
   }
-}
-
-function* failing(cases: Iterable<Masked<CaseResult>>): Generator<Masked<CaseResult>> {
-  for (const result of cases) if (isFailing(result)) yield result;
 }
 
 function redacted(

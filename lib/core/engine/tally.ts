@@ -2,13 +2,8 @@
 
 import { withoutFloatNoise } from "../../base/text/wording.ts";
 import { formatPlace, type Place } from "../results/diagnostic.ts";
-import {
-  CASE_METRICS,
-  type CaseResult,
-  type CaseStatus,
-  type Problem,
-  type Sample,
-} from "../results/report.ts";
+import type { CaseResult, CaseStatus, Problem, Sample } from "../results/report.ts";
+import { meanMetrics } from "../results/statistics.ts";
 import type { Metrics } from "../results/trial.ts";
 import type { Masked } from "../secrets/masked.ts";
 import type { Redactor } from "../secrets/redactor.ts";
@@ -29,17 +24,11 @@ export interface RecordSource {
   place(pointer: []): Place;
 }
 
-/** What all the cases of a suite share. */
-interface Shared {
-  readonly redactor: Redactor;
-  readonly sampler?: Sampler;
-}
-
 export class CaseTally {
-  readonly subject: Case;
   /** The metrics of each trial so far. */
   readonly measures: Metrics[] = [];
-  readonly #shared: Shared;
+  readonly #redactor: Redactor;
+  readonly #sampler?: Sampler;
   readonly #scoring: Scoring;
   #sampled?: Masked<Sample>[];
   #passed = 0;
@@ -48,24 +37,24 @@ export class CaseTally {
   #wanting = false;
   #folds?: Map<string, Fold>;
 
-  constructor(subject: Case, shared: Shared, scoring: Scoring) {
+  constructor(readonly subject: Case, scoring: Scoring, redactor: Redactor, sampler?: Sampler) {
     this.#scoring = scoring;
-    this.#shared = shared;
-    this.subject = subject;
+    this.#redactor = redactor;
+    this.#sampler = sampler;
   }
 
   /** `source` is the record that the trial came from, for its problems to name. */
   add(result: Explained, source?: RecordSource): void {
     const trial = this.measures.push(result.trial.metrics);
     this.#scoring.addTrial(this.subject, result.trial);
-    const sample = this.#shared.sampler?.take(this.subject, result, trial, this.#sampled);
+    const sample = this.#sampler?.take(this.subject, result, trial, this.#sampled);
     if (sample) (this.#sampled ??= []).push(sample);
     if (result.status === "passed") this.#passed++;
     if (result.status === "failed") this.#failed++;
     this.#unforgivable ||= result.unforgivable;
     this.#wanting ||= result.wanting ?? false;
     if (!result.problems) return;
-    for (const problem of this.#shared.sampler?.problems(this.subject, result) ?? result.problems) {
+    for (const problem of this.#sampler?.problems(this.subject, result) ?? result.problems) {
       // The calls around the same mistake seldom agree in every detail, so they do not count.
       const facts = problem.evidence?.filter(({ label }) => label !== "calls");
       const { rule, severity, message, fields } = problem;
@@ -87,24 +76,19 @@ export class CaseTally {
       : Math.ceil(withoutFloatNoise(minPassRate * trials));
     const missing = trials === 0 && skip === undefined;
     const result = {
-      id: this.#shared.redactor.names(id),
+      id: this.#redactor.names(id),
       status: this.#status(required),
       trials,
       trials_passed: this.#passed,
       trials_required: required,
       unforgivable: missing || this.#wanting || this.#unforgivable,
-      metrics: trials === 1 ? this.measures[0] : means(this.measures),
+      metrics: trials === 1 ? this.measures[0] : meanMetrics(this.measures),
       problems: missing ? [this.#missingRecording()] : this.#problems(),
     };
-    if (skip !== undefined) return { ...result, skip: this.#shared.redactor.names(skip) };
+    if (skip !== undefined) return { ...result, skip: this.#redactor.names(skip) };
     const samples = this.#sampled;
-    return samples || waived
-      ? {
-        ...result,
-        ...samples && { samples },
-        ...waived && { waived: this.#shared.redactor.names(waived) },
-      }
-      : result;
+    if (!samples && !waived) return result;
+    return { ...result, ...samples && { samples }, ...waived && this.#redactor.names({ waived }) };
   }
 
   #status(required: number): CaseStatus {
@@ -126,7 +110,7 @@ export class CaseTally {
   }
 
   #missingRecording(): Masked<Problem> {
-    return this.#shared.redactor.names<Problem>({
+    return this.#redactor.names<Problem>({
       rule: RECORDING_RULE,
       severity: "error",
       code: "not_recorded",
@@ -139,7 +123,7 @@ export class CaseTally {
   #withSource(problem: Masked<Problem>, source?: RecordSource): Masked<Problem> {
     if (!source) return problem;
     const { file, line } = source.place([]);
-    const record = this.#shared.redactor.names({
+    const record = this.#redactor.names({
       label: "record",
       text: formatPlace({ file, line }),
     });
@@ -150,14 +134,4 @@ export class CaseTally {
       ...page_evidence && { page_evidence: [record, ...page_evidence] },
     };
   }
-}
-
-function means(measures: readonly Metrics[]): Metrics {
-  const means: Record<string, number> = {};
-  for (const name of CASE_METRICS) {
-    const values = measures.flatMap((metrics) => metrics[name] ?? []);
-    const sum = values.reduce((a, b) => a + b, 0);
-    if (values.length > 0) means[name] = withoutFloatNoise(sum / values.length);
-  }
-  return means;
 }

@@ -54,8 +54,13 @@ export function realPath(path: string): string {
 
 /** A text that changes when the file is made, written to, replaced or removed. */
 export function stampOf(file: string): string {
-  const info = statIfExists(file);
-  return info ? `${info.ino} ${info.size} ${info.mtime?.getTime()}` : "absent";
+  try {
+    const { ino, size, mtime } = Deno.statSync(file);
+    return `${ino} ${size} ${mtime?.getTime()}`;
+  } catch {
+    // If it is there, reading it will say what is wrong with it.
+    return "absent";
+  }
 }
 
 /** Has `--watch` follow a file that is about to be read or looked for. It need not exist. */

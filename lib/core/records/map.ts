@@ -1,14 +1,8 @@
 /** `map`: where the keys of a trial are in a record that another program wrote. */
 
 import { EVERY, follow, parseSteps, type Step, valueAt } from "../../base/json/path.ts";
-import {
-  field,
-  isList,
-  isObject,
-  type Json,
-  type JsonObject,
-  type Pointer,
-} from "../../base/json/value.ts";
+import { field, isList, isObject } from "../../base/json/value.ts";
+import type { Json, JsonObject, Pointer } from "../../base/json/value.ts";
 import { entriesOf, refine } from "../../base/shape/combinators.ts";
 import { name } from "../../base/shape/scalars.ts";
 import type { Shape } from "../../base/shape/shape.ts";

@@ -3,12 +3,8 @@
 import type { Pointer } from "../../base/json/value.ts";
 import type { Mistake } from "../../base/shape/shape.ts";
 import { plural } from "../../base/text/wording.ts";
-import {
-  type Diagnostic,
-  InputError,
-  OWN_IN_DIAGNOSTIC,
-  type Place,
-} from "../results/diagnostic.ts";
+import { InputError, OWN_IN_DIAGNOSTIC } from "../results/diagnostic.ts";
+import type { Diagnostic, Place } from "../results/diagnostic.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 
 /** A generated file may have the same mistake on a million lines. The rest are counted. */

@@ -1,14 +1,8 @@
 /** Reads YAML 1.2 as JSON values that know their positions. */
 
 import { exactNumber } from "../../base/json/parse.ts";
-import {
-  isList,
-  isObject,
-  type Json,
-  MAX_DEPTH,
-  type Pointer,
-  setField,
-} from "../../base/json/value.ts";
+import { isList, isObject, MAX_DEPTH, setField } from "../../base/json/value.ts";
+import type { Json, Pointer } from "../../base/json/value.ts";
 import { positionsIn } from "../../base/text/lines.ts";
 import { formatCount } from "../../base/text/wording.ts";
 import { noteRepeatedKey, type Origin, type Source } from "./source.ts";

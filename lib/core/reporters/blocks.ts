@@ -118,6 +118,18 @@ export function paragraph(...sentences: (string | false | undefined)[]): Paragra
   return { kind: "paragraph", sentences: sentences.flatMap((each) => each || []) };
 }
 
+export function headline(name: string, phrases: readonly string[], verdict?: Badge): Heading {
+  return { kind: "heading", level: 2, title: `AgentProof ${name}`, verdict, phrases };
+}
+
+export function subheading(title: string): Block {
+  return { kind: "heading", level: 3, title };
+}
+
+export function tableBlock(table: Table): Block {
+  return { kind: "table", ...table };
+}
+
 export function proseTable(
   columns: Table["columns"],
   rows: Table["rows"],

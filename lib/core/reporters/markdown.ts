@@ -17,16 +17,10 @@ const LONGEST_PHRASE = 300;
  * Each piece is whole Markdown, so that a reader with a size limit may stop after any. With `most`,
  * the whole has at most that many characters: the list that can overflow gets what the rest leave.
  */
-export function* asMarkdown(blocks: Iterable<Block>, most = Infinity): Generator<string> {
-  let isFirst = true;
-  for (const piece of most === Infinity ? unlimited(blocks) : limited([...blocks], most)) {
-    yield isFirst ? piece.trimStart() : piece;
-    isFirst = false;
-  }
-}
-
-function* unlimited(blocks: Iterable<Block>): Generator<string> {
-  for (const block of blocks) yield* piecesOf(block, Infinity);
+export function* asMarkdown(blocks: Iterable<Block>, most?: number): Generator<string> {
+  const parts = most ? [limited([...blocks], most)] : [...blocks].map((each) => piecesOf(each));
+  let count = 0;
+  for (const part of parts) for (const piece of part) yield count++ ? piece : piece.trimStart();
 }
 
 function* limited(blocks: readonly Block[], room: number): Generator<string> {
@@ -39,11 +33,8 @@ function* limited(blocks: readonly Block[], room: number): Generator<string> {
     if (block.kind !== "list" || !block.overflow) continue;
     for (const [index, item] of [...block.items].entries()) {
       const section = fitted(sectionOf(item, LONGEST_PHRASE));
-      if ((room -= section.length) >= 0) yield section;
-      else {
-        yield sentence(block.overflow(index));
-        break;
-      }
+      yield (room -= section.length) < 0 ? sentence(block.overflow(index)) : section;
+      if (room < 0) break;
     }
   }
 }
@@ -61,7 +52,7 @@ function fitted(pieces: Iterable<string>): string {
 }
 
 /** `width` is the most that a name or a cell may take. */
-function* piecesOf(block: Block, width: number): Generator<string> {
+function* piecesOf(block: Block, width = Infinity): Generator<string> {
   switch (block.kind) {
     case "heading": {
       const { level, title, verdict, phrases = [] } = block;
@@ -88,7 +79,7 @@ function* piecesOf(block: Block, width: number): Generator<string> {
     case "list":
       return yield* listPieces(block, width);
     case "snippet":
-      return yield snippetOf(block);
+      return yield* block.lines.length > 0 ? [snippetOf(block)] : [];
     case "diagnostic":
       return yield codeBlock(drawDiagnostic(block.diagnostic), "text");
   }

@@ -47,10 +47,6 @@ interface Total extends Cause {
 export class Reasons {
   readonly #totals = new Map<string, Total>();
 
-  constructor(failures: Iterable<FailedCase> = []) {
-    for (const failure of failures) this.add(failure);
-  }
-
   /** Counts a case that did not pass, once under each of its causes. */
   add({ id, problems, unforgivable }: FailedCase): void {
     const own = new Set<Total>();

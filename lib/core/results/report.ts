@@ -1,13 +1,8 @@
 /** The results of checking suites. Field names are those of the JSON output. */
 
 import type { OwnFields } from "../secrets/redactor.ts";
-import {
-  type Diagnostic,
-  type Evidence,
-  OWN_IN_DIAGNOSTIC,
-  type Place,
-  type Severity,
-} from "./diagnostic.ts";
+import { OWN_IN_DIAGNOSTIC } from "./diagnostic.ts";
+import type { Diagnostic, Evidence, Place, Severity } from "./diagnostic.ts";
 import type { ScoreResult, TagResult } from "./scores.ts";
 import type { Metrics } from "./trial.ts";
 

@@ -1,7 +1,6 @@
 import { withoutFloatNoise } from "../../base/text/wording.ts";
 import { type CaseResult, isFlaky, type Summary } from "./report.ts";
-
-type Counts = Omit<Summary, "pass_hat_k">;
+import { addCounts } from "./statistics.ts";
 
 /** Counts results as they pass by. Every format shows these totals, so none can disagree. */
 export class Totals {
@@ -39,9 +38,7 @@ export class Totals {
 
   /** Takes in everything that `other` has counted. */
   merge(other: Totals): void {
-    for (const [key, count] of Object.entries(other.#counts)) {
-      this.#counts[key as keyof Counts] += count;
-    }
+    addCounts(this.#counts, other.#counts);
     for (const [trials, byPasses] of other.#outcomes) {
       byPasses.forEach((cases, passes) => this.#note(trials, passes, cases));
     }

@@ -3,13 +3,8 @@
  * US social security numbers. Checksums and labels keep order numbers, dates and prices out.
  */
 
-import {
-  decodeBase64Runs,
-  type Decoded,
-  decodePercents,
-  type Layers,
-  OVERSIZED,
-} from "./_encodings.ts";
+import { decodeBase64Runs, decodePercents, OVERSIZED } from "./_encodings.ts";
+import type { Decoded, Layers } from "./_encodings.ts";
 import { type NumberLabel, saysNumberIs, textBefore } from "./_labels.ts";
 import { withoutOverlaps } from "./credentials.ts";
 import type { Match } from "./match.ts";

@@ -18,13 +18,8 @@ import type { TrialRecord } from "../records/record.ts";
 import type { Source } from "../records/source.ts";
 import type { Place } from "../results/diagnostic.ts";
 import { scriptOf } from "./_script.ts";
-import {
-  type CaseShapes,
-  caseShapes,
-  type Header,
-  type Terms,
-  type WrittenCase,
-} from "./format.ts";
+import { caseShapes } from "./format.ts";
+import type { CaseShapes, Header, Terms, WrittenCase } from "./format.ts";
 
 const NONE: readonly never[] = [];
 

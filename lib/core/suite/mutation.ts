@@ -2,7 +2,6 @@
 
 import { described, listOf, object, oneOrMore, refine } from "../../base/shape/combinators.ts";
 import { name, word } from "../../base/shape/scalars.ts";
-import type { Infer } from "../../base/shape/shape.ts";
 
 /** Every way in which a trial is damaged, the most dangerous first. */
 export const MUTATION_KINDS = [
@@ -68,9 +67,6 @@ const acceptance = refine(
       ? entry
       : reading.reject("this would accept every survivor", 'add a "kind", a "path" or a "tool"'),
 );
-
-/** One entry of `mutation.accept`. */
-export type Acceptance = Infer<typeof acceptance>;
 
 export const mutationShape = object({
   accept: described("Survivors that are harmless, and count for nothing.", listOf(acceptance)),

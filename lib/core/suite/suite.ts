@@ -1,13 +1,7 @@
 /** Opens a suite file: its own keys at once, and its cases as a stream. */
 
-import {
-  describeType,
-  field,
-  isNumber,
-  isObject,
-  type Json,
-  type Pointer,
-} from "../../base/json/value.ts";
+import { describeType, field, isNumber, isObject } from "../../base/json/value.ts";
+import type { Json, Pointer } from "../../base/json/value.ts";
 import { loadAll } from "../../base/lazy.ts";
 import { Reading } from "../../base/shape/shape.ts";
 import type { Assertion } from "../assertions/assertion.ts";
@@ -55,13 +49,8 @@ export class SuiteFile implements JudgedSuite {
     assertions: readonly Assertion[],
     mistakes: Mistakes,
   ): Promise<SuiteFile | undefined> {
-    const format = suiteFormatOf(path);
-    if (format === "JSON Lines") return new SuiteFile(path, {}, assertions);
-    const origin: Origin = { file: displayName(path), kind: "suite", mistakes };
-    const parse = format === "YAML"
-      ? (await import("../records/yaml.ts")).parseYaml
-      : new SuiteParser().parse;
-    const document = parse(readText(path), origin);
+    if (suiteFormatOf(path) === "JSON Lines") return new SuiteFile(path, {}, assertions);
+    const document = await parseSuite(path, mistakes);
     return document && SuiteFile.of(path, document, assertions, mistakes);
   }
 
@@ -167,6 +156,14 @@ export class SuiteFile implements JudgedSuite {
       partOf(document, ["cases", index], value)
     );
   }
+}
+
+/** A JSON or YAML suite as it is written; `undefined` if it does not parse. */
+export async function parseSuite(path: string, mistakes: Mistakes): Promise<Source | undefined> {
+  const parse = suiteFormatOf(path) === "YAML"
+    ? (await import("../records/yaml.ts")).parseYaml
+    : new SuiteParser().parse;
+  return parse(readText(path), { file: displayName(path), kind: "suite", mistakes });
 }
 
 function namesFiles(cases: Header["cases"]): cases is CaseFiles {

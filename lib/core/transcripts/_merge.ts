@@ -1,13 +1,7 @@
 /** The two ways in which an event changes what the earlier ones said. */
 
-import {
-  field,
-  isList,
-  isObject,
-  type Json,
-  type JsonObject,
-  setField,
-} from "../../base/json/value.ts";
+import { field, isList, isObject, setField } from "../../base/json/value.ts";
+import type { Json, JsonObject } from "../../base/json/value.ts";
 
 /** An object that is being put together. */
 export type Draft = Record<string, Json>;

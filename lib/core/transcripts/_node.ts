@@ -1,13 +1,7 @@
 /** A value that knows its place in the transcript, so that any complaint can point at it. */
 
-import {
-  describeType,
-  isList,
-  isObject,
-  type Json,
-  type JsonObject,
-  type Pointer,
-} from "../../base/json/value.ts";
+import { describeType, isList, isObject } from "../../base/json/value.ts";
+import type { Json, JsonObject, Pointer } from "../../base/json/value.ts";
 import { TranscriptError } from "./transcript.ts";
 
 /** One place in a transcript, which may hold nothing. `null` is nothing: SDKs dump unset fields so. */

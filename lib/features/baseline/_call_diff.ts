@@ -2,13 +2,8 @@
 
 import { canonical, inline } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
-import {
-  commonPrefix,
-  type Edit,
-  editsBetween,
-  excerpt,
-  nearChanges,
-} from "../../base/text/diff.ts";
+import { commonPrefix, editsBetween, excerpt, nearChanges } from "../../base/text/diff.ts";
+import type { Edit } from "../../base/text/diff.ts";
 import { truncate } from "../../base/text/wording.ts";
 import { diffFields } from "../../core/results/evidence.ts";
 import type { StoredCall } from "./snapshot.ts";

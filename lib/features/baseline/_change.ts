@@ -4,15 +4,8 @@ import { truncate } from "../../base/text/wording.ts";
 import { ownCheck } from "../../core/engine/harness.ts";
 import { isFailing, type Problem } from "../../core/results/report.ts";
 import type { CaseChange, Change, FailedCheck, Standing } from "./results.ts";
-import {
-  answered,
-  knownFailure,
-  passRate,
-  type Snapshot,
-  standing,
-  type StoredViolation,
-  voidedBy,
-} from "./snapshot.ts";
+import { answered, knownFailure, passRate, standing, voidedBy } from "./snapshot.ts";
+import type { Snapshot, StoredViolation } from "./snapshot.ts";
 
 const SUBJECT_WIDTH = 100;
 

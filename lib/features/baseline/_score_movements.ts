@@ -9,7 +9,7 @@ import { worthOf } from "./_marks.ts";
 import { maskedAs } from "./_masking.ts";
 import type { IncreaseLimit, ScoreMovement, TagMovement } from "./results.ts";
 import { differenceTest, type Pair, suiteTest, valuePairs } from "./significance.ts";
-import { byText, type Scored, type Snapshot } from "./snapshot.ts";
+import { byText, type PassCount, type Scored, type Snapshot } from "./snapshot.ts";
 
 type Rewrite = (label: string) => string;
 
@@ -68,12 +68,8 @@ class ScoreTrend {
 
   #values(side: number, hide: Rewrite): ScoreValues {
     if (this.#classes) return this.#classes[side].result({ hide }).values;
-    const [total, trials] = [new Sum(), new Sum()];
-    for (const pair of this.#cases) {
-      total.add(pair[side].trials_passed);
-      trials.add(pair[side].trials);
-    }
-    return { [this.#measure]: withoutFloatNoise(total.value / trials.value) };
+    const sum = (key: keyof PassCount) => Sum.of(this.#cases.map((pair) => pair[side][key]));
+    return { [this.#measure]: withoutFloatNoise(sum("trials_passed") / sum("trials")) };
   }
 
   get #measure(): "accuracy" | "mean" {

@@ -1,6 +1,5 @@
 /** Checks a suite and takes a snapshot of each case, for `approve` and `compare` alike. */
 
-import { withoutFloatNoise } from "../../base/text/wording.ts";
 import type { Case } from "../../core/engine/case.ts";
 import type { Verdict } from "../../core/engine/judge.ts";
 import { type Mark, markOf, type Score } from "../../core/engine/scores/score.ts";
@@ -8,13 +7,8 @@ import { textsOf, unanswered, withAnswerTraced } from "../../core/engine/trial.t
 import { statIfExists } from "../../core/io/files.ts";
 import { isGlob } from "../../core/io/glob.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
-import {
-  CASE_METRICS,
-  type CaseResult,
-  type Report,
-  type SuiteResult,
-} from "../../core/results/report.ts";
-import { Sum } from "../../core/results/statistics.ts";
+import type { CaseResult, Report, SuiteResult } from "../../core/results/report.ts";
+import { meanMetrics } from "../../core/results/statistics.ts";
 import type { Metrics, Trial } from "../../core/results/trial.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
@@ -170,7 +164,8 @@ class PendingSnapshot {
       trials,
       trials_passed,
       failed_checks: trials === 0 && status !== "skipped" ? [NO_RECORDING] : failures,
-      metrics: completeMeans(this.#samples),
+      // A mean over only some of the trials could not be compared like for like.
+      metrics: meanMetrics(this.#samples, { ofAll: true }),
       scores: isScored ? this.#marks.map(([score, marks]) => scored(score, marks)) : undefined,
       outputs: this.#outputs && distinct(this.#outputs),
     };
@@ -179,16 +174,4 @@ class PendingSnapshot {
 
 function title({ rule, subject = [], key }: StoredViolation): string {
   return [rule, ...subject, key].join("\0");
-}
-
-/** A mean over only some of the trials could not be compared like for like. */
-function completeMeans(samples: readonly Metrics[]): Metrics {
-  const means: Record<string, number> = {};
-  for (const name of samples.length > 0 ? CASE_METRICS : []) {
-    if (samples.some((metrics) => metrics[name] === undefined)) continue;
-    const sum = new Sum();
-    for (const value of samples.map((each) => each[name]).sort((a, b) => a - b)) sum.add(value);
-    means[name] = withoutFloatNoise(sum.value / samples.length);
-  }
-  return means;
 }

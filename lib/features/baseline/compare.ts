@@ -1,5 +1,6 @@
 /** Sets today's results against the baseline, which it only reads, or against other recordings. */
 
+import { commandLine } from "../../base/text/shell.ts";
 import { listed } from "../../base/text/wording.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import { Reasons } from "../../core/results/reasons.ts";
@@ -9,7 +10,6 @@ import type { OwnFields, Redactor } from "../../core/secrets/redactor.ts";
 import type { Observer } from "../../core/suite/check.ts";
 import { isFiltered } from "../../core/suite/selection.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
-import { approveCommand } from "./_approve_command.ts";
 import { overlapWarnings, readBase, requireShared, sidesOf } from "./_base.ts";
 import { type Found, missingCase } from "./_change.ts";
 import { ignoredSteps } from "./_diff.ts";
@@ -18,13 +18,7 @@ import { fileOf, takeSnapshots } from "./_snapshots.ts";
 import { pairOf, Sorter } from "./_sorter.ts";
 import { type Baseline, baselineFile, lacksOutputs, readBaseline } from "./file.ts";
 import type { CompareOptions } from "./options.ts";
-import {
-  type CaseChange,
-  type Change,
-  CHANGES,
-  type Comparison,
-  type Significance,
-} from "./results.ts";
+import { type CaseChange, CHANGES, type Comparison, type Significance } from "./results.ts";
 import { caseTest, differenceTest, suiteTest } from "./significance.ts";
 import { byText } from "./snapshot.ts";
 
@@ -104,32 +98,33 @@ export async function compareSuite(
     [...result.budgets, ...result.scores, ...limits].every(({ status }) => status === "passed") &&
     warnings.every(({ severity }) => severity === "warning");
   const shown = redactor.withoutLeaks(changes.sort(byUrgency), OWN_IN_CHANGE);
-  const count = (kind: Change) => changes.filter(({ change }) => change === kind).length;
+  const reasons = new Reasons();
+  for (const change of shown) if (change.blocking) reasons.add(change);
+  const counts = CHANGES.map((
+    kind,
+  ) => [kind, changes.filter(({ change }) => change === kind).length]);
   const comparison = redactor.names<Omit<Comparison, "rules">>({
     status: holds ? "passed" : "failed",
     suite: result.suite,
     file: result.file,
     baseline: sides?.before ?? baseline.file!,
     sides,
-    summary: Object.fromEntries(CHANGES.map((kind) => [kind, count(kind)])) as Record<
-      Change,
-      number
-    >,
-    changes: shown,
-    reasons: new Reasons(shown.filter(({ blocking }) => blocking)).all,
-    unchanged: sorter.unchanged.sort(),
-    known_failures: sorter.knownFailures.sort((a, b) => byText(a.id, b.id)),
+    summary: Object.fromEntries(counts),
+    significance,
+    chance: base && differenceTest(sorter.pairs),
+    approve_command: baseline.command,
     movements: sorter.movements.results(),
     score_movements: sorter.scoreMovements.scores((label) => redactor.withoutLeaks(label)),
     tag_movements: sorter.scoreMovements.tags(),
-    chance: base && differenceTest(sorter.pairs),
     limits,
     budgets: result.budgets,
     scores: result.scores,
     warnings,
     waived: result.waived,
-    significance,
-    approve_command: baseline.command,
+    reasons: reasons.all,
+    changes: shown,
+    known_failures: sorter.knownFailures.sort((a, b) => byText(a.id, b.id)),
+    unchanged: sorter.unchanged.sort(),
   });
   return { ...comparison, rules };
 }
@@ -143,8 +138,21 @@ function approvedSide(
 ): Pick<Baseline, "cases"> & { readonly file: string; readonly command: string } {
   const file = baselineFile(suiteFile, options.baseline);
   const baseline = readBaseline(file);
-  const outputs = !baseline || !lacksOutputs(baseline);
-  const command = approveCommand(suiteFile, { ...options, outputs }, plugins, redactor);
+  const { recordings, cases, tags, strict } = options;
+  const command = commandLine(
+    "approve",
+    ...redactor.names(
+      [suiteFile, {
+        recordings,
+        baseline: [options.baseline ?? []].flat(),
+        plugin: plugins,
+        case: cases,
+        tag: tags,
+        strict,
+        "no-outputs": baseline && lacksOutputs(baseline),
+      }] as const,
+    ),
+  );
   if (baseline) return { cases: baseline.cases, file, command };
   throw inputError("baseline", `there is no baseline in ${file}`, {
     help: `make one from results that you trust: ${command}`,

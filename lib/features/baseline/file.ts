@@ -1,12 +1,19 @@
 /** The baseline file: where it is, and its format. */
 
-import { offsetsIn } from "../../base/json/locate.ts";
-import { JsonError, parseJson } from "../../base/json/parse.ts";
 import { canonical, inline } from "../../base/json/stringify.ts";
-import { field, isNumber, type Json, MAX_DEPTH } from "../../base/json/value.ts";
+import { field, type Json, MAX_DEPTH } from "../../base/json/value.ts";
 import { either, listOf, object, refine } from "../../base/shape/combinators.ts";
-import { amount, anything, boolean, count, number, text, word } from "../../base/shape/scalars.ts";
-import { Reading, type Shape } from "../../base/shape/shape.ts";
+import {
+  amount,
+  anything,
+  boolean,
+  count,
+  number,
+  numberFrom,
+  text,
+  word,
+} from "../../base/shape/scalars.ts";
+import type { Shape } from "../../base/shape/shape.ts";
 import { positionsIn } from "../../base/text/lines.ts";
 import { printable } from "../../base/text/printable.ts";
 import { scoreKind } from "../../core/engine/scores/score.ts";
@@ -14,8 +21,9 @@ import { noteFile, statIfExists, STDIN } from "../../core/io/files.ts";
 import { folderOf, joinPath } from "../../core/io/paths.ts";
 import { MAX_DOCUMENT_LENGTH, readText } from "../../core/io/text.ts";
 import { streamAtomically } from "../../core/io/write.ts";
+import { parseStored } from "../../core/records/stored.ts";
 import { jsonList } from "../../core/reporters/json.ts";
-import { type InputError, inputError } from "../../core/results/diagnostic.ts";
+import { type InputError, inputError, type Place } from "../../core/results/diagnostic.ts";
 import { CASE_METRICS } from "../../core/results/report.ts";
 import type { Metrics } from "../../core/results/trial.ts";
 import { maskCredentials } from "../../core/secrets/mask.ts";
@@ -82,65 +90,53 @@ const snapshot: Shape<Snapshot> = refine(
       : { ...rest, tags, failed_checks, metrics: metrics as Metrics },
 );
 
-const document = object(
-  { agentproof: anything, version: anything, suite: text, cases: listOf(snapshot) },
-  ["cases"],
+const document = refine(
+  object(
+    {
+      agentproof: anything,
+      version: numberFrom(1, VERSION, true),
+      suite: text,
+      cases: listOf(snapshot),
+    },
+    ["version", "cases"],
+  ),
+  ({ cases }, reading) => {
+    const byId = new Map<string, Snapshot>();
+    cases.forEach((each, index) => {
+      if (byId.has(each.id)) reading.reject("an id is repeated", undefined, ["cases", index]);
+      byId.set(each.id, each);
+    });
+    return byId;
+  },
 );
 
 /** Reads a baseline, or gives `undefined` if there is none yet. Any other file is refused. */
 export function readBaseline(file: string): Baseline | undefined {
   noteFile(file);
-  if (!statIfExists(file)) return undefined;
-  const text = readText(file);
+  const text = statIfExists(file) ? readText(file) : "";
   if (text.trim() === "") return undefined;
-  const damaged = (reason: string, offset: number): InputError =>
-    inputError("baseline", `the baseline is damaged: ${reason}`, {
-      place: { file, ...positionsIn(text)(offset) },
-      help: "restore it from version control, or delete it and run agentproof approve",
-    });
-
-  let value: Json;
-  try {
-    value = parseJson(text);
-  } catch (error) {
-    if (!(error instanceof JsonError)) throw error;
-    if (!/"agentproof"\s*:\s*"baseline"/.test(text)) throw notBaseline(file);
-    const conflict = text.search(/^<{7} /m);
-    throw conflict === -1
-      ? damaged(error.message, error.offset)
-      : damaged("it has a merge conflict", conflict);
+  const { value, newer, read, mistakes: [mistake] } = parseStored(file, text, document, VERSION);
+  const refusal = (message: string, help: string, place: Place = { file }) =>
+    inputError("baseline", message, { place, help });
+  if (
+    value === undefined
+      ? !/"agentproof"\s*:\s*"baseline"/.test(text)
+      : field(value, "agentproof") !== "baseline"
+  ) {
+    const help = "name another with --baseline, or move it away and run agentproof approve";
+    throw refusal("the file is not a baseline, or is damaged", help);
   }
-  if (field(value, "agentproof") !== "baseline") throw notBaseline(file);
-  const version = field(value, "version");
-  if (isNumber(version) && version > VERSION) {
-    throw inputError("baseline", `the baseline is of version ${version}, newer than ${VERSION}`, {
-      place: { file },
-      help: "upgrade AgentProof to the release that wrote it",
-    });
+  if (read) return { cases: vouchedFor(read), text };
+  if (newer) {
+    const help = "upgrade AgentProof to the release that wrote it";
+    throw refusal(`the baseline is of version ${newer}, newer than ${VERSION}`, help);
   }
-
-  const reading = new Reading();
-  if (version !== 1 && version !== VERSION) {
-    reading.reject(`"version" must be 1 or ${VERSION}`, undefined, ["version"]);
-  }
-  const cases = new Map<string, Snapshot>();
-  reading.read(document, value)?.cases.forEach((each, index) => {
-    if (cases.has(each.id)) reading.reject("an id is repeated", undefined, ["cases", index]);
-    cases.set(each.id, each);
-  });
-  const [mistake] = reading.mistakes;
-  if (!mistake) return { cases: vouchedFor(cases), text };
-  throw damaged(
-    mistake.onKey ? "a key is unknown" : mistake.message,
-    offsetsIn(text)(mistake.at).key,
-  );
-}
-
-function notBaseline(file: string): InputError {
-  return inputError("baseline", "the file is not a baseline, or is damaged", {
-    place: { file },
-    help: "name another with --baseline, or move it away and run agentproof approve",
-  });
+  const conflict = text.search(/^<{7} /m);
+  const [reason, place] = conflict === -1
+    ? [mistake.onKey ? "a key is unknown" : mistake.message, mistake.place]
+    : ["it has a merge conflict", { file, ...positionsIn(text)(conflict) }];
+  const help = "restore it from version control, or delete it and run agentproof approve";
+  throw refusal(`the baseline is damaged: ${reason}`, help, place);
 }
 
 /** Encodes cases as they come, so that a baseline which would be too large is refused at once. */

@@ -1,16 +1,15 @@
 /** A cassette as it is committed: the traffic of one case, for each model and trial. */
 
-import { JsonError, parseJson } from "../../base/json/parse.ts";
 import { inline, stringify } from "../../base/json/stringify.ts";
 import { field, isList, isObject, type Json } from "../../base/json/value.ts";
 import { listOf, object, refine } from "../../base/shape/combinators.ts";
 import { amount, anything, boolean, numberFrom, text, word } from "../../base/shape/scalars.ts";
-import { Reading, type Shape } from "../../base/shape/shape.ts";
+import type { Shape } from "../../base/shape/shape.ts";
 import { fingerprint } from "../../base/text/hash.ts";
 import { statIfExists } from "../../core/io/files.ts";
 import { readText } from "../../core/io/text.ts";
 import { writeAtomically } from "../../core/io/write.ts";
-import { JsonSource } from "../../core/records/source.ts";
+import { parseStored } from "../../core/records/stored.ts";
 import { inputError, type Place } from "../../core/results/diagnostic.ts";
 import { laidOut, type Masked, vouchedFor } from "../../core/secrets/masked.ts";
 import { pack, PackingError, unpack } from "./_packing.ts";
@@ -86,13 +85,13 @@ const exchanges: Shape<TapedExchange[]> = refine(
 );
 
 const cassette: Shape<Cassette> = object({
-  version: fromOne,
+  version: anything,
   suite: text,
   case: text,
   takes: listOf(
     object({ model: text, trial: fromOne, passed_as: text, exchanges }, ["trial", "exchanges"]),
   ),
-}, ["version", "suite", "case", "takes"]);
+}, ["suite", "case", "takes"]);
 
 /**
  * Gives nothing if there is no such file, and throws an `InputError` if it cannot be read. A
@@ -103,39 +102,22 @@ export function readCassette(
   { replacing = false } = {},
 ): Masked<Cassette> | undefined {
   if (!statIfExists(file)) return undefined;
-  const source = new JsonSource(file, readText(file), 1);
-  const damaged = (fault: string, place: Place): undefined => {
-    if (replacing) return undefined;
-    throw inputError("cassette", `the cassette is damaged: ${fault}`, {
-      place,
-      help: "restore it from git, or record it again with --cassettes record",
-    });
-  };
-  try {
-    source.value = parseJson(source.text);
-  } catch (error) {
-    if (!(error instanceof JsonError)) throw error;
-    return damaged(error.message, source.placeAt(error.offset));
+  const { value, newer, read, mistakes: [mistake] } = parseStored(
+    file,
+    readText(file),
+    cassette,
+    VERSION,
+  );
+  const refusal = (message: string, help: string, place: Place = { file }) =>
+    inputError("cassette", message, { place, help });
+  if (newer) throw refusal(`the cassette is in format version ${newer}`, "upgrade AgentProof");
+  if (value !== undefined && field(value, "takes") === undefined) {
+    const help = 'move it, or give "cassettes" a folder of their own';
+    throw refusal("this file is where a cassette belongs, but is not one", help);
   }
-  const [version, takes] = [field(source.value, "version"), field(source.value, "takes")];
-  if (typeof version === "number" && version > VERSION) {
-    throw inputError("cassette", `the cassette is in format version ${version}`, {
-      place: { file },
-      help: "upgrade AgentProof",
-    });
-  }
-  if (takes === undefined) {
-    throw inputError("cassette", "this file is where a cassette belongs, but is not one", {
-      place: { file },
-      help: 'move it, or give "cassettes" a folder of their own',
-    });
-  }
-  const reading = new Reading();
-  const read = reading.read(cassette, source.value);
-  const [mistake] = reading.mistakes;
-  return mistake
-    ? damaged(mistake.message, source.place(mistake.at, mistake.onKey))
-    : vouchedFor(read);
+  if (read || replacing) return vouchedFor(read);
+  const help = "restore it from git, or record it again with --cassettes record";
+  throw refusal(`the cassette is damaged: ${mistake.message}`, help, mistake.place);
 }
 
 /** Writes the file whole, unless it holds just this already. */

@@ -8,16 +8,8 @@ import type { Masked } from "../../core/secrets/masked.ts";
 import { TrafficMask } from "./_masking.ts";
 import { inSteadyOrder } from "./_order.ts";
 import { relay } from "./_relay.ts";
-import {
-  contentOf,
-  hasContent,
-  type Incoming,
-  isFailure,
-  type ModelRequest,
-  type ModelResponse,
-  readRequest,
-  type TapedExchange,
-} from "./http.ts";
+import { contentOf, hasContent, isFailure, readRequest } from "./http.ts";
+import type { Incoming, ModelRequest, ModelResponse, TapedExchange } from "./http.ts";
 import { closest, comparable } from "./matching.ts";
 
 /** Sends a request to the real API. */

@@ -1,14 +1,8 @@
 /** Writes a suite as a person would, for a person to edit. */
 
 import { folded } from "../../base/json/stringify.ts";
-import {
-  isEmpty,
-  isList,
-  isObject,
-  type Json,
-  type JsonObject,
-  type Pointer,
-} from "../../base/json/value.ts";
+import { isEmpty, isList, isObject } from "../../base/json/value.ts";
+import type { Json, JsonObject, Pointer } from "../../base/json/value.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import { type Masked, vouchedFor } from "../../core/secrets/masked.ts";
 import { suiteFormatOf } from "../../core/suite/files.ts";

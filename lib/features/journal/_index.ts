@@ -1,6 +1,6 @@
 /** Keeps up with a folder of the journal whose files come, change and go. */
 
-import { statIfExists } from "../../core/io/files.ts";
+import { stampOf, statIfExists } from "../../core/io/files.ts";
 import { joinPath } from "../../core/io/paths.ts";
 import type { Diagnostic } from "../../core/results/diagnostic.ts";
 import { jsonFilesIn, readStored } from "./_folder.ts";
@@ -90,15 +90,5 @@ export class FolderIndex<Kept> {
     const kept = readStored(file, this.#keep, (found) => warning = found);
     const isWatched = warning !== undefined || (this.#mayBeRewritten && kept !== undefined);
     return isWatched ? { kept, warning, stamp } : { kept };
-  }
-}
-
-function stampOf(file: string): string {
-  try {
-    const { mtime, size, ino } = statIfExists(file) ?? {};
-    return `${mtime?.getTime()} ${size} ${ino}`;
-  } catch {
-    // Reading the file will say what is wrong with it.
-    return "";
   }
 }

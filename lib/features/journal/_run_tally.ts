@@ -1,63 +1,51 @@
 /** Adds up runs, keeping of each only its latency. */
 
 import { withoutFloatNoise } from "../../base/text/wording.ts";
-import { percentile, Sum } from "../../core/results/statistics.ts";
+import { addCounts, percentile, Sum } from "../../core/results/statistics.ts";
 import type { Latencies, RunTotals } from "./results.ts";
 import type { RunLog } from "./run_log.ts";
 
-/** What the totals need of a run. */
-export type Counted = Pick<RunLog, "status" | "routed_to_human" | "metrics">;
-
 export class RunTally {
-  #runs = 0;
-  #passed = 0;
-  #errored = 0;
-  #routed = 0;
-  #costed = 0;
-  #inputTokens = 0;
-  #outputTokens = 0;
+  readonly #counts = { runs: 0, passed: 0, errored: 0, routed: 0, costed: 0, input: 0, output: 0 };
   readonly #cost = new Sum();
   readonly #latencies: number[] = [];
 
-  add({ status, routed_to_human, metrics }: Counted): void {
+  add(
+    { status, routed_to_human, metrics }: Pick<RunLog, "status" | "routed_to_human" | "metrics">,
+  ): void {
     const { latency_ms, cost_usd, input_tokens = 0, output_tokens = 0 } = metrics;
-    this.#runs++;
-    if (status === "passed") this.#passed++;
-    if (status === "errored") this.#errored++;
-    if (routed_to_human) this.#routed++;
+    const counts = this.#counts;
+    counts.runs++;
+    if (status !== "failed") counts[status]++;
+    if (routed_to_human) counts.routed++;
     if (latency_ms !== undefined) this.#latencies.push(latency_ms);
-    if (cost_usd !== undefined) this.#costed++;
+    if (cost_usd !== undefined) counts.costed++;
     this.#cost.add(cost_usd ?? 0);
-    this.#inputTokens += input_tokens;
-    this.#outputTokens += output_tokens;
+    counts.input += input_tokens;
+    counts.output += output_tokens;
   }
 
   absorb(other: RunTally): void {
-    this.#runs += other.#runs;
-    this.#passed += other.#passed;
-    this.#errored += other.#errored;
-    this.#routed += other.#routed;
-    this.#costed += other.#costed;
+    addCounts(this.#counts, other.#counts);
     this.#cost.add(other.#cost.value);
-    this.#inputTokens += other.#inputTokens;
-    this.#outputTokens += other.#outputTokens;
     for (const latency of other.#latencies) this.#latencies.push(latency);
   }
 
   get totals(): RunTotals {
+    const { runs, passed, errored, routed, costed, input, output } = this.#counts;
     return {
-      runs: this.#runs,
-      passed: this.#passed,
-      failed: this.#runs - this.#passed,
-      errored: this.#errored,
-      routed_to_human: this.#routed,
-      pass_rate: this.#passed / this.#runs,
-      handoff_rate: this.#routed / this.#runs,
+      runs,
+      passed,
+      failed: runs - passed,
+      errored,
+      routed_to_human: routed,
+      pass_rate: passed / runs,
+      handoff_rate: routed / runs,
       latency_ms: latenciesOf(this.#latencies),
-      cost_usd: this.#costed > 0 ? this.#cost.value : null,
-      runs_with_cost: this.#costed,
-      input_tokens: this.#inputTokens,
-      output_tokens: this.#outputTokens,
+      cost_usd: costed > 0 ? this.#cost.value : null,
+      runs_with_cost: costed,
+      input_tokens: input,
+      output_tokens: output,
     };
   }
 }

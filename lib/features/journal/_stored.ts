@@ -1,12 +1,11 @@
 /** What the journal's files have in common: a version, JSON, and room for fields added later. */
 
-import { JsonError, parseJson } from "../../base/json/parse.ts";
 import { stringify } from "../../base/json/stringify.ts";
-import { field, isObject, type Json } from "../../base/json/value.ts";
+import { field, isObject } from "../../base/json/value.ts";
 import type { Fields, ObjectOf } from "../../base/shape/combinators.ts";
 import { text } from "../../base/shape/scalars.ts";
-import { Reading, type Shape } from "../../base/shape/shape.ts";
-import { positionsIn } from "../../base/text/lines.ts";
+import type { Shape } from "../../base/shape/shape.ts";
+import { parseStored } from "../../core/records/stored.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import { laidOut, type Masked, ours } from "../../core/secrets/masked.ts";
 
@@ -57,31 +56,17 @@ export function encode<T>({ version }: StoredFormat<T>, fields: NoInfer<Masked<T
   return ours`${laidOut(stringify, { version, ...fields as object }, 2)}\n`;
 }
 
-/** Throws an `InputError` that names `file` and its first fault. */
+/** Throws an `InputError` that names `file` and its first mistake. */
 export function decode<T>(
   { noun, version, shape }: StoredFormat<T>,
   content: string,
   file: string,
 ): T {
-  const refusal = (reason: string, position = {}, help = "restore the file, or remove it") =>
-    inputError("journal", `not a readable ${noun}: ${reason}`, {
-      place: { file, ...position },
-      help,
-    });
-  let value: Json;
-  try {
-    value = parseJson(content);
-  } catch (error) {
-    if (!(error instanceof JsonError)) throw error;
-    throw refusal(error.message, positionsIn(content)(error.offset));
-  }
-  const written = field(value, "version");
-  if (typeof written !== "number") throw refusal('it has no "version"');
-  if (written !== version) {
-    throw refusal(`it is in format version ${written}`, {}, "upgrade AgentProof");
-  }
-  const reading = new Reading();
-  const result = reading.read(shape, value);
-  if (reading.mistakes.length > 0) throw refusal(reading.mistakes[0].message);
-  return result!;
+  const { newer, read, mistakes: [mistake] } = parseStored(file, content, shape, version);
+  if (read) return read;
+  const [reason, help] = newer
+    ? [`it is in format version ${newer}`, "upgrade AgentProof"]
+    : [mistake.message, "restore the file, or remove it"];
+  const place = mistake?.place ?? { file };
+  throw inputError("journal", `not a readable ${noun}: ${reason}`, { place, help });
 }

@@ -3,6 +3,7 @@
 import type { Json } from "../../base/json/value.ts";
 import { listOf } from "../../base/shape/combinators.ts";
 import { anything, name, text, word } from "../../base/shape/scalars.ts";
+import type { Infer } from "../../base/shape/shape.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
 import { decode, encode, moment, openObject, type StoredFormat } from "./_stored.ts";
 import type { ReviewTotals } from "./results.ts";
@@ -21,31 +22,23 @@ export interface Decision {
   readonly corrected?: Json;
 }
 
-export interface StoredDecision extends Decision {
-  readonly decision_id: string;
-  /** The id of the item. */
-  readonly item: string;
-  /** The run that the reviewer saw. */
-  readonly run_id: string;
-  /** The earlier decisions that the reviewer overruled. */
-  readonly replaces: readonly string[];
-}
+const stored = openObject({
+  decision_id: name,
+  item: name,
+  // The run that the reviewer saw.
+  run_id: name,
+  state: word("approved", "rejected"),
+  reviewer: text,
+  decided_at: moment,
+  note: text,
+  corrected: anything,
+  // The earlier decisions that the reviewer overruled.
+  replaces: listOf(name),
+}, ["decision_id", "item", "run_id", "state", "reviewer", "decided_at", "replaces"]);
 
-const DECISION: StoredFormat<StoredDecision> = {
-  noun: "decision",
-  version: 1,
-  shape: openObject({
-    decision_id: name,
-    item: name,
-    run_id: name,
-    state: word("approved", "rejected"),
-    reviewer: text,
-    decided_at: moment,
-    note: text,
-    corrected: anything,
-    replaces: listOf(name),
-  }, ["decision_id", "item", "run_id", "state", "reviewer", "decided_at", "replaces"]),
-};
+export type StoredDecision = Readonly<Infer<typeof stored>>;
+
+const DECISION: StoredFormat<StoredDecision> = { noun: "decision", version: 1, shape: stored };
 
 export function encodeDecision(decision: Masked<StoredDecision>): Masked {
   return encode(DECISION, decision);

@@ -1,13 +1,7 @@
 /** Walks the parts of a value, and copies it with one of them changed. */
 
-import {
-  isList,
-  isObject,
-  type Json,
-  type JsonObject,
-  type Pointer,
-  typeOf,
-} from "../../base/json/value.ts";
+import { isList, isObject, typeOf } from "../../base/json/value.ts";
+import type { Json, JsonObject, Pointer } from "../../base/json/value.ts";
 import { isFieldName } from "../survey/copying.ts";
 import type { Outline } from "../survey/outline.ts";
 import { pathOfKey } from "../survey/structure.ts";

@@ -1,20 +1,13 @@
 /** What an exported suite takes from the suite that was run, in order to reach the same agent. */
 
 import { jsonEquals } from "../../base/json/equals.ts";
-import {
-  field,
-  isEmpty,
-  isList,
-  isObject,
-  type Json,
-  type JsonObject,
-} from "../../base/json/value.ts";
-import { readText } from "../../core/io/text.ts";
+import { field, isEmpty, isList, isObject } from "../../base/json/value.ts";
+import type { Json, JsonObject } from "../../base/json/value.ts";
 import { Mistakes } from "../../core/records/mistakes.ts";
-import { parseSource } from "../../core/records/source.ts";
 import { type Diagnostic, inputError } from "../../core/results/diagnostic.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
 import { suiteFormatOf, suiteNameOf } from "../../core/suite/files.ts";
+import { parseSuite } from "../../core/suite/suite.ts";
 import { namesASecret } from "../../core/suite/target.ts";
 
 export interface Origin {
@@ -30,14 +23,10 @@ const CARRIED = ["target", "harness", "prices"];
 const SCRIPT = ["messages", "follow_ups", "tool_results"];
 
 export async function readOrigin(file: string): Promise<Origin> {
-  const format = suiteFormatOf(file);
   const mistakes = new Mistakes();
-  const parse = format === "YAML"
-    ? (await import("../../core/records/yaml.ts")).parseYaml
-    : parseSource;
-  const written = format === "JSON Lines"
+  const written = suiteFormatOf(file) === "JSON Lines"
     ? {}
-    : parse(readText(file), { file, kind: "suite", mistakes })?.value;
+    : (await parseSuite(file, mistakes))?.value;
   mistakes.throwIfAny();
   if (!isObject(written)) {
     throw inputError("suite", "a suite must be an object", { place: { file } });

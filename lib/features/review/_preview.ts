@@ -2,6 +2,7 @@
 
 import { inline } from "../../base/json/stringify.ts";
 import { field, type Json } from "../../base/json/value.ts";
+import { commonPrefix } from "../../base/text/diff.ts";
 import { truncate } from "../../base/text/wording.ts";
 import { Mask } from "../../core/secrets/mask.ts";
 import type { RunLog } from "../journal/run_log.ts";
@@ -31,16 +32,10 @@ function oneLine(value: Json): string {
 export function previewsOf(lines: readonly string[]): string[] {
   const sorted = [...new Set(lines)].sort();
   const previews = new Map(sorted.map((line, at) => {
-    const shared = Math.max(sharedLength(line, sorted[at - 1]), sharedLength(line, sorted[at + 1]));
+    const shared = Math.max(...[-1, 1].map((by) => commonPrefix(line, sorted[at + by] ?? "")));
     if (shared <= LEAD) return [line, line];
     const lead = line.slice(shared - LEAD, shared).replace(/^\S*\s|^[\udc00-\udfff]/, "");
     return [line, `…${lead}${line.slice(shared)}`];
   }));
   return lines.map((line) => truncate(previews.get(line)!.replace(/\s+/g, " "), PREVIEW_WIDTH));
-}
-
-function sharedLength(a: string, b = ""): number {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length++;
-  return length;
 }

@@ -7,10 +7,10 @@ import type { Paint, Style } from "../../core/reporters/color.ts";
 import { InputError } from "../../core/results/diagnostic.ts";
 import type { Decision } from "../journal/decision.ts";
 import { changeOfType, parseCorrection } from "./answer.ts";
+import { STATE_STYLES } from "./report/blocks.ts";
 import { linesOf } from "./report/passages.ts";
 import { decisionPhrase, itemPhrases } from "./report/phrases.ts";
 import { itemSections } from "./report/sections.ts";
-import { STATE_STYLES } from "./report/blocks.ts";
 import { keepsCorrection } from "./ruling.ts";
 import type { ReviewStep } from "./step.ts";
 

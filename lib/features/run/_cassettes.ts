@@ -1,7 +1,7 @@
 /** The cassettes of a run: which recording each trial gets, and when a case's file is written. */
 
 import { field } from "../../base/json/value.ts";
-import { commandWords, shellWord } from "../../base/text/shell.ts";
+import { commandLine } from "../../base/text/shell.ts";
 import { listed } from "../../base/text/wording.ts";
 import type { SuiteSession } from "../../core/engine/session.ts";
 import { listFolder, removeFile } from "../../core/io/entries.ts";
@@ -11,13 +11,8 @@ import { prepareToWriteIn } from "../../core/io/write.ts";
 import { type Diagnostic, InputError } from "../../core/results/diagnostic.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
 import { API_NAMES, APIS } from "../cassettes/apis.ts";
-import {
-  type Cassette,
-  cassetteName,
-  readCassette,
-  type Take,
-  writeCassette,
-} from "../cassettes/file.ts";
+import { cassetteName, readCassette, writeCassette } from "../cassettes/file.ts";
+import type { Cassette, Take } from "../cassettes/file.ts";
 import { CassetteServer } from "../cassettes/server.ts";
 import type { Heard } from "../cassettes/tape.ts";
 import type { Connection } from "./_connect.ts";
@@ -207,14 +202,17 @@ export class Cassettes {
     const { model = [], repeat = 1, target } = this.#options;
     if (target) return `run with cassettes: "${mode}"`;
     const trials = Math.max(repeat, ...before?.takes.map(({ trial }) => trial) ?? []);
-    const words = commandWords(this.#plan.suite.file, {
-      cassettes: [mode],
-      case: [id],
-      model: [model].flat(),
-      repeat: trials > 1 ? [String(trials)] : [],
-      plugin: this.#plugins,
-    });
-    const { redactor } = this.#connection;
-    return `agentproof run ${words.map((word) => shellWord(redactor.names(word))).join(" ")}`;
+    return commandLine(
+      "run",
+      ...this.#connection.redactor.names(
+        [this.#plan.suite.file, {
+          cassettes: [mode],
+          case: [id],
+          model: [model].flat(),
+          repeat: trials > 1 ? [String(trials)] : [],
+          plugin: this.#plugins,
+        }] as const,
+      ),
+    );
   }
 }

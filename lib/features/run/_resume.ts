@@ -116,7 +116,7 @@ export type Kept =
   | { readonly contract?: string; readonly result: Explained };
 
 /** It is `undefined` if the log keeps nothing that can be trusted. */
-export function keptIn(log: RunLog): Kept | undefined {
+export function keptIn(log: Masked<RunLog>): Kept | undefined {
   const kept = field(log.resume, "kept");
   if (kept === undefined || field(log.resume, "seal") !== digest(kept)) return undefined;
   const record = field(kept, "record");

@@ -6,14 +6,8 @@ import { field, type Json, type JsonObject } from "../../base/json/value.ts";
 import { addressUnder, APIS } from "../cassettes/apis.ts";
 import { type Endpoint, post, through } from "./_exchange.ts";
 import type { ModelApi, ModelRequest } from "./_model.ts";
-import {
-  baseUrl,
-  headersIn,
-  requireSetting,
-  secretsIn,
-  sendable,
-  type Settings,
-} from "./_settings.ts";
+import { baseUrl, headersIn, requireSetting, secretsIn, sendable } from "./_settings.ts";
+import type { Settings } from "./_settings.ts";
 
 const PATH = "/chat/completions";
 

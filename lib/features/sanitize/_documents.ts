@@ -3,7 +3,7 @@
 import { JsonError, parseJson } from "../../base/json/parse.ts";
 import { type Position, positionsIn } from "../../base/text/lines.ts";
 import { displayName } from "../../core/io/files.ts";
-import { MAX_DOCUMENT_LENGTH, readPieces, readText } from "../../core/io/text.ts";
+import { MAX_DOCUMENT_LENGTH, readPieces, readText, tooLarge } from "../../core/io/text.ts";
 import { cutArray, positionAfter } from "../../core/records/array.ts";
 import { isJsonLines, SERVER_SENT } from "../../core/records/json.ts";
 import { peek } from "../../core/records/source.ts";
@@ -130,11 +130,4 @@ function faultIn(document: string): JsonError | undefined {
     if (error instanceof JsonError) return error;
     throw error;
   }
-}
-
-function tooLarge(file: string): InputError {
-  return inputError("file", "one JSON document is over the limit of 256 MiB", {
-    place: { file: displayName(file) },
-    help: "use JSON Lines, one record a line; those files may be any size",
-  });
 }

@@ -1,11 +1,7 @@
 /** Replaces the credentials and personal data in recordings with stable placeholders. */
 
-import {
-  type Pattern,
-  PatternError,
-  pythonPattern,
-  UndecidedPattern,
-} from "../../base/regex/pattern.ts";
+import { PatternError, pythonPattern, UndecidedPattern } from "../../base/regex/pattern.ts";
+import type { Pattern } from "../../base/regex/pattern.ts";
 import { displayName, readChunks, stampOf, statIfExists, STDIN } from "../../core/io/files.ts";
 import { refuseOverwrite } from "../../core/io/overwrite.ts";
 import { streamAtomically } from "../../core/io/write.ts";

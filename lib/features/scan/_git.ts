@@ -3,12 +3,8 @@
 import { realPath, statIfExists } from "../../core/io/files.ts";
 import { joinPath } from "../../core/io/paths.ts";
 import { environment } from "../../core/io/permissions.ts";
-import {
-  type Exit,
-  type Invocation,
-  NULL_DEVICE,
-  streamProgram,
-} from "../../core/io/subprocess.ts";
+import { NULL_DEVICE, streamProgram } from "../../core/io/subprocess.ts";
+import type { Exit, Invocation } from "../../core/io/subprocess.ts";
 import { InputError, inputError } from "../../core/results/diagnostic.ts";
 import { hideInName } from "./_names.ts";
 

@@ -1,18 +1,15 @@
 /** The scan's own file: findings and paths to ignore, each with a reason, and the user's rules. */
 
-import { offsetsIn } from "../../base/json/locate.ts";
-import { JsonError, parseJson } from "../../base/json/parse.ts";
 import { stringify } from "../../base/json/stringify.ts";
-import { field, isNumber, type Json, type JsonObject } from "../../base/json/value.ts";
-import type { Pattern } from "../../base/regex/pattern.ts";
+import type { Json, JsonObject } from "../../base/json/value.ts";
 import { listOf, object, refine } from "../../base/shape/combinators.ts";
-import { boolean, name, numberFrom, pattern, text } from "../../base/shape/scalars.ts";
-import { Reading } from "../../base/shape/shape.ts";
-import { positionsIn } from "../../base/text/lines.ts";
+import { anything, boolean, name, pattern, text } from "../../base/shape/scalars.ts";
+import type { Infer } from "../../base/shape/shape.ts";
 import { stampOf, statIfExists } from "../../core/io/files.ts";
 import { readText } from "../../core/io/text.ts";
 import { streamAtomically } from "../../core/io/write.ts";
-import { InputError, inputError } from "../../core/results/diagnostic.ts";
+import { parseStored } from "../../core/records/stored.ts";
+import { InputError } from "../../core/results/diagnostic.ts";
 import { credentialTitles } from "../../core/secrets/formats.ts";
 import { vouchedFor } from "../../core/secrets/masked.ts";
 import { NAME_TITLES } from "./_names.ts";
@@ -23,27 +20,9 @@ export const CONFIG_NAME = ".agentproof-scan.json";
 
 const VERSION = 1;
 
-/** A rule of the user's own. */
-export interface OwnRule {
-  readonly id: string;
-  readonly pattern: Pattern;
-  readonly title?: string;
-  /** What it matches could be guessed, so the fingerprint must not come from it. */
-  readonly password?: boolean;
-}
-
-/** One finding to ignore, or all those under a glob. */
-export interface Ignore {
-  readonly fingerprint?: string;
-  readonly path?: string;
-  /** Limits the entry to one rule. */
-  readonly rule?: string;
-  readonly reason: string;
-}
-
 /** The file, as read. */
 export interface ScanConfig {
-  readonly ignore: readonly Ignore[];
+  readonly ignore: readonly Infer<typeof ignore>[];
   readonly rules: readonly OwnRule[];
 }
 
@@ -65,6 +44,7 @@ const fingerprint = refine(
       : reading.reject("a fingerprint is 32 hexadecimal digits", "copy it from the scan's report"),
 );
 
+/** One finding to ignore, or all those under a glob. A `rule` limits it to that rule. */
 const ignore = refine(
   object({ fingerprint, path: name, rule: name, reason }, ["reason"]),
   (entry, reading) =>
@@ -79,11 +59,12 @@ const ruleId = refine(name, (id, reading) => {
   return reading.reject("a rule's id is a short name of letters, digits and dashes");
 });
 
-const CONFIG = object({
-  version: numberFrom(1, VERSION, true),
-  ignore: listOf(ignore),
-  rules: listOf(object({ id: ruleId, pattern, title: name, password: boolean }, ["id", "pattern"])),
-}, ["version"]);
+/** What a rule with `password` matches could be guessed, so the fingerprint must not come from it. */
+const ownRule = object({ id: ruleId, pattern, title: name, password: boolean }, ["id", "pattern"]);
+
+export type OwnRule = Infer<typeof ownRule>;
+
+const CONFIG = object({ version: anything, ignore: listOf(ignore), rules: listOf(ownRule) });
 
 /** Reads the file, or throws all its mistakes at once. */
 export function readScanConfig(file: string): ScanConfig {
@@ -108,33 +89,17 @@ export async function addToIgnoreList(
 }
 
 function readDocument(file: string): { value: JsonObject; config: Partial<ScanConfig> } {
-  const written = readText(file);
-  const positionOf = positionsIn(written);
-  const placeAt = (offset: number) => ({ file, ...positionOf(offset) });
-  let value: Json;
-  try {
-    value = parseJson(written);
-  } catch (error) {
-    if (!(error instanceof JsonError)) throw error;
-    throw inputError("config", error.message, { place: placeAt(error.offset), help: error.help });
-  }
-  const version = field(value, "version");
-  if (isNumber(version) && version > VERSION) {
-    throw inputError(
-      "config",
-      `the file has version ${version}, and this release reads ${VERSION}`,
-      {
-        place: { file },
-        help: "upgrade AgentProof",
-      },
-    );
-  }
-  const reading = new Reading();
-  const config = reading.read(CONFIG, value);
-  if (config && reading.mistakes.length === 0) return { value: value as JsonObject, config };
-  const offsetsOf = offsetsIn(written);
-  throw new InputError(reading.mistakes.map(({ message, help, at, onKey }) => {
-    const place = placeAt(offsetsOf(at)[onKey ? "key" : "value"]);
-    return { rule: "config", severity: "error", message, help, place };
-  }));
+  const { value, newer, read, mistakes } = parseStored(file, readText(file), CONFIG, VERSION);
+  if (read) return { value: value as JsonObject, config: read };
+  const tooNew = `the file has version ${newer}, and this release reads ${VERSION}`;
+  const all = newer ? [{ message: tooNew, help: "upgrade AgentProof", place: { file } }] : mistakes;
+  throw new InputError(
+    all.map(({ message, help, place }) => ({
+      rule: "config",
+      severity: "error",
+      message,
+      help,
+      place,
+    })),
+  );
 }

@@ -146,7 +146,7 @@ Deno.test("a file that is not a sound baseline is neither compared with nor over
       ["notes to keep", /not a baseline/],
       ['{"version": 1, "cases": []}', /not a baseline/],
       [good.replace('"version": 2', '"version": 3'), /version 3, newer.*upgrade/],
-      [good.replace('"version": 2', '"version": "2"'), /:3:3: .*damaged/],
+      [good.replace('"version": 2', '"version": "2"'), /:3:14: .*damaged/],
       [good.slice(0, 150), /damaged.*restore it/],
       [good.replace("    {", "<<<<<<< HEAD\n    {"), /:6:1: .*merge conflict/],
       [good.replace('"id": "b"', '"id": "a"'), /id is repeated/],

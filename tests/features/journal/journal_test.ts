@@ -86,7 +86,7 @@ Deno.test("each damaged file is named with its fault, and none of it is quoted",
   const faults = [
     ["", /not a readable run log/],
     [`{"version": 1, "input": "${key}`, /not a readable run log/],
-    ["[]", /no "version"/],
+    ["[]", /"version" is missing/],
     [{ ...log, version: 2 }, /format version 2/],
     [{ ...log, version: 1, status: key }, /"status" must be/],
     [{ ...log, version: 1, started_at: "yesterday" }, /"started_at" must be a time/],

@@ -1,14 +1,8 @@
 /** A suite's `scores`: how each is written, and what it makes of one trial. */
 
 import { EVERY } from "../../../base/json/path.ts";
-import {
-  field,
-  isList,
-  isNumber,
-  isObject,
-  type Json,
-  type Pointer,
-} from "../../../base/json/value.ts";
+import { field, isList, isNumber, isObject } from "../../../base/json/value.ts";
+import type { Json, Pointer } from "../../../base/json/value.ts";
 import { described, either, entriesOf, object, refine } from "../../../base/shape/combinators.ts";
 import { name, number, share, text, word } from "../../../base/shape/scalars.ts";
 import { Reading, type Shape } from "../../../base/shape/shape.ts";

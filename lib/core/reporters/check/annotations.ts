@@ -1,7 +1,7 @@
 /** A report as a list of marks on lines of files, for SARIF and GitHub's annotations. */
 
-import type { Severity } from "../../results/diagnostic.ts";
-import type { Report, SuiteResult } from "../../results/report.ts";
+import type { Diagnostic, Severity } from "../../results/diagnostic.ts";
+import type { CaseResult, Report, SuiteResult } from "../../results/report.ts";
 import { githubLog } from "../github.ts";
 import type { RenderOptions } from "../reporter.ts";
 import type { SarifResult } from "../sarif.ts";
@@ -24,26 +24,33 @@ export function* suiteAnnotations(
   }
 }
 
-/** The marks of one severity. Each message opens with its case's id, since cases share lines. */
+/** The marks of one case. Each message opens with its `name`, since cases share lines. */
+export function caseAnnotations(
+  { suite, file }: Pick<SuiteResult, "suite" | "file">,
+  { id, problems }: Pick<CaseResult, "id" | "problems">,
+  diagnostics: readonly Diagnostic[],
+  severity: Severity,
+  name: string = id,
+): SarifResult[] {
+  return diagnostics.map((diagnostic, index) => ({
+    ...diagnostic,
+    message: `${name}: ${diagnostic.message}`,
+    place: diagnostic.place ?? { file },
+    identity: JSON.stringify([suite, id, problems[index]?.path]),
+  })).filter((mark) => mark.severity === severity);
+}
+
+/** The marks of one severity. */
 export function* annotations({ suites }: Report, severity: Severity): Generator<SarifResult> {
   for (const each of suites) {
     yield* suiteAnnotations(each, severity);
-    const { suite, model, file, cases, summary } = each;
+    const { model, cases, summary } = each;
     if (summary.trials_passed === summary.trials && summary.errored + summary.warnings === 0) {
       continue;
     }
     for (const result of cases) {
-      for (const [index, diagnostic] of diagnosticsOf(result).entries()) {
-        if (diagnostic.severity !== severity) continue;
-        yield {
-          ...diagnostic,
-          message: `${result.id}${
-            model === undefined ? "" : ` on ${model}`
-          }: ${diagnostic.message}`,
-          place: diagnostic.place ?? { file },
-          identity: JSON.stringify([suite, result.id, result.problems[index].path]),
-        };
-      }
+      const name = model === undefined ? result.id : `${result.id} on ${model}`;
+      yield* caseAnnotations(each, result, diagnosticsOf(result), severity, name);
     }
   }
 }

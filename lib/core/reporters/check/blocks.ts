@@ -2,14 +2,8 @@
 
 import { listed, plural } from "../../../base/text/wording.ts";
 import { type CaseResult, isFailing, type Report, type SuiteResult } from "../../results/report.ts";
-import {
-  type Block,
-  diagnosticBlocks,
-  type Item,
-  type List,
-  paragraph,
-  type View,
-} from "../blocks.ts";
+import { diagnosticBlocks, headline, paragraph, subheading, tableBlock } from "../blocks.ts";
+import type { Block, Item, List, View } from "../blocks.ts";
 import { gateBlocks, gatesOf } from "./gates.ts";
 import { modelTables, suitesPhrase } from "./models.ts";
 import {
@@ -37,10 +31,12 @@ export function* reportBlocks(report: Report, view: View): Generator<Block> {
   const { suites } = report;
   const [several, isLong] = [suites.length > 1, report.summary.cases > SCREENFUL];
   // What matters most comes where the reader looks first: last on a terminal, and else at the top.
-  const overall = several ? [headline(1, suitesPhrase(report), report)] : [];
+  const overall = several
+    ? [{ ...verdictLine(suitesPhrase(report), report), level: 1 as const }]
+    : [];
   if (!view.isTerminal) yield* [...overall, ...modelBlocks(report, view)];
   for (const suite of suites) {
-    yield headline(2, suite.suite, suite);
+    yield verdictLine(suite.suite, suite);
     if (suite.skip) {
       yield { ...paragraph(`${suite.file}: ${suite.skip}`), isAttached: true };
       continue;
@@ -67,12 +63,11 @@ export function* reportBlocks(report: Report, view: View): Generator<Block> {
     };
   }
   yield* [...modelBlocks(report, view), ...overall];
-  if (isLong && !several) yield headline(2, suites[0].suite, suites[0]);
+  if (isLong && !several) yield verdictLine(suites[0].suite, suites[0]);
 }
 
-function headline(level: 1 | 2, name: string, result: Report | SuiteResult): Block {
-  const [verdict, phrases] = [badgeOf(result.status), summaryPhrases(result)];
-  return { kind: "heading", level, title: `AgentProof ${name}`, verdict, phrases };
+function verdictLine(name: string, result: Report | SuiteResult): Block {
+  return headline(name, summaryPhrases(result), badgeOf(result.status));
 }
 
 function reasonBlocks(
@@ -92,11 +87,7 @@ function modelBlocks(report: Report, { verbose }: View): Block[] {
   return modelTables(report, verbose).flatMap(({ title, ...table }): Block[] =>
     table.rows.length === 0
       ? [paragraph(table.omission)]
-      : [{ kind: "heading", level: 3, title: title! }, {
-        kind: "table",
-        ...table,
-        isAttached: true,
-      }]
+      : [subheading(title!), { ...tableBlock(table), isAttached: true }]
   );
 }
 
@@ -111,12 +102,12 @@ function* limitBlocks(suite: SuiteResult, view: View): Generator<Block> {
   if (!isTerminal) yield* gateBlocks(suite, view);
   const isFull = verbose || !isSmall(suite.summary);
   if (isFull || suite.tags.some(({ passed, cases }) => passed < cases)) {
-    yield { kind: "table", ...tagTable(suite, verbose) };
+    yield tableBlock(tagTable(suite, verbose));
   }
   for (const score of suite.scores) {
     const confusions = confusionPhrases(score.confusions, verbose);
     yield paragraph(scoreLine(score));
-    if (isFull || confusions.length > 0) yield { kind: "table", ...classTable(score, verbose) };
+    if (isFull || confusions.length > 0) yield tableBlock(classTable(score, verbose));
     yield paragraph(...confusions);
   }
   if (isTerminal) yield* gateBlocks(suite, view);

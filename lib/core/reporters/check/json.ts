@@ -1,14 +1,8 @@
 /** The report for programs, with one case a line. Fields may be added, but never changed. */
 
 import type { Writable } from "../../../base/json/stringify.ts";
-import {
-  type BudgetResult,
-  type CaseResult,
-  isFlaky,
-  type Problem,
-  type Reason,
-  type Report,
-} from "../../results/report.ts";
+import { isFlaky } from "../../results/report.ts";
+import type { CaseResult, Problem, Reason, Report } from "../../results/report.ts";
 import { jsonLine, jsonList } from "../json.ts";
 
 export function* jsonReport({ status, summary, suites }: Report): Generator<string> {
@@ -20,57 +14,46 @@ export function* jsonReport({ status, summary, suites }: Report): Generator<stri
     for (const [key, value] of Object.entries(fields)) {
       yield `      "${key}": ${jsonLine(value as Writable)},\n`;
     }
-    yield '      "reasons": ';
-    yield* jsonList(reasons, "      ", (reason) => jsonLine(reasonJson(reason)));
-    yield ',\n      "budgets": ';
-    yield* jsonList(budgets, "      ", (budget) => jsonLine(budgetJson(budget)));
-    yield ',\n      "warnings": ';
-    yield* jsonList(warnings, "      ", (warning) => jsonLine(problemJson(warning)));
-    yield ',\n      "cases": ';
-    yield* jsonList(cases, "      ", (result) => jsonLine(caseJson(result)));
+    yield* list("reasons", reasons, reasonJson, "");
+    yield* list("budgets", budgets, (budget) => budget);
+    yield* list("warnings", warnings, problemJson);
+    yield* list("cases", cases, caseJson);
     yield "\n    }";
   }
   yield "\n  ]\n}\n";
 }
 
-export function reasonJson({ rule, code, path, cases, examples }: Reason): Writable {
+function* list<T>(
+  key: string,
+  items: Iterable<T>,
+  json: (item: T) => object,
+  before = ",\n",
+): Generator<string> {
+  yield `${before}      "${key}": `;
+  yield* jsonList(items, "      ", (item) => jsonLine(json(item) as Writable));
+}
+
+export function reasonJson({ rule, code, path, cases, examples }: Reason): object {
   return { rule, code, path, cases, examples };
 }
 
-export function budgetJson(budget: BudgetResult): Writable {
-  const { name, tag, status, value, limit, unit, message, contributors, place } = budget;
-  return {
-    name,
-    tag,
-    status,
-    value,
-    limit,
-    unit,
-    message,
-    contributors,
-    place: place && { ...place },
-  };
-}
-
-function caseJson(result: CaseResult): Writable {
-  const { id, status, skip, trials, trials_passed, trials_required, metrics } = result;
-  const problems = result.problems.map(problemJson);
+function caseJson(result: CaseResult): object {
+  const { id, status, skip, waived, trials, trials_passed, trials_required, metrics, runs } =
+    result;
+  const counts = { trials, trials_passed, trials_required, flaky: isFlaky(result) };
   return {
     id,
     status,
     skip,
-    waived: result.waived,
-    trials,
-    trials_passed,
-    trials_required,
-    flaky: isFlaky(result),
+    waived,
+    ...counts,
     metrics,
-    problems,
-    runs: result.runs as unknown as Writable,
+    problems: result.problems.map(problemJson),
+    runs,
   };
 }
 
-export function problemJson(problem: Problem): Writable {
+export function problemJson(problem: Problem): object {
   const { rule, code, severity, message, path, trial, trials, place, evidence, help } = problem;
-  return { rule, code, severity, message, path, trial, trials, place, evidence, help } as Writable;
+  return { rule, code, severity, message, path, trial, trials, place, evidence, help };
 }

@@ -14,7 +14,6 @@ import {
   formatPercent,
   formatUsd,
   plural,
-  withoutFloatNoise,
 } from "../../../base/text/wording.ts";
 import type { CaseResult, Report, SuiteResult } from "../../results/report.ts";
 import { percentile, Sum } from "../../results/statistics.ts";
@@ -48,14 +47,13 @@ function totalTable(suites: readonly SuiteResult[], hasRate: boolean): Table {
     const runs = [...cases].flatMap(({ runs = [] }) => runs);
     const latencies = runs.flatMap(({ metrics }) => metrics.latency_ms ?? []).sort((a, b) => a - b);
     const costs = runs.flatMap(({ metrics }) => metrics.cost_usd ?? []);
-    const cost = new Sum();
-    costs.forEach((each) => cost.add(each));
+
     return [
       model!,
       STATUS_WORDS[status],
       ...hasRate ? rate : [],
       ...scores.map((score) => formatScore(score.values[headlineOf(score)]!, headlineOf(score))),
-      costs.length === 0 ? NO_FIGURE : formatUsd(withoutFloatNoise(cost.value)),
+      costs.length === 0 ? NO_FIGURE : formatUsd(Sum.of(costs)),
       ...[50, 95].map((percent) =>
         latencies.length === 0 ? NO_FIGURE : formatMs(Math.round(percentile(latencies, percent)))
       ),

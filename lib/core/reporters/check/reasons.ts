@@ -9,14 +9,8 @@
 import { formatCount, truncate } from "../../../base/text/wording.ts";
 import { reasonFinder } from "../../results/reasons.ts";
 import type { CaseResult, Reason, SuiteResult } from "../../results/report.ts";
-import {
-  type Block,
-  type Item,
-  notListed,
-  proseTable,
-  type Shortlist,
-  type View,
-} from "../blocks.ts";
+import { notListed, proseTable, subheading } from "../blocks.ts";
+import type { Block, Item, Shortlist, View } from "../blocks.ts";
 
 /** Past this many cases the first lines of a report have scrolled away. */
 export const SCREENFUL = 20;
@@ -81,7 +75,7 @@ export function reasonList(
 ): Block[] {
   if (reasons.length === 0) return [];
   const { shown, omission } = reasonsToList(reasons, verbose);
-  const heading: Block = { kind: "heading", level: 3, title: `${title}:` };
+  const heading = subheading(`${title}:`);
   if (!isTerminal) {
     const rows = shown.map((
       each,

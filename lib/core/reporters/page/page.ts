@@ -1,6 +1,7 @@
 /** The document around every HTML report: one file, whose policy lets it load nothing. */
 
 import { VERSION } from "../../../version.ts";
+import { STATUS_WORDS } from "../check/phrases.ts";
 import { enhance } from "./_script.js";
 import { BASE_STYLE } from "./_style_base.ts";
 import { CASE_STYLE } from "./_style_case.ts";
@@ -45,27 +46,23 @@ interface Heading {
   readonly kind: string;
   readonly name: string;
   /** Absent where there is no verdict to give. */
-  readonly verdict?: { readonly status: "passed" | "failed"; readonly word: string };
+  readonly status?: "passed" | "failed";
   readonly phrases: readonly string[];
 }
 
 /** A whole page: the heading, the `overview`, the pieces of the `list`, and the `closing`. */
 export function* page(
-  { kind, name, verdict, phrases }: Heading,
+  { kind, name, status, phrases }: Heading,
   overview: readonly Content[],
   list: Iterable<string>,
   closing: readonly Content[] = [],
 ): Generator<string> {
-  const title = [`AgentProof ${name}`, verdict?.word, phrases[0]].filter(Boolean).join(" · ");
+  const word = status && STATUS_WORDS[status];
+  const title = [`AgentProof ${name}`, word, phrases[0]].filter(Boolean).join(" · ");
   const header = tag(
     "header",
     tag("p.product", tag("b", "AgentProof"), ` ${kind}`),
-    tag(
-      "h1",
-      tag("span", name),
-      " ",
-      verdict && tag(`span.verdict.${verdict.status}`, verdict.word),
-    ),
+    tag("h1", tag("span", name), " ", word && tag(`span.verdict.${status}`, word)),
     tag("p.phrases", phrases.join(" · ")),
   );
   yield [

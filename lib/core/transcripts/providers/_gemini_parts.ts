@@ -2,14 +2,8 @@
  * Joins the parts of Gemini's chunks: runs of text, and calls whose arguments Vertex AI streams.
  */
 
-import {
-  field,
-  isList,
-  isObject,
-  type Json,
-  MAX_DEPTH,
-  setField,
-} from "../../../base/json/value.ts";
+import { field, isList, isObject, MAX_DEPTH, setField } from "../../../base/json/value.ts";
+import type { Json } from "../../../base/json/value.ts";
 import { type Draft, overwrite } from "../_merge.ts";
 import type { Node } from "../_node.ts";
 import { streamError } from "../_unread.ts";

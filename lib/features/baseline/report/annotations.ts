@@ -1,6 +1,6 @@
 /** A comparison as marks on lines of files, and the two formats that are made of them. */
 
-import { suiteAnnotations } from "../../../core/reporters/check/annotations.ts";
+import { caseAnnotations, suiteAnnotations } from "../../../core/reporters/check/annotations.ts";
 import { sarifOf } from "../../../core/reporters/check/sarif.ts";
 import { type Annotate, githubLog } from "../../../core/reporters/github.ts";
 import type { RenderOptions } from "../../../core/reporters/reporter.ts";
@@ -35,15 +35,7 @@ function annotationsOf(comparison: Comparison): Annotate {
       yield { rule: limit.name, severity, message, place: { file }, identity };
     }
     for (const change of changes) {
-      for (const [index, diagnostic] of diagnosticsOf(change).entries()) {
-        if (diagnostic.severity !== severity) continue;
-        yield {
-          ...diagnostic,
-          message: `${change.id}: ${diagnostic.message}`,
-          place: diagnostic.place ?? { file },
-          identity: JSON.stringify([suite, change.id, change.problems[index]?.path]),
-        };
-      }
+      yield* caseAnnotations(comparison, change, diagnosticsOf(change), severity);
     }
   };
 }

@@ -8,15 +8,15 @@
  */
 
 import { capitalised, formatCount, plural } from "../../../base/text/wording.ts";
-import { type Block, diagnosticBlocks, paragraph } from "../../../core/reporters/blocks.ts";
+import { diagnosticBlocks, headline, paragraph } from "../../../core/reporters/blocks.ts";
+import type { Block } from "../../../core/reporters/blocks.ts";
 import { gatesOf } from "../../../core/reporters/check/gates.ts";
 import type { Approval } from "../results.ts";
 import { unforgivablePhrase } from "./phrases.ts";
 
 export function approvalBlocks(approval: Approval): Block[] {
   const { suite, baseline, written, outputs, cases, kept, removed, known_failures } = approval;
-  const headline = [
-    `AgentProof ${suite}`,
+  const phrases = [
     `approved ${plural(cases, "case")}`,
     `${formatCount(known_failures.length)} failing`,
     kept > 0 && `${formatCount(kept)} kept`,
@@ -24,12 +24,12 @@ export function approvalBlocks(approval: Approval): Block[] {
     !outputs && "no outputs",
   ];
   const summary = paragraph(
-    headline.filter(Boolean).join(" · "),
     written ? `Wrote ${baseline}` : `${baseline} is up to date`,
     unforgivablePhrase(known_failures),
     ...gatesOf(approval).filter(({ status }) => status === "failed").map(({ title, message }) =>
       `${capitalised(title)} is broken, and still fails compare: ${message}.`
     ),
   );
-  return [summary, ...diagnosticBlocks(approval.warnings)];
+  const title = headline(suite, phrases.flatMap((phrase) => phrase || []));
+  return [title, { ...summary, isAttached: true }, ...diagnosticBlocks(approval.warnings)];
 }

@@ -13,10 +13,12 @@ import { formatCount } from "../../../base/text/wording.ts";
 import {
   type Block,
   diagnosticBlocks,
+  headline,
   type Item,
   notListed,
   paragraph,
   proseTable,
+  tableBlock,
   type View,
 } from "../../../core/reporters/blocks.ts";
 import { failedFirst, gateBlocks } from "../../../core/reporters/check/gates.ts";
@@ -51,14 +53,7 @@ const MOST_LISTED = 100;
 
 export function* comparisonBlocks(comparison: Comparison, view: View): Generator<Block> {
   const { suite, status, changes, reasons, approve_command } = comparison;
-  const [verdict, phrases] = [badgeOf(status), countPhrases(comparison)];
-  const headline: Block = {
-    kind: "heading",
-    level: 2,
-    title: `AgentProof ${suite}`,
-    verdict,
-    phrases,
-  };
+  const verdict = headline(suite, countPhrases(comparison), badgeOf(status));
   const isLong = changes.length > SCREENFUL;
   const why = isLong ? reasonList(REASONS_TITLE, reasons, view) : [];
   const remarks = paragraph(
@@ -67,18 +62,17 @@ export function* comparisonBlocks(comparison: Comparison, view: View): Generator
     ...closingPhrases(comparison),
   );
   const [measures, list] = [measureBlocks(comparison, view), changeList(comparison, view)];
-  const approval: Block[] = isWorthApproving(comparison)
-    ? [{
-      kind: "snippet",
-      lead: "To accept these results",
-      language: "sh",
-      lines: [approve_command],
-    }]
-    : [];
-  yield* [headline, { ...paragraph(...sidePhrases(comparison)), isAttached: true }];
+  const lines = isWorthApproving(comparison) ? [approve_command] : [];
+  const approval: Block = {
+    kind: "snippet",
+    lead: "To accept these results",
+    language: "sh",
+    lines,
+  };
+  yield* [verdict, { ...paragraph(...sidePhrases(comparison)), isAttached: true }];
   if (view.isTerminal) {
-    yield* [...list, ...measures, remarks, ...approval, ...why, ...isLong ? [headline] : []];
-  } else yield* [remarks, ...why, ...measures, ...list, ...approval];
+    yield* [...list, ...measures, remarks, approval, ...why, ...isLong ? [verdict] : []];
+  } else yield* [remarks, ...why, ...measures, ...list, approval];
 }
 
 function measureBlocks(comparison: Comparison, view: View): Block[] {
@@ -93,10 +87,7 @@ function measureBlocks(comparison: Comparison, view: View): Block[] {
   return [
     proseTable(columns, rows),
     paragraph(...comparison.scores.map(scoreLine)),
-    ...movementTables(comparison, view.verbose).map((table): Block => ({
-      kind: "table",
-      ...table,
-    })),
+    ...movementTables(comparison, view.verbose).map(tableBlock),
     { kind: "list", columns: ["Result", "Limit", "Measured"], items: limits },
     ...gateBlocks(comparison, view).map((block) => ({ ...block, isAttached: limits.length > 0 })),
     ...diagnosticBlocks(comparison.warnings),

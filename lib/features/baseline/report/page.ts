@@ -4,17 +4,11 @@ import { capitalised, plural } from "../../../base/text/wording.ts";
 import { caseBody } from "../../../core/reporters/check/page/case.ts";
 import { ReasonFilters } from "../../../core/reporters/check/page/reasons.ts";
 import { scoreLimitTable, scoreSections } from "../../../core/reporters/check/page/scores.ts";
-import { STATUS_WORDS } from "../../../core/reporters/check/phrases.ts";
 import { formatScore, headlineOf } from "../../../core/reporters/check/scores.ts";
 import { bars, type Tone } from "../../../core/reporters/page/bars.ts";
 import { facts, suiteNotes, wholeValues } from "../../../core/reporters/page/evidence.ts";
-import {
-  type Entry,
-  Facet,
-  listPieces,
-  MOST_LISTED,
-  omission,
-} from "../../../core/reporters/page/list.ts";
+import { Facet, listPieces, MOST_LISTED, omission } from "../../../core/reporters/page/list.ts";
+import type { Entry } from "../../../core/reporters/page/list.ts";
 import { type Markup, tag } from "../../../core/reporters/page/markup.ts";
 import { page } from "../../../core/reporters/page/page.ts";
 import {
@@ -25,14 +19,8 @@ import {
   table,
 } from "../../../core/reporters/page/parts.ts";
 import type { RenderOptions } from "../../../core/reporters/reporter.ts";
-import {
-  type CaseChange,
-  type Change,
-  CHANGES,
-  type Comparison,
-  type Movement,
-  type ScoreMovement,
-} from "../results.ts";
+import { CHANGES } from "../results.ts";
+import type { CaseChange, Change, Comparison, Movement, ScoreMovement } from "../results.ts";
 import {
   changeEvidence,
   changePhrases,
@@ -71,7 +59,7 @@ export function* htmlComparison(comparison: Comparison, options: RenderOptions):
   const heading = {
     kind: "comparison",
     name: suite,
-    verdict: { status, word: STATUS_WORDS[status] },
+    status,
     phrases: [...countPhrases(comparison), sidePhrases(comparison)[0] ?? `against ${baseline}`],
   };
   const closing = [...chancePhrases(comparison), ...closingPhrases(comparison)].map((phrase) =>

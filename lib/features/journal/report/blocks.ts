@@ -20,19 +20,20 @@ import {
   type Block,
   diagnosticBlocks,
   firstFew,
+  headline,
   paragraph,
   type Table,
+  tableBlock,
   type View,
 } from "../../../core/reporters/blocks.ts";
 import type { Diagnostic } from "../../../core/results/diagnostic.ts";
 import type { History, Period, ReviewTotals, RunTotals } from "../results.ts";
 
 export function historyBlocks(history: History, { verbose }: View): Block[] {
-  const [title, ...phrases] = headlinePhrases(history);
   return [
-    { kind: "heading", level: 2, title, phrases },
+    headline("report", headlinePhrases(history)),
     { kind: "figures", rows: overview(history) },
-    ...tables(history, verbose).map((table): Block => ({ kind: "table", ...table })),
+    ...tables(history, verbose).map(tableBlock),
     ...damagedBlocks(history.damaged, verbose),
   ];
 }
@@ -56,7 +57,6 @@ export function formatTime(time: string): string {
 
 export function headlinePhrases({ summary, damaged }: History): string[] {
   return [
-    "AgentProof report",
     plural(summary.runs, "run"),
     `${formatPercent(summary.pass_rate)} passed`,
     `${formatPercent(summary.handoff_rate)} routed to a human`,

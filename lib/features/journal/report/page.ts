@@ -44,7 +44,7 @@ const KINDS: Kinds<CaseTotals> = {
 
 export function* htmlHistory(history: History, { verbose }: RenderOptions): Generator<string> {
   const { cases, damaged } = history;
-  const [, name, ...phrases] = headlinePhrases(history);
+  const [name, ...phrases] = headlinePhrases(history);
   const totals = overview(history).map(([label, text]) =>
     tag("div", tag("dt", label), tag("dd", text))
   );

@@ -14,6 +14,7 @@ import {
   type Block,
   diagnosticBlocks,
   firstFew,
+  headline,
   type Item,
   notListed,
   paragraph,
@@ -51,8 +52,7 @@ const wrapped = (...sentences: (string | false | undefined)[]) => ({
 export function* mutationBlocks(report: MutationReport, view: View): Generator<Block> {
   const { status, summary, min_score, survivors, accepted, idle } = report;
   const verdict = min_score === undefined ? undefined : badgeOf(status);
-  const phrases = scorePhrases(summary, min_score);
-  yield { kind: "heading", level: 2, title: `AgentProof ${nameOf(report)}`, verdict, phrases };
+  yield headline(nameOf(report), scorePhrases(summary, min_score), verdict);
   yield { ...wrapped(...coverageNotes(report, quote)), isAttached: true };
 
   const { shown, omission } = shortlistOf(survivors, view.verbose);

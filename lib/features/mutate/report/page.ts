@@ -1,17 +1,10 @@
 /** The page for `mutate`: the score, each kind's share, every survivor, and the idle checks. */
 
 import { capitalised, formatCount, formatPercent, plural } from "../../../base/text/wording.ts";
-import { STATUS_WORDS } from "../../../core/reporters/check/phrases.ts";
 import { bars, legend, meter } from "../../../core/reporters/page/bars.ts";
 import { diagnosticBlock } from "../../../core/reporters/page/evidence.ts";
-import {
-  type Entry,
-  Facet,
-  filtersOf,
-  type Kinds,
-  listPieces,
-  tagsOf,
-} from "../../../core/reporters/page/list.ts";
+import { Facet, filtersOf, listPieces, tagsOf } from "../../../core/reporters/page/list.ts";
+import type { Entry, Kinds } from "../../../core/reporters/page/list.ts";
 import { type Markup, tag } from "../../../core/reporters/page/markup.ts";
 import { page } from "../../../core/reporters/page/page.ts";
 import { badge, card, table } from "../../../core/reporters/page/parts.ts";
@@ -72,7 +65,7 @@ export function* htmlMutation(report: MutationReport): Generator<string> {
   const heading = {
     kind: "mutation report",
     name: nameOf(report),
-    verdict: min_score === undefined ? undefined : { status, word: STATUS_WORDS[status] },
+    status: min_score === undefined ? undefined : status,
     phrases: scorePhrases(summary, min_score),
   };
   const rows = idle.map(({ rule, place }) => [rule, place && formatPlace(place)]);

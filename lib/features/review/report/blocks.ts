@@ -9,7 +9,8 @@
 
 import { alignedRows } from "../../../base/text/columns.ts";
 import { capitalised, truncate } from "../../../base/text/wording.ts";
-import { type Block, firstFew, paragraph, type View } from "../../../core/reporters/blocks.ts";
+import { firstFew, headline, paragraph, subheading } from "../../../core/reporters/blocks.ts";
+import type { Block, View } from "../../../core/reporters/blocks.ts";
 import type { Style } from "../../../core/reporters/color.ts";
 import { reviewPhrase } from "../../journal/report/blocks.ts";
 import type { ReviewEntry, ReviewItem, ReviewList, ReviewState } from "../results.ts";
@@ -63,7 +64,7 @@ export function standingBlocks(
     verbose,
   );
   return [
-    { kind: "heading", level: 2, title: "AgentProof review", phrases: [reviewPhrase(summary)] },
+    headline("review", [reviewPhrase(summary)]),
     {
       ...paragraph(...shown.map((one) => `${overruledPhrase(one)} (${one.id})`), omission),
       isAttached: true,
@@ -76,7 +77,7 @@ export function* itemBlocks(item: ReviewItem): Generator<Block> {
   yield { kind: "heading", level: 2, title: item.case, verdict, phrases: [item.id] };
   yield attached([itemPhrases(item).join(" · ")]);
   for (const { title, blocks } of itemSections(item)) {
-    yield* [{ kind: "heading", level: 3, title }, attached(indented(blocks))] as const;
+    yield* [subheading(title), attached(indented(blocks))];
   }
   yield paragraph(
     item.state === "pending" && `Decide with: agentproof review approve|reject ${item.id}`,

@@ -2,21 +2,18 @@ import type { Describer } from "../../../core/reporters/blocks.ts";
 import { blockFormats, type Formats, jsonFormat } from "../../../core/reporters/reporter.ts";
 import type { ReviewItem, ReviewList } from "../results.ts";
 
+type Describers = typeof import("./blocks.ts");
+
 function textAndJson<Results extends object>(
-  load: () => Promise<Describer<Results>>,
+  pick: (all: Describers) => Describer<Results>,
 ): Formats<Results> {
-  return { text: blockFormats(load).text, json: jsonFormat };
+  return {
+    text: blockFormats(async () => pick(await import("./blocks.ts"))).text,
+    json: jsonFormat,
+  };
 }
 
-export const LIST_FORMATS: Formats<ReviewList> = textAndJson(async () =>
-  (await import("./blocks.ts")).listBlocks
-);
-
-export const ITEM_FORMATS: Formats<ReviewItem> = textAndJson(async () =>
-  (await import("./blocks.ts")).itemBlocks
-);
-
+export const LIST_FORMATS: Formats<ReviewList> = textAndJson((all) => all.listBlocks);
+export const ITEM_FORMATS: Formats<ReviewItem> = textAndJson((all) => all.itemBlocks);
 /** An item that has just been decided. */
-export const DECIDED_FORMATS: Formats<ReviewItem> = textAndJson(async () =>
-  (await import("./blocks.ts")).decidedBlocks
-);
+export const DECIDED_FORMATS: Formats<ReviewItem> = textAndJson((all) => all.decidedBlocks);

@@ -1,6 +1,6 @@
 /** The look of the page's frame. A state's class sets `--tone` for whatever is inside. */
 
-import { css } from "./_css.ts";
+import { css } from "../../../core/reporters/page/markup.ts";
 
 export const BASE_STYLE = css`
   :root {

@@ -1,6 +1,6 @@
 /** The look of the fields, the buttons and the question before overruling. */
 
-import { css } from "./_css.ts";
+import { css } from "../../../core/reporters/page/markup.ts";
 
 export const FORM_STYLE = css`
   #dock {

@@ -1,6 +1,6 @@
 /** The look of an item: its sections, its conversation and the decision that stands. */
 
-import { css } from "./_css.ts";
+import { css } from "../../../core/reporters/page/markup.ts";
 
 export const ITEM_STYLE = css`
   #item {

@@ -1,6 +1,6 @@
 /** The look of the list: its search, its rows and its pages. */
 
-import { css } from "./_css.ts";
+import { css } from "../../../core/reporters/page/markup.ts";
 
 export const LIST_STYLE = css`
   nav {

@@ -16,7 +16,9 @@ import {
   type Block,
   diagnosticBlocks,
   firstFew,
+  headline,
   paragraph,
+  subheading,
   type View,
 } from "../../../core/reporters/blocks.ts";
 import { badgeOf } from "../../../core/reporters/check/phrases.ts";
@@ -39,13 +41,7 @@ const SHORT_ID = 12;
 
 export function* scanBlocks(result: ScanResult, { verbose }: View): Generator<Block> {
   const phrases = [...summaryPhrases(result), `scanned ${countsPhrase(result.scanned)}`];
-  yield {
-    kind: "heading",
-    level: 2,
-    title: "AgentProof scan",
-    verdict: badgeOf(result.status),
-    phrases,
-  };
+  yield headline("scan", phrases, badgeOf(result.status));
   const findings = firstFew(result.findings, MOST_FINDINGS, "more finding", verbose);
   yield* diagnosticBlocks(findings.shown.map((finding) => diagnosticOf(finding, verbose)));
   yield paragraph(findings.omission);
@@ -56,7 +52,7 @@ export function* scanBlocks(result: ScanResult, { verbose }: View): Generator<Bl
     verbose,
   );
   if (shown.length > 0) {
-    yield { kind: "heading", level: 3, title: "Not scanned:" };
+    yield subheading("Not scanned:");
     yield {
       ...paragraph(...shown.map((entry) => `  ${skipPhrase(entry)}`), omission),
       isAttached: true,

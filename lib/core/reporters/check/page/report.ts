@@ -1,13 +1,8 @@
 /** The page for `check` and `run`: totals and charts over every case, then the cases, failures first. */
 
 import { plural } from "../../../../base/text/wording.ts";
-import {
-  type CaseResult,
-  isFailing,
-  isFlaky,
-  type Report,
-  type SuiteResult,
-} from "../../../results/report.ts";
+import { isFailing, isFlaky } from "../../../results/report.ts";
+import type { CaseResult, Report, SuiteResult } from "../../../results/report.ts";
 import { suiteNotes } from "../../page/evidence.ts";
 import {
   type Entry,
@@ -26,13 +21,7 @@ import { page } from "../../page/page.ts";
 import { budgetTable, figureTable, roundMs, roundUsd, statusBadge } from "../../page/parts.ts";
 import type { RenderOptions } from "../../reporter.ts";
 import { modelTables, suitesPhrase } from "../models.ts";
-import {
-  casePhrases,
-  STATUS_WORDS,
-  summaryPhrases,
-  trialPhrases,
-  unforgivenPhrase,
-} from "../phrases.ts";
+import { casePhrases, summaryPhrases, trialPhrases, unforgivenPhrase } from "../phrases.ts";
 import { runTotalPhrases } from "../runs.ts";
 import { tagTable } from "../scores.ts";
 import { Measure } from "./_measures.ts";
@@ -136,7 +125,7 @@ export function* htmlReport(report: Report, { verbose }: RenderOptions): Generat
   const heading = {
     kind: "report",
     name: suites.length === 1 ? suites[0].suite : suitesPhrase(report),
-    verdict: { status, word: STATUS_WORDS[status] },
+    status,
     phrases: [
       ...summaryPhrases(report),
       ...trialPhrases(report),
