@@ -12,7 +12,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { bundle, inScratch, rewrite, ROOT } from "./_bundle.ts";
 
-const PUBLISHED = ["mod.ts", "lib", "suite.schema.json", "README.md", "LICENSE"];
+const PUBLISHED = ["mod.ts", "lib", "suite.schema.json", "README.md", "CHANGELOG.md", "LICENSE"];
 
 /** What `lib/` takes from each package. The rest of it is left out of the bundle. */
 const PACKAGES: Readonly<Record<string, string>> = {

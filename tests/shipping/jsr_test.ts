@@ -65,7 +65,16 @@ Deno.test("what is uploaded to JSR", async (test) => {
 
   await test.step("holds the library, and the packages with their licences", () => {
     assert.deepEqual(readdirSync(store.path("files")).sort(), [
-      ...["LICENSE", "README.md", "deno.json", "lib", "mod.ts", "packages", "suite.schema.json"],
+      ...[
+        "CHANGELOG.md",
+        "LICENSE",
+        "README.md",
+        "deno.json",
+        "lib",
+        "mod.ts",
+        "packages",
+        "suite.schema.json",
+      ],
     ]);
     const notices = store.read("files/packages/NOTICES.txt");
     for (const each of Object.keys(JSON.parse(store.read("files/deno.json")).imports)) {
