@@ -160,3 +160,11 @@ Deno.test("every source file is reached from mod.ts", () => {
   );
   assert.deepEqual([...files].filter((file) => !graph.has(file)), []);
 });
+
+Deno.test("a value or a path that is spelt like a check loads nothing", async () => {
+  const contract = { not: { equals: { expr: "expr" } } };
+  const loaded = await loadedWhenRun(
+    `library.assertContract({ expr: 1 }, ${JSON.stringify(contract)});`,
+  );
+  assert.deepEqual(loaded.filter((name) => name.includes("cel-js")), []);
+});

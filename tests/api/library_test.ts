@@ -191,3 +191,8 @@ Deno.test("a plugin is compiled once for each contract, whatever else has to be 
   const { code, stderr } = await scratch.run(["check", "--plugin", "plugin.js"]);
   assert.deepEqual([code, stderr], [0, "compiled 1\ncompiled 2\ncompiled 3\n"]);
 });
+Deno.test("a check of your own that says unrecorded is refused, since under not it would pass", () => {
+  const compile = () => () => [{ message: "was not recorded", unrecorded: true }];
+  const assertions = [defineAssertion({ key: "cited", description: "It cites.", compile })];
+  assert.throws(() => checkValue("", { not: { cited: true } }, { assertions }), /"undecidable"/);
+});

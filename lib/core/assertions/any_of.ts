@@ -8,7 +8,7 @@ export const anyOf: Assertion = defineAssertion({
   key: "any_of",
   description: "At least one of these contracts holds.",
   config: nonEmptyListOf(unreadContract),
-  nests: true,
+  nests: (written) => [written].flat(),
   compile(written, reading, resources): TellingJudge {
     const contracts = written.flatMap((each, index) =>
       readCondition(each, "any_of", reading, resources, index) ?? []

@@ -171,10 +171,10 @@ export interface AssertionDefinition<Config> {
    */
   readonly needs?: readonly Lazy<unknown>[];
   /**
-   * Its configuration holds contracts, and so it needs what their checks do.
+   * The contracts within its configuration, whose checks may need code too.
    * @internal
    */
-  readonly nests?: boolean;
+  nests?(written: Json): readonly (Json | undefined)[];
   /** The `@` names that it reads, besides those of the paths in its configuration. */
   readonly reads?: readonly string[];
   /**

@@ -1,6 +1,5 @@
 /** Reads the checks of a contract, and compiles each once. */
 
-import { visitTexts } from "../../base/json/texts.ts";
 import { isEmpty, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import type { Lazy } from "../../base/lazy.ts";
 import { described, entriesOf, refine } from "../../base/shape/combinators.ts";
@@ -163,19 +162,12 @@ export function unloadedFinder(
   const needy = new Map(
     assertions.flatMap((each) => each.needs ?? each.nests ? [[each.key, each]] : []),
   );
-  return (contract) => {
+  return function unloaded(contract) {
     const parts: Lazy<unknown>[] = [];
     for (const key in contract as JsonObject) {
       if (!needy.has(key)) continue;
       const { needs = [], nests } = needy.get(key)!;
-      parts.push(...needs);
-      // Any word in it may be the key of a check. A wrong guess only loads what is not needed.
-      if (nests) {
-        visitTexts(
-          (contract as JsonObject)[key],
-          (word) => parts.push(...needy.get(word)?.needs ?? []),
-        );
-      }
+      parts.push(...needs, ...nests?.((contract as JsonObject)[key]).flatMap(unloaded) ?? []);
     }
     return parts.length === 0 ? parts : parts.filter((part) => !part.isLoaded);
   };

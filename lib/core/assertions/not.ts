@@ -7,7 +7,7 @@ export const not: Assertion = defineAssertion({
   description: "This contract is broken. One that is undecidable fails here too.",
   // Negated, two contracts are not the one that their keys would merge into, so both apply.
   config: { ...unreadContract, inherit: (base) => base },
-  nests: true,
+  nests: (written) => [written],
   compile(written, reading, resources): TellingJudge {
     const contract = readCondition(written, "not", reading, resources)!;
     const judge: TellingJudge = (trial) => {

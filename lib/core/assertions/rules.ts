@@ -39,7 +39,7 @@ export const rules: Assertion = defineAssertion({
   config: rule,
   named: true,
   whole: true,
-  nests: true,
+  nests: (all) => Object.values(all ?? {}).flatMap((rule) => [rule?.when, rule?.assert]),
   compile(rule, reading, resources): TellingJudge {
     const notes = reading.notes.length;
     const read = () => ({

@@ -72,6 +72,8 @@ function checkedViolations(verdict: unknown): Violation[] {
     throw new TypeError("a judge must at once return a list of { message }, empty for a pass");
   }
   return verdict.map((violation) => {
+    // Under `not`, a check that means "cannot tell" by this would pass.
+    if (violation.unrecorded) throw new TypeError('write "undecidable" in place of "unrecorded"');
     const path = typeof violation.path === "string" ? violation.path.split(".") : violation.path;
     const { code, undecidable } = violation;
     return toJson({

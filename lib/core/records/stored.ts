@@ -1,7 +1,7 @@
 /** Reads the JSON files that we write and that carry a version, such as baselines and cassettes. */
 
 import { JsonError, parseJson } from "../../base/json/parse.ts";
-import { field, isNumber, type Json } from "../../base/json/value.ts";
+import { field, isNumber, isObject, type Json } from "../../base/json/value.ts";
 import { numberFrom } from "../../base/shape/scalars.ts";
 import { type Mistake, Reading, type Shape } from "../../base/shape/shape.ts";
 import type { Place } from "../results/diagnostic.ts";
@@ -37,8 +37,8 @@ export function parseStored<T>(
   const version = field(value, "version");
   if (isNumber(version) && version > newest) return { value, newer: Number(version), mistakes: [] };
   const reading = new Reading();
-  if (version === undefined) reading.reject('"version" is missing', `add "version": ${newest}`);
-  else reading.child("version", numberFrom(1, newest, true), version);
+  if (version !== undefined) reading.child("version", numberFrom(1, newest, true), version);
+  else if (isObject(value)) reading.reject('"version" is missing', `add "version": ${newest}`);
   const read = reading.read(shape, value);
   const mistakes = reading.mistakes.map((each) => ({
     ...each,

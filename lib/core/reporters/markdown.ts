@@ -153,7 +153,7 @@ const WORD = /`[^`|]+`(?=[,.:]?(?: |$))|[^ ]+/g;
 
 /** Letters, underscores only between them, and punctuation that means nothing to Markdown. */
 const INERT =
-  /^(?!.*(?:www\.|:.))(?:[\p{L}\p{N}\p{M},.%/'"():;?+^=·→–…-]|(?<=[\p{L}\p{N}])_(?=[\p{L}\p{N}])|[<>$](?=\d|$))+$/iu;
+  /^(?!.*(?:www\.|:\D))(?:[\p{L}\p{N}\p{M},.%/'"():;?+^=·→–…-]|(?<=[\p{L}\p{N}])_(?=[\p{L}\p{N}])|[<>$](?=\d|=?$))+$/iu;
 
 /** Text in which each word that Markdown could act on is in a code span. */
 function inert(text: string): string {

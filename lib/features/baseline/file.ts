@@ -3,16 +3,7 @@
 import { canonical, inline } from "../../base/json/stringify.ts";
 import { field, type Json, MAX_DEPTH } from "../../base/json/value.ts";
 import { either, listOf, object, refine } from "../../base/shape/combinators.ts";
-import {
-  amount,
-  anything,
-  boolean,
-  count,
-  number,
-  numberFrom,
-  text,
-  word,
-} from "../../base/shape/scalars.ts";
+import { amount, anything, boolean, count, number, text, word } from "../../base/shape/scalars.ts";
 import type { Shape } from "../../base/shape/shape.ts";
 import { positionsIn } from "../../base/text/lines.ts";
 import { printable } from "../../base/text/printable.ts";
@@ -91,15 +82,7 @@ const snapshot: Shape<Snapshot> = refine(
 );
 
 const document = refine(
-  object(
-    {
-      agentproof: anything,
-      version: numberFrom(1, VERSION, true),
-      suite: text,
-      cases: listOf(snapshot),
-    },
-    ["version", "cases"],
-  ),
+  object({ agentproof: text, version: anything, suite: text, cases: listOf(snapshot) }, ["cases"]),
   ({ cases }, reading) => {
     const byId = new Map<string, Snapshot>();
     cases.forEach((each, index) => {

@@ -86,7 +86,8 @@ Deno.test("each damaged file is named with its fault, and none of it is quoted",
   const faults = [
     ["", /not a readable run log/],
     [`{"version": 1, "input": "${key}`, /not a readable run log/],
-    ["[]", /"version" is missing/],
+    ["[]", /must be an object/],
+    ["{}", /"version" is missing/],
     [{ ...log, version: 2 }, /format version 2/],
     [{ ...log, version: 1, status: key }, /"status" must be/],
     [{ ...log, version: 1, started_at: "yesterday" }, /"started_at" must be a time/],
@@ -96,14 +97,14 @@ Deno.test("each damaged file is named with its fault, and none of it is quoted",
     [new Uint8Array([0x7b, 0xc3, 0x28]), /not valid UTF-8/],
   ];
   using scratch = withLogs([log], {
-    ...Object.fromEntries(faults.map(([content], at) => [`logs/bad-${at}.json`, content])),
+    ...Object.fromEntries(faults.map(([content], at) => [`logs/bad-${10 + at}.json`, content])),
     "logs/folder.json/x": "",
   });
   const { logs, damaged } = read(scratch.path("logs"));
   assert.deepEqual(logs, [log]);
   faults.forEach(([, fault], at) => {
     assert.match(damaged[at].message, fault);
-    assert.ok(damaged[at].place.file.endsWith(`bad-${at}.json`));
+    assert.ok(damaged[at].place.file.endsWith(`bad-${10 + at}.json`));
   });
   assert.equal(damaged.at(-1).message, "it is not a file");
   assert.equal(JSON.stringify(damaged).includes(key), false);

@@ -108,21 +108,21 @@ function* limitBlocks(suite: SuiteResult, view: View): Generator<Block> {
     const confusions = confusionPhrases(score.confusions, verbose);
     yield paragraph(scoreLine(score));
     if (isFull || confusions.length > 0) yield tableBlock(classTable(score, verbose));
-    yield paragraph(...confusions);
+    yield paragraph(!isTerminal && confusions.length > 0 && "Commonest confusions:", ...confusions);
   }
   if (isTerminal) yield* gateBlocks(suite, view);
   yield* diagnosticBlocks(suite.warnings);
   yield* [waivedPhrase(suite.waived), unforgivenPhrase(suite)].map((remark) => paragraph(remark));
 }
 
-function caseList(suite: SuiteResult, { verbose }: View): Block & List {
+function caseList(suite: SuiteResult, { verbose, isTerminal }: View): Block & List {
   const { listed: cases, omission } = casesToList(suite, verbose);
   function* items(): Generator<Item> {
     // A run that stopped early may leave hundreds of these, all alike, which would bury the rest.
     const unsent: CaseResult[] = [];
     for (const result of cases) {
       if (result.runs?.length === 0 && !verbose) unsent.push(result);
-      else yield caseItem(result, verbose);
+      else yield caseItem(result, { verbose, isTerminal });
     }
     if (unsent.length === 0) return;
     const name = listed(unsent.map(({ id }) => id), "and", 5);
@@ -132,9 +132,9 @@ function caseList(suite: SuiteResult, { verbose }: View): Block & List {
   return { kind: "list", items: { [Symbol.iterator]: items }, columns, omission, isAttached: true };
 }
 
-function caseItem(result: CaseResult, verbose?: boolean): Item {
+function caseItem(result: CaseResult, { verbose, isTerminal }: View): Item {
   // Failures that the pass rate allows for are expected, and would drown those that it does not.
-  const problems = verbose || isFailing(result)
+  const problems = verbose || !isTerminal || isFailing(result)
     ? result.problems
     : result.problems.filter(({ severity }) => severity === "warning");
   return {

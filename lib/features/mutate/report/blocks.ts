@@ -20,6 +20,7 @@ import {
   paragraph,
   proseTable,
   type Shortlist,
+  subheading,
   type View,
 } from "../../../core/reporters/blocks.ts";
 import { badgeOf } from "../../../core/reporters/check/phrases.ts";
@@ -99,8 +100,11 @@ function captioned(
     "more",
     "more",
   ], view.verbose);
-  const rows = shown.map(([name, text]) => [`  ${name}`, text]);
-  return [paragraph(caption), { ...proseTable(columns, rows, omission), isAttached: true }];
+  const rows = shown.map(([name, text]) => [view.isTerminal ? `  ${name}` : name, text]);
+  return [view.isTerminal ? paragraph(caption) : subheading(caption), {
+    ...proseTable(columns, rows, omission),
+    isAttached: true,
+  }];
 }
 
 /**
