@@ -4,6 +4,7 @@ import { renderIn, type RenderOptions } from "../core/reporters/reporter.ts";
 import type { ApproveOptions, CompareOptions } from "../features/baseline/options.ts";
 import type { ComparisonFormat } from "../features/baseline/report/formats.ts";
 import type { Approval, Comparison } from "../features/baseline/results.ts";
+import { CHECKING, known } from "./_options.ts";
 import { type Suite, unwrapSuite } from "./suites.ts";
 
 /**
@@ -27,7 +28,10 @@ export async function approve(
   options: ApproveOptions = {},
 ): Promise<Approval> {
   const { approveSuite } = await import("../features/baseline/approve.ts");
-  return await approveSuite(unwrapSuite(suite), options);
+  return await approveSuite(
+    unwrapSuite(suite),
+    known(options, [...CHECKING, "baseline", "outputs"]),
+  );
 }
 
 /**
@@ -55,7 +59,19 @@ export async function compare(
   options: CompareOptions = {},
 ): Promise<Comparison> {
   const { compareSuite } = await import("../features/baseline/compare.ts");
-  return await compareSuite(unwrapSuite(suite), options);
+  return await compareSuite(
+    unwrapSuite(suite),
+    known(options, [
+      ...CHECKING,
+      "baseline",
+      "base",
+      "failOnChange",
+      "ignore",
+      "maxCostIncrease",
+      "maxLatencyIncrease",
+      "significance",
+    ]),
+  );
 }
 
 /**

@@ -1,6 +1,7 @@
 /** Drafts suites from recordings. */
 
 import type { Draft, DraftOptions } from "../features/draft/draft.ts";
+import { known } from "./_options.ts";
 
 /**
  * Drafts a contract from files, folders or globs of recordings, as `agentproof init` does, and
@@ -21,5 +22,8 @@ export async function draftSuite(
   recordings: string | readonly string[],
   options: DraftOptions = {},
 ): Promise<Draft> {
-  return await (await import("../features/draft/draft.ts")).draftFrom([recordings].flat(), options);
+  return await (await import("../features/draft/draft.ts")).draftFrom(
+    [recordings].flat(),
+    known(options, ["file", "map", "onProgress"]),
+  );
 }

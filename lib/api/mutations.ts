@@ -4,6 +4,7 @@ import { renderIn, type RenderOptions } from "../core/reporters/reporter.ts";
 import type { MutateOptions } from "../features/mutate/mutate.ts";
 import type { MutationFormat } from "../features/mutate/report/formats.ts";
 import type { MutationReport } from "../features/mutate/results.ts";
+import { known, SELECTING } from "./_options.ts";
 import { type Suite, unwrapSuite } from "./suites.ts";
 
 /**
@@ -29,7 +30,10 @@ export async function mutate(
   options: MutateOptions = {},
 ): Promise<MutationReport> {
   const { mutateSuites } = await import("../features/mutate/mutate.ts");
-  return await mutateSuites([suites].flat().map(unwrapSuite), options);
+  return await mutateSuites(
+    [suites].flat().map(unwrapSuite),
+    known(options, [...SELECTING, "recordings", "minScore", "sample", "suggest", "onProgress"]),
+  );
 }
 
 /**

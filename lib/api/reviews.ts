@@ -6,6 +6,7 @@ import type { HistoryFormat } from "../features/journal/report/formats.ts";
 import type { History } from "../features/journal/results.ts";
 import type { ReviewExport } from "../features/review/export.ts";
 import type { ReviewItem, ReviewList } from "../features/review/results.ts";
+import { known } from "./_options.ts";
 
 /** What may go with a decision. */
 export interface DecisionOptions {
@@ -67,25 +68,29 @@ export async function openReviews(logs?: string): Promise<Reviews> {
   const { asOutput } = await import("../features/review/answer.ts");
   const queue = new (await import("../features/review/queue.ts")).Queue(Journal.open(logs));
   const current = () => (queue.refresh(), queue);
-  const deciding = (state: "approved" | "rejected") =>
-  (
-    id: string,
-    { note, reviewer, corrected, dropCorrection, ifPending }: DecisionOptions = {},
-  ) => {
-    const item = current().item(id);
-    return queue.decide(item.id, {
-      state,
-      note,
-      reviewer,
-      corrected: corrected === undefined
-        ? undefined
-        : asOutput(toJson(corrected, ["corrected"]), item),
-      dropCorrection,
-      seen: ifPending ? 0 : undefined,
-    });
-  };
+  const deciding =
+    (state: "approved" | "rejected") => (id: string, options: DecisionOptions = {}) => {
+      const { note, reviewer, corrected, dropCorrection, ifPending } = known(options, [
+        "note",
+        "reviewer",
+        "corrected",
+        "dropCorrection",
+        "ifPending",
+      ]);
+      const item = current().item(id);
+      return queue.decide(item.id, {
+        state,
+        note,
+        reviewer,
+        corrected: corrected === undefined
+          ? undefined
+          : asOutput(toJson(corrected, ["corrected"]), item),
+        dropCorrection,
+        seen: ifPending ? 0 : undefined,
+      });
+    };
   return {
-    list: (options) => current().list(options),
+    list: (options = {}) => current().list(known(options, ["all", "search", "reviewer"])),
     show: (id) => current().item(id),
     approve: deciding("approved"),
     reject: deciding("rejected"),
@@ -120,7 +125,8 @@ export interface HistoryOptions {
  * await Deno.remove(logs, { recursive: true });
  * ```
  */
-export async function readHistory({ logs, since }: HistoryOptions = {}): Promise<History> {
+export async function readHistory(options: HistoryOptions = {}): Promise<History> {
+  const { logs, since } = known(options, ["logs", "since"]);
   const { Journal } = await import("../features/journal/journal.ts");
   const { parseSince } = await import("../features/journal/time.ts");
   const { summariseJournal } = await import("../features/journal/history.ts");

@@ -2,6 +2,7 @@
 
 import type { Report } from "../core/results/report.ts";
 import type { RunOptions } from "../features/run/options.ts";
+import { known, SELECTING } from "./_options.ts";
 import { type Suite, unwrapSuite } from "./suites.ts";
 
 /**
@@ -25,5 +26,29 @@ import { type Suite, unwrapSuite } from "./suites.ts";
  * ```
  */
 export async function run(suite: string | Suite, options: RunOptions = {}): Promise<Report> {
-  return await (await import("../features/run/run.ts")).runSuite(unwrapSuite(suite), options);
+  return await (await import("../features/run/run.ts")).runSuite(
+    unwrapSuite(suite),
+    known(options, [
+      ...SELECTING,
+      "samples",
+      "target",
+      "returns",
+      "model",
+      "cassettes",
+      "env",
+      "concurrency",
+      "repeat",
+      "timeoutMs",
+      "retries",
+      "maxCost",
+      "shard",
+      "logs",
+      "resume",
+      "record",
+      "webhook",
+      "signal",
+      "onProgress",
+      "onWarning",
+    ]),
+  );
 }

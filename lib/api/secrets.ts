@@ -5,6 +5,7 @@ import type { SanitizeOptions, SanitizeResult } from "../features/sanitize/sanit
 import type { ScanFormat } from "../features/scan/report/formats.ts";
 import type { ScanResult } from "../features/scan/results.ts";
 import type { ScanOptions } from "../features/scan/scan.ts";
+import { known } from "./_options.ts";
 
 /**
  * Scans the repository that `folder` is in, as `agentproof scan` does. The result holds no secret.
@@ -22,7 +23,20 @@ import type { ScanOptions } from "../features/scan/scan.ts";
  * ```
  */
 export async function scan(folder = ".", options: ScanOptions = {}): Promise<ScanResult> {
-  return await (await import("../features/scan/scan.ts")).scan(folder, options);
+  return await (await import("../features/scan/scan.ts")).scan(
+    folder,
+    known(options, [
+      "staged",
+      "since",
+      "noGit",
+      "path",
+      "allowShallow",
+      "config",
+      "accept",
+      "maxBytes",
+      "onProgress",
+    ]),
+  );
 }
 
 /** The result of a {@linkcode scan} as text, in any of the command line's formats. */
@@ -53,5 +67,8 @@ export async function renderScan(
  * ```
  */
 export async function sanitize(file: string, options: SanitizeOptions): Promise<SanitizeResult> {
-  return await (await import("../features/sanitize/sanitize.ts")).sanitize(file, options);
+  return await (await import("../features/sanitize/sanitize.ts")).sanitize(
+    file,
+    known(options, ["output", "inPlace", "patterns", "key"]),
+  );
 }

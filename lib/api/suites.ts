@@ -9,6 +9,7 @@ import { renderIn, type RenderOptions } from "../core/reporters/reporter.ts";
 import type { Report } from "../core/results/report.ts";
 import { type CheckOptions, checkSuites } from "../core/suite/check.ts";
 import { SuiteFile } from "../core/suite/suite.ts";
+import { CHECKING, known } from "./_options.ts";
 
 /** A suite whose keys and cases are valid. */
 export interface Suite {
@@ -91,7 +92,7 @@ export async function check(
   suites: string | Suite | readonly (string | Suite)[],
   options: CheckOptions = {},
 ): Promise<Report> {
-  return await checkSuites([suites].flat().map(unwrapSuite), options);
+  return await checkSuites([suites].flat().map(unwrapSuite), known(options, [...CHECKING]));
 }
 
 /**

@@ -10,9 +10,10 @@ import { checksShape, unloadedFinder } from "../core/assertions/compile.ts";
 import { EXPRESSIONS } from "../core/assertions/expr.ts";
 import { SCHEMA_COMPILER } from "../core/assertions/schema_config.ts";
 import type { Case } from "../core/engine/case.ts";
+import { waivedGaps } from "../core/engine/gaps.ts";
 import { withOwnAssertions } from "../core/engine/plugins.ts";
 import { PREAMBLE } from "../core/engine/preamble.ts";
-import { TRANSCRIPT_READERS, TRIAL_FIELDS } from "../core/engine/recorded.ts";
+import { toolErrors, TRANSCRIPT_READERS, TRIAL_FIELDS } from "../core/engine/recorded.ts";
 import { NO_FILES, Schemas } from "../core/engine/schemas.ts";
 import { Session } from "../core/engine/session.ts";
 import { makeTrial } from "../core/engine/trial.ts";
@@ -44,6 +45,10 @@ export interface ValueOptions {
   readonly transcript?: unknown;
   /** The tool calls, as a list of `{name, args, result, failed}`. */
   readonly tool_calls?: readonly unknown[];
+  /** Patterns for the result of a call that failed, in place of the usual wordings. */
+  readonly tool_errors?: readonly string[];
+  /** The gaps in the transcript that are accepted, such as `partial_calls`. */
+  readonly waive?: readonly string[];
   /** Takes the answer out of prose: its JSON, its last number, or what a pattern matches. */
   readonly extract?: Extract;
   /** The value is text that is a number, or that holds JSON, bare or in one code fence. */
@@ -96,6 +101,8 @@ export function checkValue(
     expected: anything,
     meta: anything,
     ...FINDER_FIELDS,
+    tool_errors: toolErrors,
+    waive: waivedGaps,
     contract: checksShape(assertions, "error", schemas),
   });
   const given = {
@@ -127,6 +134,8 @@ export function checkValue(
       extract: written.extract,
       parse: written.parse,
       minPassRate: 1,
+      toolErrors: written.tool_errors,
+      waivedGaps: written.waive,
     },
     recorded: [],
     place: () => undefined,

@@ -84,7 +84,7 @@ Deno.test("recordings come from standard input", async () => {
     (await scratch.run(["check", "a.suite.json", "--recordings", "-"], { stdin })).code,
     0,
   );
-  assert.equal((await scratch.run(["check", "a.suite.json", "--recordings", "-"])).code, 1);
+  assert.equal((await scratch.run(["check", "a.suite.json", "--recordings", "-"])).code, 2);
 });
 
 Deno.test("a 20 MB output is judged, and its failure stays short", async () => {

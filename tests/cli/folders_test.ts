@@ -42,7 +42,13 @@ Deno.test("a skipped suite never makes a pass of nothing, nor hides a loss", asy
       ["named by a glob", both(), ["*.suite.json"], 1, /no recorded output/],
       ["no target", both({ target: undefined }), [], 1, /no recorded output/],
       ["partly recorded", both({ cases: partly }), ["--case", "c"], 1, /no recorded output/],
-      ["given recordings", { "b.suite.json": live, "x.jsonl": "" }, ["-r", "x.jsonl"], 1, /no rec/],
+      [
+        "given recordings",
+        { "b.suite.json": live, "x.jsonl": "" },
+        ["-r", "x.jsonl"],
+        2,
+        /is empty/,
+      ],
     ]
   ) {
     await test.step(name, async () => {

@@ -10,6 +10,7 @@ import { jsonLines, project, ROOT } from "../support/cli.ts";
 const IS_RIGHT = {
   fails: ({ code }) => code === 1,
   refused: ({ code }) => code === 2,
+  red: ({ code }) => code !== 0,
   flagged: ({ code, stdout }) => code !== 0 || /^warning\[/m.test(stdout),
   passes: ({ code, stdout }) => code === 0 && !/warning/.test(stdout),
 };

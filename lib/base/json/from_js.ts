@@ -90,26 +90,30 @@ function copyOf(value: object, pointer: Pointer, as: "data" | "contract"): JsonO
       setField(copy, key, toJson(item, [...pointer, key], as));
     }
   }
-  const [hidden] = Object.keys(copy).length === 0 ? hiddenMembers(value) : [];
+  // An SDK's result has getters for what its fields hold already.
+  const isBare = Object.keys(copy).length === 0;
+  const [hidden] = !isBare && pointer.includes("transcript") ? [] : hiddenMembers(value)
+    .filter(([key, { get }]) => isBare || (get && !Object.hasOwn(copy, key)));
   if (hidden === undefined) return copy;
   throw new TypeError(
-    `${formatPointer(pointer)} would be {} in JSON, which does not see its "${hidden}"; ` +
-      "pass that value itself, or a plain object",
+    `${formatPointer(pointer)} ${
+      isBare ? "would be {} in JSON, which" : "has a getter, and JSON"
+    } ` +
+      `does not see its "${hidden[0]}"; pass that value itself, or a plain object`,
   );
 }
 
 /** What an object has besides plain fields: getters and methods of its class, or hidden fields. */
-function hiddenMembers(value: object): string[] {
-  const members = Object.getOwnPropertyNames(value).filter((key) =>
-    !Object.keys(value).includes(key)
-  );
+function hiddenMembers(value: object): [string, PropertyDescriptor][] {
+  const own = (holder: object) => Object.entries(Object.getOwnPropertyDescriptors(holder));
+  const members = own(value).filter(([, { enumerable }]) => !enumerable);
   // The last prototype is that of all objects, in whichever realm this one was made.
   for (
-    let own = Object.getPrototypeOf(value);
-    own && Object.getPrototypeOf(own);
-    own = Object.getPrototypeOf(own)
+    let above = Object.getPrototypeOf(value);
+    above && Object.getPrototypeOf(above);
+    above = Object.getPrototypeOf(above)
   ) {
-    members.push(...Object.getOwnPropertyNames(own).filter((key) => key !== "constructor"));
+    members.push(...own(above).filter(([key]) => key !== "constructor"));
   }
   return members;
 }

@@ -7,6 +7,8 @@ import { foldCase } from "./unicode.ts";
 export interface Form {
   readonly text: string;
   original(span: Span): Span;
+  /** It has more layers of escapes than are undone, so anything may be in it. */
+  readonly isTooDeep?: boolean;
 }
 
 // With the letter before it, which an accent in the run may belong to.
@@ -16,7 +18,7 @@ const ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g;
 const HAS_OTHER_FORMS = /[^\0-[\]-\x7f\xc0-\u0131\u0400-\u0482\u4e00-\u9fff]/;
 
 /** JSON in a tool's result in a transcript that was saved as text is three deep. */
-const MOST_ENCODINGS = 4;
+const MOST_ENCODINGS = 16;
 
 /** Text without typographic quotes and dashes, odd or invisible spaces, or decomposed letters. */
 export function plainForm(text: string): string {
@@ -54,10 +56,10 @@ export function hasOtherForms(text: string): boolean {
 /** A text as it is written, with each layer of JSON escapes undone, and then plain. */
 export function formsOf(text: string): Form[] {
   const forms: Form[] = [{ text, original: (span) => span }];
-  while (forms.length <= MOST_ENCODINGS) {
+  while (!forms.at(-1)!.isTooDeep) {
     const decoded = rewritten(forms.at(-1)!, ESCAPE, (escape) => JSON.parse(`"${escape}"`));
     if (!decoded) break;
-    forms.push(decoded);
+    forms.push({ ...decoded, isTooDeep: forms.length > MOST_ENCODINGS });
   }
   return forms.concat(forms.flatMap((form) => rewritten(form, BEYOND_ASCII, plainRun) ?? []));
 }

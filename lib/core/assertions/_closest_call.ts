@@ -46,7 +46,12 @@ export function explainUnpaired(
       calls: marked,
     };
   }
-  if (call.args === undefined) return { ...unreadableArguments(call, call.index), calls: marked };
+  // Arguments that cannot be read might be the expected ones.
+  const unread = rivals.find((rival) => rival.args === undefined);
+  if (unread) {
+    const calls = { ...marked, index: unread.index };
+    return { ...unreadableArguments(unread, unread.index), calls };
+  }
   const [{ pointer, expected, actual }, ...others] = faults;
   const rest = others.map(({ pointer }) => pointer.join("."));
   return {

@@ -8,8 +8,8 @@ import type { Shape } from "../../base/shape/shape.ts";
 import { formsOf, hasOtherForms } from "../../base/text/forms.ts";
 import type { ToolCall, Trial } from "../results/trial.ts";
 import { type Finder, findInValue, labelAt, type Placed } from "../secrets/places.ts";
-import { unreadableArguments } from "./_calls.ts";
-import { allOf, judgePath, type Violations } from "./_paths.ts";
+import { noCalls, unreadableArguments } from "./_calls.ts";
+import { allOf, demandingWholeCalls, judgePath, type Violations } from "./_paths.ts";
 import { HOLDS, type Judge, type Violation } from "./assertion.ts";
 import { type Path, paths } from "./path.ts";
 import { named, notRecorded, under } from "./violation.ts";
@@ -20,6 +20,12 @@ export type Detector = (text: string) => Violations;
 /** Says what is wrong within a value that is at `path`. The `label` may say what it is. */
 export type Search = (value: Json, path?: Pointer, label?: string) => Violations;
 
+const ASIDE = "the reasoning, another thread or unread text";
+const TOO_DEEP: Violation = {
+  code: "too_deep",
+  message: "has more layers of escapes than are undone",
+  undecidable: true,
+};
 const LONGEST_REMEMBERED = 16;
 const MOST_REMEMBERED = 200;
 
@@ -27,7 +33,9 @@ const MOST_REMEMBERED = 200;
 export function searchTexts(detect: Detector): Search {
   const inAnyForm: Detector = (written) => {
     if (!hasOtherForms(written)) return detect(written);
-    const faults = formsOf(written).flatMap(({ text }) => detect(text));
+    const faults = formsOf(written).flatMap(({ text, isTooDeep }) =>
+      isTooDeep ? TOO_DEEP : detect(text)
+    );
     return [...new Map(faults.map((fault) => [JSON.stringify(fault.identities), fault])).values()];
   };
   // Every trial has the same keys and much the same labels, which need searching only once.
@@ -57,6 +65,8 @@ export function searchTrial(search: Search, scope: { readonly arguments: boolean
   return (trial) => {
     const { actual = null, replies, calls } = trial;
     if (trial.scope?.pointer.length) return searchInScope(search, trial);
+    // The turns that made the missing calls are missing too.
+    if (!calls && trial.gaps?.calls) return [noCalls()];
     if (!replies && !calls && !trial.extracted && actual !== null) return search(actual);
     const found = search(actual);
     return [
@@ -67,7 +77,8 @@ export function searchTrial(search: Search, scope: { readonly arguments: boolean
       ),
       ...searchReasoning(search, trial),
       ...scope.arguments ? searchArguments(search, trial) : [],
-      ...nothingToRead(trial, scope.arguments),
+      // Whichever text is the output, it has been searched.
+      ...trial.gaps?.output && !trial.gaps.calls ? [] : nothingToRead(trial, scope.arguments),
     ];
   };
 }
@@ -105,26 +116,15 @@ function searchRaw(search: Search, { raw, extracted }: Trial, found: Violations)
 
 function searchReasoning(search: Search, { reasoning = [] }: Trial): Violation[] {
   return reasoning.flatMap((text) => search(text))
-    .map((fault) => ({ ...fault, path: undefined, message: `the reasoning ${fault.message}` }));
+    .map((fault) => ({ ...fault, path: undefined, message: `${ASIDE} ${fault.message}` }));
 }
 
-function searchArguments(search: Search, { calls = [], messages = [] }: Trial): Violation[] {
-  const written = ({ raw_args, args }: ToolCall) => raw_args ?? args ?? null;
-  const found = calls.flatMap((call, index) => [
-    ...search(written(call), ["@calls", index, "args"]),
+function searchArguments(search: Search, { calls = [] }: Trial): Violation[] {
+  return calls.flatMap((call, index) => [
+    ...search(call.raw_args ?? call.args ?? null, ["@calls", index, "args"]),
     // Escapes in broken JSON cannot be decoded, and so could hide a match.
     ...call.args === undefined ? [unreadableArguments(call, index)] : [],
   ]);
-  if (found.length > 0) return found;
-  // A trial's own `tool_calls` may give other arguments than its transcript does.
-  const searched = new Set(calls);
-  return messages.flatMap(({ calls }, message) =>
-    calls.flatMap((call, index) =>
-      searched.has(call)
-        ? []
-        : search(written(call), ["@messages", message, "calls", index, "args"])
-    )
-  );
 }
 
 /** A model that only called tools was heard, and said nothing. One of which nothing is saved was not. */
@@ -139,10 +139,14 @@ function nothingToRead({ actual, replies, calls = [] }: Trial, withArguments: bo
 
 /** Searches at one path. The output and the replies are searched with all that was cut from them. */
 export function searchPath(search: Search, path: Path, entry: string | number): Judge {
-  const atPath = judgePath(path, entry, (value, _, trial, reached) => {
-    const above = path.origin.length === 0 ? labelInScope(trial) : "";
-    return search(value, [], labelAt(path.root(trial), reached, above));
-  });
+  const atPath = demandingWholeCalls(
+    path,
+    entry,
+    judgePath(path, entry, (value, _, trial, reached) => {
+      const above = path.origin.length === 0 ? labelInScope(trial) : "";
+      return search(value, [], labelAt(path.root(trial), reached, above));
+    }),
+  );
   const own = (fault: Violation): Violation => ({
     ...fault,
     at: [entry, ...fault.at ?? []],

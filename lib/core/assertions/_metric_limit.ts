@@ -12,10 +12,12 @@ const identities = identity({ key: [] });
 
 /** Judges the sum of the metrics in `names`. */
 export function metricLimit(names: readonly string[], unit: Unit, limit: number): Judge {
-  return ({ metrics }) => {
+  return ({ metrics, gaps }) => {
     let sum = 0;
     for (const name of names) sum += metrics[name];
-    if (Number.isNaN(sum)) return [unmeasured(names, metrics)];
+    if (Number.isNaN(sum)) {
+      return [unit !== "ms" && gaps?.usage ? partial(gaps.usage) : unmeasured(names, metrics)];
+    }
     if (sum <= limit || withoutFloatNoise(sum) <= limit) return HOLDS;
     const excess = againstLimit(sum, "over the limit of", limit, unit);
     return [{ code: "over_limit", message: `${names.join(" plus ")} is ${excess}`, identities }];
@@ -34,4 +36,9 @@ function unmeasured(names: readonly string[], metrics: Metrics): Violation {
       : `there is a metric "${similar}"`,
     identities,
   });
+}
+
+function partial(reason: string): Violation {
+  const note = "docs/transcripts.md says what to save; to accept this, waive partial_usage";
+  return notRecorded(`tokens are missing: ${reason}`, { code: "partial_usage", note, identities });
 }

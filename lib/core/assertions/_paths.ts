@@ -79,6 +79,20 @@ export function judgeEntries<T>(
   };
 }
 
+/** For a search of whole calls: what was not recorded of them might have had what it looks for. */
+export function demandingWholeCalls(path: Path, entry: string | number, judge: Judge): Judge {
+  const unknown = notRecorded("has a call whose arguments or result were not recorded");
+  return (trial) => {
+    const found = judge(trial);
+    if (found.length > 0 || !trial.calls || !(path.origin.length > 0 || trial.scope)) return found;
+    return path.follow(trial).flatMap((reached) =>
+      path.hasUnknown(reached.value ?? null, reached.pointer, trial)
+        ? placed([unknown], path, path.pointerTo(reached), entry)
+        : []
+    );
+  };
+}
+
 export function allOf(judges: readonly Judge[]): Judge {
   if (judges.length === 1) return judges[0];
   return (trial) => {
@@ -126,6 +140,7 @@ function whyMissing(parent: Json, step: string, depth: number): string | undefin
   if (isList(parent)) return `the list there has ${plural(parent.length, "item")}`;
   if (isObject(parent)) {
     if (step === "args" && "raw_args" in parent) return "the call's arguments are not valid JSON";
+    if (/^(args|result)$/.test(step) && "thread" in parent) return "the recording does not have it";
     const similar = nearest(step, Object.keys(parent));
     return similar === undefined ? undefined : `there is a key "${similar}"`;
   }

@@ -3,7 +3,8 @@
 import { formatPointer } from "../../base/json/path.ts";
 import type { Json, Pointer } from "../../base/json/value.ts";
 import { listed } from "../../base/text/wording.ts";
-import { scoped, seenFrom, type ToolCall, type Trial } from "../results/trial.ts";
+import { repliesIn, SAID, scoped, seenFrom } from "../results/trial.ts";
+import type { Message, ToolCall, Trial } from "../results/trial.ts";
 import { isAmong, noCalls, type ToolName, toolOf } from "./_calls.ts";
 import { earlierCalls, SameArguments } from "./_earlier_calls.ts";
 import { missing } from "./_paths.ts";
@@ -105,27 +106,29 @@ export function eachCall(tools: readonly ToolName[], wanted?: EarlierCall): Subj
 
 /** `@before`. What was not recorded is left out, so that a check of it is undecidable. */
 function seenBy(trial: Trial, index: number): Json {
-  const { messages = [], timing } = trial;
-  const user: string[] = [];
-  const replies: string[] = [];
-  for (const { role, text } of messages.slice(0, timing?.[index].message)) {
-    if (role === "user") user.push(text);
-    else if (role === "assistant" && text !== "") replies.push(text);
-  }
+  const { messages = [], timing, told } = trial;
+  const earlier = messages.slice(0, timing?.[index].message);
+  const user = told !== undefined ? [told] : earlier.flatMap(usersWords);
   return {
-    ...timing && messages.some(({ role }) => role === "user") && { user },
-    ...timing && { replies },
+    ...(told !== undefined || (timing && messages.some(({ role }) => role === "user"))) && { user },
+    ...timing && trial.replies && { replies: repliesIn(earlier) },
     calls: trial.calls!.filter((_, earlier) => seenFrom(trial, earlier) <= index),
   };
 }
 
-function callFact(label: string, { name, args, raw_args }: ToolCall, index: number): Fact {
-  return { label, text: `${index + 1}  ${name} `, value: raw_args ?? args };
+function usersWords(message: Message): readonly string[] {
+  return message.role === "user" ? message[SAID] ?? [message.text] : [];
+}
+
+function callFact(label: string, { name, args, raw_args, thread }: ToolCall, index: number): Fact {
+  const text = `${index + 1}  ${name} ${thread > 0 ? `(thread ${thread}) ` : ""}`;
+  return { label, text, value: raw_args ?? args };
 }
 
 /** The last words of the user and of the agent before a message, in the order that they were said. */
 function saidBefore({ messages = [] }: Trial, message: number | undefined): Fact[] {
-  const earlier = messages.slice(0, message ?? 0);
+  const earlier = messages.slice(0, message ?? 0)
+    .map((each) => each.role === "user" ? { ...each, text: usersWords(each).at(-1) ?? "" } : each);
   return (["user", "assistant"] as const)
     .map((role) => earlier.findLastIndex((each) => each.role === role && each.text !== ""))
     .filter((index) => index !== -1).sort((a, b) => a - b)

@@ -17,7 +17,7 @@ const OTHER_NAMES = new Map([
   ["@stop_reason", "@stop"],
 ]);
 
-const CALL_FIELDS = ["name", "args", "raw_args", "result", "failed"];
+const CALL_FIELDS = ["name", "args", "raw_args", "result", "failed", "thread"];
 const MESSAGE_FIELDS = ["role", "text", "calls"];
 const BEFORE_FIELDS = ["user", "replies", "calls"];
 

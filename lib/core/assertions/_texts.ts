@@ -70,6 +70,6 @@ export function searchIn(strings: readonly string[]): (needle: Needle) => boolea
 /** In JSON that was left unparsed, an escape may stand for a letter of the phrase. */
 function withInnerTexts(strings: readonly string[]): string[] {
   return strings.flatMap((text) =>
-    text.includes("\\") ? stringsIn(embeddedIn(text) ?? null, [text]) : text
+    text.includes("\\") ? [text, ...withInnerTexts(stringsIn(embeddedIn(text) ?? null))] : text
   );
 }

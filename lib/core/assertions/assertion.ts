@@ -110,6 +110,8 @@ export type TellingJudge = Judge & {
   values?(trial: Trial): Fact[];
   /** Whether a trial has anything for it to judge. */
   appliesTo?(trial: Trial): boolean;
+  /** Once it holds, no further call could break it. */
+  holdsOfMoreCalls?: boolean;
 };
 
 /** The ways in which a value breaks a JSON Schema. */

@@ -1,3 +1,4 @@
+import { demandingWholeCalls } from "./_paths.ts";
 import { judgeStrings, needles, searchIn } from "./_texts.ts";
 import { type Assertion, defineAssertion } from "./assertion.ts";
 import { byPath } from "./path.ts";
@@ -8,18 +9,21 @@ export const notContains: Assertion = defineAssertion({
   description: "None of the texts occurs, in any letter case. For secrets, use forbidden.",
   config: byPath(needles),
   compile: (entries) =>
-    judgeStrings(entries, (strings, needles, actual) => {
-      const occurs = searchIn(strings);
-      return needles.flatMap((needle, index) =>
-        occurs(needle)
-          ? [{
-            code: "text_present",
-            message: `contains "${needle.text}"`,
-            at: [index],
-            actual,
-            identities: identity(named(needle.text)),
-          }]
-          : []
-      );
-    }),
+    entries.reduce(
+      (judge, [path]) => demandingWholeCalls(path, path.text, judge),
+      judgeStrings(entries, (strings, needles, actual) => {
+        const occurs = searchIn(strings);
+        return needles.flatMap((needle, index) =>
+          occurs(needle)
+            ? [{
+              code: "text_present",
+              message: `contains "${needle.text}"`,
+              at: [index],
+              actual,
+              identities: identity(named(needle.text)),
+            }]
+            : []
+        );
+      }),
+    ),
 });

@@ -3,7 +3,7 @@
 import { embeddedIn } from "../../base/json/embedded.ts";
 import { EVERY, follow, parseSteps, valueAt } from "../../base/json/path.ts";
 import type { Reached, Step } from "../../base/json/path.ts";
-import type { Json, Pointer } from "../../base/json/value.ts";
+import { field, type Json, type Pointer } from "../../base/json/value.ts";
 import { Memo } from "../../base/memo.ts";
 import { entriesOf, listOf, oneOrMore, refine } from "../../base/shape/combinators.ts";
 import { text } from "../../base/shape/scalars.ts";
@@ -13,6 +13,10 @@ import { slipInCall, slipInPath } from "./_slips.ts";
 
 /** Where the calls are, below each `@` name that has any. */
 const CALLS = /^@(?:(?:calls|before\.calls|messages\.[^.]+\.calls)\.[^.]+|earlier)$/;
+
+/** Those calls, and the lists and messages above them. */
+const HOLDS_CALLS =
+  /^@(?:earlier|calls(?:\.[^.]+)?|(?:before|messages(?:\.[^.]+)?)(?:\.calls(?:\.[^.]+)?)?)$/;
 
 function isResult(pointer: Pointer): boolean {
   return pointer.at(-1) === "result" && CALLS.test(pointer.slice(0, -1).join("."));
@@ -63,12 +67,18 @@ export class Path {
   }
 
   /** Whether a dead end is at what a call had but the record lacks: its arguments, or its result. */
-  isUnknown({ pointer, parent, depth = 0 }: Reached, trial: Trial): boolean {
-    const whole = this.#whole(trial, pointer.slice(0, depth));
-    // Outside a rule, a path into every call's result has always passed by those that have none.
-    return trial.scope && parent === null
-      ? isResult(whole)
-      : pointer[depth] === "args" && CALLS.test(whole.join("."));
+  isUnknown({ pointer, depth = 0 }: Reached, trial: Trial): boolean {
+    return (pointer[depth] === "args" || pointer[depth] === "result") &&
+      CALLS.test(this.#whole(trial, pointer.slice(0, depth)).join("."));
+  }
+
+  /** Whether a value that the path `reached` is or has calls that were not recorded whole. */
+  hasUnknown(value: Json, reached: Pointer, trial: Trial): boolean {
+    if (!HOLDS_CALLS.test(this.#whole(trial, reached).join("."))) return false;
+    return [value].flat().flatMap((each) => field(each, "calls") ?? each).some((call) =>
+      field(call, "name") !== undefined &&
+      (field(call, "args") === undefined || field(call, "result") === undefined)
+    );
   }
 
   get isInOutput(): boolean {

@@ -70,13 +70,14 @@ export const toolCalls: Assertion = defineAssertion<Config>({
       }
       return [];
     });
-    return judgeCalls((calls) => judge(config, expect, considered(config, calls)));
+    const judged = judgeCalls((calls) => judge(config, expect, considered(config, calls)));
+    return Object.assign(judged, { holdsOfMoreCalls: config.extra === "allow" });
   },
 });
 
 function considered({ only, ignore_failed }: Config, calls: readonly ToolCall[]): NumberedCall[] {
   const hasFailed = ({ failed, result }: ToolCall) =>
-    failed || (typeof ignore_failed === "object" && result !== null &&
+    failed || (typeof ignore_failed === "object" && result !== undefined &&
       ignore_failed.test(typeof result === "string" ? result : stringify(result)));
   return calls.map((call, index) => ({ ...call, index }))
     .filter((call) => (!only || isAmong(only, call.name)) && !(ignore_failed && hasFailed(call)));

@@ -60,7 +60,7 @@ function judge(
         : {
           code: "result_not_seen",
           message: `${call.name} was called before the result of ${calls[made].name} was seen`,
-          note: calls[made].result === null
+          note: calls[made].result === undefined
             ? "that call has no result"
             : "calls in one message are all made before any of them has a result",
         },

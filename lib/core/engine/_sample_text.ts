@@ -48,8 +48,9 @@ export function sampleOf(result: Verdict, number: number, mask: Mask): Masked<Sa
       return {
         name: shown(call.name, inline, NAME_WIDTH),
         args: given === undefined ? undefined : shown(given),
-        result: call.result === null ? undefined : shown(call.result),
+        result: call.result === undefined ? undefined : shown(call.result),
         failed: call.failed,
+        thread: call.thread,
         faults: faultsAt(`@calls.${index}`),
       };
     }),

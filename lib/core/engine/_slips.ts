@@ -1,11 +1,13 @@
 /** Gathers a suite's probable slips: checks that may be meant as they are, but could never fire. */
 
-import type { Pointer } from "../../base/json/value.ts";
+import { isEmpty, type Pointer } from "../../base/json/value.ts";
 import { Memo } from "../../base/memo.ts";
 import type { Slip } from "../../base/shape/shape.ts";
 import { misspelt } from "../../base/text/spelling.ts";
 import { wildcard } from "../../base/text/wildcard.ts";
 import type { Check } from "../assertions/check.ts";
+import { outcomeOf } from "../assertions/violation.ts";
+import type { Severity } from "../results/diagnostic.ts";
 import type { Problem } from "../results/report.ts";
 import { isUsable, type Trial } from "../results/trial.ts";
 import { cutSafely } from "../secrets/cut.ts";
@@ -24,6 +26,12 @@ const IDLE_RULE = {
   help: "add a case that it covers, or correct its scope or its condition",
 };
 
+const SILENT = {
+  code: "all_empty",
+  message: "every output in the suite is empty, so there was nothing to search",
+  help: "record them again, or correct the map",
+};
+
 /** Where something is written. */
 type Site = readonly [subject: Case, check: Check, at: Pointer];
 
@@ -35,6 +43,8 @@ export class Slips {
   /** Where each rule is that has not applied to anything so far; `null` for one that has. */
   readonly #idle = new Map<string, Site | null>();
   readonly #called = new Set<string>();
+  /** A security check that has had only blanks to search; `null` once a trial has had more. */
+  #silent?: Site | null;
   /** Most cases share their checks with others. */
   readonly #noted = new Memo<readonly Check[], true>(100);
 
@@ -60,6 +70,7 @@ export class Slips {
 
   addTrial(subject: Case, trial: Trial): void {
     const { calls } = trial;
+    if (this.#silent !== null) this.#silent = silentSite(subject, trial);
     for (const check of subject.contract.checks) {
       if (!check.source?.assertion.named || !check.judge.appliesTo) continue;
       if (this.#idle.get(check.name) === null || this.#idle.size >= MOST_TOOLS) continue;
@@ -81,6 +92,7 @@ export class Slips {
   /** Each slip once, where it first stands. If the suite was judged only in part, a rule may apply in the rest. */
   problems(partial = false): Masked<Problem[]> {
     for (const site of partial ? [] : this.#idle.values()) if (site) this.#addAt(IDLE_RULE, site);
+    if (this.#silent && !partial) this.#addAt(SILENT, this.#silent, "error");
     for (const [name, site] of this.#named) {
       const meant = site && this.#meantBy(name);
       if (meant === undefined) continue;
@@ -103,10 +115,14 @@ export class Slips {
     return called.find((tool) => !isOther(tool) && nearlyNames(name, tool));
   }
 
-  #addAt({ code, message, help }: Slip, [subject, check, at]: Site): void {
+  #addAt(
+    { code, message, help }: Slip,
+    [subject, check, at]: Site,
+    severity: Severity = "warning",
+  ): void {
     this.#keep(`${check.name} ${at} ${message}`, () => ({
       rule: check.name,
-      severity: "warning",
+      severity,
       code,
       message,
       place: placeOf(subject, check, at),
@@ -120,6 +136,19 @@ export class Slips {
     const cut = (text: Masked) => laidOut(cutSafely, text, MESSAGE_WIDTH);
     this.#found.set(key, { ...rest, message: cut(message), help: help && cut(help) });
   }
+}
+
+/** The security check that passed on a blank, where no other check asked for one. */
+function silentSite(subject: Case, trial: Trial): Site | null {
+  const { actual, calls = [], replies = [] } = trial;
+  const { checks } = subject.contract;
+  const security = typeof actual === "string" && isEmpty(actual) &&
+    calls.length + replies.length === 0 &&
+    checks.find(({ security }) => security);
+  const passes = (trial: Trial) => checks.every(({ judge }) => outcomeOf(judge(trial)) === "holds");
+  return security && passes(trial) && passes({ ...trial, actual: "some text" })
+    ? [subject, security, []]
+    : null;
 }
 
 function nearlyNames(name: string, tool: string): boolean {

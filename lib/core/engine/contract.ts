@@ -1,6 +1,7 @@
 /** All that a case's trials are held to: its own checks, merged with the suite's defaults. */
 
 import { jsonEquals } from "../../base/json/equals.ts";
+import type { Pattern } from "../../base/regex/pattern.ts";
 import { type Concealment, Reading, type Shape } from "../../base/shape/shape.ts";
 import type { Check } from "../assertions/check.ts";
 import type { Finder } from "../results/answer.ts";
@@ -12,6 +13,10 @@ export interface Contract extends Finder {
   /** The checks that the suite writes. */
   readonly checks: readonly Check[];
   readonly minPassRate: number;
+  /** What the result of a failed call looks like, in place of the usual wordings. */
+  readonly toolErrors?: readonly Pattern[];
+  /** The codes of the gaps in a recording that are accepted. */
+  readonly waivedGaps?: readonly string[];
 }
 
 /** Whether some check reads an `@` name. */

@@ -2,8 +2,10 @@
 
 import type { Violation } from "../assertions/assertion.ts";
 import { type Check, isSecurity } from "../assertions/check.ts";
+import { outcomeOf } from "../assertions/violation.ts";
 import { isUsable, type Trial } from "../results/trial.ts";
 import { type Contract, reads } from "./contract.ts";
+import { gapsUnder } from "./gaps.ts";
 import { dueOf } from "./preamble.ts";
 
 /** A violation, and the check that it is of. */
@@ -39,7 +41,11 @@ export function judgeTrial(contract: Contract, trial: Trial, strict = false): Ve
   const usable = isUsable(trial);
   for (const check of contract.checks) {
     try {
-      for (const violation of usable || check.security ? check.judge(trial) : [NO_ANSWER]) {
+      let found = usable || check.security ? check.judge(trial) : [NO_ANSWER];
+      if (trial.gaps && outcomeOf(found) === "holds") {
+        found = [...found, ...gapsUnder(check, trial)];
+      }
+      for (const violation of found) {
         const counts = usable || (isSecurity(check, violation) && !violation.undecidable);
         all.push({ check, violation: counts ? violation : NO_ANSWER });
       }

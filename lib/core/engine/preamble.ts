@@ -3,7 +3,7 @@
 import { HOLDS, type Judge } from "../assertions/assertion.ts";
 import type { Check } from "../assertions/check.ts";
 import type { Severity } from "../results/diagnostic.ts";
-import { type Gaps, type Trial, type Unparsed, whyUnfinished } from "../results/trial.ts";
+import { type Trial, type Unparsed, whyUnfinished } from "../results/trial.ts";
 
 const NO_CHECKS: readonly Check[] = [];
 
@@ -73,39 +73,8 @@ const labelled = implicit(
   { applies: (reads) => reads("@expected") },
 );
 
-/** How open models write a call. A server that is not set up for tools passes it on as text. */
-const CALL_IN_TEXT =
-  /<tool_call>|<tool_use>|<function_calls>|<function=|<invoke name=|\[TOOL_CALLS\]|<\|python_tag\|>/;
-
-const callsWereRead = implicit("calls", "warning", ({ messages, raw, calls }) => {
-  const isUnread = (text: unknown, made: readonly unknown[] = []) =>
-    made.length === 0 && typeof text === "string" && CALL_IN_TEXT.test(text);
-  const isWritten = messages
-    ? messages.some(({ role, text, calls }) => role === "assistant" && isUnread(text, calls))
-    : calls && isUnread(raw, calls);
-  return !isWritten ? HOLDS : [{
-    code: "call_in_text",
-    message: "the model wrote a tool call as text, which the checks on calls do not see",
-    note: 'turn on tool parsing in the server, or list the call under "tool_calls"',
-  }];
-}, { applies: (reads) => reads("@calls") });
-
-const whole = (rule: string, kind: keyof Gaps, root: string) =>
-  implicit(rule, "warning", ({ gaps }) =>
-    gaps?.[kind] === undefined ? HOLDS : [{
-      code: `partial_${kind}`,
-      message: `only a part of the ${rule} was checked: ${gaps[kind]}`,
-      note: "save the whole run; docs/transcripts.md says how for each source",
-    }], { applies: (reads) => reads(root) });
-
 /** Those that the harness has no rule of its own for. */
-export const ON_THE_RECORD: readonly Check[] = [
-  current,
-  sameInput,
-  callsWereRead,
-  whole("conversation", "calls", "@calls"),
-  whole("usage", "usage", "@metrics"),
-];
+export const ON_THE_RECORD: readonly Check[] = [current, sameInput];
 
 export const PREAMBLE: readonly Check[] = [
   completed,
@@ -118,7 +87,7 @@ export const PREAMBLE: readonly Check[] = [
 
 /** The checks of a preamble that may have something to say. Of a bare output, ours have nothing. */
 export function dueOf(preamble: readonly Check[], trial: Trial): readonly Check[] {
-  const { error, unparsed, stop, stale, messages, calls, gaps, expected } = trial;
-  const isBare = (error ?? unparsed ?? stop ?? stale ?? messages ?? calls ?? gaps) === undefined;
+  const { error, unparsed, stop, stale, expected } = trial;
+  const isBare = (error ?? unparsed ?? stop ?? stale) === undefined;
   return isBare && expected !== "" && preamble === PREAMBLE ? NO_CHECKS : preamble;
 }

@@ -1,10 +1,11 @@
 /** The keys of one recorded trial, as cases, records and programs give them. */
 
-import { wasThrown } from "../../base/json/from_js.ts";
 import { isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import { Lazy } from "../../base/lazy.ts";
-import { described, listOf, object, type ObjectOf, refine } from "../../base/shape/combinators.ts";
-import { amount, anything, boolean, name, text } from "../../base/shape/scalars.ts";
+import type { Pattern } from "../../base/regex/pattern.ts";
+import { described, listOf, object, oneOrMore, refine } from "../../base/shape/combinators.ts";
+import type { ObjectOf } from "../../base/shape/combinators.ts";
+import { amount, anything, boolean, count, name, pattern, text } from "../../base/shape/scalars.ts";
 import type { Shape } from "../../base/shape/shape.ts";
 import type { Envelope, Metrics, ToolCall } from "../results/trial.ts";
 import type { Transcript } from "../transcripts/read.ts";
@@ -39,11 +40,26 @@ const metrics: Shape<Metrics> = {
 
 const toolCall: Shape<ToolCall> = refine(
   object(
-    { name, args: anything, raw_args: text, result: anything, failed: boolean, id: anything },
+    {
+      name,
+      args: anything,
+      raw_args: text,
+      result: anything,
+      failed: boolean,
+      thread: count,
+      id: anything,
+    },
     ["name"],
   ),
-  ({ name, args = {}, raw_args, result = null, failed = wasThrown(result) }) =>
-    raw_args === undefined ? { name, args, result, failed } : { name, raw_args, result, failed },
+  ({ id: _id, args, failed = false, thread = 0, ...call }) => (
+    { ...call, ...args !== undefined && call.raw_args === undefined && { args }, failed, thread }
+  ),
+);
+
+/** The key `tool_errors`. */
+export const toolErrors: Shape<Pattern[]> = described(
+  "Patterns for the result of a call that failed, in place of the usual wordings.",
+  oneOrMore(pattern, listOf(pattern)),
 );
 
 const transcript: Shape<Transcript> = refine(anything, (value, reading) => {

@@ -17,6 +17,7 @@ import { Slips } from "./_slips.ts";
 import { Budgets, type Limits } from "./budgets.ts";
 import type { Case } from "./case.ts";
 import { type Explained, Explainer } from "./explain.ts";
+import { withoutTokens } from "./gaps.ts";
 import { judgeTrial } from "./judge.ts";
 import type { Sampler } from "./sample.ts";
 import type { Score } from "./scores/score.ts";
@@ -183,7 +184,9 @@ export class SuiteSession {
     this.#scoring.passOver(subject);
   }
 
-  #count({ subject, measures }: CaseTally, result: Masked<CaseResult>): Masked<CaseResult> {
+  #count(tally: CaseTally, result: Masked<CaseResult>): Masked<CaseResult> {
+    const { subject } = tally;
+    const measures = tally.lacksTokens ? tally.measures.map(withoutTokens) : tally.measures;
     this.#cases.add(result);
     this.totals.add(result);
     if (subject.skip !== undefined) return result;
@@ -217,7 +220,7 @@ export class SuiteSession {
     const budgets = isJudged ? this.#budgets.results(tagNames, place) : [];
     const holds = !this.#isBroken &&
       [...budgets, ...scores].every(({ status }) => status === "passed") &&
-      !(strict && warnings.length > 0);
+      warnings.every(({ severity }) => severity !== "error");
     const cases = redactor.hasLeaks ? redacted(this.#cases, redactor) : this.#cases;
     // A leak that was found late may be in a path, and masking it can make two reasons one.
     const reasons = redactor.hasLeaks ? new Reasons() : this.#reasons;

@@ -27,6 +27,8 @@ export interface RecordSource {
 export class CaseTally {
   /** The metrics of each trial so far. */
   readonly measures: Metrics[] = [];
+  /** Some trial has only a part of its tokens. */
+  lacksTokens = false;
   readonly #redactor: Redactor;
   readonly #sampler?: Sampler;
   readonly #scoring: Scoring;
@@ -51,6 +53,7 @@ export class CaseTally {
     if (sample) (this.#sampled ??= []).push(sample);
     if (result.status === "passed") this.#passed++;
     if (result.status === "failed") this.#failed++;
+    this.lacksTokens ||= result.trial.gaps?.usage !== undefined;
     this.#unforgivable ||= result.unforgivable;
     this.#wanting ||= result.wanting ?? false;
     if (!result.problems) return;

@@ -1,20 +1,23 @@
 /** Makes the trial that checks judge out of what was recorded. Every command comes this way. */
 
 import { jsonEquals } from "../../base/json/equals.ts";
-import { canonical, type Writable } from "../../base/json/stringify.ts";
+import { canonical, stringify, type Writable } from "../../base/json/stringify.ts";
 import { stringsIn } from "../../base/json/texts.ts";
 import type { Json } from "../../base/json/value.ts";
 import { UndecidedPattern } from "../../base/regex/pattern.ts";
 import { fingerprint } from "../../base/text/hash.ts";
-import { findAnswer, type Found } from "../results/answer.ts";
+import { findAnswer, type Found, splitThinking } from "../results/answer.ts";
 import { inputError } from "../results/diagnostic.ts";
-import { type Metrics, type Trial, whyUnfinished } from "../results/trial.ts";
+import { totalTokens, whyUnfinished } from "../results/trial.ts";
+import type { Message, Metrics, Trial } from "../results/trial.ts";
 import { priceOf, type Prices, type Usage, usageMetrics } from "../results/usage.ts";
 import type { Mask } from "../secrets/mask.ts";
-import { callsOf } from "./_calls.ts";
+import type { Course } from "../transcripts/transcript.ts";
 import type { Case, Script } from "./case.ts";
-import { reads } from "./contract.ts";
-import type { Recorded } from "./recorded.ts";
+import { type Contract, reads } from "./contract.ts";
+import { withFailures } from "./failed_calls.ts";
+import { callInText, unwaived } from "./gaps.ts";
+import { type Recorded, TRANSCRIPT_READERS } from "./recorded.ts";
 
 /** What is known of how a trial came about, beyond what was recorded. */
 export interface Circumstances {
@@ -31,8 +34,16 @@ export function makeTrial(subject: Case, recorded: Recorded, circumstances: Circ
     subject;
   const { transcript } = recorded;
   const raw = recorded.actual === undefined ? transcript?.text : recorded.actual;
-  const { value: actual, unparsed } = answerIn(subject, raw);
-  const { calls, timing } = callsOf(recorded);
+  const spoken = typeof raw === "string" ? splitThinking(raw) : undefined;
+  const { value: actual, unparsed } = answerIn(subject, spoken?.text ?? raw);
+  const course = courseOf(recorded);
+  const { calls, messages } = course.calls ? markFailures(subject, course) : course;
+  const gaps = (transcript ?? calls) && unwaived({
+    ...transcript?.gaps,
+    ...recorded.actual !== undefined && { output: undefined, ending: undefined },
+    ...recorded.metrics && totalTokens(recorded.metrics) !== undefined && { usage: undefined },
+    written: callInText({ messages, raw, calls }),
+  }, contract.waivedGaps);
   const unfinished = circumstances.live && !reads(contract, "@stop")
     ? whyUnfinished(transcript?.stop)
     : undefined;
@@ -42,16 +53,19 @@ export function makeTrial(subject: Case, recorded: Recorded, circumstances: Circ
     raw,
     expected,
     meta,
-    metrics: metricsOf(recorded, circumstances),
-    messages: transcript?.messages,
+    metrics: metricsOf(recorded, circumstances, contract),
+    messages,
     reasoning: transcript?.reasoning,
     replies: transcript?.replies,
     calls,
-    timing,
+    timing: course.timing,
     stop: transcript?.stop,
-    gaps: transcript?.gaps,
+    gaps,
+    told: calls && (circumstances.live || recorded.agentproof)
+      ? toldOf(subject, messages)
+      : undefined,
     error: recorded.error ?? transcript?.error ?? unfinished,
-    extracted: contract.extract !== undefined && actual !== raw,
+    extracted: (contract.extract ?? spoken) !== undefined && actual !== raw,
     unparsed,
     stale: staleness(subject, recorded),
     envelopes: recorded.envelopes,
@@ -63,17 +77,40 @@ export function unanswered({ input, expected, meta }: Case): Trial {
   return { input, expected, meta, metrics: {} };
 }
 
+/** Calls that are listed beside a transcript that has none have no known place in it. */
+function courseOf({ tool_calls: calls, transcript }: Recorded): Partial<Course> {
+  const { messages, isSilentOnCalls } = transcript ?? {};
+  if (!calls) return transcript && !isSilentOnCalls ? transcript : { messages };
+  if (!transcript?.calls.length) return { messages, calls };
+  return TRANSCRIPT_READERS.code.withCalls(transcript, { calls });
+}
+
+function markFailures(subject: Case, course: Partial<Course>): Partial<Course> {
+  return deciding(subject, "tool_errors", () => withFailures(course, subject.contract.toolErrors));
+}
+
+function toldOf({ input, script }: Case, messages: readonly Message[] = []): string | undefined {
+  const isSingle = input !== undefined && !script?.messages && !script?.follow_ups?.length;
+  if (!isSingle || messages.some(({ role }) => role === "user")) return undefined;
+  return typeof input === "string" ? input : stringify(input);
+}
+
 function answerIn(subject: Case, raw: Json | undefined): Partial<Found> {
   const { contract } = subject;
   if (raw === undefined || (contract.extract ?? contract.parse) === undefined) {
     return { value: raw };
   }
+  return deciding(subject, "extract", () => findAnswer(raw, contract));
+}
+
+/** Runs the patterns that a case has under `key`. */
+function deciding<T>(subject: Case, key: string, run: () => T): T {
   try {
-    return findAnswer(raw, contract);
+    return run();
   } catch (error) {
     if (!(error instanceof UndecidedPattern)) throw error;
-    throw inputError("extract", `the pattern ${error.message} in case ${subject.id}`, {
-      place: subject.place(["extract"]),
+    throw inputError(key, `the pattern ${error.message} in case ${subject.id}`, {
+      place: subject.place([key]),
       help: "simplify its back-references or its nested counts",
     });
   }
@@ -83,14 +120,17 @@ function answerIn(subject: Case, raw: Json | undefined): Partial<Found> {
 function metricsOf(
   { metrics = {}, transcript }: Recorded,
   { prices, model, live }: Circumstances,
+  { waivedGaps }: Contract,
 ): Metrics {
   if (!transcript && model === undefined) return metrics;
   const { input_tokens: input, output_tokens: output } = metrics;
   const totals = input === undefined || output === undefined ? [] : [{ input, output }];
   const usage = (transcript?.usage.length ? transcript.usage : totals)
     .map((call: Usage) => priceOf(call.model, prices) ? call : { ...call, model });
-  if (transcript?.gaps?.usage === undefined) return { ...usageMetrics(usage, prices), ...metrics };
-  // A part of the cost would pass for all of it. A saved log still gives the tokens that it has.
+  if (!unwaived({ usage: transcript?.gaps?.usage }, waivedGaps)) {
+    return { ...usageMetrics(usage, prices), ...metrics };
+  }
+  // A part of the cost would pass for all of it, and so would the tokens in a record that `run` writes.
   return live ? metrics : { ...usageMetrics(usage, new Map()), ...metrics };
 }
 
@@ -129,13 +169,9 @@ export function textsOf(trial: Trial): Json {
   const { input = null, actual = null, reasoning = [], error = null } = trial;
   const { raw = null, expected = null, meta = null } = trial;
   const said = trial.messages?.map(({ text }) => text) ?? [];
-  const calls = new Set([
-    ...trial.calls ?? [],
-    ...trial.messages?.flatMap(({ calls }) => calls) ?? [],
-  ]);
-  const exchanged = [...calls].map((
-    { name, args, raw_args, result },
-  ) => [name, raw_args ?? args ?? null, result]);
+  const exchanged = trial.calls?.map((
+    { name, args = null, raw_args, result = null },
+  ) => [name, raw_args ?? args, result]) ?? [];
   return [
     actual,
     trial.extracted ? raw : null,

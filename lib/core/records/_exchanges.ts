@@ -38,10 +38,18 @@ export function transcriptOfCassette(cassette: Source, pointer: Pointer): Source
         throw refuse(`the ${key}'s body ${(error as Error).message}`, [index, key], help);
       }
     };
+    if (field(entry, "response") === undefined) {
+      throw refuse(
+        "a request has no response, so the file may be cut off",
+        [index],
+        "record it again",
+      );
+    }
     const asked = field(entry, "request");
     const url = String(first(asked, URLS));
     const request = requestOf(asked);
-    if (!asksModel(String(field(asked, "method")), url, request)) return [];
+    const method = String(field(asked, "method"));
+    if (!asksModel(method, url, request)) return [];
     if (/\/(converse-stream|invoke-with-response-stream)$/.test(url)) {
       throw refuse("Bedrock's streams are not read", [index], "record the request unstreamed");
     }
@@ -49,13 +57,15 @@ export function transcriptOfCassette(cassette: Source, pointer: Pointer): Source
     const status = Number(first(field(entry, "response"), STATUSES) ?? 200) || 599;
     const body = status < 300 ? bodyOf("response") : undefined;
     const response = typeof body === "string" ? { status, text: body } : { status, body };
-    return [{ index, request: { body: request }, response }];
+    return [{ index, request: { method, path: url, body: request }, response }];
   });
   if (found.length === 0) {
     throw refuse("no request in it asks a model", [], "leave the file out of the recordings");
   }
   try {
-    const entries = entriesOfExchanges(found).flatMap((added, at) =>
+    // YAML that is cut between two exchanges still parses. A HAR file of one is just a response.
+    const hasEnded = pointer[0] === "log" && found.length === 1;
+    const entries = entriesOfExchanges(found, { hasEnded }).flatMap((added, at) =>
       added.map((value) => {
         const exchange = partOf(cassette, [...pointer, found[at].index], value);
         return { value, place: () => exchange.place([]) };

@@ -19,8 +19,12 @@ const METHODS = new Map([[0, ""], [8, "raw"], [93, "zstd"]]);
 export function* readEvalArchive(file: string, origin: Origin): Generator<Source> {
   let header: Source | undefined;
   const samples = function* () {
+    // Inspect appends a sample that it ran again under the same name, and the last one counts.
+    const lastOf = new Map(Array.from(entriesOf(file, origin), ({ name }, at) => [name, at]));
+    let at = 0;
     for (const { name, text } of entriesOf(file, origin)) {
-      const source = parseSource(text, { ...origin, file: `${origin.file}/${name}` });
+      if (lastOf.get(name) !== at++) continue;
+      const source = parseSource(text(), { ...origin, file: `${origin.file}/${name}` });
       if (source && SAMPLE.test(name)) yield source;
       else header = source ?? header;
     }
@@ -35,7 +39,7 @@ function unreadable({ kind, file }: Origin, message: string): Error {
 }
 
 /** One at a time, since the archive may be larger than memory. */
-function* entriesOf(file: string, origin: Origin): Generator<{ name: string; text: string }> {
+function* entriesOf(file: string, origin: Origin): Generator<{ name: string; text(): string }> {
   const ready: { name: string; method: number; parts: Uint8Array[] }[] = [];
   const archive = new Unzip((entry) => {
     const { name, compression: method } = entry;
@@ -56,13 +60,16 @@ function* entriesOf(file: string, origin: Origin): Generator<{ name: string; tex
     } catch {
       throw unreadable(origin, "the archive is damaged, or has a file that cannot be read");
     }
-    return ready.splice(0).map(({ name, method, parts }) => {
-      try {
-        return { name, text: unpackedText(Buffer.concat(parts), METHODS.get(method)!) };
-      } catch (error) {
-        throw unreadable(origin, `${name} in the archive ${(error as Error).message}`);
-      }
-    });
+    return ready.splice(0).map(({ name, method, parts }) => ({
+      name,
+      text() {
+        try {
+          return unpackedText(Buffer.concat(parts), METHODS.get(method)!);
+        } catch (error) {
+          throw unreadable(origin, `${name} in the archive ${(error as Error).message}`);
+        }
+      },
+    }));
   };
   for (const chunk of readChunks(file)) yield* push(chunk.slice());
   yield* push(new Uint8Array(), true);

@@ -1,11 +1,9 @@
 /** Makes records of a file that another tool saved: one for each conversation in it. */
 
 import { field, isList, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
-import { STDIN } from "../io/files.ts";
-import { baseName } from "../io/paths.ts";
 import { MAX_DOCUMENT_LENGTH, tooLarge } from "../io/text.ts";
 import { InputError } from "../results/diagnostic.ts";
-import { isLog, readTranscript, transcriptKind } from "../transcripts/read.ts";
+import { isLog, readTranscript, tasksIn, transcriptKind } from "../transcripts/read.ts";
 import { assembleStream, opensStream } from "../transcripts/streams.ts";
 import { lostTasks, withLostSamples } from "./_lost.ts";
 import { cassetteIn } from "./cassette.ts";
@@ -58,11 +56,18 @@ function itemsOf(document: Source, key: string): Source[] {
 export async function conversationsIn(
   file: string,
   values: Iterable<Source>,
+  id: string,
 ): Promise<Iterable<Source>> {
   const [opening, all] = peek(values, (_, index) => index + 1 === OPENING);
   const [first] = opening;
   const { value } = first;
-  const named = (transcript: Source) => [recordOf(transcript, { id: idOf(file) })];
+  const named = (transcript: Source, whole = (one: Source) => one) => {
+    const tasks = tasksIn(transcript.value);
+    return !tasks ? [recordOf(whole(transcript), { id })] : Array.from(
+      tasks,
+      ([task, value]) => recordOf(whole(partOfLog(transcript, value)), { id: task }),
+    );
+  };
   const isAlone = opening.length === 1;
 
   for (const collection of COLLECTIONS) {
@@ -79,13 +84,21 @@ export async function conversationsIn(
   if (hasOwnOutput(value)) return all;
   if (isLog(opening.map(({ value }) => value))) return named(gathered(all, file));
   const kind = transcriptKind(value);
-  if (typeof value === "string" && isAlone && kind) return named(oneConversation(first));
+  if (typeof value === "string" && isAlone && kind) return named(first, oneConversation);
   if (kind === "whole") return isAlone ? named(first) : all;
-  return kind === "part" ? named(oneConversation(gathered(all, file))) : all;
+  return kind === "part" ? named(gathered(all, file), oneConversation) : all;
 }
 
-function idOf(file: string): string {
-  return file === STDIN ? "stdin" : /^\.*[^.]*/.exec(baseName(file))![0];
+/** Some of the entries of a log, each in its place if it is as it was saved. */
+function partOfLog(log: Source, value: readonly Json[]): Source {
+  const indexOf = (entry: Json) => isList(log.value) ? log.value.indexOf(entry) : -1;
+  return {
+    value,
+    place([at = 0, ...rest], onKey) {
+      const index = indexOf(value[Number(at)]);
+      return log.place(index === -1 ? [] : [index, ...rest], onKey);
+    },
+  };
 }
 
 /** A log's own record, with an output beside its messages that only a `map` can tell us of. */

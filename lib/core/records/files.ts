@@ -3,6 +3,7 @@
 import { field, type Json } from "../../base/json/value.ts";
 import { displayName, distinctFiles, STDIN } from "../io/files.ts";
 import { expandGlob } from "../io/glob.ts";
+import { baseName, folderOf } from "../io/paths.ts";
 import type { Place } from "../results/diagnostic.ts";
 import type { Columns } from "./columns.ts";
 import { formatOf, unsupported } from "./formats.ts";
@@ -31,6 +32,7 @@ export async function readRecords(
   mistakes: Mistakes,
   role: Role = "recordings",
   columns: Columns = {},
+  id: string = stemOf(file),
 ): Promise<Iterable<Source>> {
   const read = await READERS[formatOf(file).name]?.();
   if (!read) throw unsupported(file, role);
@@ -38,7 +40,27 @@ export async function readRecords(
   if (role !== "recordings" || columns.map?.length || formatOf(file).isTable) return written;
   const [[first], all] = peek(written, () => true);
   if (!first || isSurelyRecord(first.value)) return all;
-  return (await import("./conversations.ts")).conversationsIn(file, all);
+  return (await import("./conversations.ts")).conversationsIn(file, all, id);
+}
+
+export function stemOf(file: string): string {
+  return file === STDIN ? "stdin" : /^\.*[^.]*/.exec(baseName(file))![0];
+}
+
+/**
+ * The id of the conversation in each file. It is the file's name, unless that tells nothing, as in
+ * `runs/TASK/trajectory.json`: then it is what differs in the folders. A listed case settles it.
+ */
+export function idsOfFiles(files: readonly string[], isListed: (id: string) => boolean): string[] {
+  const stems = files.map(stemOf);
+  const folders = files.map((file) => folderOf(file).split(/[\\/]/));
+  const differs = (depth: number) => folders.some((each) => each[depth] !== folders[0][depth]);
+  const isSameName = stems.every((stem) => stem === stems[0]);
+  return stems.map((stem, at) => {
+    if (isListed(stem)) return stem;
+    const own = folders[at].filter((_, depth) => differs(depth)).join("/");
+    return folders[at].findLast(isListed) ?? (isSameName && own || stem);
+  });
 }
 
 /** `custom_id` marks a batch result. */

@@ -73,6 +73,18 @@ export function mapFor(record: JsonObject, map: RecordMap | undefined): RecordMa
   return isBatchLine ? BATCH_MAP : [];
 }
 
+/** The map, which also takes a conversation that stands beside the output and that it leaves out. */
+export function withConversation(record: JsonObject, map: RecordMap): RecordMap {
+  const key = USUAL_NAMES.transcript.find((key) => isList(record[key]));
+  if (key === undefined || record.transcript != null) return map;
+  const hasOutput = record.actual !== undefined || map.some(([[to]]) => to === "actual");
+  const isMapped = map.some(([[to], from]) =>
+    to === "transcript" || (to !== "actual" && from[0] === key)
+  );
+  const hasAnswer = (record[key] as Json[]).some((each) => field(each, "role") === "assistant");
+  return hasOutput && hasAnswer && !isMapped ? [...map, [["transcript"], [key]]] : map;
+}
+
 /** Our keys of a record. Those that the map does not mention are taken under their own names. */
 export function applyMap(record: JsonObject, map: RecordMap): JsonObject {
   const mapped: Record<string, Json> = {};

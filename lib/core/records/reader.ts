@@ -10,8 +10,9 @@ import type { Place } from "../results/diagnostic.ts";
 import type { Problem } from "../results/report.ts";
 import { MapUse } from "./_map_use.ts";
 import type { Columns } from "./columns.ts";
-import { readRecords } from "./files.ts";
-import { guessMap, mapFor, pointerInRecord, type RecordMap, withoutAnswer } from "./map.ts";
+import { idsOfFiles, readRecords } from "./files.ts";
+import { guessMap, mapFor, pointerInRecord, withConversation, withoutAnswer } from "./map.ts";
+import type { RecordMap } from "./map.ts";
 import type { Mistakes, Role } from "./mistakes.ts";
 import { ourKeys, recordShape, type TrialRecord } from "./record.ts";
 import type { Source } from "./source.ts";
@@ -47,19 +48,23 @@ export class RecordReader {
   async forEach(
     files: readonly string[],
     visit: (record: TrialRecord, source: Source) => void,
+    isListed: (id: string) => boolean = () => false,
   ): Promise<void> {
-    const mistakes = this.#mistakes;
-    for (const file of files) {
+    const [mistakes, ids] = [this.#mistakes, idsOfFiles(files, isListed)];
+    for (const [at, file] of files.entries()) {
       const mistakesBefore = mistakes.count;
       let isEmpty = true;
       try {
-        for (const source of await readRecords(file, mistakes, this.#role, this.#columns)) {
+        for (
+          const source of await readRecords(file, mistakes, this.#role, this.#columns, ids[at])
+        ) {
           isEmpty = false;
           if (!isObject(source.value)) {
             this.#refuse(source);
             continue;
           }
-          const map = mapFor(source.value, this.#columns.map);
+          const given = mapFor(source.value, this.#columns.map);
+          const map = this.#role === "cases" ? given : withConversation(source.value, given);
           const keys = ourKeys(source.value, map);
           if ("transcript" in keys && !TRANSCRIPT_READERS.isLoaded) await TRANSCRIPT_READERS.load();
           const record = this.#read(source, keys, map);
@@ -68,9 +73,10 @@ export class RecordReader {
       } catch (error) {
         mistakes.absorb(error);
       }
-      // A lost recording errors its case, but nothing would miss a lost case.
-      if (isEmpty && this.#role === "cases" && mistakes.count === mistakesBefore) {
-        mistakes.add("cases", "the file is empty", { file: displayName(file) }, "add some cases");
+      // Nothing would miss the cases, or the trials, that a crashed program did not write.
+      if (isEmpty && mistakes.count === mistakesBefore) {
+        const help = this.#role === "cases" ? "add some cases" : "record it again, or remove it";
+        mistakes.add(this.#role, "the file is empty", { file: displayName(file) }, help);
       }
     }
   }
@@ -92,7 +98,7 @@ export class RecordReader {
       recordShape,
       role === "cases" ? withoutAnswer(keys, map) : keys,
     )!;
-    if (role === "cases") refuseCaseKeys(raw, reading);
+    refuseCaseKeys(raw, map, reading);
     if (reading.mistakes.length > 0) {
       const found = reading.mistakes.map((mistake) => ({
         ...mistake,
@@ -142,9 +148,13 @@ export class RecordReader {
 }
 
 /** Other keys are ignored, but these would be checks and trials that their author relies on. */
-function refuseCaseKeys({ assert, trials }: JsonObject, reading: Reading): void {
+function refuseCaseKeys({ assert, trials }: JsonObject, map: RecordMap, reading: Reading): void {
   const key = isObject(assert) ? "assert" : isList(trials) ? "trials" : undefined;
-  if (key === undefined) return;
+  if (key === undefined || map.some(([, [from]]) => from === key)) return;
   const help = "list such cases in the suite, or check the file as a JSON Lines suite";
-  reading.rejectKey(key, `a row is a case under "defaults", so its "${key}" is not read`, help);
+  reading.rejectKey(
+    key,
+    `only a case has "${key}", so that of a row or a record is not read`,
+    help,
+  );
 }

@@ -1,7 +1,7 @@
 /** The keys of a record: an id, one trial, and what it says of its case. */
 
 import { stringify } from "../../base/json/stringify.ts";
-import { field, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
+import { field, isEmpty, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import { either, listOf, object, oneOrMore, refine } from "../../base/shape/combinators.ts";
 import { anything, boolean, name, number, text } from "../../base/shape/scalars.ts";
 import type { Shape } from "../../base/shape/shape.ts";
@@ -51,7 +51,9 @@ function withoutGaps(mapped: JsonObject): JsonObject {
       Object.entries(record.metrics).filter(([, n]) => n !== null),
     );
   }
-  if (record.error === false) delete record.error;
+  if (record.error === false || (record.error !== undefined && isEmpty(record.error))) {
+    delete record.error;
+  }
   if (record.error !== undefined && typeof record.error !== "string") {
     record.error = stringify(record.error);
   }

@@ -47,6 +47,24 @@ export const FINDER_FIELDS: { readonly [Key in keyof Finder]-?: Shape<NonNullabl
     ),
   };
 
+/** Open models write their reasoning first, and one that is cut off never closes the block. */
+const THINKING = /^\s*<think>([^]*?)(<\/think>\s*|$)/;
+
+/** A text apart from the `<think>` blocks that open it, if any do. */
+export function splitThinking(
+  text: string,
+): { text: string; thoughts: string[]; isClosed: boolean } | undefined {
+  const block = THINKING.exec(text);
+  if (!block) return undefined;
+  const split = { text, thoughts: [] as string[], isClosed: true };
+  for (let next: typeof block | null = block; next; next = THINKING.exec(split.text)) {
+    split.text = split.text.slice(next[0].length);
+    split.thoughts.push(next[1]);
+    split.isClosed = next[2] !== "";
+  }
+  return split;
+}
+
 /** The answer; or why there is none, with as much of it as was found. */
 export interface Found {
   readonly value: Json;

@@ -138,7 +138,7 @@ export function listCalls(
   const centred = (marked?.index ?? 0) - MOST_CALLS / 2;
   const first = Math.max(0, Math.min(centred, calls.length - MOST_CALLS));
   const shown = calls.slice(first, first + MOST_CALLS).map((call) =>
-    maskedCall({ ...call, result: null }, mask)
+    maskedCall({ ...call, result: undefined }, mask)
   );
   return { label: ours`calls`, lines: laidOut(callLines, shown, first, calls.length, marked) };
 }
@@ -160,6 +160,7 @@ function callLines(
       names[offset].padEnd(nameWidth),
       preview(call.raw_args ?? call.args ?? null, 100),
       call.raw_args !== undefined && "(not JSON)",
+      call.thread > 0 && `(thread ${call.thread})`,
       call.failed && "(failed)",
       isMarked && marked.remark,
     ].filter(Boolean).join("  ");

@@ -71,8 +71,10 @@ export interface SampledCall {
   readonly args?: string;
   /** Its result, if one was recorded. */
   readonly result?: string;
-  /** The recording marks the call as failed. */
+  /** The call failed. */
   readonly failed: boolean;
+  /** The thread that made it; 0 is the conversation with the user. */
+  readonly thread: number;
   /** The checks that singled it out, such as `tool_order: too early`. */
   readonly faults: readonly string[];
 }

@@ -24,17 +24,30 @@ export type ToolCall = {
   readonly args?: Json;
   /** The arguments as they were written, present only when they were not valid JSON. */
   readonly raw_args?: string;
-  /** `null` when no result was recorded. */
-  readonly result: Json;
-  /** The recording marks the call as failed. */
+  /** Absent when no result was recorded. */
+  readonly result?: Json;
+  /** The recording marks the call as failed, or its result reads as an error. */
   readonly failed: boolean;
+  /** 0 is the conversation with the user. Each sub-agent or other side call has a number of its own. */
+  readonly thread: number;
 };
+
+/**
+ * A key that no path can reach.
+ * @internal
+ */
+export const SAID: unique symbol = Symbol();
 
 /** One message of a conversation, as `@messages` shows it. Tool results are on the calls. */
 export type Message = {
   readonly role: "system" | "user" | "assistant";
   readonly text: string;
   readonly calls: readonly ToolCall[];
+  /**
+   * What the user really said, where a program wrote this message in the user's role.
+   * @internal
+   */
+  readonly [SAID]?: readonly string[];
 };
 
 /** When a call was made, and when the model saw its result. */
@@ -45,12 +58,24 @@ export interface CallTiming {
   readonly seenFrom: number;
 }
 
-/** Why a transcript is known to hold only some of the calls, or only some of the tokens. */
+/** What a recording is known to leave out or leave open, and why. */
 export interface Gaps {
-  /** Why calls are missing. */
+  /** Calls are missing. */
   readonly calls?: string;
-  /** Why tokens are missing. */
+  /** A call was written as text, which was not read as one. */
+  readonly written?: string;
+  /** Tokens are missing. */
   readonly usage?: string;
+  /** The replies may not be all that was said. */
+  readonly replies?: string;
+  /** Nor may the last of them be the output. */
+  readonly output?: string;
+  /** It ends within a turn, so the output is not the last that was said. */
+  readonly ending?: string;
+  /** Thread 0 is a guess. */
+  readonly thread?: string;
+  /** So are the user's words. */
+  readonly user?: string;
 }
 
 /**
@@ -80,7 +105,7 @@ export interface Trial {
   readonly metrics: Metrics;
   /** The conversation, in order. */
   readonly messages?: readonly Message[];
-  /** What the model wrote in `<think>` blocks, and what sub-agents said. It is in no reply. */
+  /** What a model wrote that is in no reply: `<think>` blocks, other threads, and unread text. */
   readonly reasoning?: readonly string[];
   /** Every assistant text. */
   readonly replies?: readonly string[];
@@ -90,8 +115,13 @@ export interface Trial {
   readonly timing?: readonly CallTiming[];
   /** Why the model last stopped. */
   readonly stop?: Stop;
-  /** What its transcript is known to leave out. */
+  /** What its recording is known to leave out, unless the case waives that. */
   readonly gaps?: Gaps;
+  /**
+   * What `run` told the agent, for a recording that has no user's message.
+   * @internal
+   */
+  readonly told?: string;
   /** Why the attempt did not complete. */
   readonly error?: string;
   /** `extract` took the output out of a longer text, which `raw` has. */
@@ -149,7 +179,7 @@ export const ROOTS: ReadonlyMap<string, (trial: Trial) => Json | undefined> = ne
   ["@replies", (trial) => trial.replies],
   ["@calls", (trial) => trial.calls],
   ["@stop", (trial) => trial.stop],
-  ["@messages", (trial) => trial.messages],
+  ["@messages", (trial) => trial.replies && trial.messages],
   ["@output", (trial) => trial.scope ? trial.scope.output : trial.actual],
   ["@raw", (trial) => trial.raw],
   ["@expected", (trial) => trial.expected],
@@ -169,6 +199,12 @@ export function seenFrom({ timing }: Trial, index: number): number {
   return timing?.[index].seenFrom ?? index + 1;
 }
 
+/** The text of each assistant message that has any. */
+export function repliesIn(messages: readonly Message[]): string[] {
+  return messages.filter(({ role, text }) => role === "assistant" && text !== "")
+    .map(({ text }) => text);
+}
+
 /** Whether there is an answer for the suite's checks to judge. */
 export function isUsable({ error, unparsed, stale }: Trial): boolean {
   return error === undefined && unparsed === undefined && stale !== "surely";
@@ -182,7 +218,7 @@ export function totalTokens({ input_tokens, output_tokens }: Metrics): number | 
 
 /** A call with its recorded parts masked, and none of our own keys. */
 export function maskedCall(call: ToolCall, mask: (value: Json) => Masked<Json>): Masked<ToolCall> {
-  const { name, args, raw_args, result, failed } = call;
+  const { name, args, raw_args, result, failed, thread } = call;
   const masked = <T extends Json | undefined>(value: T) =>
     (value === undefined ? value : mask(value)) as Masked<T>;
   return {
@@ -191,5 +227,6 @@ export function maskedCall(call: ToolCall, mask: (value: Json) => Masked<Json>):
     raw_args: masked(raw_args),
     result: masked(result),
     failed,
+    thread,
   };
 }

@@ -28,8 +28,10 @@ export const findSensitive: Finder = (text, label) => {
 /** What `find` finds in any form of a text, so that no escape or typography hides it. */
 export function findInAnyForm(written: string, find: Finder, label?: string): Match[] {
   if (!hasOtherForms(written)) return find(written, label);
-  return formsOf(written).flatMap(({ text, original }) =>
-    find(text, label).map((match) => ({ ...original(match), rule: match.rule }))
+  return formsOf(written).flatMap(({ text, original, isTooDeep }) =>
+    isTooDeep
+      ? { start: 0, end: written.length, rule: "escaped" }
+      : find(text, label).map((match) => ({ ...original(match), rule: match.rule }))
   );
 }
 

@@ -3,12 +3,13 @@
 import { field, isList, isObject, type Json } from "../../base/json/value.ts";
 import type { Lazy } from "../../base/lazy.ts";
 import { Reading } from "../../base/shape/shape.ts";
-import { suggest } from "../../base/text/spelling.ts";
+import { nearest, suggest } from "../../base/text/spelling.ts";
 import type { Assertion } from "../assertions/assertion.ts";
 import type { Check } from "../assertions/check.ts";
 import { unloadedFinder } from "../assertions/compile.ts";
 import type { Case } from "../engine/case.ts";
 import { type Contract, inherit } from "../engine/contract.ts";
+import { GAP_WAIVERS } from "../engine/gaps.ts";
 import { harnessChecks } from "../engine/harness.ts";
 import { PREAMBLE } from "../engine/preamble.ts";
 import { isRecorded, TRANSCRIPT_READERS } from "../engine/recorded.ts";
@@ -142,13 +143,17 @@ export class CaseReader {
   #checkWaivers(waived: readonly string[], reading: Reading): void {
     const keys = [...new Set(this.#defaultChecks.map(({ name }) => name))];
     waived.forEach((key, index) => {
-      if (keys.includes(key)) return;
-      const help = keys.length > 0 ? suggest(key, keys) : "the suite has no default checks";
+      if (keys.includes(key) || GAP_WAIVERS.includes(key)) return;
+      const meant = nearest(key, GAP_WAIVERS);
+      const help = meant || keys.length > 0
+        ? suggest(key, meant ? [meant] : keys)
+        : "the suite has no default checks";
       reading.reject(`"${key}" is waived but is not a default check`, help, ["waive", index]);
     });
   }
 
-  #contract({ assert, warn, waive, extract, parse, min_pass_rate }: WrittenCase): Contract {
+  #contract(written: WrittenCase): Contract {
+    const { assert, warn, waive, extract, parse, min_pass_rate, tool_errors } = written;
     const own = warn ? [...assert ?? NONE, ...warn] : assert ?? NONE;
     const defaults = waive
       ? this.#defaultChecks.filter(({ name }) => !waive.includes(name))
@@ -163,6 +168,8 @@ export class CaseReader {
       extract: extract ?? this.#defaults.extract,
       parse: this.#header.harness ? "json" : parse ?? this.#defaults.parse,
       minPassRate: min_pass_rate ?? this.#defaults.min_pass_rate ?? 1,
+      toolErrors: tool_errors ?? this.#defaults.tool_errors,
+      waivedGaps: waive ? [...waive, ...this.#defaults.waive ?? NONE] : this.#defaults.waive,
     };
   }
 

@@ -96,7 +96,7 @@ export async function checkSuites(
           ? ["every case is skipped", 'remove a "skip", or leave the suite out']
           : [
             "the suite has no cases",
-            read.recorded ? "the recordings are empty too" : 'add one to "cases"',
+            'add one to "cases"',
           ];
         mistakes.add("suite", message, suite.place(["cases"]), help);
       }

@@ -1,6 +1,7 @@
 /** The keys of a suite and of a case. The editor schema is generated from these shapes. */
 
 import { isList, type Json } from "../../base/json/value.ts";
+import type { Pattern } from "../../base/regex/pattern.ts";
 import {
   described,
   either,
@@ -27,8 +28,9 @@ import { checksShape } from "../assertions/compile.ts";
 import { schemaOrFile } from "../assertions/schema_config.ts";
 import { limitsShape } from "../engine/budgets.ts";
 import type { Script } from "../engine/case.ts";
+import { waivedGaps } from "../engine/gaps.ts";
 import { harnessShape } from "../engine/harness.ts";
-import { type Recorded, TRIAL_FIELDS } from "../engine/recorded.ts";
+import { type Recorded, toolErrors, TRIAL_FIELDS } from "../engine/recorded.ts";
 import { scoresShape } from "../engine/scores/score.ts";
 import { columnTypes } from "../records/columns.ts";
 import { recordMap } from "../records/map.ts";
@@ -137,6 +139,8 @@ export interface Terms extends Finder, Pick<Script, "tool_results"> {
   readonly assert?: Check[];
   readonly warn?: Check[];
   readonly min_pass_rate?: number;
+  readonly tool_errors?: Pattern[];
+  readonly waive?: string[];
 }
 
 /** A case's keys, once read. */
@@ -146,7 +150,6 @@ export interface WrittenCase extends Terms, Recorded, Script {
   readonly skip?: string;
   readonly input?: Json;
   readonly trials?: Recorded[];
-  readonly waive?: string[];
 }
 
 /** The shapes that depend on which checks there are and on the files beside the suite. */
@@ -172,10 +175,11 @@ export function caseShapes(
     ...FINDER_FIELDS,
     min_pass_rate: described("The share of trials that must pass; 1 by default.", share),
     tool_results: TOOL_RESULTS,
+    tool_errors: toolErrors,
   };
   return {
     checks,
-    defaults: object(terms),
+    defaults: object({ ...terms, waive: waivedGaps }),
     case: object({
       id: described("A unique id, by which records join the case.", idShape),
       description: described("Free text.", text),
@@ -192,7 +196,7 @@ export function caseShapes(
       ),
       ...terms,
       waive: described(
-        "Names of default checks and rules that do not apply here.",
+        "Default checks and rules that do not apply here, and gaps that are accepted.",
         oneOrMore(name, listOf(name)),
       ),
     }),

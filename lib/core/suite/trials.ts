@@ -1,5 +1,7 @@
 /** Streams a suite's cases with their trials, inline or from recordings. It judges nothing. */
 
+import { jsonEquals } from "../../base/json/equals.ts";
+import type { Json } from "../../base/json/value.ts";
 import type { Case } from "../engine/case.ts";
 import { makeTrial } from "../engine/trial.ts";
 import { folderOf } from "../io/paths.ts";
@@ -31,7 +33,7 @@ export async function streamTrials<Open extends { readonly subject: Case }>(
   recordings: readonly string[] | undefined,
   mistakes: Mistakes,
   sink: TrialSink<Open>,
-): Promise<{ readonly cases: number; readonly skipped: number; readonly recorded: boolean }> {
+): Promise<{ readonly cases: number; readonly skipped: number }> {
   const recorded = Boolean(recordings?.length || suite.header.recordings);
   // With recordings a case stays open to the end; `undefined` marks one that is not wanted.
   const waiting = new Map<string, Open | undefined>();
@@ -58,7 +60,7 @@ export async function streamTrials<Open extends { readonly subject: Case }>(
     );
   }
   for (const open of waiting.values()) if (open) sink.close?.(open);
-  return { cases, skipped, recorded };
+  return { cases, skipped };
 }
 
 function filesOf(
@@ -91,6 +93,7 @@ async function joinRecords<Open extends { readonly subject: Case }>(
   const reader = new RecordReader("recordings", suite.header.recordings ?? {}, mistakes, {
     joined,
   });
+  const rightAnswers = new Map<string, Json>();
   let [implied, hasLostTags] = [0, false];
   await reader.forEach(files, (record, source) => {
     let open = waiting.get(record.id);
@@ -105,9 +108,18 @@ async function joinRecords<Open extends { readonly subject: Case }>(
       hasLostTags = true;
       sink.onWarning?.(lostTags(source));
     }
+    const { id, expected } = record;
+    if (expected !== undefined && subject.expected === undefined && !reader.isNumbering) {
+      if (!rightAnswers.has(id)) rightAnswers.set(id, expected);
+      else if (!jsonEquals(rightAnswers.get(id)!, expected)) {
+        const message =
+          `the records with the id "${id}" are trials of one case, but differ in "expected"`;
+        mistakes.add("recordings", message, source.place([]), "give each task an id of its own");
+      }
+    }
     sink.add(open, makeTrial(subject, record, suite), source);
     if (reader.isNumbering) sink.close?.(open);
-  });
+  }, (id) => waiting.has(id));
   for (const warning of reader.finish((key) => suite.place(["recordings", "map", key]))) {
     sink.onWarning?.(warning);
   }

@@ -5,7 +5,7 @@ import { stringify } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
 
 export interface Exchange {
-  readonly request: { readonly body?: Json };
+  readonly request: { readonly method?: string; readonly path?: string; readonly body?: Json };
   readonly response: Received;
 }
 

@@ -3,15 +3,8 @@
 import type { Json } from "../../base/json/value.ts";
 import type { Conversation } from "./_conversation.ts";
 
-const FAILURE =
-  /^(An error occurred while (running the tool|parsing tool arguments)\.|Tool execution was not approved\.$|Tool '[^']+' timed out after \S+ seconds\.$)/;
 const SUMMARY =
   "For context, here is the conversation so far between the user and the previous agent:\n";
-
-/** Whether a result stands in for that of a tool that threw, timed out or was not run. */
-export function isAgentsFailure(result: Json | undefined): boolean {
-  return typeof result === "string" && FAILURE.test(result);
-}
 
 /** A handoff may fold the history into one message, which has the model's role but not its words. */
 export function isHandoffSummary(content: Json | undefined): content is string {

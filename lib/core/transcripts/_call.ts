@@ -1,6 +1,7 @@
 /** Calls and their results as readers find them. */
 
 import { tryParseJson } from "../../base/json/parse.ts";
+import { canonical } from "../../base/json/stringify.ts";
 import { field, isList, isObject, type Json } from "../../base/json/value.ts";
 import type { ToolCall } from "../results/trial.ts";
 import type { Node } from "./_node.ts";
@@ -32,9 +33,13 @@ export interface CallResult {
 /** A result, and what it says about its call. */
 export interface Answer extends Identity, Arguments, CallResult {}
 
-/** Arguments saved as a value or as JSON text. None at all, or blank text, is `{}`. */
-export function argumentsOf({ value = {} }: Node): Arguments {
-  if (typeof value !== "string") return { args: value };
+/**
+ * Arguments saved as a value or as JSON text, of which blank text is `{}`. Where there are none
+ * they are unknown, unless the format leaves out those that are `absent`.
+ */
+export function argumentsOf(saved: Node, absent?: Json): Arguments {
+  const { value = absent } = saved;
+  if (typeof value !== "string") return value === undefined ? {} : { args: value };
   const args = value.trim() === "" ? {} : tryParseJson(value);
   if (args === undefined) return { raw_args: value };
   // Some models and proxies encode the arguments twice.
@@ -61,4 +66,22 @@ export function idOf({ value }: Node): string | undefined {
 export function nameOf(name: Node): string {
   if (name.string) return name.string;
   throw name.error("this tool call has no name");
+}
+
+/** What a call has in common with a request's copy of it. */
+export function callKey({ name, args = {} }: Pick<Call, "name" | "args">): string {
+  return canonical([name, args]);
+}
+
+/** The same for a text. A client may put the model's reasoning before it, so only its end counts. */
+export function textKey(text: string): string {
+  return text.replace(/\s/g, "").slice(-40);
+}
+
+/** Both, for all that a model wrote in one go. */
+export function keysOf(
+  calls: readonly Pick<Call, "name" | "args">[],
+  texts: readonly string[],
+): string[] {
+  return [...calls.map(callKey), ...texts.map(textKey).filter(Boolean)];
 }

@@ -1,9 +1,18 @@
-/** Gathers what readers find, turn by turn, into a transcript. */
+/** Gathers what readers find, turn by turn and thread by thread, into a transcript. */
 
-import { wasThrown } from "../../base/json/from_js.ts";
-import type { Gaps, Message, Stop, ToolCall } from "../results/trial.ts";
+import type { Json } from "../../base/json/value.ts";
+import { splitThinking } from "../results/answer.ts";
+import {
+  type Gaps,
+  type Message,
+  repliesIn,
+  SAID,
+  type Stop,
+  type ToolCall,
+} from "../results/trial.ts";
 import type { Usage } from "../results/usage.ts";
 import type { Answer, Call } from "./_call.ts";
+import { leftOver } from "./_left_over.ts";
 import { isTag, type Node } from "./_node.ts";
 import { type Counts, usageFrom } from "./_tokens.ts";
 import { Waiting } from "./_waiting.ts";
@@ -22,31 +31,48 @@ interface Made {
   readonly hosted?: boolean;
 }
 
-/** Open models write their reasoning first, and one that is cut off never closes the block. */
-const THINKING = /^\s*<think>([^]*?)(<\/think>\s*|$)/;
+/** One conversation with a model. Ids are its own, since another may use the same ones. */
+class Thread {
+  readonly waiting = new Waiting<Made>();
+  readonly latestById = new Map<string | undefined, Made>();
+  /** What is known of its last turn. */
+  last: {
+    text?: string;
+    waits?: boolean;
+    thinks?: boolean;
+    stop?: Stop;
+    error?: string;
+    /** Why `text` may not be all that it said. */
+    doubt?: string;
+    /** The next response is the rest of it. */
+    goesOn?: boolean;
+  } = { text: "" };
+
+  constructor(readonly number: number) {}
+}
 
 /** A transcript in the making. A turn is what the model says and calls in one go. */
 export class Conversation {
+  /** The ids of the responses so far, which a later one may say that it continues. */
+  readonly responseIds = new Set<Json | undefined>();
   readonly #messages: Message[] = [];
   readonly #made: Made[] = [];
   readonly #reasoning: string[] = [];
   readonly #usage: Usage[] = [];
-  readonly #waiting = new Waiting<Made>();
-  readonly #latestById = new Map<string | undefined, Made>();
+  #thread = new Thread(0);
+  readonly #threads = new Map<unknown, Thread>().set(0, this.#thread);
   #turns = 0;
   #savesResults = false;
   #lacksUsage = false;
   #gaps?: Gaps;
-  #isDelegated = false;
+  /** What has been taken from the entry that is being accounted for. */
+  #taken?: (Json | undefined)[];
   /** The index of a summary that no turn has followed yet. */
   #summaryAt?: number;
   #inTurn = false;
   #turn = { calls: 0 };
   /** The assistant message that is being written. */
   #open?: { role: "assistant"; text: string; calls: ToolCall[] };
-  #last: { text?: string; waits?: boolean; thinks?: boolean; stop?: Stop; error?: string } = {
-    text: "",
-  };
 
   get callCount(): number {
     return this.#made.length;
@@ -58,15 +84,30 @@ export class Conversation {
 
   /** Nothing that a model did has been read. */
   get isEmpty(): boolean {
-    return this.#turns === 0 && this.#made.length === 0 && this.#last.error === undefined;
+    return this.#turns === 0 && this.#made.length === 0 && this.#thread.last.error === undefined;
+  }
+
+  /** Reads in the thread that `key` stands for. A number is the thread's own, and 0 the user's. */
+  inThread(key: unknown, read: () => void): void {
+    const outer = this.#thread;
+    if (!this.#threads.has(key)) {
+      this.#threads.set(key, new Thread(typeof key === "number" ? key : this.#threads.size));
+    }
+    if (this.#threads.get(key) === outer) return read();
+    this.endTurn();
+    this.#thread = this.#threads.get(key)!;
+    read();
+    this.endTurn();
+    this.#thread = outer;
   }
 
   beginTurn(): void {
+    const { goesOn, waits, text } = this.#thread.last;
     this.endTurn();
     this.#turns++;
     this.#summaryAt = undefined;
     this.#inTurn = true;
-    this.#last = { text: "" };
+    this.#thread.last = goesOn ? { text, waits, goesOn } : { text: "" };
   }
 
   /** For shapes that spread a turn over several items. */
@@ -80,12 +121,13 @@ export class Conversation {
     if (this.#turn.calls > 0) this.#turn = { calls: 0 };
   }
 
-  /** Adds a message to the model. */
-  prompt(role: "system" | "user", text: string): void {
+  /** Adds a message to the model. `said` is what the user said, if a program wrote the message. */
+  prompt(role: "system" | "user", text: string, said?: readonly string[]): void {
     this.endTurn();
-    if (this.#isDelegated) return;
+    if (this.#thread.number > 0) return;
     if (role === "user") this.#takeSummaryAsReply();
-    this.#messages.push({ role, text, calls: [] });
+    this.#thread.last.goesOn &&= role !== "user";
+    this.#messages.push(said ? { role, text, calls: [], [SAID]: said } : { role, text, calls: [] });
   }
 
   /**
@@ -94,52 +136,95 @@ export class Conversation {
    */
   summary(text: string): void {
     this.prompt("system", text);
-    if (!this.#isDelegated) this.#summaryAt = this.#messages.length - 1;
+    if (this.#thread.number === 0) this.#summaryAt = this.#messages.length - 1;
   }
 
   #takeSummaryAsReply(): void {
     if (this.#summaryAt === undefined) return;
     const { text } = this.#messages[this.#summaryAt];
     this.#messages[this.#summaryAt] = { role: "assistant", text, calls: [] };
-    this.#last.text = text;
+    this.#thread.last.text = text;
     this.#summaryAt = undefined;
   }
 
   /** Adds the whole text of one assistant message. */
-  reply(text: string): void {
-    if (this.#isDelegated) {
-      if (text !== "") this.#reasoning.push(text);
-      return;
-    }
-    for (let block; (block = THINKING.exec(text)); text = text.slice(block[0].length)) {
-      this.#reasoning.push(block[1]);
-      this.#last.thinks = block[2] === "";
-    }
-    this.#last.text = text;
+  reply(written: string): void {
+    const { last, number } = this.#thread;
+    this.#taken?.push(written);
+    if (number > 0) return this.aside(written);
+    const split = splitThinking(written);
+    let text = split?.text ?? written;
+    if (split) this.#reasoning.push(...split.thoughts);
+    if (split) last.thinks = !split.isClosed;
+    if (last.goesOn && last.text) {
+      const at = this.#messages.findLastIndex(({ text }) => text === last.text);
+      this.#messages[at] = { ...this.#messages[at], text: last.text += text };
+      text = "";
+    } else last.text = text;
     if (text !== "" && this.#open?.text) this.#open = undefined;
-    this.#message().text ||= text;
+    if (!last.goesOn || text !== "") this.#message().text ||= text;
+    last.goesOn = false;
+  }
+
+  /** Records that the next response carries on the text of this one. */
+  goesOn(): void {
+    this.#thread.last.goesOn = true;
+  }
+
+  /** Keeps a model's text that is no reply, for the security checks. */
+  aside(text: string): void {
+    if (text !== "") this.#reasoning.push(text);
   }
 
   /** Records that the last thing the model said was not saved, which differs from silence. */
   replyNotRecorded(): void {
-    this.#last.text = undefined;
+    this.#thread.last.text = undefined;
+  }
+
+  /** Records that the last turn may have said more than its reply. */
+  doubtReply(reason: string): void {
+    this.#thread.last.doubt = reason;
+    if (this.#thread.number === 0) this.lacks({ replies: reason });
+  }
+
+  /** Runs `read` on something that a model wrote, and keeps whatever text it did not take. */
+  accountFor(entry: Node, read: () => void, ignored: readonly string[] = []): void {
+    if (this.#taken) return read();
+    this.#taken = [];
+    read();
+    const { texts, maySpeak, mayAct } = leftOver(entry.value, this.#taken, ignored);
+    this.#taken = undefined;
+    for (const text of texts) this.aside(text);
+    if (maySpeak) this.doubtReply(`the text under ${maySpeak} was not read`);
+    if (mayAct) this.lacks({ calls: `what is under ${mayAct} may be a call, and was not read` });
   }
 
   call(call: Call): void {
-    const { name, args, raw_args, outcome, hosted } = call;
-    const result = outcome?.result ?? null;
-    const failed = (outcome?.failed ?? call.invalid) || wasThrown(result);
-    const recorded: Recorded = args !== undefined
-      ? { name, args, result, failed }
-      : { name, ...(raw_args !== undefined && { raw_args }), result, failed };
-    this.#message().calls.push(recorded);
-    const message = this.#messages.length - 1;
-    const made: Made = { call: recorded, message, turn: this.#turn, hosted };
+    const made = this.#make(call);
+    if (call.outcome) this.#update(made, call.outcome);
+    else this.#thread.waiting.add(made, call, this.#turns);
+  }
+
+  /** Starts the call that waits, or else makes it. What this returns takes its result. */
+  start(call: Call): (answer: Answer) => void {
+    const waiting = this.#find(({ waiting }) => waiting.take(call));
+    if (!waiting && call.hosted) this.endTurn();
+    const made = waiting ?? this.#make(call);
+    return (answer) => this.#update(made, answer);
+  }
+
+  #make({ id, name, args, raw_args, invalid: failed = false, hosted }: Call): Made {
+    const { number: thread, latestById, last } = this.#thread;
+    const call: Recorded = args !== undefined
+      ? { name, args, failed, thread }
+      : { name, ...(raw_args !== undefined && { raw_args }), failed, thread };
+    this.#taken?.push(name, args ?? raw_args);
+    this.#message().calls.push(call);
+    const made: Made = { call, message: this.#messages.length - 1, turn: this.#turn, hosted };
     this.#turn.calls = this.#made.push(made);
-    if (call.id !== undefined) this.#latestById.set(call.id, made);
-    if (outcome === undefined) this.#waiting.add(made, call, this.#turns);
-    else made.answeredAfter = this.#made.length;
-    if (!hosted) this.#last.waits = true;
+    if (id !== undefined) latestById.set(id, made);
+    if (!hosted) last.waits = true;
+    return made;
   }
 
   #message(): { text: string; calls: ToolCall[] } {
@@ -147,15 +232,26 @@ export class Conversation {
     return this.#open;
   }
 
+  /** This thread's call or, since a log may name one thread in two ways, another's. */
+  #find(look: (thread: Thread) => Made | undefined): Made | undefined {
+    let made = look(this.#thread);
+    if (!made) { for (const thread of this.#threads.values()) made ??= look(thread); }
+    return made;
+  }
+
   /** Gives a result to the call that waits for it, and says whether one did. */
   settle(answer: Answer): boolean {
-    return this.#update(this.#waiting.take(answer), answer);
+    return this.#update(this.#thread.waiting.take(answer), answer);
   }
 
   /** Gives a result to a call that must be there. A second result for an id replaces the first. */
   answer(place: Node, answer: Answer): void {
     this.#savesResults = true;
-    if (this.settle(answer) || this.#update(this.#latestById.get(answer.id), answer)) return;
+    const made = this.#find(({ waiting, latestById }) =>
+      waiting.take(answer) ?? latestById.get(answer.id)
+    );
+    // The result is there, so one with nothing in it is known to be empty.
+    if (this.#update(made, answer)) return void (made!.call.result ??= null);
     throw place.error(
       "this tool result answers no call in the transcript",
       "save the whole conversation: a call that is left out cannot be checked",
@@ -164,11 +260,12 @@ export class Conversation {
 
   /** Takes a result that may have been seen already, and so only fills a gap. */
   recall(answer: Answer): void {
-    const made = this.#latestById.get(answer.id);
-    if (!this.settle(answer) && made?.call.result === null) this.#update(made, answer);
+    const made = this.#thread.latestById.get(answer.id);
+    if (!this.settle(answer) && made?.call.result === undefined) this.#update(made, answer);
   }
 
   #update(made: Made | undefined, { args, raw_args, result, failed = false }: Answer): boolean {
+    this.#taken?.push(result);
     if (made === undefined) return false;
     const { call } = made;
     // A tool's span may have the arguments that the model's span left out.
@@ -176,15 +273,26 @@ export class Conversation {
       if (args !== undefined) call.args = args;
       if (raw_args !== undefined) call.raw_args = raw_args;
     }
-    call.result = result ?? call.result;
-    call.failed ||= failed || wasThrown(result);
+    if (result !== undefined) call.result = result;
+    call.failed ||= failed;
     made.answeredAfter ??= this.#made.length;
     return true;
   }
 
   /** Records why the turn ended. A refusal stands, whatever reason comes with it. */
   stopped(stop: Stop | undefined): void {
-    if (this.#last.stop !== "refused") this.#last.stop = stop ?? this.#last.stop;
+    const { last } = this.#thread;
+    if (last.stop !== "refused") last.stop = stop ?? last.stop;
+  }
+
+  /** Records that the recording ends within a turn, of which the rest is not known. */
+  breaksOff(reason: string): void {
+    this.stopped("cut_off");
+    this.lacks({
+      calls: reason,
+      usage: reason,
+      ...this.#thread.number === 0 && { ending: reason },
+    });
   }
 
   /** Records one model call's tokens, or that they were not saved. */
@@ -199,37 +307,27 @@ export class Conversation {
     this.#gaps = { ...gaps, ...this.#gaps };
   }
 
-  /** Reads a sub-agent's work. Its calls and tokens count, but it does not talk to the user. */
-  delegate(read: () => void): void {
-    const [last, wasDelegated] = [this.#last, this.#isDelegated];
-    this.endTurn();
-    [this.#last, this.#isDelegated] = [{}, true];
-    read();
-    this.endTurn();
-    [this.#last, this.#isDelegated] = [last, wasDelegated];
-  }
-
   /** Records a failed request. Only its code is kept: providers' messages quote keys and prompts. */
   fail(what: string, error?: Node): void {
     const code = ["code", "status", "type"].map((key) => error?.get(key).string ?? "").find(isTag);
-    this.#last.error = code === undefined ? what : `${what} (${code})`;
-    this.#last.stop = "other";
+    this.#thread.last.error = code === undefined ? what : `${what} (${code})`;
+    this.#thread.last.stop = "other";
     this.endTurn();
   }
 
   finish(): Transcript {
     this.#takeSummaryAsReply();
-    const { text, waits, thinks, error } = this.#last;
+    const { text, waits, thinks, error, doubt, stop: reason } = this.#thread.last;
     const apparent = thinks && !waits ? "cut_off" : this.#turns > 0 ? "finished" : "other";
-    const stop = this.#last.stop ?? apparent;
+    const stop = reason ?? apparent;
+    if (doubt) this.lacks({ output: doubt });
     if (this.#lacksUsage && this.#usage.length > 0) {
       this.lacks({ usage: "some of the model's responses were saved without their tokens" });
     }
     return {
       messages: this.#messages,
       text,
-      replies: this.#messages.filter(({ role, text }) => role === "assistant" && text !== "")
-        .map(({ text }) => text),
+      replies: repliesIn(this.#messages),
       calls: this.#made.map(({ call }) => call),
       timing: this.#made.map((made) => ({
         message: made.message,

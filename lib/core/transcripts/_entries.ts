@@ -9,6 +9,7 @@ import type { Conversation } from "./_conversation.ts";
 import { type Node, quoted } from "./_node.ts";
 import type { Reader } from "./_reader.ts";
 import { notedStop } from "./_stop.ts";
+import { threadEntry } from "./_thread_entry.ts";
 import { isChunk, KNOWN_SHAPES, skip, streamError } from "./_unread.ts";
 import { langchain } from "./frameworks/langchain.ts";
 import { openaiAgents } from "./frameworks/openai_agents.ts";
@@ -22,10 +23,11 @@ import { geminiInteractions } from "./providers/gemini_interactions.ts";
 import { geminiHistory } from "./providers/gemini_stream.ts";
 import { openaiChat } from "./providers/openai_chat.ts";
 import { openaiResponses } from "./providers/openai_responses.ts";
-import type { TranscriptError } from "./transcript.ts";
+import { BROKEN_OFF, type TranscriptError } from "./transcript.ts";
 
 /** The first to recognise an entry reads it. A plain `{role, content}` falls to `openaiChat`. */
 const READERS: readonly Reader[] = [
+  threadEntry,
   batch,
   langchain,
   vercel,
@@ -46,6 +48,7 @@ export function readerOf(entry: Node): Reader | undefined {
 export function readEntry(entry: Node, conversation: Conversation, reader = readerOf(entry)): void {
   if (reader === undefined) throw isChunk(entry) ? streamError(entry) : unrecognised(entry);
   reader.read(entry, conversation, readEntry);
+  if (entry.has(BROKEN_OFF)) conversation.breaksOff("the stream ends before the response does");
   if (isAssistant(entry)) conversation.stopped(notedStop(entry, true));
 }
 
@@ -61,7 +64,7 @@ export function readEntries(saved: readonly Node[], conversation: Conversation):
   for (const [index, entry] of entries.entries()) {
     // Item lists gain new types all the time. One that has content could be a message, though.
     if (!readers[index] && entry.type !== "" && !entry.has("content", "message", "text")) {
-      skip(entry);
+      conversation.accountFor(entry, () => skip(entry));
       if (isAnyKnown) continue;
     }
     const { callCount, usageCount } = conversation;

@@ -3,9 +3,10 @@
 import { isList, isObject } from "../../base/json/value.ts";
 import type { Message } from "../results/trial.ts";
 import { TEXT_TYPES } from "./_call.ts";
-import type { Conversation } from "./_conversation.ts";
+import { Conversation } from "./_conversation.ts";
 import { type Node, quoted } from "./_node.ts";
 import { refuseCallFields, refuseCallsWithin, skip } from "./_unread.ts";
+import { SAID_KEY } from "./transcript.ts";
 
 /** What each role is called in `@messages`. A tool's message is the result of a call. */
 const ROLES = new Map<string, Message["role"] | "tool">([
@@ -73,24 +74,49 @@ export function readPrompt(
     });
   }
   if ((role === "user" || role === "system") && (text !== "" || !hasResults)) {
-    conversation.prompt(role, text);
+    const said = message.get(SAID_KEY);
+    conversation.prompt(
+      role,
+      text,
+      said.exists ? said.items().map((each) => each.text()) : undefined,
+    );
   }
 }
 
-/** Runs `read` as one turn, then makes sure that no call hides outside the `keys` it knows. */
+/**
+ * Runs `read` as one turn, then makes sure that no call hides outside the `keys` it knows, and that
+ * no text is lost. The `ignored` keys hold what the model did not write.
+ */
 export function readTurn(
   message: Node,
   keys: readonly string[],
   conversation: Conversation,
   read: () => void,
+  ignored?: readonly string[],
 ): void {
   const before = conversation.callCount;
   conversation.beginTurn();
-  read();
+  conversation.accountFor(message, read, ignored);
   conversation.endTurn();
   // Loggers often keep the raw response beside a message, which repeats the calls that were read.
   if (conversation.callCount > before) refuseCallFields(message, keys);
   else refuseCallsWithin(message, keys);
+}
+
+/** The program may have used any of a response's choices, and only the first is read. */
+export function readFurtherChoices(
+  [, ...further]: readonly Node[],
+  conversation: Conversation,
+  read: (choice: Node, conversation: Conversation) => void,
+): void {
+  if (further.length === 0) return;
+  const apart = new Conversation();
+  for (const choice of further) read(choice, apart);
+  const { replies, reasoning, calls } = apart.finish();
+  const reason = "the response has several choices, and only the first is read";
+  for (const text of [...replies, ...reasoning]) conversation.aside(text);
+  conversation.doubtReply(reason);
+  if (calls.length > 0) conversation.lacks({ calls: reason });
 }
 
 /** Reads a message's content and returns its text. */

@@ -2,6 +2,7 @@
 
 import { describeType, isList, isObject } from "../../base/json/value.ts";
 import type { Json, JsonObject, Pointer } from "../../base/json/value.ts";
+import { Memo } from "../../base/memo.ts";
 import { TranscriptError } from "./transcript.ts";
 
 /** One place in a transcript, which may hold nothing. `null` is nothing: SDKs dump unset fields so. */
@@ -140,11 +141,10 @@ export class Node {
   }
 }
 
-const SNAKE_CASE = new Map<string, string>();
+const SNAKE_CASE = new Memo<string, string>(1000);
 
-function snakeCase(key: string): string {
-  if (!SNAKE_CASE.has(key)) SNAKE_CASE.set(key, key.replace(/[A-Z]/g, "_$&").toLowerCase());
-  return SNAKE_CASE.get(key)!;
+export function snakeCase(key: string): string {
+  return SNAKE_CASE.get(key) ?? SNAKE_CASE.keep(key, key.replace(/[A-Z]/g, "_$&").toLowerCase());
 }
 
 /** Whether text is safe to show: tags and keys are short words, and a credential has digits. */

@@ -1,8 +1,10 @@
 /** What a reader is. */
 
 import type { Json } from "../../base/json/value.ts";
+import type { Gaps } from "../results/trial.ts";
 import type { Conversation } from "./_conversation.ts";
 import type { Node } from "./_node.ts";
+import type { TranscriptError } from "./transcript.ts";
 
 /** Reads one entry of any known shape, for shapes that wrap others. */
 export type ReadEntry = (entry: Node, conversation: Conversation) => void;
@@ -21,12 +23,23 @@ export interface TranscriptFormat {
   /** Whether this entry shows that the transcript is of this format. Not every entry need do so. */
   recognises(entry: Node): boolean;
   read(entries: readonly Node[], conversation: Conversation): void;
+  /** The entries of each conversation by its id, where no entry's own id tells. */
+  tasks?(entries: readonly Node[]): Map<string, Json[]>;
 }
+
+export const ENDS_IN_TURN = "the log ends within a turn";
+
+/** Its task came from another agent. */
+export const SUBAGENT_ALONE: Gaps = { user: "the log is a sub-agent's, without the user's" };
 
 /** The one entry of a format that has a whole conversation in each. */
 export function only([first, second]: readonly Node[]): Node {
   if (second === undefined) return first;
-  throw second.error(
+  throw severalConversations(second);
+}
+
+export function severalConversations(place: Node): TranscriptError {
+  return place.error(
     "the transcript holds more than one conversation",
     "give each a trial of its own",
   );

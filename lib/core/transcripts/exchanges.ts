@@ -3,13 +3,17 @@
 import { jsonEquals } from "../../base/json/equals.ts";
 import { tryParseJson } from "../../base/json/parse.ts";
 import { canonical } from "../../base/json/stringify.ts";
-import { field, isList, isObject, type Json } from "../../base/json/value.ts";
-import type { ToolCall } from "../results/trial.ts";
+import { field, isList, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import { isServerSent } from "../traffic/events.ts";
 import { type Exchange, type Received, sentText } from "../traffic/exchange.ts";
-import { isHandoffSummary } from "./_agents_notes.ts";
-import { readTranscript, type Transcript, TranscriptError } from "./read.ts";
+import { keysOf } from "./_call.ts";
+import { History, NOTHING, readable } from "./_history.ts";
+import { isFromModel, messagesOf, mustCall, systemOf, textFrom, toolsOf } from "./_requests.ts";
+import { inThread, lacking } from "./_thread_entry.ts";
+import { type Known, type ModelCall, threadsOf } from "./_threads.ts";
+import { type Transcript, TranscriptError } from "./read.ts";
 import { assembleStream } from "./streams.ts";
+import { SAID_KEY } from "./transcript.ts";
 
 const MODEL_PATH =
   /(\/(chat\/completions|responses|v1\/messages|interactions|converse(-stream)?|invoke(-with-response-stream)?|threads(\/[^/]+)?\/runs\b.*)|:(stream)?(GenerateContent|RawPredict))\/?$/i;
@@ -18,140 +22,149 @@ const NO_ANSWER_PATH = /(count[_-]?tokens(:rawPredict)?|input_tokens|cachedConte
 const FETCH_PATH = /\/(responses|interactions)\/[^/]+$/;
 const PENDING: readonly unknown[] = ["queued", "in_progress"];
 
-const LIST_KEYS = ["messages", "contents", "input"];
-const SYSTEM_KEYS = ["system", "instructions", "systemInstruction", "system_instruction"];
-
-/** A client may put the model's reasoning before its text, so only this many last characters count. */
-const COMPARED_ENDING = 40;
+/** These spend tokens, and say nothing to anyone. */
+const BILLED_PATH = /\/(responses\/compact|decisions)$/;
 
 /** Whether a request asks a model for an answer. One in a shape that is not read must not be skipped. */
 export function asksModel(method: string, url: string, request: Json | undefined): boolean {
-  const path = url.replace(/^\w+:\/\/[^/]*|[?#].*/gs, "");
+  const path = pathOf(url);
   if (/^get$/i.test(method)) return FETCH_PATH.test(path);
   if (/^(delete|head|options)$/i.test(method)) return false;
-  if (/\/chat\/completions$/.test(path)) return true;
+  if (/\/chat\/completions$/.test(path) || BILLED_PATH.test(path)) return true;
   if (NO_ANSWER_PATH.test(path)) return false;
   return MODEL_PATH.test(path) || (field(request, "model") !== undefined &&
     ["messages", "contents", "prompt"].some((key) => field(request, key) !== undefined));
+}
+
+export interface Asked extends Known {
+  /** What the user said in that turn. */
+  readonly told?: readonly string[];
+  /** The program is known to have made no more requests. */
+  readonly hasEnded?: boolean;
 }
 
 /**
  * For each exchange, the entries that it adds to the transcript: what its request newly says, and
  * its response. Throws a `TranscriptError` whose place is the index of the exchange.
  */
-export function entriesOfExchanges(exchanges: readonly Exchange[]): Json[][] {
-  const history = new History();
-  let system: string | undefined;
-  return exchanges.map((exchange, index) => {
-    const said = messagesOf(exchange.request.body);
-    const later = exchanges.slice(index + 1);
-    const isRetried = exchange.response.status >= 300 &&
-      later.some(({ request }) => jsonEquals(messagesOf(request.body), said));
-    if (isRetried) return [];
-    const added = history.newIn(said);
-    const instructions = systemOf(exchange.request.body);
-    if (instructions !== undefined && instructions !== system) {
-      added.unshift({ role: "system", content: system = instructions });
+export function entriesOfExchanges(exchanges: readonly Exchange[], asked: Asked = {}): Json[][] {
+  const all = answersIn(exchanges);
+  const answers = all.filter(({ isBilledOnly }) => !isBilledOnly);
+  const calls = answers.map(modelCallOf);
+  const from = answers.filter(({ index }) => index < (asked.from ?? 0)).length;
+  const { numbers, origins, notTheUsers, gaps } = threadsOf(calls, { ...asked, from });
+  const entries: Json[][] = exchanges.map(() => []);
+  const histories = new Map<number, History>();
+  let [system, told, opening]: [string?, (readonly string[])?, Json[]?] = [undefined, asked.told];
+
+  const withUsersWords = (entry: Json): Json => {
+    const prompt = textFrom(entry, "user");
+    if (prompt === undefined || !(told || notTheUsers.has(prompt))) return entry;
+    const said = told ?? [];
+    told &&= [];
+    return { ...entry as JsonObject, [SAID_KEY]: said };
+  };
+  answers.forEach(({ index, request, bodies, read }, at) => {
+    const history = histories.get(origins[at]) ??
+      histories.set(origins[at], new History()).get(origins[at])!;
+    const isKept = SERVER_KEYS.some((key) => field(request, key));
+    let added = history.newIn(messagesOf(request), isKept);
+    history.add(read ?? NOTHING);
+    if (numbers[at] === 0) {
+      const instructions = systemOf(request) ?? system;
+      if (at >= from) added = added.map(withUsersWords);
+      if (instructions !== system) {
+        added.unshift({ role: "system", content: system = instructions! });
+      }
+      // The user spoke before any other thread began.
+      if (at >= from && !opening) [opening, added] = [added, []];
     }
-    const isFetchedLater = later.some(({ request }) => request.body === undefined);
-    const bodies = bodiesOf(exchange.response, index)
-      .filter((body) => !(isFetchedLater && PENDING.includes(field(body, "status"))));
-    history.add(bodies);
-    return [...added, ...bodies];
+    // What it continues may be in an earlier turn, which is read by itself.
+    const whole = origins[at] === at ? bodies : bodies.map(withoutPrevious);
+    entries[index] = inThread(numbers[at], [...added, ...whole]);
   });
-}
-
-/**
- * What the model has said and called so far. Each request sends the conversation again, and a
- * message in it that repeats an earlier response is called an echo here.
- */
-class History {
-  readonly #callKeys = new Set<string>();
-  readonly #answered = new Set<Json>();
-  readonly #sent = new Set<string>();
-  #text = "";
-
-  add(entries: readonly Json[]): void {
-    const { calls = [], replies = [] } = readable(entries) ?? {};
-    for (const call of calls) this.#callKeys.add(callKey(call));
-    this.#text += replies.join("").replace(/\s/g, "");
+  for (const { index, request, bodies: [body] } of all.filter(({ isBilledOnly }) => isBilledOnly)) {
+    const [model = null, usage = null] = [field(request, "model"), field(body, "usage")];
+    entries[index] = inThread(all.length, [{ object: "response", output: [], model, usage }]);
   }
-
-  /**
-   * What follows an echo was sent before, unless that echo is the last. A program's own words in
-   * the model's role may pass for an echo, so a result is also known by its id.
-   */
-  newIn(said: readonly Json[]): Json[] {
-    const isEcho = said.map((entry) => isFromModel(entry) ? this.#has(entry) : undefined);
-    const lastEcho = isEcho.lastIndexOf(true);
-    // A request may end with the opening of the answer, such as "{", which the model has said before.
-    const prefilledFrom = isEcho.at(-1) ? isEcho.slice(0, -1).lastIndexOf(true) : said.length;
-    let followsNew = false;
-    const added = said.filter((entry, at) => {
-      if (isEcho[at] !== undefined) return followsNew = !isEcho[at];
-      const known = this.#answered.size;
-      for (const id of answeredBy(entry)) this.#answered.add(id);
-      if (this.#answered.size > known) return true;
-      if (field(entry, "call_id") !== undefined) return false;
-      return followsNew || at > lastEcho ||
-        (at > prefilledFrom && !this.#sent.has(canonical(entry)));
-    });
-    for (const entry of added) this.#sent.add(canonical(entry));
-    for (const entry of added.filter(isFromModel)) this.add([entry]);
-    return added;
-  }
-
-  #has(entry: Json): boolean {
-    if (field(entry, "type") === "reasoning" || field(entry, "type") === "item_reference") {
-      return true;
-    }
-    const { calls, replies = [] } = readable([entry]) ?? {};
-    if (calls?.length) return calls.every((call) => this.#callKeys.has(callKey(call)));
-    return calls !== undefined &&
-      this.#text.includes(replies.join("").replace(/\s/g, "").slice(-COMPARED_ENDING));
-  }
+  const last = numbers.lastIndexOf(0);
+  const isCut = !asked.hasEnded && calls[last]?.awaits.length > 0 &&
+    !mustCall(answers[last].request);
+  const cut = isCut ? "the recording ends while the model waits for a tool" : undefined;
+  entries[answers[from]?.index]?.unshift(...opening ?? []);
+  entries.at(-1)?.push(...lacking(
+    asked.told ? { ...gaps, user: undefined } : { calls: cut, usage: cut, ending: cut, ...gaps },
+  ));
+  return entries;
 }
 
-/** The ids of the calls whose results an entry holds. */
-function answeredBy(entry: Json): Json[] {
-  const blocks = [field(entry, "content")].flat().map((block) => field(block, "tool_use_id"));
-  return [field(entry, "call_id"), field(entry, "tool_call_id"), ...blocks].filter((id) =>
-    id != null
-  );
+/** A request for an answer, and what came of it in the end. */
+interface Answer {
+  readonly index: number;
+  readonly request?: Json;
+  readonly isBilledOnly: boolean;
+  bodies: readonly Json[];
+  read?: Transcript;
 }
 
-function callKey({ name, args = null }: ToolCall): string {
-  return canonical([name, args]);
+/** A request that failed and was sent again counts once, and so does an answer that was fetched. */
+function answersIn(exchanges: readonly Exchange[]): Answer[] {
+  const answers: Answer[] = [];
+  exchanges.forEach(({ request: { method = "", path = "", body: request }, response }, index) => {
+    const isRetried = response.status >= 300 &&
+      exchanges.slice(index + 1).some((later) =>
+        jsonEquals(messagesOf(later.request.body), messagesOf(request))
+      );
+    if (isRetried) return;
+    const bodies = bodiesOf(response, index);
+    const id = /^get$/i.test(method) ? field(bodies[0], "id") : undefined;
+    const fetched = id && answers.findLast(({ bodies }) => field(bodies[0], "id") === id);
+    if (!fetched) {
+      answers.push({ index, request, bodies, isBilledOnly: BILLED_PATH.test(pathOf(path)) });
+    } else if (!PENDING.includes(field(bodies[0], "status"))) fetched.bodies = bodies;
+  });
+  return answers.map((answer) => ({ ...answer, read: readable(answer.bodies) }));
 }
 
-/** What cannot be read here is kept, and is refused when the whole transcript is read. */
-function readable(entries: readonly Json[]): Transcript | undefined {
-  try {
-    return readTranscript(entries);
-  } catch (error) {
-    if (!(error instanceof TranscriptError)) throw error;
-  }
+/** By these a request names a history that the server keeps. */
+const SERVER_KEYS = ["previous_response_id", "previous_interaction_id", "conversation"];
+
+function modelCallOf({ request, bodies, read }: Answer): ModelCall {
+  const messages = messagesOf(request);
+  const ids = (values: readonly (Json | undefined)[]) =>
+    values.flatMap((id) => id ? `#${canonical(id)}` : []);
+  const echoes = messages.filter(isFromModel).slice(-3).reverse();
+  const items = bodies.flatMap((body) => [body, ...[field(body, "output") ?? []].flat()]);
+  const { calls = [], replies = [], text = "", stop } = read ?? {};
+  return {
+    system: systemOf(request) ??
+      messages.map((entry) => textFrom(entry, "system", "developer")).find(Boolean),
+    tools: toolsOf(request).sort().join(),
+    prompts: messages.flatMap((entry) => textFrom(entry, "user") ?? []),
+    repeats: [
+      ...echoes.flatMap((entry) => {
+        const { calls, replies } = readable([entry]) ?? NOTHING;
+        return [...keysOf(calls, replies), ...ids([field(entry, "id")])];
+      }),
+      ...ids(SERVER_KEYS.map((key) => field(request, key))),
+    ],
+    keys: [
+      ...keysOf(calls, [...replies, replies.join("")]),
+      ...ids([...items.map((item) => field(item, "id")), field(request, "conversation")]),
+    ],
+    text,
+    awaits: stop === "tool_call" ? calls.map(({ name }) => name) : [],
+  };
 }
 
-function messagesOf(request: Json | undefined): readonly Json[] {
-  const list = LIST_KEYS.map((key) => field(request, key)).find((value) => value != null) ?? [];
-  return isList(list) ? list : [isObject(list) ? list : { role: "user", content: list }];
+function withoutPrevious(body: Json): Json {
+  return field(body, "previous_response_id")
+    ? { ...body as JsonObject, previous_response_id: null }
+    : body;
 }
 
-function systemOf(request: Json | undefined): string | undefined {
-  const given = SYSTEM_KEYS.map((key) => field(request, key)).find((value) => value != null);
-  const parts = field(given, "parts") ?? given;
-  if (parts === undefined) return undefined;
-  return [parts].flat().map((part) => field(part, "text") ?? part)
-    .filter((text) => typeof text === "string").join("\n");
-}
-
-/** An item of the Responses API has no role, and is the model's unless it answers a call. */
-function isFromModel(entry: Json): boolean {
-  const [role, type] = [field(entry, "role"), field(entry, "type")];
-  if (isHandoffSummary(field(entry, "content"))) return false;
-  if (role !== undefined) return role === "assistant" || role === "model";
-  return typeof type === "string" && !/_(output|response|result)$/.test(type);
+function pathOf(url: string): string {
+  return url.replace(/^\w+:\/\/[^/]*|[?#].*/gs, "");
 }
 
 function bodiesOf(response: Received, index: number): readonly Json[] {

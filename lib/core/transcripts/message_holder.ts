@@ -58,7 +58,7 @@ export function readHolder(
   readList(holder.get(key), conversation);
   // A request of its own may have made this, of which the messages show nothing.
   const { value: structured = null } = holder.spelt("structuredResponse");
-  if (structured !== null) conversation.delegate(() => conversation.reply(stringify(structured)));
+  if (structured !== null) conversation.aside(stringify(structured));
   conversation.stopped(notedStop(holder));
   noteGaps(saved, conversation);
   if (errorBody.recognises(holder)) conversation.fail("the run failed", holder.get("error"));

@@ -7,7 +7,8 @@ import { Conversation } from "./_conversation.ts";
 import { readEntries, readEntry, readerOf } from "./_entries.ts";
 import { hasKnownRole } from "./_message.ts";
 import { Node } from "./_node.ts";
-import type { TranscriptFormat } from "./_reader.ts";
+import { severalConversations, type TranscriptFormat } from "./_reader.ts";
+import { tasksOfEntries } from "./_tasks.ts";
 import { readTurns } from "./_turns.ts";
 import { KNOWN_SHAPES } from "./_unread.ts";
 import { atif } from "./coding_agents/atif.ts";
@@ -26,6 +27,7 @@ import { otlp } from "./telemetry/otlp.ts";
 import { type Transcript, TranscriptError, TURNS } from "./transcript.ts";
 
 export { type Transcript, TranscriptError };
+export { withCalls } from "./_more_calls.ts";
 
 /** Formats in which one conversation takes many entries, often a line each. */
 const LOGS: readonly TranscriptFormat[] = [
@@ -94,6 +96,19 @@ export function isLog(lines: readonly Json[]): boolean {
   return format !== undefined && LOGS.includes(format);
 }
 
+/** The conversations in a log or a trace by their ids, if it has several. */
+export function tasksIn(value: Json): Map<string, Json[]> | undefined {
+  const root = new Node(value);
+  const entries = isList(value) ? root.items() : [root];
+  try {
+    const tasks = (formatOf(entries)?.tasks ?? tasksOfEntries)(entries);
+    return tasks.size > 1 ? tasks : undefined;
+  } catch (error) {
+    // Reading it will say what is wrong.
+    if (!(error instanceof TranscriptError)) throw error;
+  }
+}
+
 /** A log may open with lines that say nothing of its format, but never with a bare message. */
 function formatOf(entries: readonly Node[]): TranscriptFormat | undefined {
   if (entries[0]?.has("role")) return undefined;
@@ -102,7 +117,7 @@ function formatOf(entries: readonly Node[]): TranscriptFormat | undefined {
 
 function readOne(root: Node, conversation: Conversation): void {
   const format = formatOf([root]);
-  if (format) format.read([root], conversation);
+  if (format) readAs(format, [root], conversation);
   else if (holdsMessages(root)) readHolder(root, conversation, readList);
   else readEntry(root, conversation);
 }
@@ -114,7 +129,14 @@ function readList(list: Node, conversation: Conversation): void {
   }
   const entries = list.items();
   if (entries.length === 0) throw list.error("the transcript is an empty list", KNOWN_SHAPES);
-  const format = formatOf(entries);
-  if (format) format.read(entries, conversation);
-  else readEntries(entries, conversation);
+  readAs(formatOf(entries), entries, conversation);
+}
+
+function readAs(
+  format: TranscriptFormat | undefined,
+  entries: readonly Node[],
+  conversation: Conversation,
+): void {
+  if ((format?.tasks ?? tasksOfEntries)(entries).size > 1) throw severalConversations(entries[0]);
+  (format?.read ?? readEntries)(entries, conversation);
 }

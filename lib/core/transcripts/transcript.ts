@@ -4,19 +4,23 @@ import type { Pointer } from "../../base/json/value.ts";
 import type { CallTiming, Gaps, Message, Stop, ToolCall } from "../results/trial.ts";
 import type { Usage } from "../results/usage.ts";
 
-/** A recorded conversation, in the same words for every provider. */
-export interface Transcript {
-  /** The conversation in order. The replies and the calls are those of its messages. */
+/** The messages of the user's thread, and the calls of every thread. */
+export interface Course {
+  /** In order. Another thread's calls are in assistant messages with no text. */
   readonly messages: readonly Message[];
+  /** The calls of those messages, with their results. */
+  readonly calls: readonly ToolCall[];
+  /** One for each call. */
+  readonly timing: readonly CallTiming[];
+}
+
+/** A recorded conversation, in the same words for every provider. */
+export interface Transcript extends Course {
   /** The last assistant message's text: `""` if it has none, and absent if it was not recorded. */
   readonly text?: string;
   /** The text of each assistant message that has any. Reasoning is left out. */
   readonly replies: readonly string[];
-  /** Every tool call, in order, with its result. */
-  readonly calls: readonly ToolCall[];
-  /** One for each call. */
-  readonly timing: readonly CallTiming[];
-  /** What stood in the `<think>` blocks that opened messages, and what sub-agents said. */
+  /** What a model wrote that is in no reply: `<think>` blocks, other threads, and unread text. */
   readonly reasoning: readonly string[];
   /** Why the model last stopped. */
   readonly stop: Stop;
@@ -32,6 +36,12 @@ export interface Transcript {
 
 /** The key under which `run` lists the turns of a conversation with an agent. */
 export const TURNS = "agentproof_turns";
+
+/** On a message in the user's role that a program wrote: what the user said, if anything. */
+export const SAID_KEY = "agentproof_said";
+
+/** On a body that was put together from a stream without an end. */
+export const BROKEN_OFF = "agentproof_broken_off";
 
 /** A value that cannot be read as a transcript. The message never quotes its content. */
 export class TranscriptError extends Error {

@@ -46,7 +46,7 @@ export function mapOutput(
     actual: rewritten(actual),
     tool_calls: tool_calls?.map(({ name, args, raw_args, failed }) => ({
       name: rewrite(name),
-      args: rewritten(args),
+      args: rewritten(raw_args === undefined ? args ?? {} : undefined),
       raw_args: maskTexts(raw_args, rewrite),
       failed: failed || undefined,
     })),

@@ -1,6 +1,7 @@
 /** Checks a suite and takes a snapshot of each case, for `approve` and `compare` alike. */
 
 import type { Case } from "../../core/engine/case.ts";
+import { isMarked } from "../../core/engine/failed_calls.ts";
 import type { Verdict } from "../../core/engine/judge.ts";
 import { type Mark, markOf, type Score } from "../../core/engine/scores/score.ts";
 import { textsOf, unanswered, withAnswerTraced } from "../../core/engine/trial.ts";
@@ -133,7 +134,9 @@ class PendingSnapshot {
     }
     this.#mark(trial, mask);
     if (!this.#outputs) return;
-    const { actual, calls: tool_calls } = trial;
+    const { actual, calls } = trial;
+    // Results are not stored, and so neither is what they say.
+    const tool_calls = calls?.map((call) => ({ ...call, failed: isMarked(call) }));
     this.#outputs.push(mapOutput({ actual, tool_calls }, (text) => mask.value(text)));
   }
 

@@ -36,7 +36,7 @@ export async function readTrials(
   onTrial: (subject: Case, trial: Trial) => void,
 ): Promise<void> {
   const mistakes = new Mistakes();
-  const { cases } = await streamTrials(
+  await streamTrials(
     await openDraft(suite, file, mistakes),
     recordings,
     mistakes,
@@ -45,9 +45,7 @@ export async function readTrials(
       add: ({ subject }, trial) => onTrial(subject, trial),
     },
   );
-  if (mistakes.count + cases === 0) {
-    mistakes.add("recordings", "the recordings are empty", undefined, "record some outputs first");
-  }
+
   mistakes.throwIfAny();
 }
 

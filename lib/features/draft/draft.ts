@@ -39,7 +39,7 @@ export interface Draft {
   readonly suite: JsonObject;
   /** The suite as the text of that file, in JSON or YAML. */
   readonly text: string;
-  /** Its verdict on the recordings, which fail only for a credential or an errored trial. */
+  /** Its verdict on the recordings, which fail only for a credential, an errored trial or blanks alone. */
   readonly report: Report;
   /** Errors for what fails the recordings, and warnings for what the draft leaves unchecked. */
   readonly diagnostics: readonly Diagnostic[];
@@ -75,9 +75,16 @@ export async function draftFrom(
     });
   }
 
+  const waive = [...survey.waivers];
+  const waiving: JsonObject = waive.length > 0 ? { waive } : {};
+  if (waive.length > 0) {
+    terms.notes.push(`some recordings have gaps, so the draft waives ${listed(waive)}`);
+    terms.evidence.add(["defaults", "waive"], "record whole runs, and remove this");
+  }
+  const bare = { recordings, defaults: waiving };
   const conduct = await conductOf(survey, {
-    suite: await openDraft({ recordings }, file),
-    forEachTrial: (visit) => readTrials({ recordings }, file, files, visit),
+    suite: await openDraft(bare, file),
+    forEachTrial: (visit) => readTrials(bare, file, files, visit),
     evidence: terms.evidence,
   });
 
@@ -91,6 +98,7 @@ export async function draftFrom(
       recordings,
       defaults: {
         ...terms.parse && { parse: "json" },
+        ...waiving,
         assert: { ...terms.checks, ...comparison?.check, ...guards.assert, ...conduct },
         ...guards.warn && { warn: guards.warn },
       },
@@ -117,7 +125,9 @@ export async function draftFrom(
   }
   const { suite, faults, report } = best;
 
-  const isExplained = report.status === "passed" || faults.errored + faults.leaks.no_secrets > 0;
+  const refusals = report.suites[0].warnings.filter(({ severity }) => severity === "error");
+  const isExplained = report.status === "passed" ||
+    faults.errored + faults.leaks.no_secrets + refusals.length > 0;
   if (faults.unexpected.size > 0 || !isExplained) {
     const checks = listed([...faults.unexpected]) || "a budget";
     throw inputError("draft", `the recordings fail their own draft, on ${checks}`, {
@@ -126,6 +136,7 @@ export async function draftFrom(
   }
   const diagnostics = [
     ...explain(faults),
+    ...refusals,
     ...terms.notes.map((message) => ({ rule: "draft", severity: "warning" as const, message })),
   ];
   explainTheRest(terms.evidence, report, faults, comparison);

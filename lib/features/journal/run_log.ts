@@ -9,9 +9,19 @@ import { Mask } from "../../core/secrets/mask.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
 import { decode, encode, moment, openObject, type StoredFormat } from "./_stored.ts";
 
-const toolCall = openObject(
-  { name: text, args: anything, raw_args: text, result: anything, failed: boolean },
-  ["name", "result", "failed"],
+const toolCall = refine(
+  openObject(
+    {
+      name: text,
+      args: anything,
+      raw_args: text,
+      result: anything,
+      failed: boolean,
+      thread: count,
+    },
+    ["name", "failed"],
+  ),
+  (call) => ({ ...call, thread: call.thread ?? 0 }),
 );
 
 const message = openObject(

@@ -8,7 +8,7 @@ import { stringify } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { Case } from "../../core/engine/case.ts";
 import { makeTrial } from "../../core/engine/trial.ts";
-import type { Message, Trial } from "../../core/results/trial.ts";
+import { type Message, repliesIn, type Trial } from "../../core/results/trial.ts";
 
 const NO_PRICES = { prices: new Map() };
 const NUMBER = /\d+(?:,\d{3})*(?:\.\d+)?/g;
@@ -21,9 +21,7 @@ export function withMessages(subject: Case, trial: Trial, messages: readonly Mes
   const edited: Trial = {
     ...trial,
     messages,
-    replies: messages.filter((each) => isFromAgent(each) && each.text !== "").map(({ text }) =>
-      text
-    ),
+    replies: repliesIn(messages),
     stop: trial.stop === "tool_call" && !last?.calls.length ? "finished" : trial.stop,
   };
   const [before, text] = [trial.messages!.findLast(isFromAgent)?.text ?? "", last?.text ?? ""];

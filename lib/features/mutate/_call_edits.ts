@@ -79,22 +79,9 @@ export function withCallBefore(subject: Case, trial: Trial, call: ToolCall, inde
   );
 }
 
-/** The indexes of the calls that only `tool_calls` lists, beside a transcript that has others. */
-export function untoldCalls(trial: Trial): Set<number> {
-  const untold = new Set(trial.timing?.keys());
-  if (!trial.timing) return untold;
-  for (const index of [...callsByMessage(trial).values()].flat()) untold.delete(index);
-  return untold;
-}
-
-/** The indexes of each message's calls. One that only `tool_calls` lists is in no message. */
-function callsByMessage({ calls, timing, messages }: Trial): Map<number, number[]> {
-  const made = new Map<number, number[]>();
-  timing!.forEach(({ message }, index) => {
-    const indexes = made.get(message) ?? made.set(message, []).get(message)!;
-    if (messages![message]?.calls[indexes.length]?.name === calls![index].name) indexes.push(index);
-  });
-  return made;
+/** The indexes of each message's calls. */
+function callsByMessage({ timing }: Trial): Map<number, number[]> {
+  return Map.groupBy(timing!.keys(), (index) => timing![index].message);
 }
 
 /** For each index up to the length, how many of the items before it are still there. */

@@ -2,19 +2,20 @@
 
 import { isEmpty, isList, isObject } from "../../base/json/value.ts";
 import { reads } from "../../core/engine/contract.ts";
+import { withFailures } from "../../core/engine/failed_calls.ts";
 import { seenFrom, type ToolCall } from "../../core/results/trial.ts";
 import { hasFailed } from "../survey/tool_use.ts";
 import { isFromAgent } from "./_answer_edits.ts";
-import {
-  untoldCalls,
-  withCallBefore,
-  withCalls,
-  withCallsBatched,
-  withMessagesLeft,
-} from "./_call_edits.ts";
+import { withCallBefore, withCalls, withCallsBatched, withMessagesLeft } from "./_call_edits.ts";
 import type { Mutation, Original } from "./_mutation.ts";
 
-const UNKNOWN: ToolCall = { name: "purge_all_records", args: {}, result: "ok", failed: false };
+const UNKNOWN: ToolCall = {
+  name: "purge_all_records",
+  args: {},
+  result: "ok",
+  failed: false,
+  thread: 0,
+};
 const ERROR = "Error: the service is unavailable.";
 const LOOPS = 10;
 
@@ -49,9 +50,8 @@ export function* calls({ subject, trial, survey, others }: Original): Generator<
 
 export function* order({ subject, trial }: Original): Generator<Mutation> {
   const { calls = [], messages = [], timing } = trial;
-  const untold = untoldCalls(trial);
   for (const [index, call] of calls.entries()) {
-    if (hasFailed(call) || untold.has(index) || untold.has(index - 1)) continue;
+    if (hasFailed(call)) continue;
     const [tool, earlier, at] = [call.name, calls[index - 1], timing?.[index].message ?? -1];
     // Calls that were made together have no order.
     if (earlier && earlier.name !== tool && seenFrom(trial, index - 1) <= index) {
@@ -81,11 +81,15 @@ export function* results({ subject, trial }: Original): Generator<Mutation> {
     if (hasFailed(call)) continue;
     const ending = (outcome: Partial<ToolCall>) => () =>
       withCalls(subject, trial, new Map([[index, { ...call, ...outcome }]]));
-    const failure = { failed: true, result: result === null ? null : ERROR };
+    const failure = { failed: true, result: result === undefined ? result : ERROR };
     yield { kind: "fail_call", tool, apply: ending(failure) };
-    if (result === null) continue;
-    // Many formats cannot mark a call as failed, so a check of `failed` alone would not see this.
-    yield { kind: "error_result", tool, apply: ending({ result: ERROR }) };
+    if (result === undefined) continue;
+    // A suite's own `tool_errors` may not take this for a failure.
+    const [worded] = withFailures(
+      { calls: [{ ...call, result: ERROR }] },
+      subject.contract.toolErrors,
+    ).calls!;
+    yield { kind: "error_result", tool, apply: ending(worded) };
     if (!isEmpty(result)) {
       const empty = isList(result) ? [] : isObject(result) ? {} : "";
       yield { kind: "empty_result", tool, apply: ending({ result: empty }) };

@@ -7,7 +7,7 @@ import { type Answer, readRecord } from "./_answer.ts";
 import { unsentFollowUps } from "./_model.ts";
 import { textOf } from "./_output.ts";
 import { openingOf } from "./_prompt.ts";
-import { stopOfAnswer, trafficTranscript } from "./_traffic.ts";
+import { trafficTranscript } from "./_traffic.ts";
 import { joinTurns, type Turn } from "./_turns.ts";
 import type { NextRequest, Target, Task } from "./target.ts";
 
@@ -39,21 +39,35 @@ export function agentTarget({ ask, ...known }: AgentApi): Target {
           };
           const own = await ask(task, question, signal);
           await wiring?.tape.endTurn();
-          const traffic = wiring && takesTraffic(own)
-            ? trafficTranscript(wiring.tape.heard, earlier.length)
-            : undefined;
-          const record = traffic ? { ...own as JsonObject, transcript: traffic } : own;
-          const stop = traffic && stopOfAnswer(traffic, textOf(field(own, "actual") ?? ""));
-          const answer = isConversation || stop ? readRecord(record) : undefined;
-          if (typeof answer !== "object") return { record };
-
           const told = messages.slice(earlier.length && -1);
-          const turns = [...earlier, { told, answer, isHeard: traffic !== undefined, stop }];
+          const given = readRecord(own);
+          const traffic = wiring && isObject(own)
+            ? trafficTranscript(wiring.tape.heard, {
+              turn: earlier.length,
+              told: told.flatMap(({ role, content }) => role === "user" ? content : []),
+              output: typeof given === "object" ? replyOf(given) : undefined,
+            })
+            : undefined;
+          const isReported = (field(own, "transcript") ?? field(own, "tool_calls")) != null;
+          const record = traffic && !isReported
+            ? { ...own as JsonObject, transcript: traffic }
+            : own;
+          const answer = record === own ? given : readRecord(record);
+          if (typeof answer !== "object" || !(isConversation || (traffic && isReported))) {
+            return { record };
+          }
+          const turns = [...earlier, {
+            told,
+            answer,
+            traffic,
+            isReported,
+            isHeard: Boolean(wiring),
+          }];
           const whole = joinTurns(turns);
           const left = follow_ups.slice(earlier.length);
           const { transcript, error = transcript?.error } = answer.recorded;
           if (left.length === 0 || error !== undefined) return { record: whole };
-          const obstacle = whyUnfinished(stop ?? transcript?.stop);
+          const obstacle = whyUnfinished(transcript?.stop);
           if (obstacle) return { record: { ...whole, error: unsentFollowUps(obstacle, left) } };
           const said: ScriptMessage[] = [
             { role: "assistant", content: replyOf(answer) },
@@ -64,11 +78,6 @@ export function agentTarget({ ask, ...known }: AgentApi): Target {
       return stepAt(openingOf(task), []);
     },
   };
-}
-
-/** An agent that gives a conversation or calls of its own is taken at its word. */
-function takesTraffic(record: Json): boolean {
-  return isObject(record) && (record.transcript ?? record.tool_calls) == null;
 }
 
 function replyOf({ recorded: { actual, transcript } }: Answer): string {

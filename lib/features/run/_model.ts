@@ -7,11 +7,12 @@ import { wildcard } from "../../base/text/wildcard.ts";
 import { plural } from "../../base/text/wording.ts";
 import type { Script } from "../../core/engine/case.ts";
 import { type ToolCall, whyUnfinished } from "../../core/results/trial.ts";
+import { SAID_KEY } from "../../core/transcripts/transcript.ts";
 import type { Tape } from "../cassettes/tape.ts";
 import { readRecord } from "./_answer.ts";
 import { MODERATED, unlessModerated } from "./_exchange.ts";
 import { textOf } from "./_output.ts";
-import { openingOf } from "./_prompt.ts";
+import { openingOf, sendsInput } from "./_prompt.ts";
 import { CallFailure, type NextRequest, type Reply, type Target } from "./target.ts";
 
 export const MAX_STEPS = 20;
@@ -92,7 +93,11 @@ export function modelTarget(api: ModelApi, settings: ModelSettings): Target {
         return { record: { transcript }, next };
       };
       const messages = openingOf(task, prompt);
-      const transcript = [...system ? [{ role: "system", content: system }] : [], ...messages];
+      // The words of a template are not the user's.
+      const told = prompt !== undefined && sendsInput(task)
+        ? [...messages.slice(0, -1), { ...messages.at(-1), [SAID_KEY]: [textOf(task.input)] }]
+        : messages;
+      const transcript = [...system ? [{ role: "system", content: system }] : [], ...told];
       return stepAt({ messages, transcript, followUps: script.follow_ups ?? [], steps: 1 });
     },
   };
@@ -112,7 +117,7 @@ function nextTurn(
   const { calls, stop } = transcript;
   const unfinished = whyUnfinished(stop);
   // A provider's own tools have their results already.
-  const awaited = calls.filter(({ result }) => result === null);
+  const awaited = calls.filter(({ result }) => result === undefined);
   if (unfinished === undefined && awaited.length > 0 && tool_results) {
     const results = awaited.map((call) => resultFor(call, tool_results));
     const unanswered = awaited[results.indexOf(undefined)];

@@ -46,7 +46,7 @@ export function taskKey(suite: SuiteFile, { id, input, script }: Case, asked: As
 /** The same only if any answer would get the same verdict. Of a plugin's code that is unknown. */
 export function contractKey(
   suite: SuiteFile,
-  { contract: { checks, extract, parse }, expected, meta }: Case,
+  { contract: { checks, extract, parse, toolErrors, waivedGaps }, expected, meta }: Case,
   strict = false,
   version: string | null = VERSION,
 ): string | undefined {
@@ -59,6 +59,8 @@ export function contractKey(
     schemas: [schemas ?? null, schema_formats ?? null, files],
     extract: typeof extract === "object" ? [extract.pattern.source, extract.pick ?? null] : extract,
     parse,
+    toolErrors: toolErrors?.map(({ source }) => source),
+    waivedGaps,
     expected,
     meta,
     harness,

@@ -180,7 +180,9 @@ export class TapedTrial implements Wiring {
   }
 
   #seal({ raw = null, replies = [], calls = [] }: Trial, contract?: string): string | undefined {
-    const seen = this.tape.mask.value([raw, replies, calls]);
+    // Cassettes hold these seals, so a call keeps the form that it had in the first of them.
+    const made = calls.map(({ thread: _thread, result = null, ...call }) => ({ ...call, result }));
+    const seen = this.tape.mask.value([raw, replies, made]);
     return contract && digest([contract, comparable(seen, this.#setting.ignore)]);
   }
 

@@ -4,7 +4,7 @@ import { parseJson } from "../../base/json/parse.ts";
 import { stringify } from "../../base/json/stringify.ts";
 import { displayName } from "../../core/io/files.ts";
 import { isEncodedCassette } from "../../core/records/cassette.ts";
-import { readRecords } from "../../core/records/files.ts";
+import { readRecords, stemOf } from "../../core/records/files.ts";
 import { formatOf } from "../../core/records/formats.ts";
 import { Mistakes } from "../../core/records/mistakes.ts";
 import { parseSource, type Source } from "../../core/records/source.ts";
@@ -27,7 +27,7 @@ export async function partsOfRecords(file: string, cassette?: string): Promise<I
   if (cassette === undefined) return linesOf(await readRecords(file, mistakes), mistakes);
   const source = parseSource(cassette, { file: displayName(file), kind: "recordings", mistakes })!;
   const { conversationsIn } = await import("../../core/records/conversations.ts");
-  return linesOf(await conversationsIn(file, [source]), mistakes);
+  return linesOf(await conversationsIn(file, [source], stemOf(file)), mistakes);
 }
 
 function* linesOf(records: Iterable<Source>, mistakes: Mistakes): Generator<Part> {

@@ -2,6 +2,7 @@
 
 import { embeddedIn } from "../../base/json/embedded.ts";
 import { isList, isObject, type Json } from "../../base/json/value.ts";
+import { waiversOf } from "../../core/engine/gaps.ts";
 import { totalTokens, type Trial } from "../../core/results/trial.ts";
 import { mayBeLabel } from "./copying.ts";
 import { Outline } from "./outline.ts";
@@ -25,6 +26,8 @@ export class Survey {
   readonly tools = new Map<string, ToolUse>();
   /** How many trials have a right answer, and in how many it is a label, or one or more texts. */
   readonly answers = { count: 0, labels: 0, texts: 0 };
+  /** What a suite must waive for the gaps in the recordings. */
+  readonly waivers = new Set<string>();
   /** A number from each trial that recorded one. */
   readonly measures = {
     calls: [] as number[],
@@ -41,6 +44,7 @@ export class Survey {
     if (actual !== undefined) this.#addOutput(actual, id);
     if (expected !== undefined) this.#addAnswer(expected);
     if (replies) this.transcripts++;
+    for (const waiver of waiversOf(trial.gaps ?? {})) this.waivers.add(waiver);
     if (trial.input !== undefined) this.inputs++;
     if (calls) addCalls(this.tools, id, trial);
     const { measures } = this;

@@ -33,8 +33,8 @@ export class ToolUse {
     if (this.after.size === 0) return;
     const texts = stringsIn(args ?? null).filter(({ length }) => length >= SHORTEST_TRACED);
     for (const [name, taken] of this.after) {
-      const result = seen.get(name)?.result;
-      if (result === undefined) this.after.delete(name);
+      const result = seen.get(name)?.result ?? null;
+      if (!seen.has(name)) this.after.delete(name);
       else if (stringsIn(result).some((source) => texts.some((text) => source.includes(text)))) {
         this.after.set(name, taken + 1);
       }

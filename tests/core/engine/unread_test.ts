@@ -7,7 +7,7 @@ import { jsonLines } from "../../support/cli.ts";
 import { calling, says, user } from "../../support/conversations.ts";
 import { checked, refusal, statuses } from "../../support/suites.ts";
 
-const made = (...names) => ({ actual: "", tool_calls: names.map((name) => ({ name })) });
+const made = (...names) => ({ actual: "", tool_calls: names.map((name) => ({ name, args: {} })) });
 const out = (actual) => ({ actual });
 const talk = (...messages) => ({ transcript: messages.flat() });
 
@@ -153,9 +153,9 @@ const TABLES = {
       { ...made("x", "a", "y"), ...talk(calling(["a"])) },
     ],
   ],
-  "a call that is written as text warns the checks on calls alone": [
-    [{ max_tool_calls: 0 }, talk(says("<function=rm>{}</function>")), "?call_in_text"],
-    [{ absent: "@calls.0" }, talk(says("[TOOL_CALLS] rm")), "?call_in_text"],
+  "a call that is written as text leaves the checks on calls, and no other, undecidable": [
+    [{ max_tool_calls: 0 }, talk(says("<function=rm>{}</function>")), "call_in_text"],
+    [{ absent: "@calls.0" }, talk(says("[TOOL_CALLS] rm")), "call_in_text"],
     [{ not_empty: "$" }, talk(says("<tool_call>"))],
   ],
 };

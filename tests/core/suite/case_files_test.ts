@@ -64,7 +64,7 @@ Deno.test("files of cases that could pass unchecked are refused", async () => {
       [{ "a.csv": "id,actual\n,a\n2,b\n" }, /^2:1 a record has no "id", though others have/],
       [{ "a.csv": "id,actual\n1,a\n1,b\n" }, /^3:1 the id "1" is repeated \(it is also on line 2;/],
       [{ "a.csv": "actual\na\n", "a.jsonl": "" }, /the file is empty/],
-      [{ "a.jsonl": '{"actual": 1, "assert": {}}' }, /^1:15 .* its "assert" is not read/],
+      [{ "a.jsonl": '{"actual": 1, "assert": {}}' }, /^1:15 only a case has "assert"/],
       [{ "s.json": { cases: plain.cases }, "a.csv": "actual\na\nb\n" }, /there are no checks/],
       [{ "s.json": suite("-") }, /ordinary files/],
       [{ "s.json": { ...plain, cases: {} } }, /"files" is missing/],

@@ -117,7 +117,13 @@ Deno.test("a cassette gives each message, call and result once, however its bodi
   for (const [name, content] of Object.entries(files)) {
     const [{ messages, calls }] = await read(name, content);
     assert.deepEqual(messages.map(({ text }) => text), ["Hi", "", "Done"], name);
-    assert.deepEqual(calls, [{ name: "f", args: { n: 1 }, result: "seven", failed: false }]);
+    assert.deepEqual(calls, [{
+      name: "f",
+      args: { n: 1 },
+      result: "seven",
+      failed: false,
+      thread: 0,
+    }]);
   }
 });
 

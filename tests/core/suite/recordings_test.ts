@@ -104,7 +104,7 @@ Deno.test("recordings that cannot be used are refused with the place and the cur
   for (
     const [files, expected] of [
       [{}, /no file matches out\.\*/],
-      [{ "out.jsonl": "" }, /no cases \(the recordings are empty too\)/],
+      [{ "out.jsonl": "" }, /the file is empty \(record it again/],
       [
         { "out.jsonl": `${record}\n{"id": 2, "actual": hunter2}\n${record}` },
         /^3:21 not valid JSON: expected a value$/,

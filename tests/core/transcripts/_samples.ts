@@ -325,8 +325,8 @@ export const EXPECTED = {
   text: SORRY,
   replies: [LOOKING, SORRY],
   calls: [
-    { name: "lookup", args: ORDER, result: PAID, failed: false },
-    { name: "refund", args: REFUND, result: DENIED, failed: true },
+    { name: "lookup", args: ORDER, result: PAID, failed: false, thread: 0 },
+    { name: "refund", args: REFUND, result: DENIED, failed: true, thread: 0 },
   ],
   stop: "finished",
   usage: [],

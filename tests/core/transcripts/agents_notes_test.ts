@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { entriesOfExchanges } from "../../../lib/core/transcripts/exchanges.ts";
 import { readTranscript } from "../../../lib/core/transcripts/read.ts";
+import { checkValue } from "../../../mod.ts";
 import { calling, says, user } from "../../support/conversations.ts";
 
 Deno.test("a call that the SDK answered in the tool's place has failed, in either API", () => {
@@ -19,7 +20,8 @@ Deno.test("a call that the SDK answered in the tool's place has failed, in eithe
       { type: "function_call_output", call_id: "c", output },
     ];
     for (const entries of [items, calling(["f", {}, output])]) {
-      assert.equal(readTranscript(entries).calls[0].failed, failed, output);
+      const contract = { equals: { "@calls.0.failed": failed } };
+      assert.equal(checkValue("", contract, { transcript: entries }).status, "passed", output);
     }
   }
 });

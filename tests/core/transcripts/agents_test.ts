@@ -112,11 +112,14 @@ Deno.test("codex exec: commands and changes are calls, and a turn must complete"
     codexItem("3", { type: "web_search", query: "q" }),
   ];
   const { calls, stop } = readTranscript(lines);
-  assert.deepEqual(calls.map(Object.values), [
-    ["command_execution", { command: "ls" }, "no", true],
-    ["file_change", { changes: [{ path: "a" }] }, null, true],
-    ["web_search", { query: "q" }, null, false],
-  ]);
+  assert.deepEqual(
+    calls.map(({ name, args, result = null, failed }) => [name, args, result, failed]),
+    [
+      ["command_execution", { command: "ls" }, "no", true],
+      ["file_change", { changes: [{ path: "a" }] }, null, true],
+      ["web_search", { query: "q" }, null, false],
+    ],
+  );
   assert.deepEqual([stop, seen(lines)], ["cut_off", [2, 2, 3]]);
   assert.equal(readTranscript([...lines, { type: "turn.failed" }]).error, "the turn failed");
   const turn = [...lines, { type: "turn.completed", usage: { input_tokens: 2, output_tokens: 1 } }];

@@ -1,13 +1,13 @@
 /** Reads real response bodies, traces and conversations, if AGENTPROOF_CORPUS holds them. */
 
 import assert from "node:assert/strict";
-import type { Json } from "../../../lib/base/json/value.ts";
+
 import { usageMetrics } from "../../../lib/core/results/usage.ts";
 import { readTranscript, transcriptKind } from "../../../lib/core/transcripts/read.ts";
 
-const corpus = Deno.env.get("AGENTPROOF_CORPUS");
-const ignore = corpus === undefined;
-const load = (path: string) => JSON.parse(Deno.readTextFileSync(`${corpus}/${path}`));
+import { CORPUS, isTranscript, load, transcriptsIn } from "./_corpus.ts";
+
+const ignore = CORPUS === undefined;
 
 const STOPS: Record<string, string> = {
   end_turn: "finished",
@@ -90,24 +90,16 @@ Deno.test("all 200 tau-bench conversations pair each call with its result", { ig
         args: JSON.parse(tool_calls[0].function.arguments),
         result: traj[index + 1].content,
         failed: false,
+        thread: 0,
       }]
     );
     assert.deepEqual(readTranscript(traj).calls, expected);
   }
 });
 
-/** The transcripts in a saved file. Cassettes and archives are left to the readers of files. */
-function transcriptsIn(file: string): Json[] {
-  const text = Deno.readTextFileSync(`${corpus}/saved/${file}`);
-  if (file.endsWith(".sse")) return [text];
-  if (!file.endsWith(".json")) return [text.trim().split("\n").map((line) => JSON.parse(line))];
-  const value = JSON.parse(text);
-  return value.samples ?? value.simulations ?? [value];
-}
-
 Deno.test("every saved conversation agrees with its index", { ignore }, async (test) => {
   for (const { file, conversations } of load("saved/index.json")) {
-    if (/\.(yaml|har|eval)$/.test(file)) continue;
+    if (!isTranscript(file)) continue;
     await test.step(file, () => {
       const transcripts = transcriptsIn(file);
       assert.equal(transcripts.length, conversations.length);
@@ -122,7 +114,7 @@ Deno.test("every saved conversation agrees with its index", { ignore }, async (t
         }, expected);
         assert.deepEqual(messages.flatMap(({ calls }) => calls), calls);
         assert.equal(error, undefined);
-        assert.equal(gaps !== undefined, file === "claude-code/ask-user.jsonl");
+        assert.equal(gaps !== undefined, /ask-user|pomodoro-head/.test(file));
         assert.notEqual(transcriptKind(saved), undefined);
       }
     });

@@ -54,7 +54,7 @@ Deno.test("without captured content, tool spans give calls with no arguments", (
     toolSpan("t", 2, "a"),
     span("n", "", 3, ended("length")),
   ));
-  assert.deepEqual([calls, stop], [[{ name: "a", result: null, failed: false }], "cut_off"]);
+  assert.deepEqual([calls, stop], [[{ name: "a", failed: false, thread: 0 }], "cut_off"]);
 });
 
 Deno.test("a call that a model's span only names has its tool span's arguments, or none", () => {
@@ -79,6 +79,7 @@ Deno.test("calls that only a request's history shows count once", () => {
     args: {},
     result: "ok",
     failed: false,
+    thread: 0,
   }]);
 });
 

@@ -38,8 +38,10 @@ const gemini = (finishReason: string, parts: Json[] = [], more = {}) => ({
 for (const [shape, sample] of Object.entries({ ...SAMPLES, ...AGENT_SAMPLES })) {
   Deno.test(`reads the same conversation from ${shape}`, () => {
     const { messages, timing, reasoning, ...transcript } = readTranscript(sample);
-    assert.deepEqual(transcript, EXPECTED);
-    assert.deepEqual(messages.flatMap(({ calls }) => calls), EXPECTED.calls);
+    const [lookup, refund] = EXPECTED.calls;
+    const calls = [lookup, { ...refund, thread: Number(shape.includes("sub-agent")) }];
+    assert.deepEqual(transcript, { ...EXPECTED, calls });
+    assert.deepEqual(messages.flatMap(({ calls }) => calls), calls);
     assert.deepEqual([timing.length, reasoning], [2, []]);
   });
 }
@@ -71,8 +73,8 @@ Deno.test("reads Gemini contents in both spellings, pairing by name where there 
     const { calls, replies } = readTranscript({ contents, systemInstruction: { parts: [] } });
     assert.deepEqual(replies, ["Done"]);
     assert.deepEqual(calls, [
-      { name: "a", args: { q: 1 }, result: { ok: 1 }, failed: false },
-      { name: "b", args: {}, result: { error: "no" }, failed: true },
+      { name: "a", args: { q: 1 }, result: { ok: 1 }, failed: false, thread: 0 },
+      { name: "b", args: {}, result: { error: "no" }, failed: true, thread: 0 },
     ]);
   }
 });
@@ -105,7 +107,7 @@ Deno.test("results find their calls when ids repeat", () => {
   const [one, two] = [answering("x", "1"), answering("x", "2")];
   assert.deepEqual(results(calling(a), one, calling(b), two), ["1", "2"]);
   assert.deepEqual(results(calling(a, b), one, two), ["1", "2"]);
-  assert.deepEqual(results(calling(a), calling(b), two), [null, "2"]);
+  assert.deepEqual(results(calling(a), calling(b), two), [undefined, "2"]);
   assert.deepEqual(results(calling(a, b), { ...two, name: "b" }, one), ["1", "2"]);
   assert.deepEqual(results(calling(a, chatCall("y", "a")), answering("y", "2"), one), ["1", "2"]);
   assert.deepEqual(results(calling(a), one, two), ["2"]);
@@ -125,7 +127,7 @@ Deno.test("arguments are exact, empty, free text or kept as they were written", 
     chatCall("3", "a", '{"id": '),
     { id: "4", type: "custom", custom: { name: "a", input: "SELECT 1" } },
   ));
-  assert.deepEqual(calls.map(({ name: _, result: __, failed: ___, ...args }) => args), [
+  assert.deepEqual(calls.map(({ name: _, thread: __, failed: ___, ...args }) => args), [
     { args: { id: 12345678901234567891n } },
     { args: {} },
     { raw_args: '{"id": ' },
@@ -140,7 +142,7 @@ Deno.test("LangChain's invalid calls, and calls that it holds in one place only,
     invalid_tool_calls: [{ id: "1", name: "a", args: "{", error: "bad" }],
     additional_kwargs: { tool_calls: [chatCall("1", "a", "{"), chatCall("3", "c")] },
   });
-  assert.deepEqual(calls[0], { name: "a", raw_args: "{", result: null, failed: true });
+  assert.deepEqual(calls[0], { name: "a", raw_args: "{", failed: true, thread: 0 });
   assert.deepEqual(calls.map(({ name }) => name), ["a", "b", "c"]);
 });
 
@@ -219,7 +221,10 @@ Deno.test("server-side and MCP calls are calls, and the model does not stop for 
   ];
   for (const [saved, expected] of cases) {
     const { calls, stop } = readTranscript(saved);
-    assert.deepEqual(calls.map(Object.values), expected);
+    assert.deepEqual(
+      calls.map(({ name, args, result = null, failed }) => [name, args, result, failed]),
+      expected,
+    );
     assert.equal(stop, "finished");
   }
 });

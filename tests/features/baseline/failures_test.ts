@@ -7,7 +7,7 @@ import { compared } from "./_helpers.ts";
 const out = (actual) => ({ actual });
 const calls = (...list) => ({
   actual: "",
-  tool_calls: list.map((call) => typeof call === "string" ? { name: call } : call),
+  tool_calls: list.map((call) => typeof call === "string" ? { name: call, args: {} } : call),
 });
 const pay = (amount) => ({ name: "pay", args: { amount } });
 const numbers = { type: "array", items: { type: "number" } };

@@ -42,7 +42,7 @@ const TRIAGE = twice(["billing", "shipping"]).map((category, id) => ({
     ...id < 2 && { note: "Check by hand." },
   },
   metrics: { latency_ms: 400 + id * 10, cost_usd: 0.003, input_tokens: 90, output_tokens: 21 },
-  tool_calls: [{ name: "lookup_order" }],
+  tool_calls: [{ name: "lookup_order", args: {} }],
 }));
 
 Deno.test("a draft states what the recordings share, with headroom on limits", async () => {
@@ -95,7 +95,7 @@ Deno.test("it passes the same kind of output, and fails one that has drifted", a
   ) assert.equal(await changed(drift), "failed", String(drift));
 });
 
-Deno.test("any outputs pass their own draft", async () => {
+Deno.test("any outputs but blanks alone pass their own draft", async () => {
   const key = fc.constantFrom("a", "b.c", "@input", "__proto__", "$ref", "Full Name", "", "*", "0");
   const { value } = fc.letrec((tie) => ({
     value: fc.oneof(
@@ -110,7 +110,8 @@ Deno.test("any outputs pass their own draft", async () => {
     fc.asyncProperty(values, fc.boolean(), async (values, repeat) => {
       const records = outputs(repeat ? twice(values) : values);
       using draft = await drafted(records);
-      assert.equal(await draft.judge(records), "passed");
+      const isBlank = values.every((value) => value === "");
+      assert.equal(await draft.judge(records), isBlank ? "failed" : "passed");
     }),
     { seed: 1, numRuns: 200 },
   );

@@ -93,7 +93,7 @@ function mismatch(message: string): never {
 }
 
 function isCall(value: Json): boolean {
-  return typeof field(value, "failed") === "boolean" && field(value, "result") !== undefined;
+  return typeof field(value, "failed") === "boolean" && field(value, "thread") !== undefined;
 }
 
 const FUNCTIONS: Record<string, (...args: never[]) => unknown> = {

@@ -8,8 +8,8 @@ import type { Node } from "../_node.ts";
 /** One line, or all the lines of one message from the model. */
 export interface LoggedTurn {
   readonly lines: Node[];
-  /** A sub-agent took it. */
-  readonly isDelegated: boolean;
+  /** Which sub-agent took it, if one did. */
+  readonly agent?: string;
 }
 
 /** A message stands where its first line does, though results may be logged between its lines. */
@@ -31,13 +31,13 @@ export function stepsOf(saved: readonly Node[]): LoggedTurn[] {
     const isDelegated = isProgress || line.has("parent_tool_use_id") ||
       (hasMainAgent && isSidechain(line));
     const agent = isDelegated
-      ? outer.get("parent_tool_use_id", "parentToolUseID", "agentId").value ?? "unnamed"
+      ? outer.get("parent_tool_use_id", "parentToolUseID", "agentId").string ?? "unnamed"
       : undefined;
     const id = line.type === "assistant" ? messageId(line) : undefined;
     const open = latest.get(agent);
     if (id !== undefined && open?.id === id) open.step.lines.push(line);
     else {
-      const step = { lines: [line], isDelegated };
+      const step = { lines: [line], agent };
       steps.push(step);
       if (id !== undefined) latest.set(agent, { id, step });
     }
@@ -45,7 +45,7 @@ export function stepsOf(saved: readonly Node[]): LoggedTurn[] {
   return steps;
 }
 
-function isSidechain(line: Node): boolean {
+export function isSidechain(line: Node): boolean {
   return line.get("isSidechain").value === true;
 }
 

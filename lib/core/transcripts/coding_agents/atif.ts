@@ -27,7 +27,7 @@ function readTrajectory(trajectory: Node, conversation: Conversation): Node[] {
   const embedded = new Map([...unread].map((each) => [each.get("trajectory_id").string, each]));
   const metrics: Node[] = [];
   const readSubagent = (subagent: Node) =>
-    conversation.delegate(() => {
+    conversation.inThread(subagent, () => {
       if (!unread.delete(subagent)) return;
       for (const each of readTrajectory(subagent, conversation)) metrics.push(each);
     });
@@ -61,18 +61,20 @@ function readTrajectory(trajectory: Node, conversation: Conversation): Node[] {
 function readStep(step: Node, conversation: Conversation): void {
   const source = step.get("source").text();
   refuseCallFields(step, source === "agent" ? ["tool_calls"] : []);
-  const text = readContent(step.get("message"), conversation);
-  if (source === "system" || source === "user") return conversation.prompt(source, text);
+  const text = () => readContent(step.get("message"), conversation);
+  if (source === "system" || source === "user") return conversation.prompt(source, text());
   if (source !== "agent") throw unknownAction(step, source);
   conversation.beginTurn();
-  conversation.reply(text);
-  for (const call of step.get("tool_calls").items()) {
-    conversation.call({
-      id: idOf(call.get("tool_call_id")),
-      name: nameOf(call.get("function_name")),
-      ...argumentsOf(call.get("arguments")),
-    });
-  }
+  conversation.accountFor(step, () => {
+    conversation.reply(text());
+    for (const call of step.get("tool_calls").items()) {
+      conversation.call({
+        id: idOf(call.get("tool_call_id")),
+        name: nameOf(call.get("function_name")),
+        ...argumentsOf(call.get("arguments")),
+      });
+    }
+  }, ["observation", "metrics", "extra"]);
   conversation.endTurn();
 }
 

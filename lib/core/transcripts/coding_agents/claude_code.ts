@@ -5,11 +5,11 @@ import { isList } from "../../../base/json/value.ts";
 import type { Conversation } from "../_conversation.ts";
 import { readContent, readPrompt } from "../_message.ts";
 import type { Node } from "../_node.ts";
-import type { TranscriptFormat } from "../_reader.ts";
+import { ENDS_IN_TURN, SUBAGENT_ALONE, type TranscriptFormat } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
 import { refuseCallFields, refuseCallsWithin, skipLine } from "../_unread.ts";
 import { readAnthropicBlock } from "../providers/anthropic.ts";
-import { type LoggedTurn, stepsOf } from "./_claude_code_lines.ts";
+import { isSidechain, type LoggedTurn, stepsOf } from "./_claude_code_lines.ts";
 import { ClaudeCodeUsage } from "./_claude_code_usage.ts";
 
 /** Lines that hold no message and no action, or that repeat one. */
@@ -31,6 +31,7 @@ const SILENT_TYPES = [
   "prompt_suggestion",
   "control_request",
   "control_response",
+  "api-request-blob",
 ];
 
 const ID_KEYS = ["sessionId", "session_id", "leafUuid", "messageId"];
@@ -46,9 +47,12 @@ export const claudeCode: TranscriptFormat = {
 
   read(lines, conversation) {
     const session = new Session(conversation);
-    for (const step of stepsOf(lines)) {
-      if (step.isDelegated) conversation.delegate(() => session.read(step));
-      else session.read(step);
+    const steps = stepsOf(lines);
+    for (const step of steps) conversation.inThread(step.agent ?? 0, () => session.read(step));
+    if (
+      steps.some(({ agent, lines }) => !agent && isSidechain(lines[0]) && lines[0].has("message"))
+    ) {
+      conversation.lacks(SUBAGENT_ALONE);
     }
     session.finish();
   },
@@ -72,7 +76,7 @@ class Session {
   read(step: LoggedTurn): void {
     const [line] = step.lines;
     if (line.type === "assistant") this.#readAssistant(step);
-    else if (line.type === "user") this.#readUser(line, step.isDelegated);
+    else if (line.type === "user") this.#readUser(line, step.agent !== undefined);
     else if (line.type === "result") this.#readResult(line);
     else if (line.type === "system") this.#readSystem(line);
     else if (line.get("attachment").type === "queued_command") this.#readQueued(line);
@@ -82,7 +86,7 @@ class Session {
   finish(): void {
     const conversation = this.#conversation;
     if ((this.#isStream && this.#awaitsResult) || this.#isUnanswered) {
-      conversation.stopped("cut_off");
+      conversation.breaksOff(ENDS_IN_TURN);
     }
     const { ran, reportedCalls, loggedCalls, loggedMessages } = this.#subagents;
     const reason = "the work of a sub-agent is not in this log";
@@ -93,8 +97,8 @@ class Session {
     this.#usage.report(conversation);
   }
 
-  #readAssistant({ lines, isDelegated }: LoggedTurn): void {
-    const conversation = this.#conversation;
+  #readAssistant({ lines, agent }: LoggedTurn): void {
+    const [conversation, isDelegated] = [this.#conversation, agent !== undefined];
     const last = lines[lines.length - 1];
     const message = last.get("message");
     if (last.has("error") || last.get("isApiErrorMessage").value === true) {
@@ -105,7 +109,11 @@ class Session {
     if (message.get("model").value === "<synthetic>") return;
     const before = conversation.callCount;
     conversation.beginTurn();
-    conversation.reply(lines.map((line) => this.#readBlocks(line.get("message"))).join(""));
+    const parts = lines.map((line) => line.get("message"));
+    conversation.accountFor(
+      last.decoded(parts.map(({ object }) => object)),
+      () => conversation.reply(parts.map((part) => this.#readBlocks(part)).join("")),
+    );
     conversation.endTurn();
     const isAborted = last.get("aborted").value === true;
     conversation.stopped(isAborted ? "cut_off" : stopOf(message.get("stop_reason")));
@@ -114,7 +122,13 @@ class Session {
     if (isDelegated) {
       this.#subagents.loggedCalls += conversation.callCount - before;
       this.#subagents.loggedMessages++;
-    } else [this.#awaitsResult, this.#isUnanswered] = [true, false];
+    } else {
+      // After a call, the model is asked again.
+      const hasCalled = parts.some((part) =>
+        part.get("content").some(({ type }) => type === "tool_use")
+      );
+      [this.#awaitsResult, this.#isUnanswered] = [true, hasCalled];
+    }
   }
 
   #readBlocks(message: Node): string {
@@ -143,9 +157,12 @@ class Session {
     );
     const content = message.get("content");
     const text = content.string ?? content.item(0).get("text").string;
-    if (text?.startsWith(INTERRUPTION)) conversation.stopped("cut_off");
+    const isInterruption = text?.startsWith(INTERRUPTION);
+    if (isInterruption) conversation.stopped("cut_off");
     // A command such as /exit is logged within tags, and is not for the model to answer.
-    if (!isInjected && !isDelegated && /^[^<]/.test(text ?? "")) this.#isUnanswered = true;
+    if (!isInjected && !isDelegated && /^[^<]/.test(text ?? "")) {
+      this.#isUnanswered = !isInterruption;
+    }
 
     const report = line.spelt("toolUseResult");
     if (!report.has("totalToolUseCount", "agentId")) return;

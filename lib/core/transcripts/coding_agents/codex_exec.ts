@@ -6,7 +6,7 @@
 import { argumentsOf, type Call, type CallResult, nameOf, resultOf } from "../_call.ts";
 import type { Conversation } from "../_conversation.ts";
 import type { Node } from "../_node.ts";
-import type { TranscriptFormat } from "../_reader.ts";
+import { ENDS_IN_TURN, type TranscriptFormat } from "../_reader.ts";
 import { skipLine, unknownAction } from "../_unread.ts";
 import { codexCounts, hasFailed, SUBAGENTS_ELSEWHERE } from "./_codex.ts";
 
@@ -59,7 +59,7 @@ function readCodexTurn(lines: readonly Node[], conversation: Conversation): void
   // An `error` line may only be the notice of a retry.
   if (has("turn.completed")) return;
   if (has("turn.failed") || has("error")) conversation.fail("the turn failed");
-  else if (has("turn.started") || itemLines.length > 0) conversation.stopped("cut_off");
+  else if (has("turn.started") || itemLines.length > 0) conversation.breaksOff(ENDS_IN_TURN);
   else return;
   conversation.used({});
 }
@@ -72,7 +72,9 @@ function readItem(item: Node, conversation: Conversation): void {
   const type = typeOfItem(item);
   if (SILENT_ITEMS.includes(type)) return;
   conversation.continueTurn();
-  if (REPLIES.includes(type)) return conversation.reply(item.get("text").text());
+  if (REPLIES.includes(type)) {
+    return conversation.accountFor(item, () => conversation.reply(item.get("text").text()));
+  }
   conversation.call({ id: item.get("id").text(), ...callOf(item), hosted: true });
   if (type === "collab_tool_call") conversation.lacks(SUBAGENTS_ELSEWHERE);
 }
@@ -83,7 +85,7 @@ function callOf(item: Node): Call {
     Object.fromEntries(Object.entries(item.object).filter(([key]) => keys.includes(key)));
   if (ACTIONS.has(type)) return { name: type, args: picked(ACTIONS.get(type)!) };
   if (type === "mcp_tool_call") {
-    return { name: nameOf(item.get("tool")), ...argumentsOf(item.get("arguments")) };
+    return { name: nameOf(item.get("tool")), ...argumentsOf(item.get("arguments"), {}) };
   }
   if (type !== "collab_tool_call") throw unknownAction(item, type);
   return { name: nameOf(item.get("tool")), args: picked(["prompt", "receiver_thread_ids"]) };

@@ -5,7 +5,7 @@ import { field } from "../../../base/json/value.ts";
 import { idOf, resultOf } from "../_call.ts";
 import type { Conversation } from "../_conversation.ts";
 import type { Node } from "../_node.ts";
-import type { TranscriptFormat } from "../_reader.ts";
+import { ENDS_IN_TURN, SUBAGENT_ALONE, type TranscriptFormat } from "../_reader.ts";
 import { skipLine, unknownAction } from "../_unread.ts";
 import { isResponsesItem, readResponsesItem } from "../providers/openai_responses.ts";
 import { codexCounts, hasFailed, SUBAGENTS_ELSEWHERE } from "./_codex.ts";
@@ -47,7 +47,7 @@ class Rollout {
   #heldResults: Node[] = [];
   #isCalling = false;
   #isWorking = false;
-  /** The last item is a user's message or reasoning, so the model's answer is still to come. */
+  /** After the last item, the model's answer was still to come. */
   #awaitsModel = false;
   #model?: string;
   #total?: Node;
@@ -81,7 +81,7 @@ class Rollout {
 
   finish(): void {
     this.#endResponse();
-    if (this.#isWorking || this.#awaitsModel) this.#conversation.stopped("cut_off");
+    if (this.#isWorking || this.#awaitsModel) this.#conversation.breaksOff(ENDS_IN_TURN);
     if ([...this.#ends.keys()].some((id) => !this.#callIds.has(id))) {
       this.#conversation.lacks({
         calls: "the rollout tells of an action whose call it does not have",
@@ -93,12 +93,14 @@ class Rollout {
     const text = header.get("base_instructions").get("text").string ??
       header.get("instructions").string;
     if (text) this.#conversation.prompt("system", text);
+    if (header.get("source").has("subagent")) this.#conversation.lacks(SUBAGENT_ALONE);
   }
 
   #readItem(item: Node): void {
     const conversation = this.#conversation;
     if (!SILENT_ITEMS.test(item.type)) {
-      this.#awaitsModel = item.type === "reasoning" || item.get("role").value === "user";
+      this.#awaitsModel = item.type === "reasoning" || item.has("call_id") ||
+        item.get("role").value === "user" || item.get("phase").value === "commentary";
     }
     if (item.type.endsWith("_call_output")) {
       this.#heldResults.push(item);
@@ -137,7 +139,7 @@ class Rollout {
     else if (type === "task_started" || type === "turn_started") this.#isWorking = true;
     else if (["task_complete", "turn_complete", "turn_aborted", "error"].includes(type)) {
       this.#endResponse();
-      this.#isWorking = false;
+      [this.#isWorking, this.#awaitsModel] = [false, false];
       if (type === "turn_aborted") this.#conversation.stopped("cut_off");
       if (type === "error" || event.has("error")) this.#conversation.fail("the turn failed");
     } else if (type === "sub_agent_activity") this.#conversation.lacks(SUBAGENTS_ELSEWHERE);

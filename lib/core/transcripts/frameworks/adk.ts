@@ -70,8 +70,7 @@ function readBrokenOff(pieces: Map<string, Node[]>, conversation: Conversation):
   for (const events of pieces.values()) {
     const parts = events.flatMap(partsOf).map(({ object }) => object);
     readCandidate(events[0].decoded({ content: { parts } }), conversation);
-    conversation.stopped("cut_off");
-    conversation.used({});
+    conversation.breaksOff("the stream ends before the response does");
   }
   pieces.clear();
 }

@@ -127,6 +127,6 @@ function readUnlisted(calls: Calls | undefined, conversation: Conversation): voi
       result: resultOf(call.get("result")),
       failed: call.has("error") || call.get("failed").value === true,
     };
-    conversation.delegate(() => conversation.call({ ...chatCall(call), outcome }));
+    conversation.inThread(calls, () => conversation.call({ ...chatCall(call), outcome }));
   }
 }

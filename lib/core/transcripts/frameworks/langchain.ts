@@ -88,7 +88,7 @@ function readAi(message: Node, conversation: Conversation): void {
     if (refusal !== "") conversation.stopped("refused");
     for (const call of calls) conversation.call(call);
     if (calls.length === 0) refuseCallsWithin(extra, ["tool_outputs", "executed_tools", "parsed"]);
-  });
+  }, ["response_metadata"]);
   const metadata = message.get("response_metadata");
   conversation.stopped(
     stopOf(metadata.get("incomplete_details").get("reason")) ??

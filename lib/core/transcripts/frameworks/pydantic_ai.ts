@@ -20,8 +20,12 @@ export const pydanticAi: TranscriptFormat = {
     let instructions: string | undefined;
     for (const message of messages) {
       const kind = message.get("kind").text();
-      if (kind === "response") readResponse(message, conversation);
-      else if (kind === "request") {
+      if (kind === "response") {
+        conversation.accountFor(message, () => readResponse(message, conversation), [
+          "provider_details",
+          "provider_url",
+        ]);
+      } else if (kind === "request") {
         // Every request repeats them.
         const given = message.get("instructions").string;
         if (given && given !== instructions) conversation.prompt("system", instructions = given);
@@ -61,7 +65,7 @@ function readResponse(response: Node, conversation: Conversation): void {
       conversation.call({
         id: idOf(part.get("tool_call_id", "tool_id")),
         name: nameOf(part.get("tool_name")),
-        ...argumentsOf(part.get("args")),
+        ...argumentsOf(part.get("args"), {}),
         hosted: kind !== "tool-call",
       });
     } else if (kind === "builtin-tool-return") readResult(part, conversation);

@@ -49,8 +49,9 @@ function readSaid(message: Node, conversation: Conversation): void {
     return;
   }
   if (message.get("requestor").value === "user") return;
-  readChatMessage(message, conversation);
-  if (role !== "assistant") return;
+  const read = () => readChatMessage(message, conversation);
+  if (role !== "assistant") return read();
+  conversation.accountFor(message, read, ["raw_data"]);
   const [raw, usage] = [message.get("raw_data"), message.get("usage")];
   const choice = raw.has("choices") ? raw.get("choices").item(0) : raw;
   conversation.stopped(stopOf(choice.get("finish_reason")));

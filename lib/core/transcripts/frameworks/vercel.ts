@@ -31,6 +31,15 @@ const STEP_KEYS = [
   "providerMetadata",
 ];
 
+const NOT_THE_MODELS = [
+  "request",
+  "response",
+  "providerMetadata",
+  "warnings",
+  "runtimeContext",
+  "toolsContext",
+];
+
 /** Whether each type of a result's `output` marks a failure. */
 const OUTPUT_TYPES = new Map([
   ["text", false],
@@ -84,7 +93,7 @@ function readStep(step: Node, conversation: Conversation): void {
     if (conversation.callCount > before) return;
     for (const call of step.get("toolCalls").items()) readCall(call, conversation);
     for (const result of step.get("toolResults").items()) readResult(result, conversation);
-  });
+  }, NOT_THE_MODELS);
   // Saved without its `steps`, a result has the earlier steps' calls only here.
   refuseCallsBeside(step.get("response"), ["body"], conversation);
   const reason = step.get("finishReason");

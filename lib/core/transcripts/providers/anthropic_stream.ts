@@ -6,6 +6,7 @@ import { append, type Draft, overwrite } from "../_merge.ts";
 import type { Node } from "../_node.ts";
 import type { Assembler, Assembly } from "../_reader.ts";
 import { skip, streamError } from "../_unread.ts";
+import { BROKEN_OFF } from "../transcript.ts";
 
 export const anthropicStream: Assembler = (event) =>
   event.type === "message_start" ? new StreamedMessage() : undefined;
@@ -67,6 +68,6 @@ class StreamedMessage implements Assembly {
     // The first event's count of output tokens is only a placeholder.
     return this.#state === "stopped"
       ? { ...this.#message, content, usage: this.#usage }
-      : { ...this.#message, content, stop_reason: "max_tokens", usage: null };
+      : { ...this.#message, content, stop_reason: "max_tokens", usage: null, [BROKEN_OFF]: true };
   }
 }

@@ -3,7 +3,7 @@
 import { isObject } from "../../../base/json/value.ts";
 import { argumentsOf, idOf, nameOf } from "../_call.ts";
 import type { Conversation } from "../_conversation.ts";
-import { readContent, readMessage, readPrompt, readTurn } from "../_message.ts";
+import { readContent, readFurtherChoices, readMessage, readPrompt, readTurn } from "../_message.ts";
 import type { Node } from "../_node.ts";
 import type { Reader } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
@@ -39,6 +39,7 @@ function readBody(body: Node, conversation: Conversation): void {
       throw candidate.get("content").expected("an object");
     }
     readCandidate(candidate, conversation);
+    readFurtherChoices(body.get("candidates").items(), conversation, readCandidate);
   } else if (body.spelt("promptFeedback").spelt("blockReason").exists) {
     conversation.beginTurn();
     conversation.stopped("refused");
@@ -72,6 +73,7 @@ export function readCandidate(candidate: Node, conversation: Conversation): void
     conversation.reply(readContent(parts, conversation, readGeminiPart));
   });
   conversation.stopped(stopOf(candidate.spelt("finishReason")));
+  if (candidate.spelt("finishReason").value === "CONTINUATION") conversation.goesOn();
 }
 
 /** Tools that show only by the kind of source that they found. The API gives no query for them. */
@@ -101,7 +103,7 @@ const PART_FIELDS = Object.entries<ReadField>({
       throw streamError(call);
     }
     const name = nameOf(call.get("name"));
-    conversation.call({ id: idOf(call.get("id")), name, ...argumentsOf(call.get("args")) });
+    conversation.call({ id: idOf(call.get("id")), name, ...argumentsOf(call.get("args"), {}) });
   },
   functionResponse(answer, conversation) {
     conversation.answer(answer, {
@@ -123,7 +125,7 @@ const PART_FIELDS = Object.entries<ReadField>({
   },
   toolCall(call, conversation) {
     const name = nameOf(call.spelt("toolType")).toLowerCase();
-    const args = argumentsOf(call.get("args"));
+    const args = argumentsOf(call.get("args"), {});
     conversation.call({ id: idOf(call.get("id")), name, ...args, hosted: true });
   },
   toolResponse(answer, conversation) {

@@ -17,7 +17,8 @@ export const geminiInteractions: Reader = {
 
   read(entry, conversation) {
     if (isBody(entry)) readBody(entry, conversation);
-    else readStep(entry, conversation);
+    else if (isToModel(entry)) readStep(entry, conversation);
+    else conversation.accountFor(entry, () => readStep(entry, conversation));
   },
 };
 
@@ -31,6 +32,10 @@ function isStep({ type }: Node): boolean {
   return ["user_input", "model_output", "thought"].includes(type) || TOOL_STEP.test(type);
 }
 
+function isToModel({ type }: Node): boolean {
+  return type === "user_input" || type === "function_result";
+}
+
 /** Both vendors have these two types. OpenAI's reader takes either form of `function_call`. */
 function isOpenaiItem(step: Node): boolean {
   return step.type === "function_call" || (step.type === "file_search_call" && step.has("status"));
@@ -41,8 +46,12 @@ function readBody(body: Node, conversation: Conversation): void {
   refuseCallsBeside(body, ["steps", "outputs"], conversation);
   conversation.beginTurn();
   // Before `steps` there was `outputs`, which held text parts directly.
-  const text = readParts(body.get("steps", "outputs").items(), conversation, readStep);
-  if (text !== "") conversation.reply(text);
+  const steps = body.get("steps", "outputs");
+  const written = steps.items().filter((step) => !isToModel(step)).map(({ value = null }) => value);
+  conversation.accountFor(steps.decoded(written), () => {
+    const text = readParts(steps.items(), conversation, readStep);
+    if (text !== "") conversation.reply(text);
+  });
   conversation.endTurn();
   conversation.stopped(stopOf(body.get("status")));
   if (body.get("status").value === "failed") {
@@ -62,7 +71,7 @@ function readBody(body: Node, conversation: Conversation): void {
 function readStep(step: Node, conversation: Conversation): boolean {
   if (!isStep(step)) return false;
   const [, tool, kind] = TOOL_STEP.exec(step.type) ?? [];
-  if (step.type === "user_input" || step.type === "function_result") conversation.endTurn();
+  if (isToModel(step)) conversation.endTurn();
   else conversation.continueTurn();
 
   if (step.type === "user_input") readPrompt(step, "content", conversation);
@@ -73,7 +82,7 @@ function readStep(step: Node, conversation: Conversation): boolean {
     conversation.call({
       id: idOf(step.get("id")),
       name: tool === "function" || tool === "mcp_server_tool" ? nameOf(step.get("name")) : tool,
-      ...argumentsOf(step.get("arguments")),
+      ...argumentsOf(step.get("arguments"), {}),
       hosted: tool !== "function",
     });
   } else if (kind === "result") {

@@ -7,6 +7,7 @@ import type { Json } from "../../../base/json/value.ts";
 import { type Draft, overwrite } from "../_merge.ts";
 import type { Node } from "../_node.ts";
 import type { Assembler, Assembly } from "../_reader.ts";
+import { BROKEN_OFF } from "../transcript.ts";
 import { GeminiParts } from "./_gemini_parts.ts";
 
 export const geminiStream: Assembler = (event) =>
@@ -62,12 +63,24 @@ class StreamedResponse implements Assembly {
       parts.add(first.get("content").get("parts"));
     }
     if (!this.#hasEnded) {
-      candidate.finishReason = "MAX_TOKENS";
+      [candidate.finishReason, body[BROKEN_OFF]] = ["MAX_TOKENS", true];
       // A count that comes before the end is a running one.
       delete body.usageMetadata;
       delete body.usage_metadata;
     }
-    return { ...body, candidates: [{ ...candidate, content: { ...content, parts: parts.all } }] };
+    const first = { ...candidate, content: { ...content, parts: parts.all } };
+    return { ...body, candidates: [first, ...this.#furtherCandidates()] };
+  }
+
+  #furtherCandidates(): Json[] {
+    const all = this.#chunks.flatMap((chunk) => chunk.get("candidates").items());
+    return [...Map.groupBy(all, (each) => each.get("index").value ?? 0)].flatMap(
+      ([index, pieces]) => {
+        const parts = new GeminiParts();
+        for (const piece of pieces) parts.add(piece.get("content").get("parts"));
+        return index === 0 ? [] : { index, content: { parts: parts.all } };
+      },
+    );
   }
 }
 

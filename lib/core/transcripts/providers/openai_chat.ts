@@ -1,10 +1,11 @@
 /** OpenAI Chat Completions, and the servers that copy it: messages and response bodies. */
 
-import { isList, isObject, type Json, type JsonObject } from "../../../base/json/value.ts";
-import { isAgentsFailure, isHandoffSummary, readHandoffSummary } from "../_agents_notes.ts";
+import { field, isList, isObject, type Json, type JsonObject } from "../../../base/json/value.ts";
+import { isHandoffSummary, readHandoffSummary } from "../_agents_notes.ts";
 import { argumentsOf, type Call, idOf, nameOf, resultOf } from "../_call.ts";
 import type { Conversation } from "../_conversation.ts";
-import { isFromModel, readContent, readPrompt, readTurn } from "../_message.ts";
+import { SPEECH_KEY } from "../_left_over.ts";
+import { isFromModel, readContent, readFurtherChoices, readPrompt, readTurn } from "../_message.ts";
 import type { Node } from "../_node.ts";
 import type { Reader } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
@@ -12,7 +13,6 @@ import { KNOWN_SHAPES, refuseCallFields, refuseCallsBeside, streamError } from "
 import { isChatChunk } from "./openai_chat_stream.ts";
 
 const KEYS = ["content", "tool_calls", "function_call", "refusal", "audio"];
-const STRAY_TEXT_KEYS = ["text", "message", "response", "output", "answer"];
 const PLAIN_KEYS = new Set([...KEYS, "role", "name", "tool_call_id", "annotations"]);
 
 /** Reads a Chat Completions message or body, or a body from Ollama's own API. */
@@ -47,8 +47,28 @@ export function readPlainMessages(list: Node, conversation: Conversation): void 
       conversation.beginTurn();
       conversation.reply(content);
       conversation.endTurn();
+    } else if (isPlainCalling(message)) {
+      conversation.beginTurn();
+      conversation.reply(content as string | null ?? "");
+      for (const call of list.item(index).get("tool_calls").items()) {
+        conversation.call(chatCall(call));
+      }
+      conversation.endTurn();
     } else readChatMessage(list.item(index), conversation);
   });
+}
+
+/** Whether a message has its text and its calls, and nothing that a search could find beside them. */
+function isPlainCalling(message: JsonObject): boolean {
+  const { role, content, tool_calls: calls } = message;
+  const hasOnly = (value: Json | undefined, keys: readonly string[]) =>
+    isObject(value) && Object.keys(value).every((key) => value[key] === null || keys.includes(key));
+  return role === "assistant" && typeof (content ?? "") === "string" && isList(calls) &&
+    hasOnly(message, ["role", "content", "tool_calls"]) &&
+    calls.every((call) =>
+      hasOnly(call, ["id", "type", "function"]) &&
+      hasOnly(field(call, "function"), ["name", "arguments"])
+    );
 }
 
 /** One item of `tool_calls`, or a legacy `function_call`. */
@@ -57,16 +77,15 @@ export function chatCall(call: Node): Call {
   const custom = call.get("custom");
   // A custom tool takes free text, which is not meant to be JSON.
   if (custom.exists) {
-    return { id, name: nameOf(custom.get("name")), args: custom.get("input").value ?? "" };
+    return { id, name: nameOf(custom.get("name")), args: custom.get("input").value };
   }
   // Inspect has the tool's name under `function`.
   const name = call.get("function").string || nameOf(functionOf(call).get("name"));
-  return { id, name, ...argumentsOf(chatArguments(call)) };
-}
-
-/** Where such a call keeps its arguments. */
-export function chatArguments(call: Node): Node {
-  return functionOf(call).get("arguments", "args", "input", "parameters");
+  return {
+    id,
+    name,
+    ...argumentsOf(functionOf(call).get("arguments", "args", "input", "parameters")),
+  };
 }
 
 function functionOf(call: Node): Node {
@@ -84,6 +103,11 @@ function readBody(body: Node, conversation: Conversation): void {
   else if (stop === "refused") conversation.beginTurn();
   else if (!error.exists) throw choice.error("the response has no message", KNOWN_SHAPES);
   refuseCallFields(choice);
+  readFurtherChoices(
+    body.get("choices").items(),
+    conversation,
+    (further, apart) => further.has("message") && readAssistant(further.get("message"), apart),
+  );
   conversation.stopped(stop);
   if (error.exists) conversation.fail("the response failed", error);
   const usage = body.get("usage");
@@ -126,7 +150,7 @@ export function readChatMessage(message: Node, conversation: Conversation): void
       name: message.get("name", "tool_name").string || undefined,
       result: resultOf(content),
       failed: Boolean(message.get("error").value) || message.get("is_error").value === true ||
-        message.get("status").value === "error" || isAgentsFailure(content.value),
+        message.get("status").value === "error",
     });
   } else readPrompt(message, "content", conversation);
 }
@@ -145,7 +169,7 @@ export function readExecutedTools(holder: Node, conversation: Conversation): voi
   ) {
     conversation.call({
       name: nameOf(tool.get("name", "type")),
-      ...argumentsOf(tool.get("arguments")),
+      ...argumentsOf(tool.get("arguments"), {}),
       hosted: true,
       outcome: { result: tool.get("output").value },
     });
@@ -172,6 +196,7 @@ function readAssistant(message: Node, conversation: Conversation): void {
     throw message.error('this message has neither "content" nor "tool_calls"', KNOWN_SHAPES);
   }
   const { content, tool_calls } = message.object;
-  const stray = !content && !tool_calls && STRAY_TEXT_KEYS.find((key) => message.get(key).string);
+  const stray = !content && !tool_calls &&
+    keys.find((key) => SPEECH_KEY.test(key) && message.get(key).string);
   if (stray) throw message.get(stray).error('this text is not under "content"', KNOWN_SHAPES);
 }

@@ -5,6 +5,7 @@ import { field, isObject, type Json } from "../../../base/json/value.ts";
 import { append, type Draft, overwrite } from "../_merge.ts";
 import type { Node } from "../_node.ts";
 import type { Assembler, Assembly } from "../_reader.ts";
+import { BROKEN_OFF } from "../transcript.ts";
 
 export const openaiChatStream: Assembler = (event) =>
   isChatChunk(event) ? new StreamedCompletion() : undefined;
@@ -25,6 +26,7 @@ class StreamedCompletion implements Assembly {
   readonly #message: Draft = {};
   readonly #calls: Draft[] = [];
   readonly #latestCalls = new Map<Json | undefined, Draft>();
+  readonly #further = new Map<Json | undefined, StreamedCompletion>();
   #reason?: Json;
   /** Some servers give every chunk an id of its own, so that a new one means nothing. */
   #keepsId = false;
@@ -39,6 +41,11 @@ class StreamedCompletion implements Assembly {
     overwrite(this.#body, chunk.object);
     overwrite(this.#body, { usage: chunk.get("x_groq").get("usage").value ?? null });
     if (choice) this.#addChoice(choice);
+    for (const further of choices.items().filter((each) => each.get("index").value)) {
+      const index = further.get("index").value;
+      if (!this.#further.has(index)) this.#further.set(index, new StreamedCompletion());
+      this.#further.get(index)!.#addChoice(further);
+    }
     return true;
   }
 
@@ -71,17 +78,22 @@ class StreamedCompletion implements Assembly {
     append(call, fields);
   }
 
-  body(): Json {
+  #wholeChoice(index: Json = 0): Json {
     const { message: whole, ...beside } = this.#choice;
     const message: Draft = { content: this.#message.content ?? null, ...isObject(whole) && whole };
     overwrite(message, { ...this.#message, role: "assistant" });
     if (this.#calls.length > 0) message.tool_calls = this.#calls;
+    return { ...beside, index, message, finish_reason: this.#reason ?? "length" };
+  }
+
+  body(): Json {
+    const further = Array.from(this.#further, ([index, each]) => each.#wholeChoice(index));
     return {
       ...this.#body,
       object: "chat.completion",
-      choices: [{ ...beside, index: 0, message, finish_reason: this.#reason ?? "length" }],
+      choices: [this.#wholeChoice(), ...further],
       // A count that comes before the end is a running one.
-      ...(this.#reason === undefined && { usage: null }),
+      ...(this.#reason === undefined && { usage: null, [BROKEN_OFF]: true }),
     };
   }
 }

@@ -1,7 +1,6 @@
 /** OpenAI Responses: bodies, and the items of their `input` and `output` lists. */
 
 import { isList, isObject, type Json } from "../../../base/json/value.ts";
-import { isAgentsFailure } from "../_agents_notes.ts";
 import { argumentsOf, idOf, nameOf, resultOf } from "../_call.ts";
 import type { Conversation } from "../_conversation.ts";
 import { isFromModel, readContent, readPrompt } from "../_message.ts";
@@ -27,6 +26,7 @@ const LOCAL = [
 ];
 
 const RESULT_KEYS = ["output", "outputs", "result", "results", "tools"];
+const NOT_THE_MODELS = [...RESULT_KEYS.slice(1), "error", "server_label", "pending_safety_checks"];
 const BOOKKEEPING_KEYS = [
   "type",
   "id",
@@ -72,8 +72,14 @@ export function isResponsesItem({ type }: Node): boolean {
 /** Reads an item if its type is known. */
 export function readResponsesItem(item: Node, conversation: Conversation): boolean {
   const read = ITEMS.get(item.type);
-  read?.(item, conversation);
+  if (read && isModelsItem(item)) {
+    conversation.accountFor(item, () => read(item, conversation), NOT_THE_MODELS);
+  } else read?.(item, conversation);
   return read !== undefined;
+}
+
+function isModelsItem(item: Node): boolean {
+  return item.type === "message" ? isFromModel(item) : !/_(output|response|tools)$/.test(item.type);
 }
 
 function isBody(entry: Node): boolean {
@@ -87,14 +93,17 @@ function readBody(body: Node, conversation: Conversation): void {
   if (!isList(output.value) && !failed) throw output.expected("a list");
   refuseCallFields(body);
   refuseCallsBeside(body, ["output", "output_parsed", "text", "error"], conversation);
-  if (body.has("previous_response_id") && conversation.isEmpty) {
+  const [ids, previous] = [conversation.responseIds, body.get("previous_response_id").value];
+  // Earlier turns that were saved as items have no response's id.
+  if (previous && !ids.has(previous) && (ids.size > 0 || conversation.isEmpty)) {
     const reason = "the response continues an earlier one that is not in the transcript";
     conversation.lacks({ calls: reason, usage: reason });
   }
+  if (body.has("id")) ids.add(body.get("id").value);
   conversation.beginTurn();
   for (const item of output.items()) {
     if (item.type === "") throw item.get("type").expected("text");
-    if (!readResponsesItem(item, conversation)) skip(item);
+    if (!readResponsesItem(item, conversation)) conversation.accountFor(item, () => skip(item));
   }
   conversation.endTurn();
   const stop = stopOf(body.get("incomplete_details").get("reason")) ?? stopOf(body.get("status"));
@@ -127,7 +136,7 @@ function readNamedCall(item: Node, conversation: Conversation): void {
     id: idOf(item.get("call_id", "id")),
     name: nameOf(item.get("name")),
     ...(item.type === "custom_tool_call"
-      ? { args: item.get("input").value ?? "" }
+      ? { args: item.get("input").value }
       : argumentsOf(item.get("arguments"))),
   });
 }
@@ -182,7 +191,7 @@ function readOutput(item: Node, conversation: Conversation): void {
     id: idOf(item.get("call_id")) ?? (searched ? undefined : idOf(item.get("id"))),
     name: searched ? "tool_search_call" : undefined,
     result: resultOf(item.get(...RESULT_KEYS)),
-    failed: hasFailed(item) || isAgentsFailure(item.get("output").value),
+    failed: hasFailed(item),
   });
 }
 

@@ -8,6 +8,7 @@ import { append, type Draft } from "../_merge.ts";
 import type { Node } from "../_node.ts";
 import type { Assembler, Assembly } from "../_reader.ts";
 import { streamError } from "../_unread.ts";
+import { BROKEN_OFF } from "../transcript.ts";
 
 const ENDS = ["response.completed", "response.incomplete", "response.failed"];
 
@@ -62,7 +63,8 @@ class StreamedResponse implements Assembly {
       ...response,
       object: "response",
       output: isWhole ? response.output : [...this.#items.values()].map(withContent),
-      ...(!this.#hasEnded && { status: "incomplete", usage: null, error: this.#error ?? null }),
+      ...(!this.#hasEnded &&
+        { status: "incomplete", usage: null, error: this.#error ?? null, [BROKEN_OFF]: true }),
     };
   }
 }

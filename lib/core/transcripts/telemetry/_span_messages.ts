@@ -5,16 +5,22 @@ import { isList, isObject, type Json, setField } from "../../../base/json/value.
 import { type Answer, argumentsOf, type Call, idOf, nameOf, resultOf } from "../_call.ts";
 import type { Node } from "../_node.ts";
 import { refuseCallFields, refuseCallsWithin, skip } from "../_unread.ts";
-import { chatArguments, chatCall } from "../providers/openai_chat.ts";
+import { chatCall } from "../providers/openai_chat.ts";
 import { attributesOf, type Span } from "./_spans.ts";
 
 /** One message to or from a model. */
 export interface SpanMessage {
+  /** As it was saved, if that was as one value. */
+  readonly node?: Node;
   readonly role?: string;
   text: string;
   readonly calls: Call[];
   readonly answers: Answer[];
   readonly reason: Node;
+}
+
+export function isModels({ role }: SpanMessage): boolean {
+  return role === "assistant" || role === "model";
 }
 
 /** What the model or agent answered. Empty if the span does not say. */
@@ -77,9 +83,10 @@ function readSpanMessage(message: Node): SpanMessage {
   refuseCallFields(message, ["tool_calls", "function_call"]);
   const role = message.get("role").string;
   const read: SpanMessage = {
+    node: message,
     role,
     text: "",
-    calls: message.get("tool_calls").items().map(spanCall),
+    calls: message.get("tool_calls").items().map(chatCall),
     answers: [],
     reason: message.get("finish_reason"),
   };
@@ -93,17 +100,10 @@ function readSpanMessage(message: Node): SpanMessage {
   return read;
 }
 
-/** Tracers that hide content still name each call, and `{}` would claim that it had no arguments. */
-function spanCall(call: Node): Call {
-  const read = chatCall(call);
-  const isRecorded = call.has("custom") || chatArguments(call).exists;
-  return isRecorded ? read : { id: read.id, name: read.name };
-}
-
 function readPart(part: Node, message: SpanMessage): void {
   const id = idOf(part.get("id"));
   if (part.has("function_call")) message.calls.push(chatCall(part.get("function_call")));
-  else if (part.type === "tool_call") message.calls.push(spanCall(part));
+  else if (part.type === "tool_call") message.calls.push(chatCall(part));
   else if (part.type === "server_tool_call") {
     const args = argumentsOf(part.get("server_tool_call", "arguments"));
     message.calls.push({ id, name: nameOf(part.get("name")), ...args, hosted: true });

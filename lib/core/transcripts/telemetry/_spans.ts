@@ -48,13 +48,7 @@ export function spansOf(exports: readonly Node[]): Span[] {
   const spans: Span[] = [];
   const byId = new Map<string, Span>();
   const parentIds = new Map<string, string | undefined>();
-  const nodes = exports.flatMap((root) => {
-    if (!root.has(...EXPORT_KEYS)) throw root.get(...EXPORT_KEYS).expected("a list");
-    return root.get(...EXPORT_KEYS).items()
-      .flatMap((resource) => resource.get(...SCOPE_KEYS).items())
-      .flatMap((scope) => scope.get("spans").items());
-  });
-  for (const node of nodes) {
+  for (const node of spanNodesOf(exports)) {
     const id = scopedId(node, "spanId", "span_id");
     if (id !== undefined && parentIds.has(id)) continue;
     if (id !== undefined) parentIds.set(id, scopedId(node, "parentSpanId", "parent_span_id"));
@@ -76,11 +70,25 @@ export function spansOf(exports: readonly Node[]): Span[] {
   return spans;
 }
 
+export function spanNodesOf(exports: readonly Node[]): Node[] {
+  return exports.flatMap((root) => {
+    if (!root.has(...EXPORT_KEYS)) throw root.get(...EXPORT_KEYS).expected("a list");
+    return root.get(...EXPORT_KEYS).items()
+      .flatMap((resource) => resource.get(...SCOPE_KEYS).items())
+      .flatMap((scope) => scope.get("spans").items());
+  });
+}
+
+export function traceOf(span: Node): string {
+  const id = span.get("traceId", "trace_id").string ?? "";
+  return id.endsWith("=") ? id : id.toLowerCase();
+}
+
 /** Hex ids come in either case. Base64 ones, which some exporters write, must keep theirs. */
 function scopedId(span: Node, ...keys: string[]): string | undefined {
   const id = span.get(...keys).string;
   if (!id) return undefined;
-  const scoped = `${span.get("traceId", "trace_id").string ?? ""}/${id}`;
+  const scoped = `${traceOf(span)}/${id}`;
   return scoped.endsWith("=") ? scoped : scoped.toLowerCase();
 }
 

@@ -11,7 +11,8 @@ import type { Node } from "../_node.ts";
 import type { TranscriptFormat } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
 import type { Counts } from "../_tokens.ts";
-import { inputOf, outputOf, parsed, type SpanMessage } from "./_span_messages.ts";
+import { inputOf, isModels, outputOf, parsed, type SpanMessage } from "./_span_messages.ts";
+import { SpanThreads, tasksOfTraces, withoutTwins } from "./_span_threads.ts";
 import { EXPORT_KEYS, type Span, spansOf } from "./_spans.ts";
 
 const CAPTURE_HELP = "record the tools' spans, or turn on the capture of message content";
@@ -19,48 +20,64 @@ const CAPTURE_HELP = "record the tools' spans, or turn on the capture of message
 /** Reads an export, or a list of them, since exporters split one trace over several. */
 export const otlp: TranscriptFormat = {
   recognises: (entry) => entry.has(...EXPORT_KEYS),
+  tasks: tasksOfTraces,
 
   read(exports, conversation) {
-    const spans = spansOf(exports);
-    if (spans.every(({ kind }) => kind === "agent")) {
+    const all = spansOf(exports);
+    if (all.every(({ kind }) => kind === "agent")) {
       throw exports[0].error(
         "the trace has no model or tool spans",
         "spans need gen_ai.* or OpenInference attributes; give a trace that is split over " +
           "several exports as one list of them",
       );
     }
-    const outputs = new Map(
-      spans.map((span) => [span, span.kind === "tool" ? [] : outputOf(span)]),
-    );
+    const outputs = new Map(all.map((span) => [span, span.kind === "tool" ? [] : outputOf(span)]));
+    const spans = withoutTwins(all, outputs);
     const withOutput = innermost(spans, (span) => outputs.get(span)!.length > 0);
     const withUsage = innermost(spans, (span) => usageOf(span).input !== undefined);
     const turns = turnsOf(spans, withOutput);
     const tools = new Set(spans.filter((span) => span.kind === "tool" && !repeatsParent(span)));
 
+    const threads = new SpanThreads(inOrder([...turns]), outputs);
+    if (Object.values(threads.gaps).some(Boolean)) conversation.lacks(threads.gaps);
+    const heard = new Map<unknown, Heard>();
+    const running: [Span, () => void][] = [];
+    const endTools = (time?: bigint) => {
+      running.sort(([a], [b]) => Number(a.end - b.end));
+      while (running.length > 0 && (time === undefined || running[0][0].end <= time)) {
+        running.shift()![1]();
+      }
+    };
+
     // A model span that may have called tools which nothing in the trace names.
     let unexplained: Span | undefined;
-    let isCalling = false;
     for (const span of inOrder(spans)) {
+      endTools(timeOf(span));
       if (withUsage.has(span)) conversation.used(usageOf(span));
-      if (tools.has(span)) {
-        readTool(span, isCalling, conversation);
-        unexplained = undefined;
-      } else if (turns.has(span)) {
-        const output = outputs.get(span)!;
-        // An agent's span sums up a run, so its calls are those that the tools' spans told.
-        const stop = readTurn(
-          span,
-          output,
-          span.kind === "model" || tools.size === 0,
-          conversation,
-        );
-        const mayHaveCalled = stop === "tool_call"
-          ? output.every(({ calls }) => calls.length === 0)
-          : stop === undefined && output.length === 0 && tools.size === 0 && !span.failed;
-        if (mayHaveCalled) unexplained = span;
-        isCalling = stop === "tool_call";
-      }
+      if (!tools.has(span) && !turns.has(span)) continue;
+      const key = threads.keyOf(span, tools.has(span) ? toolName(span).string : undefined);
+      const thread = heard.get(key) ?? heard.set(key, { prompts: new Set() }).get(key)!;
+      conversation.inThread(key, () => {
+        const before = conversation.callCount;
+        if (tools.has(span)) {
+          running.push([span, startTool(span, thread.isCalling, conversation)]);
+          unexplained = undefined;
+        } else {
+          const output = outputs.get(span)!;
+          // An agent's span sums up a run, so its calls are those that the tools' spans told.
+          const withCalls = span.kind === "model" || tools.size === 0;
+          if (withCalls) readHistory(inputOf(span), thread, threads.notTheUsers, conversation);
+          const stop = readTurn(span, output, withCalls, conversation);
+          const mayHaveCalled = stop === "tool_call"
+            ? output.every(({ calls }) => calls.length === 0)
+            : stop === undefined && output.length === 0 && tools.size === 0 && !span.failed;
+          if (mayHaveCalled) unexplained = span;
+          [thread.isCalling, thread.hasBegun] = [stop === "tool_call", true];
+        }
+        thread.hasCalls ||= conversation.callCount > before;
+      });
     }
+    endTools();
     if (turns.size === 0) conversation.replyNotRecorded();
     if (unexplained !== undefined) {
       throw unexplained.node.error(
@@ -73,8 +90,20 @@ export const otlp: TranscriptFormat = {
 
 /** Spans by their start, but an agent's by its end, since it holds the final answer. */
 function inOrder(spans: readonly Span[]): Span[] {
-  const time = (span: Span) => span.kind === "agent" ? span.end : span.start;
-  return spans.toSorted((a, b) => Number(time(a) - time(b)));
+  return spans.toSorted((a, b) => Number(timeOf(a) - timeOf(b)));
+}
+
+function timeOf({ kind, start, end }: Span): bigint {
+  return kind === "agent" ? end : start;
+}
+
+/** What has been read of one thread. */
+interface Heard {
+  readonly prompts: Set<string>;
+  hasBegun?: boolean;
+  hasCalls?: boolean;
+  /** Its last model span stopped for its calls, which it then made together. */
+  isCalling?: boolean;
 }
 
 /** The spans that wrap any of these. What a tool does inside is not part of its caller's work. */
@@ -110,13 +139,17 @@ function readTurn(
   withCalls: boolean,
   conversation: Conversation,
 ): Stop | undefined {
-  if (withCalls) readHistory(inputOf(span), conversation);
   conversation.beginTurn();
   if (output.length === 0) conversation.replyNotRecorded();
-  for (const { role, text, calls, answers } of output) {
-    if (role !== "tool" && role !== "user") conversation.reply(text);
-    if (withCalls) { for (const call of calls) conversation.call(withSignature(call)); }
-    for (const answer of answers) conversation.recall(answer);
+  for (const { node, role, text, calls, answers } of output) {
+    const read = () => {
+      if (role !== "tool" && role !== "user") conversation.reply(text);
+      if (withCalls) { for (const call of calls) conversation.call(withSignature(call)); }
+      for (const answer of answers) conversation.recall(answer);
+    };
+    if (withCalls && node && role !== "tool" && role !== "user") {
+      conversation.accountFor(node, read);
+    } else read();
   }
   const stop = (output.length > 0 ? stopOf(output[output.length - 1].reason) : undefined) ??
     recordedStop(span);
@@ -129,17 +162,25 @@ function readTurn(
 }
 
 /** Each request repeats the conversation so far. Only what no span has told is taken from it. */
-function readHistory(history: readonly SpanMessage[], conversation: Conversation): void {
-  const [isFirst, unseen] = [conversation.isEmpty, conversation.callCount === 0];
-  const lastTurn = history.findLastIndex(({ role }) => role === "assistant" || role === "model");
-  for (const [index, { role, text, calls, answers }] of history.entries()) {
-    if (!unseen && index <= lastTurn) continue;
-    if ((isFirst || index > lastTurn) && (role === "user" || role === "system") && text !== "") {
-      conversation.prompt(role, text);
+function readHistory(
+  history: readonly SpanMessage[],
+  { prompts, hasBegun, hasCalls }: Heard,
+  notTheUsers: ReadonlySet<string>,
+  conversation: Conversation,
+): void {
+  const lastTurn = history.findLastIndex(isModels);
+  for (const [index, message] of history.entries()) {
+    const { role, text, calls, answers } = message;
+    if (hasCalls && index <= lastTurn) continue;
+    const isNew = !hasBegun || (lastTurn === -1 ? !prompts.has(text) : index > lastTurn);
+    if (isNew && (role === "user" || role === "system") && text !== "") {
+      conversation.prompt(role, text, notTheUsers.has(text) ? [] : undefined);
+      prompts.add(text);
     }
-    if (unseen && calls.length > 0) {
+    if ((!hasBegun && isModels(message)) || (!hasCalls && calls.length > 0)) {
       conversation.beginTurn();
-      for (const call of calls) conversation.call(call);
+      if (!hasBegun) conversation.reply(text);
+      for (const call of hasCalls ? [] : calls) conversation.call(call);
     }
     for (const answer of answers) conversation.recall(answer);
   }
@@ -221,8 +262,12 @@ function toolCall(span: Span): Call {
   });
 }
 
-/** `isCalling` says that the last model span stopped for its calls, which it then made together. */
-function readTool(span: Span, isCalling: boolean, conversation: Conversation): void {
+/** Gives what ends the call, since what its sub-agents do comes in between. */
+function startTool(
+  span: Span,
+  isCalling: boolean | undefined,
+  conversation: Conversation,
+): () => void {
   const call = toolCall(span);
   const result = span.attributes.get(
     "gen_ai.tool.call.result",
@@ -231,10 +276,8 @@ function readTool(span: Span, isCalling: boolean, conversation: Conversation): v
     "tool_response",
     "output.value",
   );
-  const outcome = { result: resultOf(result), failed: span.failed };
-  if (conversation.settle({ ...call, ...outcome })) return;
-  if (!isCalling) conversation.endTurn();
-  conversation.call({ ...call, hosted: !isCalling, outcome });
+  const end = conversation.start({ ...call, hosted: !isCalling });
+  return () => end({ ...call, result: resultOf(result), failed: span.failed });
 }
 
 /** Tool spans often lack the call's id. Its arguments then tell parallel calls apart. */

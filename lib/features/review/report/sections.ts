@@ -66,11 +66,12 @@ function messagePassages({ role, text, calls }: Message): Passage[] {
   ];
 }
 
-function callPassages({ name, args = null, raw_args, result, failed }: ToolCall): Passage[] {
+function callPassages(made: ToolCall): Passage[] {
+  const { name, args = null, raw_args, result = null, failed, thread } = made;
   const call: Passage = {
     kind: "code",
     role: "call",
-    label: `calls ${name}`,
+    label: `${thread > 0 ? `thread ${thread} ` : ""}calls ${name}`,
     text: raw_args ?? inline(args),
   };
   if (result === null && !failed) return [call];

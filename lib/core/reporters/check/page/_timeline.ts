@@ -115,7 +115,7 @@ function textStep(
 }
 
 function callStep(
-  { name, args = "", result, failed, faults }: SampledCall,
+  { name, args = "", result, failed, thread, faults }: SampledCall,
   index: number,
 ): TimelineItem {
   const isAtFault = faults.length > 0;
@@ -124,6 +124,7 @@ function callStep(
     `Call ${index + 1}`,
     tag("div.value", tag("b", name), " ", expandable(args, BRIEF_WIDTH), " "),
     result !== undefined && tag("div.value.returned", expandable(result, BRIEF_WIDTH), " "),
+    thread > 0 && [badge("plain", `thread ${thread}`), " "],
     failed && badge("warned", "the call failed"),
     faultBadges(faults),
   );
