@@ -1,10 +1,10 @@
-/** Records and replays agents on the vendors' real packages, which AGENTPROOF_SDKS allows it to download. */
+/** Records and replays agents on the vendors' real packages. */
 
 import assert from "node:assert/strict";
 import { bench, statuses } from "../features/run/_harness.ts";
-import { ROOT } from "../support/cli.ts";
 import { MOCK_KEY } from "../support/mock_api.ts";
 import { inEveryApi } from "../support/model_apis.ts";
+import { ignore, targetOf } from "./_agents.ts";
 
 const shop = inEveryApi(({ text }) =>
   text.includes("shipped")
@@ -13,23 +13,8 @@ const shop = inEveryApi(({ text }) =>
 );
 
 function suiteFor(sdk, system) {
-  const folder = `${ROOT}tests/sdks`;
-  // While recording, a program has the real keys of its own environment.
-  const keys = ["OPENAI", "ANTHROPIC", "GEMINI"].map((vendor) => `${vendor}_API_KEY=${MOCK_KEY}`);
-  const deno = [
-    Deno.execPath(),
-    "run",
-    "-qA",
-    "--no-config",
-    `--import-map=${folder}/imports.json`,
-  ];
   return {
-    target: {
-      provider: "command",
-      command: ["env", ...keys, ...deno, `${folder}/agents.js`, sdk],
-      cassettes: "cassettes",
-      timeout_ms: 600_000,
-    },
+    target: targetOf("agents.js", sdk),
     prices: { scripted: { input: 1, output: 10 } },
     defaults: {
       assert: {
@@ -53,7 +38,7 @@ function suiteFor(sdk, system) {
 
 for (const sdk of ["openai", "anthropic", "genai", "ai-openai", "ai-anthropic", "agents"]) {
   Deno.test(`${sdk}: an unchanged agent is recorded and replayed, and a changed prompt is a miss`, {
-    ignore: !Deno.env.get("AGENTPROOF_SDKS") || Deno.build.os === "windows",
+    ignore,
   }, async () => {
     await using test = await bench(shop);
     const suite = suiteFor(sdk, "Be brief.");

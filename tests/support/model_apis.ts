@@ -15,11 +15,12 @@ export const serverSent = (events, named = false) => ({
 });
 
 function chat({ text, call }, { model, stream }) {
-  const base = { id: "chatcmpl-1", created: 1, model };
+  const base = { id: `chatcmpl-${call?.id ?? 1}`, created: 1, model };
   const usage = { prompt_tokens: USAGE.input, completion_tokens: USAGE.output, total_tokens: 120 };
   const finish_reason = call ? "tool_calls" : "stop";
   const written = call && { name: call.name, arguments: JSON.stringify(call.args) };
-  const tool_calls = call && [{ index: 0, id: "call_1", type: "function", function: written }];
+  const tool_calls = call &&
+    [{ index: 0, id: call.id ?? "call_1", type: "function", function: written }];
   const message = { role: "assistant", content: text ?? null, tool_calls };
   if (!stream) {
     const choices = [{ index: 0, message, finish_reason }];
@@ -42,8 +43,8 @@ function responses({ text, call }, { model, stream }) {
   const item = call
     ? {
       type: "function_call",
-      id: "fc_1",
-      call_id: "call_1",
+      id: `fc_${call.id ?? 1}`,
+      call_id: call.id ?? "call_1",
       name: call.name,
       arguments: JSON.stringify(call.args),
       status: "completed",
@@ -118,7 +119,7 @@ const ROUTES = [
   [/generateContent/i, gemini],
 ];
 
-/** `script` is given each request, and returns `{text}` or `{call: {name, args}}`. */
+/** `script` is given each request, and returns `{text}` or `{call: {name, args, id}}`. */
 export function inEveryApi(script) {
   return async (request) => {
     const [, write] = ROUTES.find(([route]) => route.test(request.path));

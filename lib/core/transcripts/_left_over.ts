@@ -19,7 +19,7 @@ const NO_EVIDENCE = {
       // A provider's own reasoning field
       "reasoning(?:_content|_details|_text)?|thinking(?:_blocks)?",
       // What others measured, looked up or drew
-      "usage|view|logprobs|headers|annotations|citations|sources|(?:grounding|citation)_metadata",
+      "usage|view|logprobs|headers|annotations|citations|sources|(?:grounding|citation|response)_metadata",
       // Media
       "(?:inline|file)_data|images?|image_url|files?",
     ].join("|")

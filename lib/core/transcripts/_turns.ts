@@ -153,6 +153,8 @@ function gapsOf({ heard, reported, reply }: Turn, isLast: boolean): Gaps {
     ? heard.gaps
     : { calls, usage };
   const gaps = { ...words, calls: counted?.calls, usage: counted?.usage };
+  // What the agent was told then stands for the user's words.
+  if (!(reported ?? heard)?.messages.some(({ role }) => role === "user")) gaps.user = undefined;
   if (!isLast || reply !== undefined) [gaps.output, gaps.ending] = [undefined, undefined];
   return Object.fromEntries(Object.entries(gaps).filter(([, reason]) => reason));
 }

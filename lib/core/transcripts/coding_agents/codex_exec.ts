@@ -72,10 +72,10 @@ function readItem(item: Node, conversation: Conversation): void {
   const type = typeOfItem(item);
   if (SILENT_ITEMS.includes(type)) return;
   conversation.continueTurn();
-  if (REPLIES.includes(type)) {
-    return conversation.accountFor(item, () => conversation.reply(item.get("text").text()));
-  }
-  conversation.call({ id: item.get("id").text(), ...callOf(item), hosted: true });
+  conversation.accountFor(item, () => {
+    if (REPLIES.includes(type)) conversation.reply(item.get("text").text());
+    else conversation.call({ id: item.get("id").text(), ...callOf(item), hosted: true });
+  }, ["server", "result", "aggregated_output", "error", "agents_states"]);
   if (type === "collab_tool_call") conversation.lacks(SUBAGENTS_ELSEWHERE);
 }
 

@@ -19,7 +19,8 @@ export const inspect: TranscriptFormat = {
     const sample = only(entries);
     const part = (key: string) => withAttachments(sample.get(key), sample.get("attachments"));
     const messages = part("messages").items();
-    const unlisted = unlistedCalls(part("events"), messages);
+    const events = [...agentsEvents(part("events"))];
+    const unlisted = unlistedCalls(events, messages);
     readUnlisted(unlisted.get(undefined), conversation);
     for (const message of messages) {
       if (isFromModel(message)) readAssistant(message, conversation);
@@ -28,6 +29,11 @@ export const inspect: TranscriptFormat = {
         readUnlisted(unlisted.get(id), conversation);
         unlisted.delete(id);
       }
+    }
+    const said = new Set(messages.map(textOf));
+    for (const holder of [...events, sample.decoded({ output: part("output").object })]) {
+      const text = textOf(answerIn(holder));
+      if (said.size < said.add(text).size) conversation.aside(text);
     }
     conversation.stopped(stopOf(sample.get("output").get("choices").item(0).get("stop_reason")));
     if (sample.has("limit")) conversation.stopped("cut_off");
@@ -92,12 +98,18 @@ function readServerCall(block: Node, conversation: Conversation): boolean {
  * The calls of sub-agents, and those that were trimmed from the messages, by the id of the listed
  * call that they follow. A tool's event takes the place of the model's request for it.
  */
-function unlistedCalls(events: Node, messages: readonly Node[]): Map<string | undefined, Calls> {
+function unlistedCalls(
+  events: readonly Node[],
+  messages: readonly Node[],
+): Map<string | undefined, Calls> {
   const listed = new Set(messages.flatMap(callIds));
   const unlisted = new Map<string | undefined, Calls>();
   const groupOf = new Map<string | undefined, Calls>();
   let latest: string | undefined;
-  for (const call of callsIn(events)) {
+  const calls = events.flatMap((event) =>
+    event.get("event").value === "tool" ? event : answerIn(event).get("tool_calls").items()
+  );
+  for (const call of calls) {
     const id = idOf(call.get("id"));
     if (listed.has(id)) latest = id;
     else {
@@ -112,13 +124,21 @@ function unlistedCalls(events: Node, messages: readonly Node[]): Map<string | un
 type Calls = Map<string | undefined, Node>;
 
 /** What the scorers do afterwards is not the agent's work. */
-function* callsIn(events: Node): Generator<Node> {
+function* agentsEvents(events: Node): Generator<Node> {
   for (const event of events.items()) {
     if (event.type === "scorers" || event.type === "scorer") return;
-    if (event.get("event").value === "tool") yield event;
-    yield* event.get("output").get("choices").item(0).get("message").get("tool_calls").items();
-    yield* callsIn(event.get("events"));
+    yield event;
+    yield* agentsEvents(event.get("events"));
   }
+}
+
+function answerIn(holder: Node): Node {
+  return holder.get("output").get("choices").item(0).get("message");
+}
+
+function textOf(message: Node): string {
+  const content = message.get("content");
+  return content.string ?? content.items().map((part) => part.get("text").string ?? "").join("");
 }
 
 function readUnlisted(calls: Calls | undefined, conversation: Conversation): void {

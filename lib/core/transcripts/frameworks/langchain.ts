@@ -31,6 +31,9 @@ const CALL_BLOCKS = [
   "custom_tool_call",
 ];
 
+/** Its middleware writes this in the user's role. */
+const SUMMARY = "Here is a summary of the conversation to date:";
+
 /** Reads a LangChain message. */
 export const langchain: Reader = {
   recognises: (entry) =>
@@ -46,9 +49,12 @@ export const langchain: Reader = {
     if (!isObject(message.value)) throw message.expected("an object");
     if (kind === "tool" || kind === "function") readResult(message, conversation);
     else if (kind === "ai" || (message.has("role") && isFromModel(message))) {
-      readAi(message, conversation);
+      conversation.accountFor(entry, () => readAi(message, conversation));
     } else if (kind !== "remove") {
-      const role = kind === "system" ? kind : undefined;
+      const isSummary = message.get("content").string?.startsWith(SUMMARY);
+      const reason = "a summary has replaced the earlier messages";
+      if (isSummary) conversation.lacks({ calls: reason, usage: reason, user: reason });
+      const role = kind === "system" || isSummary ? "system" : undefined;
       readPrompt(message, "content", conversation, readAnthropicBlock, role);
     }
   },
@@ -88,7 +94,7 @@ function readAi(message: Node, conversation: Conversation): void {
     if (refusal !== "") conversation.stopped("refused");
     for (const call of calls) conversation.call(call);
     if (calls.length === 0) refuseCallsWithin(extra, ["tool_outputs", "executed_tools", "parsed"]);
-  }, ["response_metadata"]);
+  });
   const metadata = message.get("response_metadata");
   conversation.stopped(
     stopOf(metadata.get("incomplete_details").get("reason")) ??

@@ -21,7 +21,12 @@ export const openaiAgents: Reader = {
     if (entry.type === "tool_approval_item") return;
     const wrapped = entry.get("rawItem", "raw_item");
     if (wrapped.exists) readEntry(wrapped, conversation);
-    else readEntry(entry.decoded(isOwnItem(entry) ? apiItem(entry) : apiBody(entry)), conversation);
+    else if (!isOwnItem(entry)) readEntry(entry.decoded(apiBody(entry)), conversation);
+    else {
+      const read = () => readEntry(entry.decoded(apiItem(entry)), conversation);
+      if (entry.type.endsWith("_call")) conversation.accountFor(entry, read, ["output"]);
+      else read();
+    }
   },
 };
 

@@ -99,8 +99,12 @@ function readBody(body: Node, conversation: Conversation): void {
   const error = (body.has("error") ? body : choice).get("error");
   // The TypeScript SDKs of Mistral and OpenRouter rename the API's fields.
   const stop = stopOf(choice.get("finish_reason", "finishReason"));
-  if (choice.has("message")) readAssistant(choice.get("message"), conversation);
-  else if (stop === "refused") conversation.beginTurn();
+  if (choice.has("message")) {
+    conversation.accountFor(choice, () => readAssistant(choice.get("message"), conversation), [
+      "error",
+      "content_filter_results",
+    ]);
+  } else if (stop === "refused") conversation.beginTurn();
   else if (!error.exists) throw choice.error("the response has no message", KNOWN_SHAPES);
   refuseCallFields(choice);
   readFurtherChoices(

@@ -79,6 +79,11 @@ export const otlp: TranscriptFormat = {
     }
     endTools();
     if (turns.size === 0) conversation.replyNotRecorded();
+    const [mute] = [...turns].filter((span) => !withOutput.has(span) && !span.failed);
+    const reason = "the trace has the content of some model calls, and not of others";
+    if (mute && [...withOutput].some(({ kind }) => kind === "model")) {
+      conversation.lacks({ calls: reason, replies: reason });
+    }
     if (unexplained !== undefined) {
       throw unexplained.node.error(
         "the trace does not say which tools this span called",
