@@ -6,7 +6,7 @@
 
 import { textAt } from "../../base/json/locate.ts";
 import { tryParseJson } from "../../base/json/parse.ts";
-import type { Json, JsonObject } from "../../base/json/value.ts";
+import { isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import { Memo } from "../../base/memo.ts";
 import { JsonSource, type Origin, parseSource, type Source } from "../records/source.ts";
 
@@ -15,15 +15,17 @@ const MARKER = Math.random().toString(36).slice(2, 10);
 const KEY = '"assert":';
 const MOST_CONTRACTS = 1000;
 
-/** Of a longer text, such as a whole suite, the rest is no contract. */
-const LONGEST_LINE = 10_000;
+const MOST_COMPARED = 6;
+
+type Known = readonly [written: string, contract: Json | undefined];
 
 /** A case, or the defaults. */
 type Holder = { assert?: Json } | null | undefined;
 
 export class SuiteParser {
   /** The contracts by their text. */
-  readonly #known = new Memo<string, Json | undefined>(MOST_CONTRACTS);
+  readonly #known = new Memo<string, Known>(MOST_CONTRACTS);
+  readonly #first: Known[] = [];
 
   /** Parses a JSON suite, or one line of a JSON Lines suite. */
   readonly parse = (text: string, origin: Origin, line = 1): Source | undefined => {
@@ -33,6 +35,22 @@ export class SuiteParser {
       : new JsonSource(origin.file, text, line, value);
   };
 
+  #contractAt(text: string, start: number): Known {
+    // Comparing with a few is quicker than finding its end and looking it up.
+    for (const known of this.#first) {
+      if (text.slice(start, start + known[0].length) === known[0]) return this.#known.hit(known);
+    }
+    // A slice would keep the whole of the file's text alive.
+    const written = textAt(text, start);
+    return this.#known.get(written) ?? this.#learn(structuredClone(written));
+  }
+
+  #learn(written: string): Known {
+    const known: Known = [written, tryParseJson(written)];
+    if (this.#first.length < MOST_COMPARED && isObject(known[1])) this.#first.push(known);
+    return this.#known.keep(written, known);
+  }
+
   #withKnownContracts(text: string): Json | undefined {
     const contracts: Json[] = [];
     let [marked, done] = ["", 0];
@@ -40,12 +58,7 @@ export class SuiteParser {
       let start = 0;
       (start = text.indexOf(KEY, Math.max(start, done)) + KEY.length) >= KEY.length;
     ) {
-      // It usually ends a line, and is then known without a search for its end.
-      let written = text.length < LONGEST_LINE ? text.slice(start, -1) : "";
-      let contract = this.#known.get(written);
-      contract ??= this.#known.get(written = textAt(text, start));
-      // A slice would keep the whole of the file's text alive.
-      contract ??= this.#known.keep(structuredClone(written), tryParseJson(written));
+      const [written, contract] = this.#contractAt(text, start);
       if (contract === undefined) return undefined;
       contracts.push(contract);
       marked += `${text.slice(done, start)}"${MARKER}"`;
