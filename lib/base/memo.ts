@@ -17,12 +17,6 @@ export class Memo<Key, Value> {
     return value;
   }
 
-  /** Gives back a value that was found some quicker way, which shows that values recur. */
-  hit(value: Value): Value {
-    this.#misses = 0;
-    return value;
-  }
-
   /** Gives the value back. */
   keep(key: Key, value: Value): Value {
     if (this.#values.size >= this.#most) this.#values.clear();

@@ -7,6 +7,7 @@ import {
   defineAssertion,
   InputError,
   loadSuite,
+  mutate,
   render,
   shapes,
   VERSION,
@@ -195,4 +196,45 @@ Deno.test("a check of your own that says unrecorded is refused, since under not 
   const compile = () => () => [{ message: "was not recorded", unrecorded: true }];
   const assertions = [defineAssertion({ key: "cited", description: "It cites.", compile })];
   assert.throws(() => checkValue("", { not: { cited: true } }, { assertions }), /"undecidable"/);
+});
+
+Deno.test("a misspelt option, and an empty list of recordings, are refused", async () => {
+  const suite = "examples/support-triage.suite.json";
+  await assert.rejects(check(suite, { recording: ["x"] }), /no option "recording".*"recordings"/);
+  await assert.rejects(mutate(suite, { min_score: 1 }), /no option "min_score".*"minScore"/);
+  await assert.rejects(check(suite, { recordings: [] }), /names no files/);
+});
+
+Deno.test("a getter beside a field is refused, since JSON would leave it out", () => {
+  class Answer {
+    id = 1;
+    get text() {
+      return "the password";
+    }
+  }
+  assert.throws(() => checkValue(new Answer(), { forbidden: "password" }), /getter.*"text"/);
+});
+
+Deno.test("no depth of escapes hides a text", () => {
+  for (
+    let [depth, text] = [1, "\\u0070assword"];
+    depth < 24;
+    depth++, text = text.replace("\\", "\\u005c")
+  ) {
+    const { status, problems } = checkValue(text, { forbidden: "password", equals: { $: "" } });
+    assert.deepEqual([status, problems[0].rule], ["failed", "forbidden"]);
+    assert.doesNotMatch(JSON.stringify(problems), /assword/);
+  }
+});
+
+Deno.test("a search of whole calls is undecidable where a result was not recorded", () => {
+  for (
+    const contract of [{ no_pii: "@calls" }, { not_contains: { "@calls.0": "x" } }, {
+      absent: "@calls.0.result.error",
+    }]
+  ) {
+    const statusOf = (more) =>
+      checkValue("a", contract, { tool_calls: [{ name: "f", args: {}, ...more }] }).status;
+    assert.deepEqual([statusOf({}), statusOf({ result: null })], ["failed", "passed"]);
+  }
 });

@@ -78,7 +78,7 @@ export function searchTrial(search: Search, scope: { readonly arguments: boolean
       ...searchReasoning(search, trial),
       ...scope.arguments ? searchArguments(search, trial) : [],
       // Whichever text is the output, it has been searched.
-      ...trial.gaps?.output && !trial.gaps.calls ? [] : nothingToRead(trial, scope.arguments),
+      ...trial.gaps?.output ?? trial.gaps?.thread ? [] : nothingToRead(trial, scope.arguments),
     ];
   };
 }

@@ -3,7 +3,7 @@
 import { formatPointer } from "../../base/json/path.ts";
 import type { Json, Pointer } from "../../base/json/value.ts";
 import { listed } from "../../base/text/wording.ts";
-import { repliesIn, SAID, scoped, seenFrom } from "../results/trial.ts";
+import { repliesIn, scoped, seenFrom, USERS_WORDS } from "../results/trial.ts";
 import type { Message, ToolCall, Trial } from "../results/trial.ts";
 import { isAmong, noCalls, type ToolName, toolOf } from "./_calls.ts";
 import { earlierCalls, SameArguments } from "./_earlier_calls.ts";
@@ -117,7 +117,7 @@ function seenBy(trial: Trial, index: number): Json {
 }
 
 function usersWords(message: Message): readonly string[] {
-  return message.role === "user" ? message[SAID] ?? [message.text] : [];
+  return message.role === "user" ? USERS_WORDS.get(message) ?? [message.text] : [];
 }
 
 function callFact(label: string, { name, args, raw_args, thread }: ToolCall, index: number): Fact {

@@ -39,7 +39,7 @@ const KINDS: Readonly<Record<keyof Gaps, Kind>> = {
   thread: {
     code: "unknown_thread",
     message: "the replies may be another thread's",
-    doubts: ["replies", "stop"],
+    doubts: ["actual", "raw", "replies", "stop"],
   },
   user: { code: "unknown_thread", message: "the user's words are in doubt", doubts: ["messages"] },
 };
@@ -74,11 +74,12 @@ export function gapsUnder({ judge, security }: Check, trial: Trial): readonly Vi
   for (const [name, reason] of Object.entries(trial.gaps!)) {
     const kind = KINDS[name as keyof Gaps];
     if (judge.holdsOfMoreCalls && kind.doubts.includes("calls")) continue;
-    const blanks = Object.fromEntries(
-      kind.doubts.map((
-        part,
-      ) => [part, part === "metrics" ? withoutTokens(trial.metrics) : undefined]),
-    );
+    const { actual, raw, metrics, isOutputGiven } = trial;
+    const sure: Partial<Trial> = {
+      metrics: withoutTokens(metrics),
+      ...isOutputGiven && { actual, raw },
+    };
+    const blanks = Object.fromEntries(kind.doubts.map((part) => [part, sure[part]]));
     if (outcomeOf(judge({ ...trial, ...blanks })) === "holds") continue;
     return [{
       code: kind.code,

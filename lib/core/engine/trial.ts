@@ -40,7 +40,7 @@ export function makeTrial(subject: Case, recorded: Recorded, circumstances: Circ
   const { calls, messages } = course.calls ? markFailures(subject, course) : course;
   const gaps = (transcript ?? calls) && unwaived({
     ...transcript?.gaps,
-    ...recorded.actual !== undefined && { output: undefined, ending: undefined },
+
     ...recorded.metrics && totalTokens(recorded.metrics) !== undefined && { usage: undefined },
     written: callInText({ messages, raw, calls }),
   }, contract.waivedGaps);
@@ -61,6 +61,7 @@ export function makeTrial(subject: Case, recorded: Recorded, circumstances: Circ
     timing: course.timing,
     stop: transcript?.stop,
     gaps,
+    isOutputGiven: gaps && recorded.actual !== undefined,
     told: calls && (circumstances.live || recorded.agentproof)
       ? toldOf(subject, messages)
       : undefined,

@@ -32,22 +32,14 @@ export type ToolCall = {
   readonly thread: number;
 };
 
-/**
- * A key that no path can reach.
- * @internal
- */
-export const SAID: unique symbol = Symbol();
+/** What the user really said, for each message in the user's role that a program wrote. */
+export const USERS_WORDS: WeakMap<Message, readonly string[]> = new WeakMap();
 
 /** One message of a conversation, as `@messages` shows it. Tool results are on the calls. */
 export type Message = {
   readonly role: "system" | "user" | "assistant";
   readonly text: string;
   readonly calls: readonly ToolCall[];
-  /**
-   * What the user really said, where a program wrote this message in the user's role.
-   * @internal
-   */
-  readonly [SAID]?: readonly string[];
 };
 
 /** When a call was made, and when the model saw its result. */
@@ -117,6 +109,11 @@ export interface Trial {
   readonly stop?: Stop;
   /** What its recording is known to leave out, unless the case waives that. */
   readonly gaps?: Gaps;
+  /**
+   * The output is not from the transcript, whose gaps therefore leave it sure.
+   * @internal
+   */
+  readonly isOutputGiven?: boolean;
   /**
    * What `run` told the agent, for a recording that has no user's message.
    * @internal

@@ -6,7 +6,7 @@
 
 import { textAt } from "../../base/json/locate.ts";
 import { tryParseJson } from "../../base/json/parse.ts";
-import { isObject, type Json, type JsonObject } from "../../base/json/value.ts";
+import type { Json, JsonObject } from "../../base/json/value.ts";
 import { Memo } from "../../base/memo.ts";
 import { JsonSource, type Origin, parseSource, type Source } from "../records/source.ts";
 
@@ -15,40 +15,44 @@ const MARKER = Math.random().toString(36).slice(2, 10);
 const KEY = '"assert":';
 const MOST_CONTRACTS = 1000;
 
-const MOST_COMPARED = 6;
-
-type Known = readonly [written: string, contract: Json | undefined];
+const MOST_ENDINGS = 6;
 
 /** A case, or the defaults. */
 type Holder = { assert?: Json } | null | undefined;
 
 export class SuiteParser {
   /** The contracts by their text. */
-  readonly #known = new Memo<string, Known>(MOST_CONTRACTS);
-  readonly #first: Known[] = [];
+  readonly #known = new Memo<string, Json | undefined>(MOST_CONTRACTS);
+  /** The first few, each with the brace that closes its case. */
+  readonly #endings: [string, Json][] = [];
 
   /** Parses a JSON suite, or one line of a JSON Lines suite. */
   readonly parse = (text: string, origin: Origin, line = 1): Source | undefined => {
-    const value = this.#known.isWorthAsking() ? this.#withKnownContracts(text) : undefined;
+    const value = this.#withKnownEnding(text) ??
+      (this.#known.isWorthAsking() ? this.#withKnownContracts(text) : undefined);
     return value === undefined
       ? parseSource(text, origin, line)
       : new JsonSource(origin.file, text, line, value);
   };
 
-  #contractAt(text: string, start: number): Known {
-    // Comparing with a few is quicker than finding its end and looking it up.
-    for (const known of this.#first) {
-      if (text.slice(start, start + known[0].length) === known[0]) return this.#known.hit(known);
-    }
+  #learn(written: string): Json | undefined {
     // A slice would keep the whole of the file's text alive.
-    const written = textAt(text, start);
-    return this.#known.get(written) ?? this.#learn(structuredClone(written));
+    const [text, contract] = [structuredClone(written), tryParseJson(written)];
+    if (contract && this.#endings.length < MOST_ENDINGS) this.#endings.push([`${text}}`, contract]);
+    return this.#known.keep(text, contract);
   }
 
-  #learn(written: string): Known {
-    const known: Known = [written, tryParseJson(written)];
-    if (this.#first.length < MOST_COMPARED && isObject(known[1])) this.#first.push(known);
-    return this.#known.keep(written, known);
+  /** A contract usually ends its line, and is then found with no search. */
+  #withKnownEnding(text: string): Json | undefined {
+    for (const [ending, contract] of this.#endings) {
+      const start = text.length - ending.length;
+      if (text.slice(start) !== ending) continue;
+      const value = tryParseJson(`${text.slice(0, start)}0}`) as Holder;
+      const isOwn = value?.assert === 0 && text.startsWith(KEY, start - KEY.length) &&
+        text[start - KEY.length - 1] !== "\\";
+      if (isOwn) value.assert = contract;
+      return isOwn ? value : undefined;
+    }
   }
 
   #withKnownContracts(text: string): Json | undefined {
@@ -58,7 +62,8 @@ export class SuiteParser {
       let start = 0;
       (start = text.indexOf(KEY, Math.max(start, done)) + KEY.length) >= KEY.length;
     ) {
-      const [written, contract] = this.#contractAt(text, start);
+      const written = textAt(text, start);
+      const contract = this.#known.get(written) ?? this.#learn(written);
       if (contract === undefined) return undefined;
       contracts.push(contract);
       marked += `${text.slice(done, start)}"${MARKER}"`;

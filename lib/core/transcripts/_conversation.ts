@@ -2,14 +2,8 @@
 
 import type { Json } from "../../base/json/value.ts";
 import { splitThinking } from "../results/answer.ts";
-import {
-  type Gaps,
-  type Message,
-  repliesIn,
-  SAID,
-  type Stop,
-  type ToolCall,
-} from "../results/trial.ts";
+import { repliesIn, USERS_WORDS } from "../results/trial.ts";
+import type { Gaps, Message, Stop, ToolCall } from "../results/trial.ts";
 import type { Usage } from "../results/usage.ts";
 import type { Answer, Call } from "./_call.ts";
 import { leftOver } from "./_left_over.ts";
@@ -127,7 +121,8 @@ export class Conversation {
     if (this.#thread.number > 0) return;
     if (role === "user") this.#takeSummaryAsReply();
     this.#thread.last.goesOn &&= role !== "user";
-    this.#messages.push(said ? { role, text, calls: [], [SAID]: said } : { role, text, calls: [] });
+    this.#messages.push({ role, text, calls: [] });
+    if (said) USERS_WORDS.set(this.#messages.at(-1)!, said);
   }
 
   /**

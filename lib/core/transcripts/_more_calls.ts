@@ -68,7 +68,9 @@ export function withCalls(
       ];
       timing.push({ message: messages.length, seenFrom: Math.max(timing.length + 1, ...seen) });
     }
-    messages.push({ ...message, calls: made.map(({ call }) => call) });
+    messages.push(
+      made.length === 0 ? message : { ...message, calls: made.map(({ call }) => call) },
+    );
   };
   for (let at = 0; at <= base.messages.length; at++) {
     const made = byMessage.get(at) ?? [];

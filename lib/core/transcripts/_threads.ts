@@ -73,7 +73,7 @@ export function threadsOf(calls: readonly ModelCall[], { from = 0, output }: Kno
     }
   });
   const thread = "the recording has several conversations, and does not show which is the user's";
-  const gaps = known || candidates.length < 2 ? { user } : { user: thread, thread, output: thread };
+  const gaps = known || candidates.length < 2 ? { user } : { thread, user: thread };
   return { numbers, origins: links.origins(), notTheUsers, gaps };
 }
 

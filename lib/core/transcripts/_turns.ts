@@ -147,7 +147,7 @@ function usageOf({ isHeard, heard, reported }: Turn, before?: Turn): readonly Us
 }
 
 /** Traffic that has every call which the agent reports also has those that the report leaves out. */
-function gapsOf({ heard, reported, reply }: Turn, isLast: boolean): Gaps {
+function gapsOf({ heard, reported }: Turn, isLast: boolean): Gaps {
   const { calls, usage, ...words } = (reported ?? heard)?.gaps ?? {};
   const counted = heard && heard.calls.length >= (reported?.calls.length ?? 0)
     ? heard.gaps
@@ -155,7 +155,7 @@ function gapsOf({ heard, reported, reply }: Turn, isLast: boolean): Gaps {
   const gaps = { ...words, calls: counted?.calls, usage: counted?.usage };
   // What the agent was told then stands for the user's words.
   if (!(reported ?? heard)?.messages.some(({ role }) => role === "user")) gaps.user = undefined;
-  if (!isLast || reply !== undefined) [gaps.output, gaps.ending] = [undefined, undefined];
+  if (!isLast) gaps.output = undefined;
   return Object.fromEntries(Object.entries(gaps).filter(([, reason]) => reason));
 }
 

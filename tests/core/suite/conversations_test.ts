@@ -12,6 +12,8 @@ import { check, defineAssertion } from "../../../mod.ts";
 import { CORPUS, jsonLines, project } from "../../support/cli.ts";
 import { calling, says, user } from "../../support/conversations.ts";
 import { holds, jsonValue } from "../../support/property.ts";
+import { checked } from "../../support/suites.ts";
+import { modelSpan, trace } from "../transcripts/_samples.ts";
 
 /** The id, status and trial of each case that a file gives. `content` is left out for a real one. */
 async function read(name, content) {
@@ -19,7 +21,9 @@ async function read(name, content) {
   const spy = defineAssertion({
     key: "spy",
     description: "Keeps the trial.",
-    compile: () => (trial) => (trials.push(trial), []),
+    // A trial with gaps is judged again without each.
+    compile:
+      () => (trial) => (trial.gaps && trial.gaps === trials.at(-1)?.gaps || trials.push(trial), []),
   });
   using scratch = project({
     "a.suite.json": { defaults: { assert: { spy: true } }, recordings: {} },
@@ -299,4 +303,97 @@ Deno.test("every saved file gives what its index says", { ignore: !CORPUS }, asy
       assert.deepEqual(found, conversations);
     });
   }
+});
+
+Deno.test("each task of a log or a trace is a record of its own, and is refused as one trial", async () => {
+  const line = (key, id, message) => ({ ...message, [key]: id });
+  const talk = (key) =>
+    ["x", "y"].flatMap((id) => [line(key, id, user("Hi")), line(key, id, says(id))]);
+  const answer = (traceId, text, more = {}) => ({
+    ...modelSpan(text, "", 1, [{ type: "text", content: text }], more),
+    traceId,
+  });
+  const logs = [
+    talk("conversation_id"),
+    talk("sessionId").map(({ sessionId, ...message }) => ({
+      type: message.role,
+      sessionId,
+      message,
+    })),
+    [trace(answer("x", "x"), answer("y", "y"))],
+  ];
+  for (const log of logs) {
+    assert.deepEqual((await read("a.jsonl", jsonLines(log))).map(({ id, actual }) => id + actual), [
+      "xx",
+      "yy",
+    ]);
+    await refused("a.json", { id: "a", transcript: log }, /more than one conversation/);
+  }
+  const session = { "session.id": "s" };
+  assert.equal(
+    (await read("a.json", trace(answer("x", "x", session), answer("y", "y", session)))).length,
+    1,
+  );
+});
+
+Deno.test("files of one name go by their folders, unless a case has that name", async () => {
+  const ids = async (...cases) => {
+    const { cases: found } = await checked({
+      "a.suite.json": {
+        recordings: { files: "runs/*/log.json" },
+        defaults: { assert: { not_empty: "$" } },
+        cases: cases.map((id) => ({ id })),
+      },
+      "runs/x/log.json": [user("Hi"), says("A")],
+      "runs/y/log.json": [user("Hi"), says("B")],
+    });
+    return found.map(({ id, trials }) => `${id} ${trials}`);
+  };
+  assert.deepEqual([await ids(), await ids("x", "y"), await ids("log")], [["x 1", "y 1"], [
+    "x 1",
+    "y 1",
+  ], ["log 2"]]);
+});
+
+Deno.test("a VCR file that is cut anywhere within its last exchange is no pass", async () => {
+  const text = `interactions:\n${
+    EXCHANGES.slice(2).map(([uri, sent, code, answer]) =>
+      `- request:\n    body: '${JSON.stringify(sent)}'\n    method: POST\n    uri: ${uri}\n` +
+      `  response:\n    body:\n      string: ${
+        JSON.stringify(answer)
+      }\n    status:\n      code: ${code}\n`
+    ).join("")
+  }`;
+  const suite = {
+    recordings: { files: "a.yaml" },
+    defaults: { assert: { forbidden_tools: "rm" } },
+  };
+  const statusAt = (length) =>
+    checked({ "a.suite.json": suite, "a.yaml": text.slice(0, length) }).then(
+      ({ status }) => status,
+      ({ name }) => name,
+    );
+  assert.equal(await statusAt(text.length), "passed");
+  for (
+    let length = text.lastIndexOf("- request");
+    length < text.lastIndexOf("    status") - 1;
+    length += 13
+  ) {
+    assert.match(await statusAt(length), /failed|InputError/, text.slice(0, length));
+  }
+});
+
+Deno.test("of a sample that Inspect logged twice, the last counts", async () => {
+  const sample = (text, more) =>
+    Buffer.from(JSON.stringify({ id: 1, epoch: 1, target: "", messages: [says(text)], ...more }));
+  const archive = Buffer.from(zipSync({
+    "samples/1_epoch_X.json": sample("", { error: { message: "requeued" } }),
+    "samples/1_epoch_1.json": sample("Done"),
+    "header.json": Buffer.from("{}"),
+  }));
+  const twice = Buffer.from(archive.toString("latin1").replaceAll("epoch_X", "epoch_1"), "latin1");
+  assert.deepEqual((await read("a.eval", twice)).map(({ status, actual }) => [status, actual]), [[
+    "passed",
+    "Done",
+  ]]);
 });

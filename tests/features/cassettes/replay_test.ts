@@ -212,3 +212,25 @@ Deno.test("traffic that is absent, or for another model, is pointed out on repla
     "other_model",
   ]);
 });
+
+Deno.test("what an agent reports hides no call that was served, and adds its own", async () => {
+  const refund = {
+    text: "",
+    stop: "tool_use",
+    calls: [{ name: "refund", args: { amount: 4200 } }],
+  };
+  const reports = [
+    [{ tool_calls: [] }, [4200]],
+    [{ transcript: [{ role: "user", content: "hello" }, { role: "assistant", content: "Hi" }] }, [
+      4200,
+    ]],
+    [{ tool_calls: [{ name: "refund", args: { amount: 42 } }] }, [42, 4200]],
+    [{ tool_calls: [{ name: "refund", args: { amount: 4200, currency: "usd" } }] }, [4200]],
+  ];
+  for (const [reported, amounts] of reports) {
+    const expect = amounts.map((amount) => ({ name: "refund", args: { amount } }));
+    await using test = await studio(() => refund, { defaults: { assert: { tool_calls: expect } } });
+    const agent = async (env) => (await ask(env, "Refund"), { actual: "Hi", ...reported });
+    assert.equal((await test.play("record", agent, { returns: "record" })).problem, undefined);
+  }
+});

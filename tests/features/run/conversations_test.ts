@@ -322,3 +322,57 @@ Deno.test("a reviewed conversation is exported with all that is said in it", asy
   assert.deepEqual(suite.defaults, { tool_results: defaults.tool_results });
   assert.equal((await test.run(suite)).status, "passed");
 });
+
+Deno.test("a later turn erases nothing that an earlier one did or left unknown", async () => {
+  await using test = await bench();
+  const usage = { input_tokens: 1, output_tokens: 1 };
+  const counted = { transcript: { role: "assistant", content: "x", usage } };
+  const rows = [
+    [
+      { tool_calls: [{ name: "rm" }] },
+      { tool_calls: [] },
+      { forbidden_tools: "rm" },
+      "forbidden_call",
+    ],
+    [{}, { tool_calls: [] }, { forbidden_tools: "rm" }, "partial_calls"],
+    [{ metrics: { retries: 5 } }, { metrics: { retries: 0 } }, {
+      range: { "@metrics.retries": { max: 1 } },
+    }, "missing"],
+    [{ metrics: { retries: 5 } }, { metrics: { retries: 1 } }, {
+      equals: { "@metrics.retries_sum": 6 },
+    }],
+    [{}, { metrics: { retries: 0 } }, { range: { "@metrics.retries": { max: 1 } } }, "missing"],
+    [{}, counted, { max_tokens: 99 }, "partial_usage"],
+    [counted, counted, { equals: { "@metrics.input_tokens": 2 } }],
+  ];
+  for (const [first, second, contract, ...codes] of rows) {
+    const target = (_, { messages }) => ({
+      actual: "x",
+      ...messages.length === 1 ? first : second,
+    });
+    const { cases } = await test.run(
+      suiteOf({}, [{ input: "a", follow_ups: ["b"], assert: contract }]),
+      { target, returns: "record" },
+    );
+    assert.deepEqual(cases[0].problems.map(({ code }) => code), codes, JSON.stringify(contract));
+  }
+});
+
+Deno.test("the user said the input, and not the template around it", async () => {
+  await using test = await bench(() => ({
+    text: "",
+    stop: "tool_use",
+    calls: [{ name: "refund", args: {} }],
+  }));
+  const contract = {
+    rules: { r: { each_call: "refund", assert: { equals: { "@before.user": ["No."] } } } },
+  };
+  for (const more of [{}, { prompt: "Yes or no? {{$}}" }]) {
+    const target = { provider: "openai", model: "m", ...more };
+    const { cases } = await test.run({
+      target,
+      cases: [{ id: "a", input: "No.", assert: contract }],
+    });
+    assert.deepEqual(cases[0].problems, []);
+  }
+});

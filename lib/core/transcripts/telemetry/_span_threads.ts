@@ -27,7 +27,7 @@ export class SpanThreads {
       [...outputs].findLast(([span, output]) =>
         span.kind === "agent" && !span.parent && output.length > 0
       ) ?? [];
-    const threads = threadsOf(this.#calls, { output: answer?.at(-1)!.text });
+    const threads = threadsOf(this.#calls, { output: answer?.at(-1)?.text });
     [this.gaps, this.notTheUsers, this.#numbers] = [
       threads.gaps,
       threads.notTheUsers,
