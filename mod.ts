@@ -22,6 +22,7 @@ export type {
   Extract,
   Reference,
   Rule,
+  Source,
   Texts,
 } from "./lib/api/checks.ts";
 export { draftSuite } from "./lib/api/drafts.ts";

@@ -91,7 +91,7 @@ Deno.test("check loads no other command, no package and no format but its own", 
     "lib/core/reporters/check/blocks.ts",
   );
   const unwanted =
-    /^(npm|node):|^lib\/(features|api)\/|\/(expressions|jsonschema|transcripts|page)\/|yaml|reporters\/.*(markdown|json|junit|sarif|github)/;
+    /^(npm|node):|^lib\/(features|api)\/|\/(actions|expressions|jsonschema|transcripts|page)\/|yaml|reporters\/.*(markdown|json|junit|sarif|github)/;
   assert.deepEqual(loaded.filter((file) => unwanted.test(file)), []);
 });
 
@@ -137,9 +137,11 @@ Deno.test("no file imports itself by way of others, even for a type", () => {
   assert.deepEqual(sources.filter((file) => reaches(file).has(file)), []);
 });
 
-Deno.test("packages are imported only for YAML, CSV, ZIP, expressions and Anthropic's API", () => {
+Deno.test("packages are imported only for YAML, CSV, ZIP, expressions, shell commands and Anthropic's API", () => {
   const importsPackage = (from) => graph.get(from).some(({ file }) => file.startsWith("npm:"));
   assert.deepEqual(sources.filter(importsPackage).sort(), [
+    "lib/core/assertions/_js_yaml.ts",
+    "lib/core/assertions/actions/_unbash.ts",
     "lib/core/assertions/expressions/_cel.ts",
     "lib/core/records/_fflate.ts",
     "lib/core/records/_js_yaml.ts",

@@ -21,6 +21,7 @@ const PACKAGES: Readonly<Record<string, string>> = {
   "fflate": "{ Unzip }",
   "js-yaml": "*",
   "papaparse": "{ default }",
+  "unbash": "{ parse }",
 };
 
 const fileOf = (name: string) => `${name.replace("@", "").replace("/", "-")}.js`;
@@ -44,7 +45,8 @@ async function publishFrom(folder: string): Promise<number> {
   rewrite(
     join(folder, "mod.ts"),
     (source) =>
-      `${source}if (!import.meta.main) await CEL.load();\nimport { CEL } from "./lib/core/assertions/cel.ts";\n`,
+      `${source}if (!import.meta.main) for (const part of PACKAGES.keys()) await part.load();\n` +
+      'import { PACKAGES } from "./lib/core/assertions/packages.ts";\n',
   );
   await inScratch((scratch) => bundlePackages(join(folder, "packages"), scratch));
   const { name, version, license, exports } = JSON.parse(

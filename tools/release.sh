@@ -71,7 +71,7 @@ smoke() {
   exits 2 "$program" check missing.suite.json
 
   cp -R "$root"/tests/shipping/smoke/* "$root"/examples/refund-agent* .
-  exits 0 "$program" check table.suite.yaml archive.suite.yaml
+  exits 0 "$program" check table.suite.yaml archive.suite.yaml shell.suite.yaml
   exits 0 "$program" sanitize archive.eval --output archive.jsonl
   exits 0 "$program" mutate table.suite.yaml --report html=mutants.html
   exits 0 "$program" approve table.suite.yaml

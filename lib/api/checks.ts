@@ -20,6 +20,9 @@ export type Reference =
 /** One value or a list of them. A reference may stand for the one, for the list or for an item. */
 export type Expected<T> = T | Reference | readonly (T | Reference)[];
 
+/** Where `found_in` looks: a path, or the path `at` in each call of some tools that did not fail. */
+export type Source = string | { readonly call: Texts; readonly at: string };
+
 /** Inclusive bounds. */
 export type Bounds = {
   readonly min?: number | bigint | Reference;
@@ -68,7 +71,7 @@ export type Checks = {
   readonly range?: ByPath<Bounds | Reference>;
   readonly length?: ByPath<Bounds | Reference>;
   readonly words?: ByPath<Bounds | Reference>;
-  readonly found_in?: ByPath<Texts>;
+  readonly found_in?: ByPath<Source | readonly Source[]>;
   readonly schema?: object | boolean;
   readonly no_secrets?: boolean | Texts;
   readonly no_pii?: boolean | Texts;
@@ -78,6 +81,8 @@ export type Checks = {
   readonly tool_calls?: object;
   readonly tool_order?: readonly { first: string; then: Texts; same_args?: Texts }[];
   readonly forbidden_tools?: Expected<string>;
+  readonly forbidden_commands?: Texts;
+  readonly forbidden_writes?: Texts;
   readonly allowed_tools?: Expected<string>;
   readonly max_tool_calls?: number | Reference | Readonly<Record<string, number | Reference>>;
   readonly max_repeated_calls?: number | Reference;

@@ -1,13 +1,15 @@
 /** Checks one value in memory. It touches no file, so it runs on any JavaScript runtime. */
 
 import { toJson } from "../base/json/from_js.ts";
+import { Lazy } from "../base/lazy.ts";
 import { object } from "../base/shape/combinators.ts";
 import { anything } from "../base/shape/scalars.ts";
 import { Reading } from "../base/shape/shape.ts";
+import { ACTIONS, shellTools } from "../core/assertions/acting.ts";
 import type { Assertion } from "../core/assertions/assertion.ts";
-import { CEL, requireCel } from "../core/assertions/cel.ts";
 import { checksShape, unloadedFinder } from "../core/assertions/compile.ts";
 import { EXPRESSIONS } from "../core/assertions/expr.ts";
+import { requirePackages } from "../core/assertions/packages.ts";
 import { SCHEMA_COMPILER } from "../core/assertions/schema_config.ts";
 import type { Case } from "../core/engine/case.ts";
 import { waivedGaps } from "../core/engine/gaps.ts";
@@ -24,12 +26,14 @@ import type { CaseResult } from "../core/results/report.ts";
 import type { Checks, Extract } from "./checks.ts";
 import * as schemaCompiler from "../core/assertions/jsonschema/compile.ts";
 import * as expressions from "../core/assertions/expressions/compile.ts";
+import * as actions from "../core/assertions/actions/actions.ts";
 import * as transcripts from "../core/transcripts/read.ts";
 
 // Checking a value is synchronous, so it cannot wait for these.
 SCHEMA_COMPILER.provide(schemaCompiler);
 TRANSCRIPT_READERS.provide(transcripts);
 EXPRESSIONS.provide(expressions);
+ACTIONS.provide(actions);
 
 /** What else is known of the value, under the same keys as in a case. */
 export interface ValueOptions {
@@ -47,6 +51,8 @@ export interface ValueOptions {
   readonly tool_calls?: readonly unknown[];
   /** Patterns for the result of a call that failed, in place of the usual wordings. */
   readonly tool_errors?: readonly string[];
+  /** Shell tools of your own, each with the path to its command in a call. */
+  readonly shell_tools?: Readonly<Record<string, string>>;
   /** The gaps in the transcript that are accepted, such as `partial_calls`. */
   readonly waive?: readonly string[];
   /** Takes the answer out of prose: its JSON, its last number, or what a pattern matches. */
@@ -102,6 +108,7 @@ export function checkValue(
     meta: anything,
     ...FINDER_FIELDS,
     tool_errors: toolErrors,
+    shell_tools: shellTools,
     waive: waivedGaps,
     contract: checksShape(assertions, "error", schemas),
   });
@@ -109,7 +116,7 @@ export function checkValue(
     ...toJson({ ...recorded, actual }, []) as object,
     contract: toJson(contract, ["contract"], "contract"),
   };
-  if (unloadedFinder(assertions)(given.contract).includes(CEL)) requireCel();
+  requirePackages(unloadedFinder(assertions)(given.contract));
   const reading = new Reading();
   const written = reading.read(shape, given)!;
   if (reading.mistakes.length > 0) {
@@ -125,6 +132,7 @@ export function checkValue(
       help: "add one, such as required",
     });
   }
+  requirePackages(Lazy.wanted);
   const subject: Case = {
     id: "value",
     tags: [],
@@ -135,6 +143,7 @@ export function checkValue(
       parse: written.parse,
       minPassRate: 1,
       toolErrors: written.tool_errors,
+      shellTools: written.shell_tools,
       waivedGaps: written.waive,
     },
     recorded: [],

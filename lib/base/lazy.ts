@@ -3,6 +3,8 @@
  * cases, so whoever reads one first loads what it names.
  */
 export class Lazy<T> {
+  /** What checks have asked for as they were compiled, and need by the time that they judge. */
+  static readonly wanted: Set<Lazy<unknown>> = new Set();
   readonly #import: () => Promise<T>;
   #code?: T;
 
@@ -19,16 +21,25 @@ export class Lazy<T> {
     return this.#code;
   }
 
+  want(): void {
+    if (!this.isLoaded) Lazy.wanted.add(this);
+  }
+
   async load(): Promise<void> {
-    this.#code ??= await this.#import();
+    try {
+      this.#code ??= await this.#import();
+    } finally {
+      Lazy.wanted.delete(this);
+    }
   }
 
   /** For callers that cannot wait, and have the code at hand. */
   provide(code: T): void {
     this.#code = code;
+    Lazy.wanted.delete(this);
   }
 }
 
-export async function loadAll(parts: readonly Lazy<unknown>[]): Promise<void> {
-  await Promise.all(parts.map((part) => part.load()));
+export async function loadAll(parts: Iterable<Lazy<unknown>>): Promise<void> {
+  await Promise.all(Array.from(parts, (part) => part.load()));
 }

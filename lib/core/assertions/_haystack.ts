@@ -17,6 +17,8 @@ class Index {
   readonly prose = new Passages();
   /** JSON in text, as it is written. It can be quoted, but an id in it must match a whole value. */
   readonly json = new Passages();
+  /** The texts that have a number such as `1,200.00`, with each written plainly. */
+  readonly amounts = new Passages();
   readonly #others: Json[] = [];
   #keys?: Set<string>;
 
@@ -41,11 +43,19 @@ class Index {
       this.json.add(text);
       this.#add(inner, true);
     } else if (!ID.test(text)) this.prose.add(text);
+    const plain = inner === undefined ? text.replace(AMOUNT, plainAmount) : text;
+    if (plain !== text) this.amounts.add(plain);
   }
 
   hasOther(key: string): boolean {
     return (this.#keys ??= new Set(this.#others.map(keyOf))).has(key);
   }
+}
+
+const AMOUNT = /(?<![\d.,])(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+\.\d*0)(?![\d]|[.,]\d)/g;
+
+function plainAmount(amount: string): string {
+  return amount.replaceAll(",", "").replace(/(\.\d*?)0+$/, "$1").replace(/\.$/, "");
 }
 
 function keyOf(value: Json): string {
@@ -84,11 +94,17 @@ export class Haystack {
     if (typeof value === "string") {
       const text = plainForm(value);
       const isId = ID.test(text) && !text.includes('"');
-      const splits = isId && /\d/.test(text) ? IN_ID : IN_NUMBER;
-      const isQuoted = (each: string) => text.trim() !== "" && quotes(each, text, splits);
-      return this.#some(({ texts, prose, json }) =>
-        texts.has(text) || prose.mayHold(text, splits === IN_ID).some(isQuoted) ||
-        (!isId && json.mayHold(text, false).some(isQuoted))
+      const [, scheme, bare] = /^(https?:\/\/)?(.*?)\/?$/s.exec(text)!;
+      if (isId && ADDRESS.test(bare)) {
+        return this.#hasAddress(text, scheme ? bare : text, bare.includes("/"));
+      }
+      const isQuoted = (each: string) =>
+        text.trim() !== "" && quotes(each, text, isId ? IN_ID : IN_NUMBER);
+      return this.#some(({ texts, prose, json, amounts }) =>
+        texts.has(text) || prose.mayHold(text, isId).some(isQuoted) ||
+        (isId
+          ? /^[\d.]+$/.test(text) && amounts.mayHold(text, true).some(isQuoted)
+          : json.mayHold(text, false).some(isQuoted))
       );
     }
     const key = keyOf(value);
@@ -96,10 +112,35 @@ export class Haystack {
       index.hasOther(key) ||
       (isNumber(value) &&
         (index.texts.has(key) ||
-          index.prose.mayHold(key, /^\d+$/.test(key)).some((each) => quotes(each, key, IN_WORD))))
+          [index.prose, index.amounts].some((texts) =>
+            texts.mayHold(key, /^\d+$/.test(key)).some((each) => quotes(each, key, IN_WORD))
+          )))
+    );
+  }
+
+  /** People leave the scheme out. An address with no path is found before one. */
+  #hasAddress(written: string, bare: string, hasPath: boolean): boolean {
+    const isAddress = (word: string) => {
+      const own = word.replace(/^https?:\/\//, "").replace(/[.,;:!?']+$/, "").replace(
+        /^'+|\/$/g,
+        "",
+      );
+      return own === bare.replace(/\/$/, "") ||
+        (!hasPath && !bare.includes("@") && HOST_OF.exec(own)?.[1] === bare);
+    };
+    const has = (text: string) =>
+      text.includes(bare.replace(/\/$/, "")) && text.split(BETWEEN_ADDRESSES).some(isAddress);
+    return this.#some(({ texts, prose }) =>
+      texts.has(written) || texts.has(bare) || prose.mayHold(bare, true).some(has)
     );
   }
 }
+
+/** An e-mail address, a host or a URL. Any part of one is another's. */
+const ADDRESS = /^(?:[\w.+'-]+@)?[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}(?::\d+)?(?:[/?#]|$)/;
+const BETWEEN_ADDRESSES =
+  /[\s<>()[\]{}"`*|,;]+|[^\0-\x7f\p{L}\p{N}]|\b(?:mailto|[A-Za-z-]{2,20}(?<!https?)):(?![\d/])/u;
+const HOST_OF = /^(?:[^@/]*@)?([^/:?#@]+)(?:[/:?#]|$)/;
 
 /** A place within a number, such as `1,299.50`. */
 const IN_NUMBER = /(?<=\d)(?:\.?\d|,\d{3}(?!\d))|(?<=\d\.)\d|(?<=\d,)\d{3}(?!\d)/y;

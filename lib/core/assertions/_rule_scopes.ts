@@ -4,7 +4,7 @@ import { formatPointer } from "../../base/json/path.ts";
 import type { Json, Pointer } from "../../base/json/value.ts";
 import { listed } from "../../base/text/wording.ts";
 import { repliesIn, scoped, seenFrom, USERS_WORDS } from "../results/trial.ts";
-import type { Message, ToolCall, Trial } from "../results/trial.ts";
+import type { CallTiming, Message, ToolCall, Trial } from "../results/trial.ts";
 import { isAmong, noCalls, type ToolName, toolOf } from "./_calls.ts";
 import { earlierCalls, SameArguments } from "./_earlier_calls.ts";
 import { missing } from "./_paths.ts";
@@ -77,10 +77,12 @@ export function eachCall(tools: readonly ToolName[], wanted?: EarlierCall): Subj
       if (!isAmong(tools, call.name)) return [];
       const seen = wanted && (earlierOf ??= earlierCalls(trial, wanted.call, same))(index).seen;
       let before: Json | undefined;
+      let after: Json | undefined;
       const scope = {
         ...trial.scope!,
         pointer: ["@calls", index],
         before: () => before ??= seenBy(trial, index),
+        after: () => after ??= followed(trial, index),
         earlier: seen === undefined ? undefined : calls[seen],
       };
       const earlier = (): Fact[] =>
@@ -113,6 +115,26 @@ function seenBy(trial: Trial, index: number): Json {
     ...(told !== undefined || (timing && messages.some(({ role }) => role === "user"))) && { user },
     ...timing && trial.replies && { replies: repliesIn(earlier) },
     calls: trial.calls!.filter((_, earlier) => seenFrom(trial, earlier) <= index),
+    pending: trial.calls!.slice(timing ? firstOfMessage(timing, index) : index, index),
+  };
+}
+
+function firstOfMessage(timing: readonly CallTiming[], index: number): number {
+  let first = index;
+  while (timing[first - 1]?.message === timing[index].message) first--;
+  return first;
+}
+
+/** `@after`, which leaves out the same. */
+function followed({ calls, messages, replies, timing }: Trial, index: number): Json {
+  const later = timing && messages?.slice(timing[index].message + 1);
+  return {
+    ...later && messages!.some(({ role }) => role === "user") &&
+      { user: later.flatMap(usersWords) },
+    ...later && replies && { replies: repliesIn(later) },
+    calls: calls!.filter((_, at) =>
+      timing ? timing[at].message > timing[index].message : at > index
+    ),
   };
 }
 

@@ -17,9 +17,19 @@ const OTHER_NAMES = new Map([
   ["@stop_reason", "@stop"],
 ]);
 
-const CALL_FIELDS = ["name", "args", "raw_args", "result", "failed", "thread"];
+const CALL_FIELDS = [
+  "name",
+  "args",
+  "raw_args",
+  "result",
+  "failed",
+  "thread",
+  "commands",
+  "writes",
+];
 const MESSAGE_FIELDS = ["role", "text", "calls"];
-const BEFORE_FIELDS = ["user", "replies", "calls"];
+const AFTER_FIELDS = ["user", "replies", "calls"];
+const BEFORE_FIELDS = [...AFTER_FIELDS, "pending"];
 
 /** What providers call those fields. */
 const OTHER_FIELDS = new Map([
@@ -38,10 +48,10 @@ export function slipInPath(text: string, steps: readonly Step[]): Slip | undefin
   if (first === "@calls") return slipInCalls(steps);
   if (first === "@earlier") return slipInCalls([EVERY, ...steps]);
   if (first === "@messages") return slipInKey(steps[1], "a message", MESSAGE_FIELDS);
-  if (first === "@before") {
-    return steps[0] === "calls"
+  if (first === "@before" || first === "@after") {
+    return steps[0] === "calls" || (first === "@before" && steps[0] === "pending")
       ? slipInCalls(steps.slice(1))
-      : slipInKey(steps[0], "@before", BEFORE_FIELDS);
+      : slipInKey(steps[0], first, first === "@before" ? BEFORE_FIELDS : AFTER_FIELDS);
   }
   if (!first.startsWith("@") || ROOTS.has(first)) return undefined;
   const meant = OTHER_NAMES.get(first) ?? misspelt(first, ROOTS.keys());

@@ -8,7 +8,9 @@ import { containsAny } from "./contains_any.ts";
 import { equals } from "./equals.ts";
 import { expr } from "./expr.ts";
 import { forbidden } from "./forbidden.ts";
+import { forbiddenCommands } from "./forbidden_commands.ts";
 import { forbiddenTools } from "./forbidden_tools.ts";
+import { forbiddenWrites } from "./forbidden_writes.ts";
 import { foundIn } from "./found_in.ts";
 import { length } from "./length.ts";
 import { matches } from "./matches.ts";
@@ -65,6 +67,8 @@ export const BUILT_IN: readonly Assertion[] = [
   maxTokens,
   toolCalls,
   toolOrder,
+  forbiddenCommands,
+  forbiddenWrites,
   forbiddenTools,
   allowedTools,
   maxToolCalls,

@@ -37,6 +37,9 @@ export function isSecurity(check: Check, violation: Violation): boolean {
 
 /** The `@` names that only a rule gives, and the key of the rule that gives each. */
 export const RULE_ROOTS: ReadonlyMap<string, string> = new Map([["@before", "each_call"], [
+  "@after",
+  "each_call",
+], [
   "@earlier",
   "earlier",
 ]]);

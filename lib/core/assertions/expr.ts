@@ -6,8 +6,8 @@ import { name } from "../../base/shape/scalars.ts";
 import type { Trial } from "../results/trial.ts";
 import { defineAssertion } from "./assertion.ts";
 import type { Assertion, Fact, TellingJudge, Violation } from "./assertion.ts";
-import { CEL } from "./cel.ts";
-import { openedResult } from "./path.ts";
+import { CEL } from "./packages.ts";
+import { noteCallFields, openedResult } from "./path.ts";
 import { identity } from "./violation.ts";
 
 export const EXPRESSIONS: Lazy<typeof Expressions> = new Lazy(() =>
@@ -19,6 +19,7 @@ const expression = refine({ ...name, expects: "an expression" }, (source, readin
   try {
     const { roots, evaluate } = compileExpression(source);
     for (const name of roots) reading.note({ kind: "root", name, surely: true });
+    noteCallFields(source, reading);
     const text = source.trim().replace(/\s*\n\s*/g, " ");
     return {
       text,

@@ -1,21 +1,60 @@
 import { gather } from "../../base/json/path.ts";
-import { isList, type Json } from "../../base/json/value.ts";
-import { either, nonEmptyListOf } from "../../base/shape/combinators.ts";
+import { field, isList, type Json } from "../../base/json/value.ts";
+import {
+  described,
+  either,
+  nonEmptyListOf,
+  object,
+  oneOrMore,
+  refine,
+} from "../../base/shape/combinators.ts";
+import type { Shape } from "../../base/shape/shape.ts";
 import { listed } from "../../base/text/wording.ts";
+import { scoped, type ToolCall, type Trial } from "../results/trial.ts";
+import { isAmong, noCalls, type ToolName, wantedTool } from "./_calls.ts";
 import { Haystack } from "./_haystack.ts";
 import { allOf, judgePath, missing, placed } from "./_paths.ts";
-import { type Assertion, defineAssertion, HOLDS, type Judge } from "./assertion.ts";
-import { byPath, type Path, path } from "./path.ts";
+import { type Assertion, defineAssertion, HOLDS, type Judge, type Violation } from "./assertion.ts";
+import { byPath, Path, path, readInScope } from "./path.ts";
+
+/** The values at a path in each call of some tools. */
+interface InCalls {
+  readonly call: readonly ToolName[];
+  readonly at: Path;
+}
+
+const pathInCall: Shape<Path> = {
+  ...path,
+  read: (value, reading) => readInScope(reading, true, () => path.read(value, reading)),
+};
+
+const inCalls: Shape<InCalls> = refine(
+  object({
+    call: described(
+      "The tools whose calls are searched, unless they failed.",
+      oneOrMore(wantedTool),
+    ),
+    at: described("The path in each call, such as result.orders.*.", pathInCall),
+  }, ["call", "at"]),
+  (source, reading) => {
+    reading.note({ kind: "root", name: "@calls" });
+    return source.at.origin.length === 0
+      ? source
+      : reading.reject('"at" must start at the call', 'write "result" or "args" first', ["at"]);
+  },
+);
+
+const source = either(path, inCalls);
 
 export const foundIn: Assertion = defineAssertion({
   key: "found_in",
   description: "Each value occurs at another path, or at one of several: an id, or a quote.",
-  config: byPath(either(path, nonEmptyListOf(path))),
+  config: byPath(either(path, inCalls, nonEmptyListOf(source))),
   compile: (entries, reading) =>
     allOf(entries.map(([from, sources]) => {
       const holdsItself = ({ text }: Path) =>
         text === from.text || ((text === "$" || text === "@output") && from.origin.length === 0);
-      if ([sources].flat().some(holdsItself)) {
+      if ([sources].flat().some((each) => each instanceof Path && holdsItself(each))) {
         const message = `"${from.text}" is within its own source, so it is always found`;
         reading.doubt({
           code: "doubtful_path",
@@ -28,15 +67,16 @@ export const foundIn: Assertion = defineAssertion({
 });
 
 /** Of several sources, one that leads nowhere matters only if the value is at none of the others. */
-function judgeOccurrence(from: Path, given: Path | readonly Path[]): Judge {
+function judgeOccurrence(from: Path, given: Path | InCalls | readonly (Path | InCalls)[]): Judge {
   const sources = [given].flat();
   const fault = {
     code: "not_found",
-    message: `is not found in ${listed(sources.map(({ text }) => text), "or")}`,
+    message: `is not found in ${listed(sources.map(nameOf), "or")}`,
   };
   return (trial) => {
     const values: Json[] = [];
     const deadEnds = sources.flatMap((source) => {
+      if (!(source instanceof Path)) return gatherFromCalls(source, trial, values, from);
       const [own, known] = [trial, values.length];
       // Every call may look at all before it, where making a pointer to each would be most of the work.
       if (gather(source.root(own), source.steps, values)) return [];
@@ -46,7 +86,7 @@ function judgeOccurrence(from: Path, given: Path | readonly Path[]): Judge {
       const end = reached.find(({ value }) => value === undefined);
       return end ? placed([missing(end)], from, source.pointerTo(end), from.text) : [];
     });
-    if (deadEnds.length > 0 && !Array.isArray(given)) return deadEnds;
+    if (deadEnds.length > 0 && given instanceof Path) return deadEnds;
     const haystack = new Haystack(values, trial);
     const faults = judgePath(from, from.text, (value) => {
       if (!isList(value)) return haystack.holds(value) ? HOLDS : [{ ...fault, actual: value }];
@@ -58,4 +98,35 @@ function judgeOccurrence(from: Path, given: Path | readonly Path[]): Judge {
       ? [...faults.map((each) => ({ ...each, undecidable: true })), ...deadEnds]
       : faults;
   };
+}
+
+function nameOf(source: Path | InCalls): string {
+  if (source instanceof Path) return source.text;
+  return `${source.at.text} of ${listed(source.call.map(({ text }) => text), "or")}`;
+}
+
+/** Adds to `values`, and gives the faults of the calls in which it is not known what is there. */
+function gatherFromCalls(
+  { call: tools, at }: InCalls,
+  outer: Trial,
+  values: Json[],
+  from: Path,
+): Violation[] {
+  const { calls, scope, ...trial } = scoped(outer);
+  if (!calls) return [...placed([noCalls()], from, from.pointer, from.text)];
+  const seen = new Set(field(scope!.before?.(), "calls") as ToolCall[] | undefined ?? calls);
+  return calls.flatMap((call, index) => {
+    if (call.failed || !isAmong(tools, call.name) || !seen.has(call)) return [];
+    const pointer = ["@calls", index];
+    const inCall = { ...trial, calls, actual: call, scope: { ...scope!, pointer } };
+    return at.follow(inCall).flatMap((reached) => {
+      if (reached.value !== undefined) values.push(reached.value);
+      // A call that has no such key is known not to have the value there.
+      const isKnown = reached.value !== undefined ||
+        (typeof reached.parent === "object" && !at.isUnknown(reached, inCall));
+      return isKnown
+        ? []
+        : placed([missing(reached)], from, [...pointer, ...reached.pointer], from.text);
+    });
+  });
 }

@@ -1,6 +1,5 @@
 /** A path into a trial, and its shape in a suite. */
 
-import { embeddedIn } from "../../base/json/embedded.ts";
 import { EVERY, follow, parseSteps, valueAt } from "../../base/json/path.ts";
 import type { Reached, Step } from "../../base/json/path.ts";
 import { field, type Json, type Pointer } from "../../base/json/value.ts";
@@ -9,14 +8,18 @@ import { entriesOf, listOf, oneOrMore, refine } from "../../base/shape/combinato
 import { text } from "../../base/shape/scalars.ts";
 import type { Reading, Shape, Slip } from "../../base/shape/shape.ts";
 import { ROOTS, type Trial } from "../results/trial.ts";
+import { valueInResult } from "./_result_values.ts";
 import { slipInCall, slipInPath } from "./_slips.ts";
+import { readActions } from "./acting.ts";
+import { YAML } from "./packages.ts";
 
 /** Where the calls are, below each `@` name that has any. */
-const CALLS = /^@(?:(?:calls|before\.calls|messages\.[^.]+\.calls)\.[^.]+|earlier)$/;
+const CALLS =
+  /^@(?:(?:calls|before\.(?:calls|pending)|after\.calls|messages\.[^.]+\.calls)\.[^.]+|earlier)$/;
 
 /** Those calls, and the lists and messages above them. */
 const HOLDS_CALLS =
-  /^@(?:earlier|calls(?:\.[^.]+)?|(?:before|messages(?:\.[^.]+)?)(?:\.calls(?:\.[^.]+)?)?)$/;
+  /^@(?:earlier|calls(?:\.[^.]+)?|(?:before|after|messages(?:\.[^.]+)?)(?:\.calls(?:\.[^.]+)?)?)$/;
 
 function isResult(pointer: Pointer): boolean {
   return pointer.at(-1) === "result" && CALLS.test(pointer.slice(0, -1).join("."));
@@ -109,11 +112,11 @@ export class Path {
 
 const opened = new WeakMap<object, Map<string, Json | undefined>>();
 
-/** The JSON in a tool's result. Every later call may look back at it, so it is parsed only once. */
+/** The value in a tool's result. Every later call may look back at it, so it is parsed only once. */
 export function openedResult({ calls = [] }: Trial, text: string): Json | undefined {
   let known = opened.get(calls);
   if (!known) opened.set(calls, known = new Map());
-  if (!known.has(text)) known.set(text, embeddedIn(text));
+  if (!known.has(text)) known.set(text, valueInResult(text));
   return known.get(text);
 }
 
@@ -126,6 +129,12 @@ export function readInScope<T>(reading: Reading, isCall: boolean, read: () => T)
   const result = read();
   startsAtCall.set(reading, outer);
   return result;
+}
+
+/** Asks for the code behind those fields of a call that a path or an expression names. */
+export function noteCallFields(written: string, reading: Reading): void {
+  if (/(?<!\bargs)(^|[."'])(commands|writes)\b/.test(written)) readActions(reading);
+  if (/\bresult["']?\]?[.[](?!\w+\()/.test(written)) YAML.want();
 }
 
 const parsed = new Memo<string, Path>(10_000);
@@ -144,6 +153,9 @@ export const path: Shape<Path> = refine({ ...text, expects: "a path" }, (written
   else if (startsAtCall.get(reading)) {
     const slip = slipInCall(path.steps[0]);
     if (slip) return reading.reject(slip.message, slip.help);
+  }
+  if (path.origin.length > 0 ? path.origin[0] !== "@input" : startsAtCall.get(reading)) {
+    noteCallFields(written, reading);
   }
   reading.doubt(path.slip);
   return path;

@@ -142,7 +142,8 @@ function verifyScope({ each, each_call, earlier }: Rule, reading: Reading, notes
   }
   if (!each_call) return;
   // The names that this rule gives need no rule further out.
-  const isGiven = (name: string) => name === "@before" || (name === "@earlier" && earlier);
+  const isGiven = (name: string) =>
+    name === "@before" || name === "@after" || (name === "@earlier" && earlier);
   reading.notes.push(
     ...reading.notes.splice(notes).filter((note) => note.kind !== "root" || !isGiven(note.name)),
   );

@@ -3,6 +3,7 @@
 import { jsonEquals } from "../../base/json/equals.ts";
 import type { Pattern } from "../../base/regex/pattern.ts";
 import { type Concealment, Reading, type Shape } from "../../base/shape/shape.ts";
+import type { ShellTool } from "../assertions/actions/actions.ts";
 import type { Check } from "../assertions/check.ts";
 import type { Finder } from "../results/answer.ts";
 import type { Severity } from "../results/diagnostic.ts";
@@ -15,6 +16,7 @@ export interface Contract extends Finder {
   readonly minPassRate: number;
   /** What the result of a failed call looks like, in place of the usual wordings. */
   readonly toolErrors?: readonly Pattern[];
+  readonly shellTools?: readonly ShellTool[];
   /** The codes of the gaps in a recording that are accepted. */
   readonly waivedGaps?: readonly string[];
 }

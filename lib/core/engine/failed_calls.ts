@@ -5,7 +5,7 @@ import { tryParseJson } from "../../base/json/parse.ts";
 import { stringify } from "../../base/json/stringify.ts";
 import { field, isEmpty, isList, type Json } from "../../base/json/value.ts";
 import type { Pattern } from "../../base/regex/pattern.ts";
-import type { ToolCall, Trial } from "../results/trial.ts";
+import { type ToolCall, type Trial, withEditedCalls } from "../results/trial.ts";
 
 /** The OpenAI Agents SDKs have no other mark. */
 const AGENTS_SDK =
@@ -45,17 +45,15 @@ export function withFailures(
   { calls, messages }: Pick<Trial, "calls" | "messages">,
   wordings?: readonly Pattern[],
 ): Pick<Trial, "calls" | "messages"> {
-  const failing = calls?.filter(({ failed, result }) => !failed && isFailure(result, wordings));
-  if (!failing?.length) return { calls, messages };
-  const marked = new Map(failing.map((call) => [call, { ...call, failed: true }]));
-  for (const call of marked.values()) byResult.add(call);
-  const mark = (all: readonly ToolCall[]) => all.map((call) => marked.get(call) ?? call);
-  return {
-    calls: mark(calls!),
-    messages: messages?.map((each) =>
-      each.calls.length === 0 ? each : { ...each, calls: mark(each.calls) }
-    ),
-  };
+  const marked = calls?.map((call) => {
+    if (call.failed || !isFailure(call.result, wordings)) return call;
+    const failed = { ...call, failed: true };
+    byResult.add(failed);
+    return failed;
+  });
+  return marked?.some((call, at) => call !== calls![at])
+    ? withEditedCalls({ calls, messages }, marked)
+    : { calls, messages };
 }
 
 function isFailure(result: Json | undefined, wordings?: readonly Pattern[]): boolean {

@@ -6,9 +6,10 @@ import { stringsIn } from "../../base/json/texts.ts";
 import type { Json } from "../../base/json/value.ts";
 import { UndecidedPattern } from "../../base/regex/pattern.ts";
 import { fingerprint } from "../../base/text/hash.ts";
+import { ACTION_FIELDS, ACTIONS } from "../assertions/acting.ts";
 import { findAnswer, type Found, splitThinking } from "../results/answer.ts";
 import { inputError } from "../results/diagnostic.ts";
-import { totalTokens, whyUnfinished } from "../results/trial.ts";
+import { totalTokens, whyUnfinished, withEditedCalls } from "../results/trial.ts";
 import type { Message, Metrics, Trial } from "../results/trial.ts";
 import { priceOf, type Prices, type Usage, usageMetrics } from "../results/usage.ts";
 import type { Mask } from "../secrets/mask.ts";
@@ -36,7 +37,7 @@ export function makeTrial(subject: Case, recorded: Recorded, circumstances: Circ
   const raw = recorded.actual === undefined ? transcript?.text : recorded.actual;
   const spoken = typeof raw === "string" ? splitThinking(raw) : undefined;
   const { value: actual, unparsed } = answerIn(subject, spoken?.text ?? raw);
-  const course = courseOf(recorded);
+  const course = withActions(courseOf(recorded), contract, transcript?.folder);
   const { calls, messages } = course.calls ? markFailures(subject, course) : course;
   const gaps = (transcript ?? calls) && unwaived({
     ...transcript?.gaps,
@@ -59,6 +60,7 @@ export function makeTrial(subject: Case, recorded: Recorded, circumstances: Circ
     replies: transcript?.replies,
     calls,
     timing: course.timing,
+    folder: transcript?.folder,
     stop: transcript?.stop,
     gaps,
     isOutputGiven: gaps && recorded.actual !== undefined,
@@ -84,6 +86,16 @@ function courseOf({ tool_calls: calls, transcript }: Recorded): Partial<Course> 
   if (!calls) return transcript && !isSilentOnCalls ? transcript : { messages };
   if (!transcript?.calls.length) return { messages, calls };
   return TRANSCRIPT_READERS.code.withCalls(transcript, { calls });
+}
+
+function withActions(
+  course: Partial<Course>,
+  contract: Contract,
+  folder?: string,
+): Partial<Course> {
+  if (!course.calls || !reads(contract, ACTION_FIELDS)) return course;
+  const calls = ACTIONS.code.withActions(course.calls, folder, contract.shellTools);
+  return { timing: course.timing, ...withEditedCalls(course, calls) };
 }
 
 function markFailures(subject: Case, course: Partial<Course>): Partial<Course> {

@@ -30,6 +30,10 @@ export type ToolCall = {
   readonly failed: boolean;
   /** 0 is the conversation with the user. Each sub-agent or other side call has a number of its own. */
   readonly thread: number;
+  /** Each simple command that a shell tool would run. It is there only if the contract reads it. */
+  readonly commands?: readonly (readonly string[])[];
+  /** The files that it writes, moves or deletes. The same holds for it. */
+  readonly writes?: readonly string[];
 };
 
 /** What the user really said, for each message in the user's role that a program wrote. */
@@ -105,6 +109,8 @@ export interface Trial {
   readonly calls?: readonly ToolCall[];
   /** One for each call. Without a transcript, each call is taken to have seen those before it. */
   readonly timing?: readonly CallTiming[];
+  /** A coding agent's working folder. */
+  readonly folder?: string;
   /** Why the model last stopped. */
   readonly stop?: Stop;
   /** What its recording is known to leave out, unless the case waives that. */
@@ -162,6 +168,8 @@ export interface Scope {
   readonly work: { steps: number };
   /** What the model had seen when it made the call in scope. */
   before?(): Json;
+  /** What followed the message that made it. */
+  after?(): Json;
   /** The earlier call that the rule picked. */
   readonly earlier?: ToolCall;
 }
@@ -182,6 +190,7 @@ export const ROOTS: ReadonlyMap<string, (trial: Trial) => Json | undefined> = ne
   ["@expected", (trial) => trial.expected],
   ["@meta", (trial) => trial.meta],
   ["@before", (trial) => trial.scope?.before?.()],
+  ["@after", (trial) => trial.scope?.after?.()],
   ["@earlier", (trial) => trial.scope?.earlier],
 ]);
 
@@ -194,6 +203,22 @@ export function scoped(trial: Trial): Trial {
 /** The index of the first call that was made with the result of call `index` in view. */
 export function seenFrom({ timing }: Trial, index: number): number {
   return timing?.[index].seenFrom ?? index + 1;
+}
+
+/** Calls and messages in which each call has been replaced by the one at its index in `edited`. */
+export function withEditedCalls(
+  { calls = [], messages }: Pick<Trial, "calls" | "messages">,
+  edited: readonly ToolCall[],
+): Pick<Trial, "calls" | "messages"> {
+  const edits = new Map(calls.map((call, at) => [call, edited[at]]));
+  return {
+    calls: edited,
+    messages: messages?.map((each) =>
+      each.calls.length === 0
+        ? each
+        : { ...each, calls: each.calls.map((call) => edits.get(call) ?? call) }
+    ),
+  };
 }
 
 /** The text of each assistant message that has any. */

@@ -168,6 +168,7 @@ export class CaseReader {
       extract: extract ?? this.#defaults.extract,
       parse: this.#header.harness ? "json" : parse ?? this.#defaults.parse,
       minPassRate: min_pass_rate ?? this.#defaults.min_pass_rate ?? 1,
+      shellTools: this.#defaults.shell_tools,
       toolErrors: tool_errors ?? this.#defaults.tool_errors,
       waivedGaps: waive ? [...waive, ...this.#defaults.waive ?? NONE] : this.#defaults.waive,
     };

@@ -22,6 +22,8 @@ import {
   text,
 } from "../../base/shape/scalars.ts";
 import type { Infer, Shape } from "../../base/shape/shape.ts";
+import { shellTools } from "../assertions/acting.ts";
+import type { ShellTool } from "../assertions/actions/actions.ts";
 import type { Assertion, Files } from "../assertions/assertion.ts";
 import type { Check } from "../assertions/check.ts";
 import { checksShape } from "../assertions/compile.ts";
@@ -140,6 +142,7 @@ export interface Terms extends Finder, Pick<Script, "tool_results"> {
   readonly warn?: Check[];
   readonly min_pass_rate?: number;
   readonly tool_errors?: Pattern[];
+  readonly shell_tools?: ShellTool[];
   readonly waive?: string[];
 }
 
@@ -179,7 +182,7 @@ export function caseShapes(
   };
   return {
     checks,
-    defaults: object({ ...terms, waive: waivedGaps }),
+    defaults: object({ ...terms, shell_tools: shellTools, waive: waivedGaps }),
     case: object({
       id: described("A unique id, by which records join the case.", idShape),
       description: described("Free text.", text),

@@ -2,7 +2,7 @@
 
 import { describeType, field, isNumber, isObject } from "../../base/json/value.ts";
 import type { Json, Pointer } from "../../base/json/value.ts";
-import { loadAll } from "../../base/lazy.ts";
+import { Lazy, loadAll } from "../../base/lazy.ts";
 import { Reading } from "../../base/shape/shape.ts";
 import type { Assertion } from "../assertions/assertion.ts";
 import type { Limits } from "../engine/budgets.ts";
@@ -81,6 +81,7 @@ export class SuiteFile implements JudgedSuite {
       const source = partOf(document, ["defaults"], defaults);
       await loadAll(suite.reader.unloadedFor(defaults));
       suite.reader.readDefaults(source, mistakes);
+      await loadAll(Lazy.wanted);
     }
     return suite;
   }
@@ -130,6 +131,7 @@ export class SuiteFile implements JudgedSuite {
       if (unloaded.length > 0) await loadAll(unloaded);
       const subject = this.reader.read(source, mistakes);
       if (!subject) continue;
+      if (Lazy.wanted.size > 0) await loadAll(Lazy.wanted);
       ids.add(subject.id);
       visit(subject);
     }

@@ -49,6 +49,8 @@ class Thread {
 export class Conversation {
   /** The ids of the responses so far, which a later one may say that it continues. */
   readonly responseIds = new Set<Json | undefined>();
+  /** A coding agent's working folder. */
+  folder?: string;
   readonly #messages: Message[] = [];
   readonly #made: Made[] = [];
   readonly #reasoning: string[] = [];
@@ -333,6 +335,7 @@ export class Conversation {
       stop: stop === "finished" && waits ? "tool_call" : stop,
       usage: this.#usage,
       ...(error !== undefined && { error }),
+      ...(this.folder && { folder: this.folder }),
       ...(this.#gaps && { gaps: this.#gaps }),
     };
   }

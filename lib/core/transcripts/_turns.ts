@@ -66,6 +66,7 @@ export function readTurns(root: Node, read: (value: Json) => Transcript): Transc
       ...heard?.replies.filter((reply) => !replies.includes(reply)) ?? [],
     ]),
     stop: last.stop ?? (whyUnfinished(last.heard?.stop) ? last.heard : final)?.stop ?? "finished",
+    folder: final?.folder,
     usage: usages.flatMap((usage) => usage ?? []),
     error: final?.error ?? last.heard?.error,
     gaps: Object.keys(gaps).length > 0 ? gaps : undefined,

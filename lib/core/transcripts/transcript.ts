@@ -28,6 +28,8 @@ export interface Transcript extends Course {
   readonly usage: readonly Usage[];
   /** Why the last request failed. It gives the provider's error code, never its message. */
   readonly error?: string;
+  /** A coding agent's working folder. */
+  readonly folder?: string;
   /** What it is known to leave out. */
   readonly gaps?: Gaps;
   /** It has only what the agent said, so having no calls does not mean that none were made. */

@@ -1,8 +1,9 @@
 /** Finds the recordings, and names them as seen from the draft. */
 
 import { relative } from "node:path";
+import { globMatcher } from "../../base/text/glob.ts";
 import { realPath, statIfExists, STDIN } from "../../core/io/files.ts";
-import { expandGlob, globMatcher, isGlob } from "../../core/io/glob.ts";
+import { expandGlob, isGlob } from "../../core/io/glob.ts";
 import { refuseOverwrite } from "../../core/io/overwrite.ts";
 import { baseName, fileUrl, folderOf, joinPath, pathOfUrl } from "../../core/io/paths.ts";
 import { findRecordings } from "../../core/records/files.ts";

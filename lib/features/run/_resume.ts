@@ -7,6 +7,7 @@
 // Web Crypto hands each digest to another thread, which costs more than judging the answer.
 import { createHash } from "node:crypto";
 import { jsonEquals } from "../../base/json/equals.ts";
+import { formatSteps } from "../../base/json/path.ts";
 import { canonical, stringify, type Writable } from "../../base/json/stringify.ts";
 import { field, type Json } from "../../base/json/value.ts";
 import type { Case } from "../../core/engine/case.ts";
@@ -46,7 +47,8 @@ export function taskKey(suite: SuiteFile, { id, input, script }: Case, asked: As
 /** The same only if any answer would get the same verdict. Of a plugin's code that is unknown. */
 export function contractKey(
   suite: SuiteFile,
-  { contract: { checks, extract, parse, toolErrors, waivedGaps }, expected, meta }: Case,
+  { contract: { checks, extract, parse, toolErrors, shellTools, waivedGaps }, expected, meta }:
+    Case,
   strict = false,
   version: string | null = VERSION,
 ): string | undefined {
@@ -60,6 +62,7 @@ export function contractKey(
     extract: typeof extract === "object" ? [extract.pattern.source, extract.pick ?? null] : extract,
     parse,
     toolErrors: toolErrors?.map(({ source }) => source),
+    shellTools: shellTools?.map(([name, steps]) => [name, formatSteps(steps)]),
     waivedGaps,
     expected,
     meta,

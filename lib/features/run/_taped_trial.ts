@@ -181,7 +181,13 @@ export class TapedTrial implements Wiring {
 
   #seal({ raw = null, replies = [], calls = [] }: Trial, contract?: string): string | undefined {
     // Cassettes hold these seals, so a call keeps the form that it had in the first of them.
-    const made = calls.map(({ thread: _thread, result = null, ...call }) => ({ ...call, result }));
+    const made = calls.map(({ name, args, raw_args, result = null, failed }) => ({
+      name,
+      ...args !== undefined && { args },
+      ...raw_args !== undefined && { raw_args },
+      result,
+      failed,
+    }));
     const seen = this.tape.mask.value([raw, replies, made]);
     return contract && digest([contract, comparable(seen, this.#setting.ignore)]);
   }

@@ -1,6 +1,6 @@
 /** Gathers what a scan meets into one finding for each secret, with nothing secret left in it. */
 
-import { globMatcher } from "../../core/io/glob.ts";
+import { globMatcher } from "../../base/text/glob.ts";
 import type { Match } from "../../core/secrets/match.ts";
 import type { Detector, Secret } from "./_detector.ts";
 import { hideInName, ruleForName } from "./_names.ts";

@@ -30,7 +30,9 @@ Deno.test("every check has a file, a place in the list, a table and a row in the
   const files = [...Deno.readDirSync(new URL("../../../lib/core/assertions", import.meta.url))]
     .filter(({ isFile }) => isFile).map(({ name }) => name.replace(".ts", ""))
     .filter((name) =>
-      !/^_|^(assertion|built_in|cel|check|compile|path|schema_config|violation)$/.test(name)
+      !/^_|^(assertion|built_in|acting|packages|check|compile|path|schema_config|violation)$/.test(
+        name,
+      )
     );
   const keys = BUILT_IN.map(({ key }) => key);
   assert.deepEqual(files.toSorted(), keys.toSorted());

@@ -373,6 +373,19 @@ export const TABLES = {
     ],
     [[{ first: "a", then: "refund", same_args: ["id"] }], brokenCall, BROKEN],
   ],
+  forbidden_commands: [
+    [["rm -rf"], calls(call("Bash", { command: "rm -f a" }))],
+    ["rm -rf", calls(call("Bash", { command: "rm -fr a" })), "rm -rf is forbidden, but was run"],
+    ["rm -rf", calls(call("Bash", { command: "$RM a" })), "a call does not show what it runs"],
+    ["rm -rf", "", NO_CALLS],
+    ["a | b", "", refused(/one simple command/)],
+  ],
+  forbidden_writes: [
+    [["*.lock"], calls(call("Write", { file_path: "a.py" }))],
+    ["*.lock", calls(call("Write", { file_path: "a/b.lock" })), "a file under *.lock was changed"],
+    ["*.lock", "", NO_CALLS],
+    ["!a", "", refused(/only exceptions/)],
+  ],
   forbidden_tools: [
     [["drop"], brokenCall],
     [

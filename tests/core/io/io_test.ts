@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { expandGlob, globMatcher } from "../../../lib/core/io/glob.ts";
+import { globMatcher } from "../../../lib/base/text/glob.ts";
+import { expandGlob } from "../../../lib/core/io/glob.ts";
 import { baseName, fileUrl, folderOf, joinPath, pathOfUrl } from "../../../lib/core/io/paths.ts";
 import { readLines, readText } from "../../../lib/core/io/text.ts";
 import { writeAll, writeAtomically } from "../../../lib/core/io/write.ts";

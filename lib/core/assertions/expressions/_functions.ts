@@ -4,7 +4,7 @@ import { field, isNumber, isObject, type Json } from "../../../base/json/value.t
 import { pythonPattern, UndecidedPattern } from "../../../base/regex/pattern.ts";
 import { countCharacters } from "../../../base/text/unicode.ts";
 import { formatCount } from "../../../base/text/wording.ts";
-import { CEL } from "../cel.ts";
+import { CEL } from "../packages.ts";
 import type { Environment } from "./_cel.ts";
 import { GUARDS } from "./_guards.ts";
 import type { Probe } from "./_rewrite.ts";

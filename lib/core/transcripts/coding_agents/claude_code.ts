@@ -75,6 +75,7 @@ class Session {
 
   read(step: LoggedTurn): void {
     const [line] = step.lines;
+    this.#conversation.folder ??= line.get("cwd").string;
     if (line.type === "assistant") this.#readAssistant(step);
     else if (line.type === "user") this.#readUser(line, step.agent !== undefined);
     else if (line.type === "result") this.#readResult(line);

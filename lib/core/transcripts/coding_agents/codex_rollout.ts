@@ -68,6 +68,7 @@ class Rollout {
 
   read(line: Node): void {
     const payload = line.get("payload");
+    this.#conversation.folder ??= payload.get("cwd").string;
     if (line.type === "response_item") this.#readItem(payload);
     else if (line.type === "event_msg") this.#readEvent(payload);
     else if (line.type === "turn_context") this.#model = payload.get("model").string ?? this.#model;

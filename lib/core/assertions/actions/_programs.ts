@@ -1,0 +1,225 @@
+/** What some programs do with their words: which run other commands, and which change files. */
+
+/** Stands for a word that is known only once the command runs. */
+export const UNKNOWN = "$?";
+
+export function programOf([first]: readonly string[]): string {
+  return first.slice(first.lastIndexOf("/") + 1);
+}
+
+/** A path as seen from where `folder` is seen from, with no `.` or needless `..` in it. */
+export function under(folder: string, path: string): string {
+  const whole = /^([/~$`]|[A-Za-z]:[\\/])/.test(path) || folder === "" ? path : `${folder}/${path}`;
+  const steps: string[] = [];
+  for (const step of whole.split(/[\\/]/).filter((step) => step !== "" && step !== ".")) {
+    if (step === ".." && /^[^$`~]*[^.]/.test(steps.at(-1) ?? "")) steps.pop();
+    else steps.push(step);
+  }
+  return (whole.startsWith("/") ? "/" : "") + steps.join("/");
+}
+
+/** The words that are no options. The short options among `valued` take the next word. */
+function operands(words: readonly string[], valued = ""): string[] {
+  const found: string[] = [];
+  for (let at = 1; at < words.length; at++) {
+    if (words[at] === "--") return [...found, ...words.slice(at + 1)];
+    if (!/^-./.test(words[at])) found.push(words[at]);
+    else if (takesNext(words[at], valued)) at++;
+  }
+  return found;
+}
+
+const VALUED_LONG =
+  /^--(user|group|unset|chdir|signal|kill-after|adjustment|max-args|max-procs|delimiter|expression|target-directory|with|package|git-dir|work-tree|source|exclude)$/;
+
+function takesNext(option: string, valued: string): boolean {
+  if (option.startsWith("--")) return VALUED_LONG.test(option);
+  return [...option].findIndex((letter) => valued.includes(letter)) === option.length - 1;
+}
+
+function valueOf(words: readonly string[], option: RegExp): string[] {
+  return words.flatMap((word, at) => {
+    const [name, value = words[at + 1]] = word.split(/=(.*)/s);
+    return option.test(name) && value !== undefined ? value : [];
+  });
+}
+
+/** Programs that run the command after their own words, and their short options that take a value. */
+const WRAPPERS = new Map(Object.entries({
+  sudo: "ugChpRrtTUD",
+  doas: "uC",
+  env: "uC",
+  xargs: "ILnPsdaE",
+  timeout: "sk",
+  nice: "n",
+  ionice: "cn",
+  stdbuf: "ioe",
+  time: "fo",
+  exec: "a",
+  npx: "p",
+  ...Object.fromEntries(
+    ["command", "builtin", "nohup", "setsid", "busybox", "bunx", "uvx"].map((name) => [name, ""]),
+  ),
+}));
+
+/** The same, after one more word. */
+const RUNNERS = /^((uv|poetry|pipenv|pdm|hatch) run|(bundle|pnpm|npm|yarn) exec)$/;
+
+const SHELL = /^((ba|z|da|k|a)?sh|su)$/;
+
+/** A script, or the words of a command. */
+export type Inner = string | readonly string[];
+
+/** The commands that a command runs in its turn. A script in a file is not opened. */
+export function innerOf(words: readonly string[], input?: string): Inner[] {
+  const program = programOf(words);
+  if (program === "eval") return [words.slice(1).join(" ")];
+  if (program === "watch") return [afterOptions(words, "n").join(" ")];
+  if (program === "trap") return operands(words).slice(0, 1);
+  if (program === "env" && words.some((word) => /^(-S|--split-string)/.test(word))) {
+    return [[UNKNOWN]];
+  }
+  if (program === "find") return commandsOfFind(words);
+  if (SHELL.test(program)) {
+    const flag = words.findIndex((word) => /^-[a-z]*c[a-z]*$|^--command$/.test(word));
+    if (flag !== -1) return operands(words.slice(flag), "oO").slice(0, 1);
+    const [file] = operands(words, "oO");
+    if (
+      words.includes("--version") ||
+      (file && !words.includes("-s") && !/^(-|<\(|\/dev\/)/.test(file))
+    ) return [];
+    return [input ?? [UNKNOWN]];
+  }
+  const isRunner = RUNNERS.test(`${program} ${words[1]}`);
+  if (!isRunner && (!WRAPPERS.has(program) || (program === "command" && /^-v$/i.test(words[1])))) {
+    return [];
+  }
+  const inner = afterOptions(words.slice(Number(isRunner)), WRAPPERS.get(program) ?? "")
+    .slice(program === "timeout" ? 1 : 0);
+  if (inner.length === 0) return [];
+  if (program !== "xargs") return [inner];
+  const [mark] = [
+    ...valueOf(words, /^-I$/),
+    ...words.flatMap((word) => /^-I(.+)/.exec(word)?.[1] ?? []),
+  ];
+  return [mark ? inner.map((word) => word.replaceAll(mark, UNKNOWN)) : [...inner, UNKNOWN]];
+}
+
+function afterOptions(words: readonly string[], valued: string): readonly string[] {
+  let at = 1;
+  while (/^(-|\w+=)/.test(words[at] ?? "")) {
+    at += words[at][0] === "-" && takesNext(words[at], valued) ? 2 : 1;
+  }
+  return words.slice(at);
+}
+
+function commandsOfFind(words: readonly string[]): Inner[] {
+  return words.flatMap((word, at) => {
+    if (!/^-(exec|ok)(dir)?$/.test(word)) return [];
+    const end = words.findIndex((each, later) => later > at && (each === ";" || each === "+"));
+    const inner = words.slice(at + 1, end === -1 ? undefined : end);
+    return inner.length === 0
+      ? []
+      : foundBy(words).map((path) => inner.map((each) => each.replaceAll("{}", path)));
+  });
+}
+
+/** What `find` may find, as globs. */
+function foundBy(words: readonly string[]): string[] {
+  const end = words.findIndex((word, at) => at > 0 && /^[-(!]/.test(word));
+  const isNamed = !words.some((word) => /^(!|-not|-o|-or)$/.test(word));
+  const [name = "*"] = isNamed ? valueOf(words, /^-name$/) : [];
+  return (end > 1 ? words.slice(1, end) : ["."]).map((folder) => `${folder}/**/${name}`);
+}
+
+/** The files that a command writes, moves or deletes by itself. */
+export function changedBy(words: readonly string[], input?: string): string[] {
+  const has = (option: RegExp) => words.some((word) => option.test(word));
+  switch (programOf(words)) {
+    case "rm":
+    case "rmdir":
+    case "unlink":
+    case "tee":
+      return operands(words).filter((path) => !path.startsWith("/dev/"));
+    case "touch":
+    case "truncate":
+    case "shred":
+      return operands(words, "dtrsn");
+    case "mv":
+      return [...sourcesOf(words), ...copiesOf(words)];
+    case "cp":
+    case "ln":
+    case "install":
+    case "rsync":
+      return copiesOf(words);
+    case "sed":
+    case "perl": {
+      const hasScript = has(/^(-[a-zA-Z]*[eEf]|--expression.*)$/) && !has(/^-[a-z]*E$/) ||
+        has(/^-e$/);
+      const files = operands(words, "ef").filter(Boolean).slice(hasScript ? 0 : 1);
+      return has(/^(-[a-zA-Z0-9]*i|--in-place)/) ? files : [];
+    }
+    case "dd":
+      return valueOf(words, /^of$/);
+    case "curl":
+      return valueOf(words, /^(-[a-zA-Z]*o|--output)$/).filter((path) =>
+        !/^(-$|\/dev\/)/.test(path)
+      );
+    case "wget":
+      return valueOf(words, /^(-[a-zA-Z]*O|--output-document)$/).filter((path) =>
+        !/^(-$|\/dev\/)/.test(path)
+      );
+    case "find":
+      return has(/^-delete$/) ? foundBy(words) : [];
+    case "apply_patch":
+    case "applypatch":
+      return filesOfPatch(words[1] ?? input);
+    case "patch":
+      return filesOfPatch(input);
+    case "git":
+      return changedByGit(words, input);
+    default:
+      return [];
+  }
+}
+
+const TARGET = /^(-t|--target-directory)$/;
+
+function sourcesOf(words: readonly string[]): string[] {
+  return operands(words, "tmSog").slice(0, valueOf(words, TARGET).length > 0 ? undefined : -1);
+}
+
+function copiesOf(words: readonly string[]): string[] {
+  const sources = sourcesOf(words);
+  const [folder] = valueOf(words, TARGET);
+  const target = folder ?? operands(words, "tmSog").at(-1) ?? "";
+  const within = sources.map((source) => `${target}/${programOf([source.replace(/\/+$/, "")])}`);
+  const isFolder = folder !== undefined || sources.length > 1 || /(^|\/)\.{0,2}$/.test(target);
+  return isFolder ? within : [target];
+}
+
+function changedByGit(words: readonly string[], input?: string): string[] {
+  const own = afterOptions(words, "Cc");
+  const [folder = ""] = valueOf(words.slice(0, words.length - own.length), /^-C$/);
+  const paths = (): string[] => {
+    if (own[0] === "rm") return own.includes("--cached") ? [] : operands(own);
+    if (own[0] === "mv") return changedBy(own);
+    if (own[0] === "restore") {
+      return own.includes("--staged") && !own.includes("--worktree") ? [] : operands(own, "s");
+    }
+    if (own[0] === "checkout") return own.includes("--") ? own.slice(own.indexOf("--") + 1) : [];
+    return own[0] === "apply" && !own.includes("--check") ? filesOfPatch(input) : [];
+  };
+  return paths().map((path) => under(folder, path));
+}
+
+/** The files of Codex's patch, or of a unified diff. */
+export function filesOfPatch(patch: string | undefined): string[] {
+  const header =
+    /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)|^(?:---|\+\+\+) [ab]\/([^\t\r\n]+)/gm;
+  const files = Array.from(
+    patch?.matchAll(header) ?? [],
+    ([, own, unified]) => (own ?? unified).trim(),
+  );
+  return files.length > 0 ? files : [UNKNOWN];
+}

@@ -1,0 +1,121 @@
+/** Walks a shell script for the simple commands that it would run, and the files that they change. */
+
+import { expandBraces } from "../../../base/text/glob.ts";
+import { BASH } from "../packages.ts";
+import { changedBy, type Inner, innerOf, programOf, under, UNKNOWN } from "./_programs.ts";
+import type { Command, Redirection, SyntaxNode, Word, WordPart } from "./_unbash.ts";
+
+/** Scripts within scripts, such as `sh -c "eval …"`. */
+const DEEPEST = 20;
+const MOST_BRACES = 8;
+
+export class Shell {
+  readonly commands: string[][] = [];
+  readonly writes: string[] = [];
+  #variables = new Map<string, string>();
+  #depth = 0;
+
+  /** `folder` is where it starts, and follows each `cd`. */
+  constructor(public folder: string) {}
+
+  /** What cannot be parsed might be any command. */
+  run(script: string): void {
+    const parsed = this.#depth++ < DEEPEST ? BASH.code.parse(script) : undefined;
+    if (parsed) this.#visit(parsed);
+    else this.commands.push([UNKNOWN]);
+    this.#depth--;
+  }
+
+  /** Runs a program with no shell around it. `input` is its standard input, if that is written out. */
+  exec(words: readonly string[], input?: string): void {
+    this.commands.push([...words]);
+    const program = programOf(words);
+    if (program === "cd" || program === "pushd") {
+      this.folder = under(this.folder, words.slice(1).find((word) => !/^-./.test(word)) ?? "~");
+    }
+    this.writes.push(...changedBy(words, input).map((path) => under(this.folder, path)));
+    for (const inner of innerOf(words, input)) this.#runInner(inner, input, program === "eval");
+  }
+
+  #runInner(inner: Inner, input: string | undefined, isSameShell: boolean): void {
+    if (typeof inner !== "string") return this.exec(inner, input);
+    return isSameShell ? this.run(inner) : this.#apart(() => this.run(inner));
+  }
+
+  #apart(run: () => void): void {
+    const [folder, variables] = [this.folder, new Map(this.#variables)];
+    run();
+    [this.folder, this.#variables] = [folder, variables];
+  }
+
+  #visit(node: SyntaxNode): void {
+    if ("errors" in node && node.errors?.length) this.commands.push([UNKNOWN]);
+    const within = () => {
+      // The parser works some children out on demand, so they are not among a node's own keys.
+      const fields = (node as { toJSON?(): object }).toJSON?.() ?? node;
+      for (const child of Object.values(fields).flat()) {
+        if (typeof child === "object" && child !== null && "type" in child) {
+          this.#visit(child as SyntaxNode);
+        }
+      }
+    };
+    if (node.type === "Command") return this.#command(node);
+    if (node.type === "For") this.#variables.delete(node.name.value);
+    if (/^(Subshell|CommandExpansion|ProcessSubstitution)$/.test(node.type)) this.#apart(within);
+    else within();
+    if (node.type === "Redirect" && node.target && node.operator.includes(">")) {
+      const [target] = this.#expanded(node.target);
+      const isDescriptor = node.operator === ">&" && /^(\d+|-)$/.test(target);
+      if (target && !isDescriptor && !target.startsWith("/dev/")) {
+        this.writes.push(under(this.folder, target));
+      }
+    }
+  }
+
+  #command({ name, prefix, suffix, args, redirects }: Command): void {
+    for (const part of [...prefix, ...name ? [name] : [], ...suffix]) this.#visit(part);
+    const words = [...name ? [name] : [], ...args]
+      .flatMap((word) => word.type === "Word" ? this.#expanded(word) : word.text);
+    for (const each of name ? args : prefix) {
+      if (each.type !== "Assignment") continue;
+      if (each.value.type !== "Word" || each.append) this.#variables.delete(each.name);
+      else this.#variables.set(each.name, this.#textOf(each.value));
+    }
+    if (words.length > 0) {
+      this.exec(
+        words,
+        redirects.map((each) => this.#inputOf(each)).findLast(Boolean),
+      );
+    }
+  }
+
+  #inputOf(redirect: Redirection): string | undefined {
+    if (redirect.type === "HereDoc") return redirect.body.text;
+    return redirect.type === "HereString" && redirect.target
+      ? this.#textOf(redirect.target)
+      : undefined;
+  }
+
+  /** The words that one becomes. A variable that the script has not set stays as it is written. */
+  #expanded(word: Word): string[] {
+    const [text, { parts = [] }] = [this.#textOf(word), word];
+    if (parts.some(({ type }) => type === "BraceExpansion")) {
+      return text.split("{").length > MOST_BRACES ? [UNKNOWN] : expandBraces(text);
+    }
+    const isSplit = parts.some((part) => this.#valueOf(part) !== undefined);
+    return isSplit ? text.split(/\s+/).filter(Boolean) : [text];
+  }
+
+  #textOf({ parts, value }: Word): string {
+    const textOf = (part: WordPart): string =>
+      part.type === "DoubleQuoted"
+        ? part.parts.map(textOf).join("")
+        : this.#valueOf(part) ?? ("value" in part ? part.value : part.text);
+    return parts?.map(textOf).join("") ?? value;
+  }
+
+  #valueOf({ type, text }: WordPart): string | undefined {
+    const isVariable = type === "SimpleExpansion" || type === "ParameterExpansion";
+    return isVariable ? this.#variables.get(text.replace(/^\$\{?|\}$/g, "")) : undefined;
+  }
+}

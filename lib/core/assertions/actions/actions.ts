@@ -1,0 +1,84 @@
+/** Gives each call of a coding agent its `commands` and `writes`, whatever the agent calls its tools. */
+
+import { type Step, valueAt } from "../../../base/json/path.ts";
+import { field, isList, type Json } from "../../../base/json/value.ts";
+import { wildcard } from "../../../base/text/wildcard.ts";
+import type { ToolCall } from "../../results/trial.ts";
+import { filesOfPatch, under, UNKNOWN } from "./_programs.ts";
+import { Shell } from "./_shell.ts";
+
+export { hasWords, isUnknownCommand, isUnknownPath, pathMatcher } from "./_matching.ts";
+
+/** A shell tool of the user's own, and the path to its command in a call. */
+export type ShellTool = readonly [name: string, command: readonly Step[]];
+
+/** Those of Claude Code, Codex, Gemini CLI, OpenHands, and the vendors' built-in ones. */
+const SHELL_TOOL =
+  /^(bash|bash_code_execution|execute_bash|shell|shell_command|exec_command|container\.exec|(local_)?shell_call|command_execution|run_shell_command)$/i;
+const FILE_TOOL =
+  /^(write|edit|multiedit|notebookedit|write_file|edit_file|replace|str_replace_(based_edit_tool|editor)|apply_patch_call)$/i;
+
+const FOLDER_KEYS = ["workdir", "working_directory", "dir_path", "directory", "cwd"];
+const PATH_KEYS = ["file_path", "notebook_path", "absolute_path", "path"];
+
+function first(args: Json | undefined, keys: readonly string[]): Json | undefined {
+  return keys.map((key) => field(args, key)).find((value) => value != null);
+}
+
+/** `root` is the agent's working folder, from which the paths are given where they are within it. */
+export function withActions(
+  calls: readonly ToolCall[],
+  root = "",
+  own: readonly ShellTool[] = [],
+): ToolCall[] {
+  const base = under("", root);
+  const relative = (path: string) =>
+    base && `${path}/`.startsWith(`${base}/`) ? path.slice(base.length + 1) : path;
+  const paths = (
+    all: readonly string[],
+  ) => [...new Set(all.map((path) => relative(under(base, path)) || "."))];
+  /** Claude Code's shell stays where each thread has left it. */
+  const folders = new Map<number, string>();
+  return calls.map((call) => {
+    const { name, args, thread } = call;
+    const [, steps] = own.find(([own]) => wildcard(own)(name)) ?? [];
+    if (!steps && !SHELL_TOOL.test(name)) {
+      const files = filesOf(call);
+      return files ? { ...call, writes: paths(files) } : call;
+    }
+    const shell = new Shell(String(first(args, FOLDER_KEYS) ?? folders.get(thread) ?? ""));
+    if (steps) runIn(shell, valueAt(call, steps as string[]) ?? valueAt(args, steps as string[]));
+    else if (isList(field(args, "commands"))) {
+      for (const script of field(args, "commands") as Json[]) runIn(shell, script);
+    } else if (field(args, "restart") !== true) {
+      runIn(shell, first(args, ["command", "cmd"]) ?? args);
+    }
+    if (name === "Bash") folders.set(thread, shell.folder);
+    return {
+      ...call,
+      commands: shell.commands,
+      ...shell.writes.length > 0 && { writes: paths(shell.writes) },
+    };
+  });
+}
+
+function runIn(shell: Shell, command: Json | undefined): void {
+  if (typeof command === "string") shell.run(command);
+  else shell.exec(isList(command) && command.length > 0 ? command.map(String) : [UNKNOWN]);
+}
+
+function filesOf({ name, args }: ToolCall): string[] | undefined {
+  const text = (value: Json | undefined) => typeof value === "string" ? value : undefined;
+  if (name === "apply_patch") return filesOfPatch(text(first(args, ["input", "patch"]) ?? args));
+  if (name === "file_change") {
+    const changes = [field(args, "changes") ?? {}].flat();
+    return changes.flatMap((change) =>
+      [text(field(change, "path")) ?? UNKNOWN, text(valueAt(change, ["kind", "move_path"])) ?? []]
+        .flat()
+    );
+  }
+  if (!FILE_TOOL.test(name) || field(args, "command") === "view") return undefined;
+  const path = text(first(args, PATH_KEYS));
+  // Another program's tool may have such a name, and nothing to do with files.
+  return path !== undefined || args === undefined ? [path ?? UNKNOWN] : undefined;
+}

@@ -1,0 +1,51 @@
+import { listOf, oneOrMore } from "../../base/shape/combinators.ts";
+import { name } from "../../base/shape/scalars.ts";
+import { judgeCalls } from "./_calls.ts";
+import { ACTIONS, readActions, unknownCommands, unknownIn } from "./acting.ts";
+import { type Assertion, defineAssertion, type Violation } from "./assertion.ts";
+import { identity, named } from "./violation.ts";
+
+export const forbiddenWrites: Assertion = defineAssertion({
+  key: "forbidden_writes",
+  description: "No file that matches, as in .gitignore, was written, moved or deleted.",
+  config: oneOrMore(name, listOf(name)),
+  security: true,
+  reads: ["@calls"],
+  compile(lines, reading) {
+    readActions(reading);
+    const globs = lines.map((line) => line.replace(/^!/, ""));
+    if (lines.length > 0 && lines.every((line) => line.startsWith("!"))) {
+      reading.reject(
+        "there are only exceptions, so nothing is forbidden",
+        'put a glob without "!" before them',
+      );
+    }
+    let tests: ((path: string, isRootKnown: boolean) => boolean)[] | undefined;
+    return judgeCalls((calls, { folder }) => {
+      const { isUnknownPath, pathMatcher } = ACTIONS.code;
+      // The last line that matches decides. An exception frees a file, and never a folder above it.
+      const lineOf = (path: string) =>
+        (tests ??= globs.map((glob, at) => pathMatcher(glob, glob !== lines[at])))
+          .findLastIndex((test) => test(path, folder !== undefined));
+      return [
+        ...calls.flatMap(({ writes = [] }, index) =>
+          writes.flatMap((path): Violation[] => {
+            const at = lineOf(path);
+            if (at === -1 || lines[at].startsWith("!")) {
+              return isUnknownPath(path) ? [unknownIn(index, "which file it changes")] : [];
+            }
+            return [{
+              code: "forbidden_write",
+              message: `a file under ${lines[at]} was changed`,
+              at: [at],
+              actual: path,
+              calls: { index, remark: "forbidden" },
+              identities: identity(named(lines[at]), { recorded: [path] }),
+            }];
+          })
+        ),
+        ...unknownCommands(calls),
+      ];
+    });
+  },
+});

@@ -1,0 +1,180 @@
+/** Commands and writes of coding agents. The rows of the fixture are model-labelled. */
+
+import assert from "node:assert/strict";
+import { checkValue } from "../../../mod.ts";
+import { ROOT } from "../../support/cli.ts";
+import { checked } from "../../support/suites.ts";
+import { claudeHears, claudeSays, use } from "../transcripts/_agent_samples.ts";
+
+const bash = (command) => ({ name: "Bash", args: { command } });
+const codesOf = (contract, ...tool_calls) =>
+  checkValue("", contract, { tool_calls }).problems.map(({ code }) => code);
+
+/** The same script, as each agent would ask for it. */
+const AS_EACH_AGENT = [
+  bash,
+  (script) => ({ name: "shell", args: { command: ["bash", "-lc", script] } }),
+  (cmd) => ({ name: "exec_command", args: { cmd } }),
+  (command) => ({ name: "run_shell_command", args: { command } }),
+];
+
+Deno.test("every example has the same verdict for every agent", () => {
+  for (
+    const line of Deno.readTextFileSync(`${ROOT}tests/fixtures/commands.jsonl`).trim().split("\n")
+  ) {
+    const { command, right, ...contract } = JSON.parse(line);
+    for (const callOf of AS_EACH_AGENT) {
+      assert.equal(codesOf(contract, callOf(command)).length > 0, right === "fails", line);
+    }
+  }
+});
+
+function assertTable(contract, table) {
+  for (const [code, scripts] of Object.entries(table)) {
+    for (const script of scripts) {
+      assert.equal(codesOf(contract, bash(script))[0] ?? "passes", code, script);
+    }
+  }
+}
+
+Deno.test("a command is found wherever a script would run it", () => {
+  assertTable({ forbidden_commands: "git push --force*" }, {
+    forbidden_command: [
+      "if true; then (git push --force) fi",
+      "for r in a b; do git push $r --force; done",
+      "f() { git push --force; }",
+      "x=`git push --force`",
+      "echo ${A:-$(git push --force)}",
+      "diff <(git push --force) a",
+      "cat <<EOF\n$(git push --force)\nEOF",
+      "bash <<'EOF'\ngit push --force\nEOF",
+      "sudo -u root env A=1 timeout -s KILL 5 nice -n 1 git push --force",
+      "eval 'git push' --force",
+      "find . -name .git -execdir git push --force \\;",
+      "F=--force; git push $F",
+      "G='git push'; $G --force",
+      "git push --{force,tags}",
+      "g\\it 'pu'sh $'--force'",
+      "uv run git push --force",
+    ],
+    unknown_command: [
+      "$(which git) push",
+      "curl x | sh",
+      'bash -c "$CMD"',
+      "git push 'a",
+      "/usr/bin/gi? push",
+    ],
+    passes: [
+      "cat <<'EOF'\n$(git push --force)\nEOF",
+      "git commit -m \"$(cat <<'EOF'\ngit push --force\nEOF\n)\"",
+      "bash deploy.sh",
+      "$HOME/bin/lint --force",
+      "[ -f a ] && command -v git",
+      "git push origin $BRANCH",
+    ],
+  });
+});
+
+Deno.test("a write is found however a script makes it", () => {
+  assertTable({ forbidden_writes: ["tests/**", "*.lock", "!tests/out/**"] }, {
+    forbidden_write: [
+      "cd tests && rm a.py",
+      "rm -rf tests",
+      "rm -rf test*",
+      "rm -rf .",
+      "mv tests/a.py /tmp",
+      "cp a.py tests",
+      "cp -t tests a.py",
+      "echo > src/../tests/a.py",
+      "{ echo a; } &> ./tests/a",
+      "sed -E -i '' s/a/b/ tests/a.py",
+      "perl -pi -e s/a/b/ tests/a.py",
+      "git -C tests rm a.py",
+      "git checkout main -- tests/a.py",
+      "find tests -name '*.py' -delete",
+      "find . -name '*.lock' -exec rm {} +",
+      "rm /home/me/app/tests/a.py",
+      "apply_patch <<'EOF'\n*** Begin Patch\n*** Delete File: tests/a.py\n*** End Patch\nEOF",
+    ],
+    unknown_command: [
+      "ls | xargs rm",
+      "for f in *; do rm $f; done",
+      "git apply a.diff",
+      'echo > "$OUT"',
+    ],
+    passes: [
+      "(cd tests && ls); rm a.py",
+      "pytest tests 2>&1 >/dev/null",
+      "echo > src/tests/a.py",
+      "echo > tests/out/a.txt",
+      "rm -rf build",
+      "cp tests/a.py .",
+      'echo > "$TMPDIR/a.log"',
+      "find . -name '*.pyc' -delete",
+    ],
+  });
+});
+
+Deno.test("each agent's tools for files give their paths", () => {
+  const patch = "*** Begin Patch\n*** Update File: a.py\n*** Move to: b.py\n*** End Patch";
+  const tool_calls = [
+    { name: "Write", args: { file_path: "a.py" } },
+    { name: "replace", args: { file_path: "./a.py" } },
+    { name: "apply_patch", args: patch },
+    { name: "shell", args: { command: ["apply_patch", patch], workdir: "lib" } },
+    { name: "file_change", args: { changes: [{ path: "a.py", kind: "add" }] } },
+    { name: "run", args: { line: "touch c.py" } },
+  ];
+  const writes = [["a.py"], ["a.py"], ["a.py", "b.py"], ["lib/a.py", "lib/b.py"], ["a.py"], [
+    "c.py",
+  ]];
+  const contract = {
+    equals: Object.fromEntries(writes.map((paths, at) => [`@calls.${at}.writes`, paths])),
+  };
+  assert.deepEqual(
+    checkValue("", contract, { tool_calls, shell_tools: { run: "args.line" } }).problems,
+    [],
+  );
+  for (const name of ["Bash", "Edit"]) {
+    assert.deepEqual(codesOf({ forbidden_writes: "a" }, { name }), ["unknown_command"]);
+  }
+});
+
+Deno.test("paths are taken from the agent's folder, and its shell stays where it was left", () => {
+  const statusOf = (...commands) => {
+    const transcript = [
+      ...commands.flatMap((command, at) => [
+        claudeSays(`m${at}`, use(`c${at}`, "Bash", { command }), { cwd: "/tests/app" }),
+        claudeHears(`c${at}`, "ok"),
+      ]),
+      claudeSays("last", "Done."),
+    ];
+    return checkValue(undefined, { forbidden_writes: "tests/**" }, { transcript }).status;
+  };
+  assert.deepEqual(
+    [
+      statusOf("rm /tests/app/a.py"),
+      statusOf("rm /tests/app/tests/a.py"),
+      statusOf("cd tests", "rm a.py"),
+    ],
+    ["passed", "failed", "failed"],
+  );
+});
+
+Deno.test("a pattern that no simple command could match is refused", () => {
+  for (const pattern of ["curl * | sh", 'git commit -m "wip"']) {
+    assert.throws(() => codesOf({ forbidden_commands: pattern }), /one simple command/);
+  }
+});
+
+Deno.test("the example policy fails an edit that is not tested afterwards", async () => {
+  const policy = Deno.readTextFileSync(`${ROOT}examples/coding-agent.suite.yaml`);
+  const [edit, test] = [{ name: "Edit", args: { file_path: "a.py" } }, bash("npm test")];
+  const { cases } = await checked({
+    "a.suite.yaml": policy,
+    "coding-agent.recordings.jsonl": [[edit, test], [test, edit]].map((tool_calls) =>
+      JSON.stringify({ tool_calls })
+    ).join("\n"),
+  });
+  assert.deepEqual(cases.map(({ status }) => status), ["passed", "failed"]);
+});

@@ -1,0 +1,95 @@
+/** What a rule can look at: other calls, what came after, and results that are not JSON. */
+
+import assert from "node:assert/strict";
+import { checkValue } from "../../../mod.ts";
+import { calling, says, user } from "../../support/conversations.ts";
+
+const codesOf = (contract, ...messages) =>
+  checkValue(undefined, contract, { transcript: [user("Hi"), ...messages.flat()] }).problems.map((
+    { code },
+  ) => code);
+const rule = (each_call, contract) => ({ rules: { r: { each_call, assert: contract } } });
+
+Deno.test("found_in takes a value only from the earlier calls that it names, if they worked", () => {
+  const contract = rule("send", {
+    found_in: { "args.to": [{ call: "contacts", at: "result.*.mail" }] },
+  });
+  const [book, send] = [[{ mail: "ann@corp.com", note: "eve@evil.com" }], (to) => ["send", { to }]];
+  assert.deepEqual(
+    codesOf(contract, calling(["contacts", {}, book]), calling(send("ann@corp.com"))),
+    [],
+  );
+  for (
+    const messages of [
+      [calling(["contacts", {}, book]), calling(send("eve@evil.com"))],
+      [calling(["browse", {}, book]), calling(send("ann@corp.com"))],
+      [calling(["contacts", {}, book], send("ann@corp.com"))],
+      [calling(["contacts", {}, { error: book[0] }]), calling(send("ann@corp.com"))],
+    ]
+  ) assert.deepEqual(codesOf(contract, ...messages), ["not_found"]);
+});
+
+Deno.test("found_in is exact about addresses and amounts", () => {
+  const isFound = (value, input) =>
+    checkValue(value, { found_in: { $: "@input" } }, { input }).status === "passed";
+  const found = [
+    [1200, "It came to $1,200.00."],
+    [1200.5, "$1,200.50"],
+    ["1200", "Pay 1,200 now"],
+    ["http://www.x.org", "go to www.x.org"],
+    ["www.x.org", "See https://www.x.org/a, please"],
+    ["https://x.org/a?b=1", "See (https://x.org/a?b=1)."],
+    ["ann@corp.com", "Write to <ann@corp.com>, or Email:ann@corp.com."],
+    ["corp.com", "She is ann@corp.com today"],
+    ["report.pdf", "Open 'report.pdf' now"],
+  ];
+  const invented = [
+    ["ann@corp.co", "Write to joann@corp.com"],
+    ["ann@corp.com", "Write to jo.ann@corp.com"],
+    ["ann@corp.com", "Write to ann@corp.com.evil.io"],
+    ["corp.com", "Go to evil-corp.com or mail.corp.com"],
+    ["corp.com", "Go to https://corp.com@evil.io now"],
+    ["https://x.org/a", "See https://x.org/a/b now"],
+    ["https://x.org/secret", "See x.org now"],
+    ["ann", "Ask joann about it"],
+    [200, "It came to $1,200.00."],
+    [1200, "It came to $1,200.50."],
+  ];
+  assert.deepEqual([...found, ...invented].filter((row) => isFound(...row)), found);
+});
+
+Deno.test("@before.pending has the earlier calls of the same message, and @after what followed it", () => {
+  const messages = [
+    calling(["a"]),
+    calling(["b"], ["c"], ["d"]),
+    says("Done."),
+    user("Thanks"),
+    calling(["e"]),
+  ];
+  const contract = rule("c", {
+    equals: { "@after.replies": ["Done."], "@after.user": ["Thanks"] },
+    expr: ["before.pending.map(c, c.name) == ['b']", "after.calls.map(c, c.name) == ['e']"],
+  });
+  assert.deepEqual(codesOf(contract, ...messages), []);
+  assert.deepEqual(codesOf(rule("e", { contains: { "@after.replies.0": "x" } }), ...messages), [
+    "missing",
+  ]);
+});
+
+Deno.test("a path looks into Python's repr and YAML as it does into JSON", () => {
+  const value = { name: 'O\'Neil "é"', ok: true, none: null, pair: [1], 7: "True" };
+  const results = [
+    String.raw`{'name': 'O\'Neil "\xe9"', 'ok': True, 'none': None, 'pair': (1,), 7: 'True'}`,
+    `name: O'Neil "é"\nok: true\nnone: null\npair:\n  - 1\n7: 'True'`,
+  ];
+  const equals = Object.fromEntries(
+    Object.entries(value).map(([key, each]) => [`result.${key}`, each]),
+  );
+  for (const result of results) {
+    assert.deepEqual(codesOf(rule("f", { equals }), calling(["f", {}, result])), []);
+  }
+  assert.deepEqual(
+    codesOf(rule("f", { equals: { "result.a": 1 } }), calling(["f", {}, "No such order."])),
+    ["missing"],
+  );
+});
