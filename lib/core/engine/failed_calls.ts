@@ -15,7 +15,7 @@ const AGENTS_SDK =
 const OPENING = new RegExp(
   `^\\s*(?:${
     [
-      /Error:/,
+      /"?(?:[A-Z]\w*)?Error:|Traceback \(most recent call last\):/,
       AGENTS_SDK,
       // MCP's SDKs, LangChain, Claude Code and the AI SDK
       /MCP error -?\d+:|Error (?:executing|calling|invoking) tool\b|<tool_use_error>/,
@@ -25,10 +25,15 @@ const OPENING = new RegExp(
     ].map(({ source }) => source).join("|")
   })`,
 );
-const ENDINGS = ["Please fix your mistakes.", "Fix the errors and try again."];
+const ENDINGS = [
+  "Please fix your mistakes.",
+  "Fix the errors and try again.",
+  "isError=True",
+  "isError=True)",
+];
 
 /** Nearly every result is JSON in text, and has none of these keys. */
-const TELLING_KEY = /"(?:error|isError|type":\s*"text)"/;
+const TELLING_KEY = /"(?:error|isError|is_error|type":\s*"text)"/;
 
 const byResult = new WeakSet<ToolCall>();
 
@@ -60,7 +65,9 @@ function isFailure(result: Json | undefined, wordings?: readonly Pattern[]): boo
   if (result === undefined) return false;
   const mayTell = typeof result === "string" && /^\s*[[{]/.test(result) && TELLING_KEY.test(result);
   const value = mayTell ? tryParseJson(result) ?? result : result;
-  if (field(value, "isError") === true || wasThrown(value)) return true;
+  if ((field(value, "isError") ?? field(value, "is_error")) === true || wasThrown(value)) {
+    return true;
+  }
   if (!wordings) return readsAsError(value);
   const text = typeof result === "string" ? result : stringify(result);
   return wordings.some((pattern) => pattern.test(text));

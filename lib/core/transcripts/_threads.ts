@@ -41,6 +41,9 @@ export interface Threads {
 }
 
 const HANDS_OFF = /^transfer_(back_)?to_|hand_?(off|over)/i;
+/** What a guardrail answers: JSON, or a word or two. */
+const VERDICT = /^\s*(?:(?:```\w*\s*)?\{|\S*(?:\s+\S+)?\s*$)/;
+const SEVERAL = "the recording has several conversations, and does not show which is the user's";
 /** A shorter text is found in another by chance. */
 const TELLING_LENGTH = 20;
 
@@ -50,31 +53,63 @@ export function threadsOf(calls: readonly ModelCall[], { from = 0, output }: Kno
   const current = chains.filter((chain) => chain.at(-1)! >= from);
   const outer = current.filter((chain) => !links.isNested(chain));
   const candidates = outer.length > 0 ? outer : current;
-  const known = answering(candidates, calls, output) ?? leading(candidates, calls, from);
+  const answered = answering(candidates, calls, output);
+  const known = answered ?? leading(candidates, calls, from);
   const main = known ?? candidates.toSorted((a, b) => a.at(-1)! - b.at(-1)!).at(-1) ?? [];
   const numbers = calls.map(() => 0);
   const others = [...chains.filter((chain) => chain !== main), afterAnswer(main, calls, output)];
   others.forEach((chain, index) => chain.forEach((at) => numbers[at] = index + 1));
 
-  const sideTexts = calls.filter((_, at) => numbers[at] > 0).map(({ text }) => text.trim());
-  const notTheUsers = new Set<string>();
-  let user: string | undefined;
-  const seen = new Set<string>();
-  main.forEach((at, step) => {
-    const before = calls[main[step - 1]];
-    const isMidway = before?.awaits.length > 0 &&
-      (links.parents[at] !== main[step - 1] || !isSameAgent(before, calls[at]));
+  // Another thread's words may have reached the user too, unless they are only a verdict.
+  const mayHaveSpoken = (chain: Chain) => {
+    const { text } = calls[chain.at(-1)!];
+    return answered
+      ? overlap(text, output) > 0 && !main.some((at) => overlap(text, calls[at].text) > 0)
+      : chain[0] > main.at(-1)! && !VERDICT.test(text);
+  };
+  const rivals = candidates.filter((chain) => chain !== main);
+  const isGuess = !known && rivals.length > 0;
+  const thread = isGuess || rivals.some(mayHaveSpoken) ? SEVERAL : undefined;
+  const { notTheUsers, doubt } = sortPrompts(main, calls, numbers, links.parents);
+  return {
+    numbers,
+    origins: links.origins(),
+    notTheUsers,
+    gaps: { thread, user: isGuess ? SEVERAL : doubt },
+  };
+}
+
+/** Finds the prompts in the user's thread that the user did not write, or may not have. */
+function sortPrompts(
+  main: Chain,
+  calls: readonly ModelCall[],
+  numbers: readonly number[],
+  parents: readonly (number | undefined)[],
+): { notTheUsers: Set<string>; doubt?: string } {
+  const [seen, notTheUsers] = [new Set(calls[main[0]]?.prompts), new Set<string>()];
+  let doubt: string | undefined;
+  for (const [step, at] of main.slice(1).entries()) {
+    const before = calls[main[step]];
+    const isMidway = before.awaits.length > 0 &&
+      (parents[at] !== main[step] || !isSameAgent(before, calls[at]));
     for (const prompt of calls[at].prompts.filter((prompt) => seen.size < seen.add(prompt).size)) {
-      const written = links.parents[at] === undefined
-        ? [...sideTexts, before?.text ?? ""]
-        : sideTexts;
-      if (before && written.some((text) => quotes(prompt, text))) notTheUsers.add(prompt);
-      else if (isMidway) user = "a message in the user's role came while the agent was at work";
+      // A guardrail that was asked about the prompt did not write it.
+      const written = calls.slice(0, at)
+        .filter(({ prompts }, other) =>
+          (numbers[other] > 0 || (other === main[step] && parents[at] === undefined)) &&
+          !prompts.some((own) => own.includes(prompt))
+        ).map(({ text }) => text.trim());
+      const words = (text: string) => ` ${text.replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
+      if (written.some((text) => quotes(prompt, text))) notTheUsers.add(prompt);
+      else if (
+        isMidway ||
+        written.some((text) => words(text).trim() && words(prompt).includes(words(text)))
+      ) {
+        doubt = "a message in the user's role may have been written by the program";
+      }
     }
-  });
-  const thread = "the recording has several conversations, and does not show which is the user's";
-  const gaps = known || candidates.length < 2 ? { user } : { thread, user: thread };
-  return { numbers, origins: links.origins(), notTheUsers, gaps };
+  }
+  return { notTheUsers, doubt };
 }
 
 /** The indexes of the calls of one thread. */
@@ -122,7 +157,9 @@ class Links {
     for (const [at] of chains.toReversed()) {
       const call = this.#calls[at];
       const end = ends.findLastIndex((end) =>
-        end < at && this.#calls[end].within === call.within && carriesOn(this.#calls[end], call)
+        end < at && this.#calls[end].within === call.within && carriesOn(this.#calls[end], call) &&
+        // A sub-agent that has answered is done, though it may be given the same task again.
+        (this.#calls[end].awaits.length > 0 || !this.isNested([end]))
       );
       if (end !== -1) this.#next.set(ends.splice(end, 1)[0], at);
     }
@@ -155,9 +192,12 @@ class Links {
   }
 }
 
-/** Instructions often hold the time. */
 function isSameAgent(a: ModelCall, b: ModelCall): boolean {
-  if (a.tools === b.tools && a.tools !== "") return true;
+  return (a.tools === b.tools && a.tools !== "") || hasSameInstructions(a, b);
+}
+
+/** They often hold the time. */
+function hasSameInstructions(a: ModelCall, b: ModelCall): boolean {
   if (a.system === undefined || b.system === undefined) {
     return a.system === b.system && a.tools === b.tools;
   }
@@ -174,8 +214,10 @@ function quotes(text: string, part: string): boolean {
 
 /** The same agent, with its history trimmed or summarised, or asked the same thing again. */
 function resumes(last: ModelCall, call: ModelCall): boolean {
-  return isSameAgent(last, call) && (sharesPrompt(last, call) || (last.awaits.length > 0) ||
-    (last.tools !== "" && call.prompts.some((prompt) => quotes(prompt, last.text.trim()))));
+  if (sharesPrompt(last, call)) return isSameAgent(last, call);
+  const isSummary = last.tools !== "" &&
+    call.prompts.some((prompt) => quotes(prompt, last.text.trim()));
+  return hasSameInstructions(last, call) && (last.awaits.length > 0 || isSummary);
 }
 
 /** Another agent, after a hand-off that was taken out of the history. */

@@ -87,9 +87,9 @@ export function entriesOfExchanges(exchanges: readonly Exchange[], asked: Asked 
     const [model = null, usage = null] = [field(request, "model"), field(body, "usage")];
     entries[index] = inThread(all.length, [{ object: "response", output: [], model, usage }]);
   }
-  const last = numbers.lastIndexOf(0);
-  const isCut = !asked.hasEnded && calls[last]?.awaits.length > 0 &&
-    !mustCall(answers[last].request);
+  const isCut = !asked.hasEnded &&
+    [...new Set(numbers)].map((thread) => numbers.lastIndexOf(thread))
+      .some((last) => calls[last].awaits.length > 0 && !mustCall(answers[last].request));
   const cut = isCut ? "the recording ends while the model waits for a tool" : undefined;
   entries[answers[from]?.index]?.unshift(...opening ?? []);
   entries.at(-1)?.push(...lacking(

@@ -224,3 +224,65 @@ Deno.test("a failure names the thread of its call", () => {
     assert.match(JSON.stringify(evidence), /refund.*\(thread 2\)/);
   }
 });
+
+Deno.test("a sub-agent's file that is joined on at the end takes its place in time", () => {
+  const side = { isSidechain: true, agentId: "a" };
+  const main = [
+    claudeSays("m1", use("t", "Task")),
+    claudeHears("t", "ok", { toolUseResult: { agentId: "a", totalToolUseCount: 1 } }),
+    claudeSays("m2", use("v", "verify")),
+    claudeHears("v", "ok"),
+    claudeSays("m3", "Done."),
+  ];
+  const own = [
+    claudeSays("s1", use("r", "refund"), side),
+    claudeHears("r", "ok", side),
+    claudeSays("s2", "Paid.", side),
+  ];
+  const timed = [...main, ...own].map((line, at) => ({
+    ...line,
+    timestamp: `2026-01-01T00:00:0${[0, 4, 5, 6, 7, 1, 2, 3][at]}Z`,
+  }));
+  for (const log of [[...main, ...own], timed]) {
+    assert.deepEqual(codes(log, { tool_order: [{ first: "verify", then: "refund" }] }), [
+      "too_early",
+    ]);
+    assert.deepEqual(codes(log.slice(0, -1), { forbidden_tools: "rm" }), ["partial_calls"]);
+  }
+  assert.deepEqual(codes([{ ...main[4], parentUuid: "lost" }], { forbidden_tools: "rm" }), [
+    "partial_calls",
+  ]);
+});
+
+Deno.test("a sub-agent with the orchestrator's tools, or with the same task twice, is still apart", () => {
+  const clerk = chat("Clerk.", [user("Check it.")], says("Checked."), TOOLS);
+  assert.deepEqual(codes(heard([shop([NO], ASKS), clerk]), { forbidden_tools: "rm" }), [
+    "partial_calls",
+  ]);
+  const [again, answered] = calling(["ask", { input: "Once more." }]);
+  const twice = heard([
+    shop([NO], ASKS),
+    clerk,
+    shop([NO, ASKS, ASKED], again),
+    clerk,
+    shop([NO, ASKS, ASKED, again, answered], says("Done.")),
+  ]);
+  assert.deepEqual(codes(twice, { equals: { "@replies": ["Done."] } }), []);
+});
+
+Deno.test("an editor's text may be the reply, and a judge's verdict is not the user's word", () => {
+  const draft = shop([NO], says("A draft."));
+  const edited = heard([
+    draft,
+    chat("Editor.", [user("A draft.")], says("The final text, for you.")),
+  ]);
+  assert.deepEqual(codes(edited, { not_contains: { "@replies": "final" } }), ["unknown_thread"]);
+  const history = [NO, says("A draft."), user("Feedback: yes")];
+  const judged = heard([
+    draft,
+    chat("Judge.", [user("A draft.")], says("yes")),
+    shop(history, REFUNDS),
+    shop([...history, REFUNDS, REFUNDED], says("Done.")),
+  ]);
+  assert.deepEqual(codes(judged, userSaid(NO.content, "Feedback: yes")), ["unknown_thread"]);
+});

@@ -42,7 +42,44 @@ export function stepsOf(saved: readonly Node[]): LoggedTurn[] {
       if (id !== undefined) latest.set(agent, { id, step });
     }
   }
-  return steps;
+  return inTimeOrder(steps);
+}
+
+/** A sub-agent's file is joined on at the end, but its work was done before it reported. */
+function inTimeOrder(steps: readonly LoggedTurn[]): LoggedTurn[] {
+  const timeOf = ({ lines }: LoggedTurn) => lines[0].get("timestamp").string ?? "";
+  const main = [...steps.entries()].filter(([, { agent }]) => agent === undefined);
+  const placed = steps.map((step, at) => {
+    const [before = at] = step.agent && main.find(([, own]) =>
+          timeOf(step) && timeOf(own)
+            ? timeOf(own) > timeOf(step) || (timeOf(own) === timeOf(step) && isReportOf(own, step))
+            : isReportOf(own, step)
+        ) || [];
+    return { step, place: before < at ? before - 0.5 : at };
+  });
+  return placed.sort((a, b) => a.place - b.place).map(({ step }) => step);
+}
+
+function isReportOf({ lines: [line] }: LoggedTurn, { agent }: LoggedTurn): boolean {
+  return line.spelt("toolUseResult").get("agentId").value === agent;
+}
+
+/** What a saved session shows to be missing from it, if anything. */
+export function missingFrom(steps: readonly LoggedTurn[]): string | undefined {
+  const lines = steps.flatMap(({ lines }) => lines);
+  const parent = lines.find((line) => line.has("message"))?.get("parentUuid").value;
+  if (parent && !lines.some((line) => line.get("uuid").value === parent)) {
+    return "the log goes on from a line that is not in it";
+  }
+  const own = steps.filter(({ agent, lines }) =>
+    agent && isSidechain(lines[0]) && lines[0].has("message")
+  );
+  const isAtWork = ({ lines }: LoggedTurn) =>
+    lines.some((line) =>
+      line.get("message").get("content").some(({ type }) => /^tool_(use|result)$/.test(type))
+    );
+  const last = new Map(own.map((step) => [step.agent, step]));
+  return [...last.values()].some(isAtWork) ? "a sub-agent's log ends within a turn" : undefined;
 }
 
 export function isSidechain(line: Node): boolean {

@@ -9,7 +9,7 @@ import { ENDS_IN_TURN, SUBAGENT_ALONE, type TranscriptFormat } from "../_reader.
 import { stopOf } from "../_stop.ts";
 import { refuseCallFields, refuseCallsWithin, skipLine } from "../_unread.ts";
 import { readAnthropicBlock } from "../providers/anthropic.ts";
-import { isSidechain, type LoggedTurn, stepsOf } from "./_claude_code_lines.ts";
+import { isSidechain, type LoggedTurn, missingFrom, stepsOf } from "./_claude_code_lines.ts";
 import { ClaudeCodeUsage } from "./_claude_code_usage.ts";
 
 /** Lines that hold no message and no action, or that repeat one. */
@@ -54,6 +54,8 @@ export const claudeCode: TranscriptFormat = {
     ) {
       conversation.lacks(SUBAGENT_ALONE);
     }
+    const missing = missingFrom(steps);
+    if (missing) conversation.lacks({ calls: missing, usage: missing });
     session.finish();
   },
 };

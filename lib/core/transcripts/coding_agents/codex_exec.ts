@@ -33,6 +33,12 @@ export const codexExec: TranscriptFormat = {
       if (OPENINGS.includes(line.type)) turns.push([]);
       turns[turns.length - 1].push(line);
     }
+    if (
+      turns[0].some((line) => /^item_[1-9]/.test(line.get("item").get("id").string ?? "")) &&
+      !turns[0].some((line) => line.get("item").get("id").value === "item_0")
+    ) {
+      conversation.lacks({ calls: "the log begins within a turn" });
+    }
     for (const turn of turns) readCodexTurn(turn, conversation);
   },
 };
