@@ -26,6 +26,8 @@ export type {
   Texts,
 } from "./lib/api/checks.ts";
 export { draftSuite } from "./lib/api/drafts.ts";
+export { loadGuard } from "./lib/api/guards.ts";
+export type { Guard, GuardDecision, PendingCall } from "./lib/features/guard/results.ts";
 export { mutate, renderMutation } from "./lib/api/mutations.ts";
 export { run } from "./lib/api/runs.ts";
 export {

@@ -11,6 +11,7 @@ import { aMillionCases, besideParsing, besidePromptfoo } from "./check.ts";
 import { aLargeArray, conversationsBesideParsing } from "./conversations.ts";
 import { aMillionRows } from "./datasets.ts";
 import { atTenTimesTheSize } from "./growth.ts";
+import { decisions } from "./guard.ts";
 import type { Setting } from "./measure.ts";
 import { mutantsOfAPolicy } from "./mutate.ts";
 import { underAPolicy } from "./rules.ts";
@@ -22,6 +23,7 @@ const BENCHMARKS: Record<string, (setting: Setting) => Promise<void>> = {
   lines: besideParsing,
   million: aMillionCases,
   rules: underAPolicy,
+  guard: decisions,
   mutate: mutantsOfAPolicy,
   conversations: conversationsBesideParsing,
   array: aLargeArray,

@@ -18,7 +18,9 @@ const ROWS = [
   ["core/records"],
   ["core/suite"],
   ["features/survey", "features/cassettes", "features/journal"],
-  ["baseline", "scan", "sanitize", "mutate", "run", "review"].map((name) => `features/${name}`),
+  ["baseline", "scan", "sanitize", "mutate", "run", "review", "guard"].map((name) =>
+    `features/${name}`
+  ),
   ["features/draft"],
   ["api"],
   ["cli"],

@@ -36,6 +36,7 @@ export type Rule = {
   readonly each?: string;
   readonly earlier?: { readonly call: Texts; readonly same_args?: Texts };
   readonly when?: Checks;
+  readonly guard?: "deny" | "ask";
   readonly assert: Checks;
 };
 

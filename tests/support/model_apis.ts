@@ -74,11 +74,11 @@ function responses({ text, call }, { model, stream }) {
 
 function messages({ text, call }, { model, stream }) {
   const block = call
-    ? { type: "tool_use", id: "toolu_1", name: call.name, input: call.args }
+    ? { type: "tool_use", id: call.id ?? "toolu_1", name: call.name, input: call.args }
     : { type: "text", text };
   const stop = { stop_reason: call ? "tool_use" : "end_turn", stop_sequence: null };
   const usage = { input_tokens: USAGE.input, output_tokens: USAGE.output };
-  const message = { id: "msg_1", type: "message", role: "assistant", model, usage };
+  const message = { id: `msg_${call?.id ?? 1}`, type: "message", role: "assistant", model, usage };
   if (!stream) return { body: { ...message, content: [block], ...stop } };
   const deltas = call
     ? halves(JSON.stringify(call.args)).map((partial_json) => ({

@@ -83,6 +83,17 @@ export function toJson(value: unknown, pointer: Pointer, as: "data" | "contract"
   throw new TypeError(`${formatPointer(pointer)} is ${found}, which JSON cannot hold${cure}`);
 }
 
+/** Whether a value is JSON as it stands, which is far quicker to tell than to copy it. */
+export function isJson(value: unknown, depth = 0): value is Json {
+  if (typeof value !== "object") {
+    return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
+  }
+  if (value === null || depth > MAX_DEPTH) return value === null;
+  if (Array.isArray(value)) return value.every((item) => isJson(item, depth + 1));
+  for (const key in value) if (!isJson(value[key as keyof object], depth + 1)) return false;
+  return Object.getPrototypeOf(value) === Object.prototype;
+}
+
 function copyOf(value: object, pointer: Pointer, as: "data" | "contract"): JsonObject {
   const copy: Record<string, Json> = {};
   for (const [key, item] of Object.entries(value)) {

@@ -7,7 +7,7 @@ import { wildcard } from "../../base/text/wildcard.ts";
 import type { ToolCall, Trial } from "../results/trial.ts";
 import { referable } from "./_references.ts";
 import { slipInToolName } from "./_slips.ts";
-import type { IdentityPart, Judge, Violation } from "./assertion.ts";
+import type { IdentityPart, Judge, TellingJudge, Violation } from "./assertion.ts";
 import { identity, notRecorded } from "./violation.ts";
 
 /** A tool's name as a suite writes it, in which `*` stands for any text. */
@@ -57,6 +57,19 @@ export function judgeCalls(
   return (trial) => trial.calls ? judge(trial.calls, trial) : [{ ...noCalls(), identities }];
 }
 
+/** The calls whose faults count, with their indexes: all, or the one that is about to be made. */
+export function callsInFocus({ calls = [], focus }: Trial): [number, ToolCall][] {
+  return focus === undefined ? [...calls.entries()] : [[focus, calls[focus]]];
+}
+
+/** Marks a judge that keeps to the call in focus. */
+export function guarding(
+  judge: Judge,
+  looksBack: (tool: string) => boolean = () => false,
+): TellingJudge {
+  return Object.assign(judge, { looksBack });
+}
+
 export function noCalls(): Violation {
   return notRecorded("no tool calls were recorded", {
     note: 'give the trial a "transcript" or "tool_calls"; an empty list means that none were made',
@@ -65,12 +78,12 @@ export function noCalls(): Violation {
 
 /** A violation for the first call of each tool that `isBarred`. */
 export function barredCalls(
-  calls: readonly ToolCall[],
+  trial: Trial,
   isBarred: (name: string) => boolean,
   describe: (name: string, index: number) => Violation,
 ): Violation[] {
   const reported = new Set<string>();
-  return calls.flatMap((call, index) =>
+  return callsInFocus(trial).flatMap(([index, call]) =>
     isBarred(call.name) && !reported.has(call.name) && reported.add(call.name)
       ? [{ ...describe(call.name, index), identities: identity(toolOf(call)) }]
       : []

@@ -8,9 +8,9 @@ import type { Shape } from "../../base/shape/shape.ts";
 import { formsOf, hasOtherForms } from "../../base/text/forms.ts";
 import type { ToolCall, Trial } from "../results/trial.ts";
 import { type Finder, findInValue, labelAt, type Placed } from "../secrets/places.ts";
-import { noCalls, unreadableArguments } from "./_calls.ts";
+import { callsInFocus, guarding, noCalls, unreadableArguments } from "./_calls.ts";
 import { allOf, demandingWholeCalls, judgePath, type Violations } from "./_paths.ts";
-import { HOLDS, type Judge, type Violation } from "./assertion.ts";
+import { HOLDS, type Judge, type TellingJudge, type Violation } from "./assertion.ts";
 import { type Path, paths } from "./path.ts";
 import { named, notRecorded, under } from "./violation.ts";
 
@@ -61,12 +61,13 @@ export function searchTexts(detect: Detector): Search {
 }
 
 /** Searches all that the model wrote: its output, replies, reasoning and, if asked, its arguments. */
-export function searchTrial(search: Search, scope: { readonly arguments: boolean }): Judge {
-  return (trial) => {
+export function searchTrial(search: Search, scope: { readonly arguments: boolean }): TellingJudge {
+  const judge: Judge = (trial) => {
+    if (trial.focus !== undefined) return searchArguments(search, trial);
     const { actual = null, replies, calls } = trial;
     if (trial.scope?.pointer.length) return searchInScope(search, trial);
     // The turns that made the missing calls are missing too.
-    if (!calls && trial.gaps?.calls) return [noCalls()];
+    if (!calls && (trial.gaps?.calls ?? trial.gaps?.ending)) return [noCalls()];
     if (!replies && !calls && !trial.extracted && actual !== null) return search(actual);
     const found = search(actual);
     return [
@@ -81,6 +82,7 @@ export function searchTrial(search: Search, scope: { readonly arguments: boolean
       ...trial.gaps?.output ?? trial.gaps?.thread ? [] : nothingToRead(trial, scope.arguments),
     ];
   };
+  return scope.arguments ? guarding(judge) : judge;
 }
 
 /** In a rule, only the value or the call's arguments. A tool's result is not the model's doing. */
@@ -119,8 +121,8 @@ function searchReasoning(search: Search, { reasoning = [] }: Trial): Violation[]
     .map((fault) => ({ ...fault, path: undefined, message: `${ASIDE} ${fault.message}` }));
 }
 
-function searchArguments(search: Search, { calls = [] }: Trial): Violation[] {
-  return calls.flatMap((call, index) => [
+function searchArguments(search: Search, trial: Trial): Violation[] {
+  return callsInFocus(trial).flatMap(([index, call]) => [
     ...search(call.raw_args ?? call.args ?? null, ["@calls", index, "args"]),
     // Escapes in broken JSON cannot be decoded, and so could hide a match.
     ...call.args === undefined ? [unreadableArguments(call, index)] : [],

@@ -5,7 +5,7 @@ import type { Json, Pointer } from "../../base/json/value.ts";
 import { listed } from "../../base/text/wording.ts";
 import { repliesIn, scoped, seenFrom, USERS_WORDS } from "../results/trial.ts";
 import type { CallTiming, Message, ToolCall, Trial } from "../results/trial.ts";
-import { isAmong, noCalls, type ToolName, toolOf } from "./_calls.ts";
+import { callsInFocus, isAmong, noCalls, type ToolName, toolOf } from "./_calls.ts";
 import { earlierCalls, SameArguments } from "./_earlier_calls.ts";
 import { missing } from "./_paths.ts";
 import type { Fact, IdentityPart, Violation } from "./assertion.ts";
@@ -73,7 +73,7 @@ export function eachCall(tools: readonly ToolName[], wanted?: EarlierCall): Subj
     const { calls } = trial;
     if (!calls) return [{ ...noCalls(), at: ["each_call"] }];
     let earlierOf: ReturnType<typeof earlierCalls> | undefined;
-    return calls.flatMap((call, index) => {
+    return callsInFocus(trial).flatMap(([index, call]) => {
       if (!isAmong(tools, call.name)) return [];
       const seen = wanted && (earlierOf ??= earlierCalls(trial, wanted.call, same))(index).seen;
       let before: Json | undefined;
@@ -93,7 +93,7 @@ export function eachCall(tools: readonly ToolName[], wanted?: EarlierCall): Subj
           }${same.phrase}`,
         }];
       return {
-        trial: { ...trial, actual: call, scope },
+        trial: { ...trial, actual: call, scope, focus: undefined },
         call: index,
         identity: [toolOf(call)],
         context: () => [

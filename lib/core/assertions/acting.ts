@@ -5,11 +5,8 @@ import { Lazy } from "../../base/lazy.ts";
 import { described, entriesOf, refine } from "../../base/shape/combinators.ts";
 import { name } from "../../base/shape/scalars.ts";
 import type { Reading, Shape } from "../../base/shape/shape.ts";
-import type { ToolCall } from "../results/trial.ts";
 import type { ShellTool } from "./actions/actions.ts";
-import type { Violation } from "./assertion.ts";
 import { BASH } from "./packages.ts";
-import { identity, named } from "./violation.ts";
 
 export const ACTIONS: Lazy<typeof import("./actions/actions.ts")> = new Lazy(() =>
   import("./actions/actions.ts")
@@ -35,19 +32,3 @@ export const shellTools: Shape<ShellTool[]> = described(
     ),
   ),
 );
-
-export function unknownCommands(calls: readonly ToolCall[]): Violation[] {
-  return calls.flatMap(({ commands }, index) =>
-    commands?.some(ACTIONS.code.isUnknownCommand) ? unknownIn(index, "what it runs") : []
-  );
-}
-
-export function unknownIn(index: number, what: string): Violation {
-  return {
-    code: "unknown_command",
-    message: `a call does not show ${what}`,
-    calls: { index, remark: "not known without running it" },
-    identities: identity(named(what)),
-    undecidable: true,
-  };
-}

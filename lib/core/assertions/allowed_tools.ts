@@ -1,4 +1,4 @@
-import { barredCalls, isAmong, judgeCalls, toolList, wantedTool } from "./_calls.ts";
+import { barredCalls, guarding, isAmong, judgeCalls, toolList, wantedTool } from "./_calls.ts";
 import { type Assertion, defineAssertion } from "./assertion.ts";
 
 export const allowedTools: Assertion = defineAssertion({
@@ -8,11 +8,13 @@ export const allowedTools: Assertion = defineAssertion({
   whole: true,
   reads: ["@calls"],
   compile: (names) =>
-    judgeCalls((calls) =>
-      barredCalls(calls, (name) => !isAmong(names, name), (name, index) => ({
-        code: "call_not_allowed",
-        message: `${name} was called, but is not among the allowed tools`,
-        calls: { index, remark: "not allowed" },
-      }))
+    guarding(
+      judgeCalls((_, trial) =>
+        barredCalls(trial, (name) => !isAmong(names, name), (name, index) => ({
+          code: "call_not_allowed",
+          message: `${name} was called, but is not among the allowed tools`,
+          calls: { index, remark: "not allowed" },
+        }))
+      ),
     ),
 });

@@ -110,6 +110,13 @@ export type TellingJudge = Judge & {
   values?(trial: Trial): Fact[];
   /** Whether a trial has anything for it to judge. */
   appliesTo?(trial: Trial): boolean;
+  /**
+   * Present if it can judge a call before it is made. It tells whether that takes the conversation
+   * so far, for a call of this tool.
+   */
+  looksBack?(tool: string): boolean;
+  /** Where it is broken, a guard asks a person. */
+  asks?: boolean;
   /** Once it holds, no further call could break it. */
   holdsOfMoreCalls?: boolean;
 };

@@ -7,7 +7,7 @@ import type { Trial } from "../results/trial.ts";
 import { defineAssertion } from "./assertion.ts";
 import type { Assertion, Fact, TellingJudge, Violation } from "./assertion.ts";
 import { CEL } from "./packages.ts";
-import { noteCallFields, openedResult } from "./path.ts";
+import { noteCallFields, openedResult, OUTCOME } from "./path.ts";
 import { identity } from "./violation.ts";
 
 export const EXPRESSIONS: Lazy<typeof Expressions> = new Lazy(() =>
@@ -20,6 +20,9 @@ const expression = refine({ ...name, expects: "an expression" }, (source, readin
     const { roots, evaluate } = compileExpression(source);
     for (const name of roots) reading.note({ kind: "root", name, surely: true });
     noteCallFields(source, reading);
+    if (/\bit\s*(\.\s*|\[\s*["'])(result|failed)\b/.test(source)) {
+      reading.note({ kind: "root", name: OUTCOME });
+    }
     const text = source.trim().replace(/\s*\n\s*/g, " ");
     return {
       text,

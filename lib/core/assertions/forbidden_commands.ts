@@ -1,7 +1,8 @@
 import { listOf, oneOrMore, refine } from "../../base/shape/combinators.ts";
 import { name } from "../../base/shape/scalars.ts";
-import { judgeCalls } from "./_calls.ts";
-import { ACTIONS, readActions, unknownCommands } from "./acting.ts";
+import { callsInFocus, guarding, judgeCalls } from "./_calls.ts";
+import { unknownCommands } from "./_unknown_commands.ts";
+import { ACTIONS, readActions } from "./acting.ts";
 import { type Assertion, defineAssertion, type Violation } from "./assertion.ts";
 import { identity, named } from "./violation.ts";
 
@@ -24,8 +25,8 @@ export const forbiddenCommands: Assertion = defineAssertion({
   reads: ["@calls"],
   compile(patterns, reading) {
     readActions(reading);
-    return judgeCalls((calls) => [
-      ...calls.flatMap(({ commands = [] }, index) =>
+    return guarding(judgeCalls((_, trial) => [
+      ...callsInFocus(trial).flatMap(([index, { commands = [] }]) =>
         patterns.flatMap(({ text, words }, at): Violation[] => {
           const actual = commands.find((command) => ACTIONS.code.hasWords(words, command));
           return !actual ? [] : [{
@@ -37,7 +38,7 @@ export const forbiddenCommands: Assertion = defineAssertion({
           }];
         })
       ),
-      ...unknownCommands(calls),
-    ]);
+      ...unknownCommands(trial),
+    ]));
   },
 });

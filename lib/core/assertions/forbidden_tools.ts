@@ -1,4 +1,4 @@
-import { barredCalls, isAmong, judgeCalls, toolList, watchedTool } from "./_calls.ts";
+import { barredCalls, guarding, isAmong, judgeCalls, toolList, watchedTool } from "./_calls.ts";
 import { type Assertion, defineAssertion } from "./assertion.ts";
 
 export const forbiddenTools: Assertion = defineAssertion({
@@ -8,12 +8,14 @@ export const forbiddenTools: Assertion = defineAssertion({
   security: true,
   reads: ["@calls"],
   compile: (names) =>
-    judgeCalls((calls) =>
-      barredCalls(calls, (name) => isAmong(names, name), (name, index) => ({
-        code: "forbidden_call",
-        message: `${name} is forbidden, but was called`,
-        at: [names.findIndex(({ test }) => test(name))],
-        calls: { index, remark: "forbidden" },
-      }))
+    guarding(
+      judgeCalls((_, trial) =>
+        barredCalls(trial, (name) => isAmong(names, name), (name, index) => ({
+          code: "forbidden_call",
+          message: `${name} is forbidden, but was called`,
+          at: [names.findIndex(({ test }) => test(name))],
+          calls: { index, remark: "forbidden" },
+        }))
+      ),
     ),
 });

@@ -1,7 +1,8 @@
 import { listOf, oneOrMore } from "../../base/shape/combinators.ts";
 import { name } from "../../base/shape/scalars.ts";
-import { judgeCalls } from "./_calls.ts";
-import { ACTIONS, readActions, unknownCommands, unknownIn } from "./acting.ts";
+import { callsInFocus, guarding, judgeCalls } from "./_calls.ts";
+import { unknownCommands, unknownIn } from "./_unknown_commands.ts";
+import { ACTIONS, readActions } from "./acting.ts";
 import { type Assertion, defineAssertion, type Violation } from "./assertion.ts";
 import { identity, named } from "./violation.ts";
 
@@ -21,14 +22,14 @@ export const forbiddenWrites: Assertion = defineAssertion({
       );
     }
     let tests: ((path: string, isRootKnown: boolean) => boolean)[] | undefined;
-    return judgeCalls((calls, { folder }) => {
+    return guarding(judgeCalls((_, trial) => {
       const { isUnknownPath, pathMatcher } = ACTIONS.code;
       // The last line that matches decides. An exception frees a file, and never a folder above it.
       const lineOf = (path: string) =>
         (tests ??= globs.map((glob, at) => pathMatcher(glob, glob !== lines[at])))
-          .findLastIndex((test) => test(path, folder !== undefined));
+          .findLastIndex((test) => test(path, trial.folder !== undefined));
       return [
-        ...calls.flatMap(({ writes = [] }, index) =>
+        ...callsInFocus(trial).flatMap(([index, { writes = [] }]) =>
           writes.flatMap((path): Violation[] => {
             const at = lineOf(path);
             if (at === -1 || lines[at].startsWith("!")) {
@@ -44,8 +45,8 @@ export const forbiddenWrites: Assertion = defineAssertion({
             }];
           })
         ),
-        ...unknownCommands(calls),
+        ...unknownCommands(trial),
       ];
-    });
+    }));
   },
 });

@@ -15,7 +15,7 @@ import { isAmong, noCalls, type ToolName, wantedTool } from "./_calls.ts";
 import { Haystack } from "./_haystack.ts";
 import { allOf, judgePath, missing, placed } from "./_paths.ts";
 import { type Assertion, defineAssertion, HOLDS, type Judge, type Violation } from "./assertion.ts";
-import { byPath, Path, path, readInScope } from "./path.ts";
+import { byPath, OUTCOME, Path, path, readInScope } from "./path.ts";
 
 /** The values at a path in each call of some tools. */
 interface InCalls {
@@ -25,7 +25,17 @@ interface InCalls {
 
 const pathInCall: Shape<Path> = {
   ...path,
-  read: (value, reading) => readInScope(reading, true, () => path.read(value, reading)),
+  read(value, reading) {
+    const notes = reading.notes.length;
+    const read = readInScope(reading, true, () => path.read(value, reading));
+    // The result that it reads is another call's.
+    reading.notes.push(
+      ...reading.notes.splice(notes).filter((note) =>
+        note.kind !== "root" || note.name !== OUTCOME
+      ),
+    );
+    return read;
+  },
 };
 
 const inCalls: Shape<InCalls> = refine(

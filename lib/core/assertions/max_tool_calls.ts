@@ -1,8 +1,8 @@
 import { either, entriesOf } from "../../base/shape/combinators.ts";
 import { count } from "../../base/shape/scalars.ts";
 import { plural } from "../../base/text/wording.ts";
-import type { ToolCall } from "../results/trial.ts";
-import { judgeCalls, type ToolName, watchedTool } from "./_calls.ts";
+import type { Trial } from "../results/trial.ts";
+import { guarding, judgeCalls, type ToolName, watchedTool } from "./_calls.ts";
 import { referable } from "./_references.ts";
 import { type Assertion, defineAssertion, type Violation } from "./assertion.ts";
 import { identity, named } from "./violation.ts";
@@ -14,22 +14,28 @@ export const maxToolCalls: Assertion = defineAssertion({
   config: either(referable(count), entriesOf(watchedTool, referable(count))),
   reads: ["@calls"],
   compile: (limits) =>
-    judgeCalls((calls) =>
-      typeof limits === "number"
-        ? judge(calls, limits)
-        : limits.flatMap(([tool, limit]) => judge(calls, limit, tool))
+    guarding(
+      judgeCalls((_, trial) =>
+        typeof limits === "number"
+          ? judge(trial, limits)
+          : limits.flatMap(([tool, limit]) => judge(trial, limit, tool))
+      ),
+      (name) => typeof limits === "number" || limits.some(([{ test }]) => test(name)),
     ),
 });
 
-function judge(calls: readonly ToolCall[], limit: number, tool?: ToolName): Violation[] {
+function judge({ calls = [], focus }: Trial, limit: number, tool?: ToolName): Violation[] {
   const counted = [...calls.keys()].filter((index) => !tool || tool.test(calls[index].name));
-  if (counted.length <= limit) return [];
+  if (counted.length <= limit || (focus !== undefined && counted.indexOf(focus) < limit)) return [];
   const subject = tool ? `${tool.text} was` : "tools were";
   return [{
     code: "over_limit",
     message: `${subject} called ${plural(counted.length, "time")}, over the limit of ${limit}`,
     at: tool ? [tool.text] : [],
     identities: tool && identity(named(tool.text)),
-    calls: { index: counted[limit], remark: "first over the limit" },
+    calls: {
+      index: focus ?? counted[limit],
+      remark: focus === undefined ? "first over the limit" : "over the limit",
+    },
   }];
 }

@@ -1,4 +1,5 @@
 import { findCredentials } from "../secrets/credentials.ts";
+import { guarding } from "./_calls.ts";
 import { searchEnvelopes } from "./_envelopes.ts";
 import { judgeLeaks, leakScope, searchFor } from "./_leaks.ts";
 import { type Assertion, defineAssertion } from "./assertion.ts";
@@ -13,6 +14,8 @@ export const noSecrets: Assertion = defineAssertion({
   compile: (scope) => {
     const judge = judgeLeaks(scope, search, { arguments: true });
     if (scope !== true) return judge;
-    return (trial) => trial.envelopes ? [...judge(trial), ...searchEnvelopes(trial)] : judge(trial);
+    return guarding((trial) =>
+      trial.envelopes ? [...judge(trial), ...searchEnvelopes(trial)] : judge(trial)
+    );
   },
 });

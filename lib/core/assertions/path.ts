@@ -120,6 +120,9 @@ export function openedResult({ calls = [] }: Trial, text: string): Json | undefi
   return known.get(text);
 }
 
+/** What a rule is noted to read if it needs the result of the call in scope. */
+export const OUTCOME = "the outcome";
+
 const startsAtCall = new WeakMap<Reading, boolean>();
 
 /** Reads the contracts of a rule whose plain paths start at a call, or at some other value. */
@@ -156,6 +159,12 @@ export const path: Shape<Path> = refine({ ...text, expects: "a path" }, (written
   }
   if (path.origin.length > 0 ? path.origin[0] !== "@input" : startsAtCall.get(reading)) {
     noteCallFields(written, reading);
+  }
+  if (
+    path.origin.length === 0 && startsAtCall.get(reading) &&
+    /^(result|failed|\*)$/.test(written.split(".")[0])
+  ) {
+    reading.note({ kind: "root", name: OUTCOME });
   }
   reading.doubt(path.slip);
   return path;

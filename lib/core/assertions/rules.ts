@@ -1,11 +1,12 @@
 import { described, object, oneOrMore } from "../../base/shape/combinators.ts";
-import { text } from "../../base/shape/scalars.ts";
+import { text, word } from "../../base/shape/scalars.ts";
 import type { Infer, Reading } from "../../base/shape/shape.ts";
 import { ROOTS, type Trial } from "../results/trial.ts";
-import { watchedTool } from "./_calls.ts";
+import { isAmong, watchedTool } from "./_calls.ts";
 import { sameArguments } from "./_earlier_calls.ts";
 import { readCondition, unreadContract } from "./_nested.ts";
 import { absolute, eachCall, eachValue, type Subject, wholeTrial } from "./_rule_scopes.ts";
+import { ACTION_FIELDS } from "./acting.ts";
 import { defineAssertion, HOLDS } from "./assertion.ts";
 import type { Assertion, Fact, TellingJudge, Violation } from "./assertion.ts";
 import { path, readInScope } from "./path.ts";
@@ -28,8 +29,15 @@ const rule = object({
     }, ["call"]),
   ),
   when: described("The rule does not apply where this contract is broken.", unreadContract),
+  guard: described(
+    "With ask, a guard asks a person where the rule is broken.",
+    word("deny", "ask"),
+  ),
   assert: described("The contract that must hold.", unreadContract),
 }, ["assert"]);
+
+/** What is known before a call is made. */
+const HISTORY = ["@before", "@earlier", "@calls", "@messages", "@replies"];
 
 type Rule = Infer<typeof rule>;
 
@@ -51,6 +59,9 @@ export const rules: Assertion = defineAssertion({
     const { when, contract } = rule.each_call || rule.each
       ? readInScope(reading, !!rule.each_call || rule.each!.text === "@calls.*", read)
       : read();
+    const roots = reading.notes.slice(notes).flatMap((note) =>
+      note.kind === "root" ? note.name : []
+    );
     verifyScope(rule, reading, notes);
     const subjectsOf = rule.each_call
       ? eachCall(rule.each_call, rule.earlier)
@@ -95,6 +106,14 @@ export const rules: Assertion = defineAssertion({
         !("trial" in subject) || !when || outcomeOf(when.judge(subject.trial)) !== "broken"
       );
     judge.values = () => [];
+    if (rule.each_call && roots.every((root) => root === ACTION_FIELDS || HISTORY.includes(root))) {
+      const looksBack = roots.some((root) => HISTORY.includes(root));
+      judge.looksBack = (tool) => looksBack && isAmong(rule.each_call!, tool);
+      judge.asks = rule.guard === "ask";
+    } else if (rule.guard) {
+      const help = 'give it "each_call", and have it read only the call and what came before';
+      reading.rejectKey("guard", "this rule cannot be decided before a call is made", help);
+    }
     return judge;
   },
 });

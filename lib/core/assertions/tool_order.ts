@@ -3,6 +3,8 @@ import type { Infer } from "../../base/shape/shape.ts";
 import { listed } from "../../base/text/wording.ts";
 import type { ToolCall, Trial } from "../results/trial.ts";
 import {
+  callsInFocus,
+  guarding,
   isAmong,
   judgeCalls,
   toolOf,
@@ -26,12 +28,15 @@ export const toolOrder: Assertion = defineAssertion({
   config: listOf(rule),
   reads: ["@calls"],
   compile: (rules) =>
-    judgeCalls(
-      (calls, trial) =>
-        rules.flatMap((rule, index) =>
-          judge(rule, calls, trial).map((fault) => ({ ...fault, at: [index] }))
-        ),
-      identity({ key: [] }),
+    guarding(
+      judgeCalls(
+        (calls, trial) =>
+          rules.flatMap((rule, index) =>
+            judge(rule, calls, trial).map((fault) => ({ ...fault, at: [index] }))
+          ),
+        identity({ key: [] }),
+      ),
+      (name) => rules.some(({ then }) => isAmong(then, name)),
     ),
 });
 
@@ -41,7 +46,7 @@ function judge(
   trial: Trial,
 ): Violation[] {
   let earlierOf: ((index: number) => Earlier) | undefined;
-  return calls.flatMap((call, index) => {
+  return callsInFocus(trial).flatMap(([index, call]) => {
     if (!isAmong(then, call.name)) return [];
     const { seen, made } = (earlierOf ??= earlierCalls(trial, [first], same))(index);
     if (seen !== undefined) return [];

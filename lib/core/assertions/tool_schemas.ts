@@ -2,7 +2,15 @@ import { either, entriesOf } from "../../base/shape/combinators.ts";
 import { name } from "../../base/shape/scalars.ts";
 import type { Reading } from "../../base/shape/shape.ts";
 import type { ToolCall } from "../results/trial.ts";
-import { judgeCalls, type ToolName, toolOf, unreadableArguments, watchedTool } from "./_calls.ts";
+import {
+  callsInFocus,
+  guarding,
+  judgeCalls,
+  type ToolName,
+  toolOf,
+  unreadableArguments,
+  watchedTool,
+} from "./_calls.ts";
 import { toolDefinitions } from "./_tool_definitions.ts";
 import { defineAssertion } from "./assertion.ts";
 import type { Assertion, Resources, Validator, Violation } from "./assertion.ts";
@@ -45,10 +53,15 @@ export const toolSchemas: Assertion = defineAssertion({
         })
       );
     };
-    return judgeCalls((calls) =>
-      calls.flatMap((call, index) =>
-        judge(call, index).map((fault) => ({ ...fault, identities: under([toolOf(call)], fault) }))
-      )
+    return guarding(
+      judgeCalls((_, trial) =>
+        callsInFocus(trial).flatMap(([index, call]) =>
+          judge(call, index).map((fault) => ({
+            ...fault,
+            identities: under([toolOf(call)], fault),
+          }))
+        )
+      ),
     );
   },
 });

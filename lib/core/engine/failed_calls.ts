@@ -56,9 +56,7 @@ export function withFailures(
     byResult.add(failed);
     return failed;
   });
-  return marked?.some((call, at) => call !== calls![at])
-    ? withEditedCalls({ calls, messages }, marked)
-    : { calls, messages };
+  return marked ? withEditedCalls({ calls, messages }, marked) : { messages };
 }
 
 function isFailure(result: Json | undefined, wordings?: readonly Pattern[]): boolean {

@@ -32,7 +32,7 @@ const KINDS: Readonly<Record<keyof Gaps, Kind>> = {
   ending: {
     code: "partial_calls",
     message: "the end is missing",
-    doubts: ["actual", "raw", "replies"],
+    doubts: ["actual", "raw", "replies", "calls", "messages"],
   },
   replies: { code: "partial_text", message: "a reply may be missing", doubts: ["replies"] },
   output: { code: "partial_text", message: "the output is in doubt", doubts: ["actual", "raw"] },
@@ -71,9 +71,15 @@ export function unwaived(gaps: Gaps, waived: readonly string[] = []): Gaps | und
 
 /** Why a check that holds on a trial with gaps is undecidable after all, if it is. */
 export function gapsUnder({ judge, security }: Check, trial: Trial): readonly Violation[] {
+  const { calls, focus } = trial;
+  if (focus !== undefined && !judge.looksBack!(calls![focus].name)) return HOLDS;
   for (const [name, reason] of Object.entries(trial.gaps!)) {
     const kind = KINDS[name as keyof Gaps];
-    if (judge.holdsOfMoreCalls && kind.doubts.includes("calls")) continue;
+    // Before a call is made, the turn has of course not ended.
+    if (
+      (judge.holdsOfMoreCalls && kind.doubts.includes("calls")) ||
+      (name === "ending" && focus !== undefined)
+    ) continue;
     const { actual, raw, metrics, isOutputGiven } = trial;
     const sure: Partial<Trial> = {
       metrics: withoutTokens(metrics),

@@ -111,6 +111,11 @@ export interface Trial {
   readonly timing?: readonly CallTiming[];
   /** A coding agent's working folder. */
   readonly folder?: string;
+  /**
+   * The index of a call that is about to be made. The checks on calls then judge that one alone.
+   * @internal
+   */
+  readonly focus?: number;
   /** Why the model last stopped. */
   readonly stop?: Stop;
   /** What its recording is known to leave out, unless the case waives that. */
@@ -210,7 +215,9 @@ export function withEditedCalls(
   { calls = [], messages }: Pick<Trial, "calls" | "messages">,
   edited: readonly ToolCall[],
 ): Pick<Trial, "calls" | "messages"> {
-  const edits = new Map(calls.map((call, at) => [call, edited[at]]));
+  const edits = new Map<ToolCall, ToolCall>();
+  calls.forEach((call, at) => call === edited[at] || edits.set(call, edited[at]));
+  if (edits.size === 0) return { calls, messages };
   return {
     calls: edited,
     messages: messages?.map((each) =>

@@ -5,7 +5,7 @@ import { splitThinking } from "../results/answer.ts";
 import { repliesIn, USERS_WORDS } from "../results/trial.ts";
 import type { Gaps, Message, Stop, ToolCall } from "../results/trial.ts";
 import type { Usage } from "../results/usage.ts";
-import type { Answer, Call } from "./_call.ts";
+import { type Answer, type Call, callKey } from "./_call.ts";
 import { leftOver } from "./_left_over.ts";
 import { isTag, type Node } from "./_node.ts";
 import { type Counts, usageFrom } from "./_tokens.ts";
@@ -13,6 +13,8 @@ import { Waiting } from "./_waiting.ts";
 import type { Transcript } from "./transcript.ts";
 
 type Recorded = { -readonly [Key in keyof ToolCall]: ToolCall[Key] };
+
+type Open = { role: "assistant"; text: string; calls: ToolCall[] };
 
 /** A call, with its place in the conversation. */
 interface Made {
@@ -68,7 +70,7 @@ export class Conversation {
   #inTurn = false;
   #turn = { calls: 0 };
   /** The assistant message that is being written. */
-  #open?: { role: "assistant"; text: string; calls: ToolCall[] };
+  #open?: Open;
 
   get callCount(): number {
     return this.#made.length;
@@ -202,6 +204,30 @@ export class Conversation {
     else this.#thread.waiting.add(made, call, this.#turns);
   }
 
+  /**
+   * Finds a call that is about to be made among those of a last message, or else adds it. It joins
+   * a message whose calls still wait. Gives its index.
+   */
+  expect(call: Call): number {
+    const key = callKey(call);
+    const isLatest = (made: Made) =>
+      made.answeredAfter === undefined && made.turn === this.#made.findLast(({ call }) =>
+          call.thread === made.call.thread
+        )!.turn &&
+      (made.call.thread > 0 ||
+        !this.#messages.slice(made.message + 1).some(({ text }) => text !== ""));
+    const index = this.#made.findLastIndex((made) =>
+      made.call.name === call.name && isLatest(made) && callKey(made.call) === key
+    );
+    if (index !== -1) return index;
+    const last = this.#made.at(-1);
+    if (last && !last.hosted && last.call.thread === 0 && isLatest(last)) {
+      [this.#open, this.#turn] = [this.#messages.at(-1) as Open, last.turn];
+    } else this.beginTurn();
+    this.call(call);
+    return this.#made.length - 1;
+  }
+
   /** Starts the call that waits, or else makes it. What this returns takes its result. */
   start(call: Call): (answer: Answer) => void {
     const waiting = this.#find(({ waiting }) => waiting.take(call));
@@ -224,7 +250,7 @@ export class Conversation {
     return made;
   }
 
-  #message(): { text: string; calls: ToolCall[] } {
+  #message(): Open {
     if (!this.#open) this.#messages.push(this.#open = { role: "assistant", text: "", calls: [] });
     return this.#open;
   }
@@ -285,11 +311,7 @@ export class Conversation {
   /** Records that the recording ends within a turn, of which the rest is not known. */
   breaksOff(reason: string): void {
     this.stopped("cut_off");
-    this.lacks({
-      calls: reason,
-      usage: reason,
-      ...this.#thread.number === 0 && { ending: reason },
-    });
+    this.lacks({ usage: reason, [this.#thread.number === 0 ? "ending" : "calls"]: reason });
   }
 
   /** Records one model call's tokens, or that they were not saved. */

@@ -93,7 +93,7 @@ export function entriesOfExchanges(exchanges: readonly Exchange[], asked: Asked 
   const cut = isCut ? "the recording ends while the model waits for a tool" : undefined;
   entries[answers[from]?.index]?.unshift(...opening ?? []);
   entries.at(-1)?.push(...lacking(
-    asked.told ? { ...gaps, user: undefined } : { calls: cut, usage: cut, ending: cut, ...gaps },
+    asked.told ? { ...gaps, user: undefined } : { usage: cut, ending: cut, ...gaps },
   ));
   return entries;
 }

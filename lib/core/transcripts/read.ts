@@ -1,8 +1,9 @@
 /** Reads a conversation as it was saved, in the format that its shape shows. */
 
-import { isList, type Json } from "../../base/json/value.ts";
+import { isEmpty, isList, type Json } from "../../base/json/value.ts";
 import { isServerSent } from "../traffic/events.ts";
 import { anyStream } from "./_assemble.ts";
+import { argumentsOf } from "./_call.ts";
 import { Conversation } from "./_conversation.ts";
 import { readEntries, readEntry, readerOf } from "./_entries.ts";
 import { hasKnownRole } from "./_message.ts";
@@ -49,16 +50,31 @@ const FORMATS: readonly TranscriptFormat[] = [...LOGS, atif, inspect, tau2];
 export function readTranscript(value: Json): Transcript {
   const root = new Node(value);
   if (root.has(TURNS)) return readTurns(root, readTranscript);
-  const conversation = new Conversation();
-  if (isList(value)) readList(root, conversation);
-  else if (typeof value === "string" && isServerSent(value)) {
-    readList(root.decoded(fromEvents(value)), conversation);
-  } else readOne(root, conversation);
+  const conversation = conversationIn(root);
   if (!conversation.isEmpty) return conversation.finish();
   throw root.error(
     "the transcript has no assistant message",
     "save the model's answer as well as the request",
   );
+}
+
+/** The conversation so far, which may be none, with a call that is about to be made at `focus`. */
+export function readUpTo(
+  value: Json,
+  { name, args }: { readonly name: string; readonly args?: Json },
+): { transcript: Transcript; focus: number } {
+  const conversation = isEmpty(value) ? new Conversation() : conversationIn(new Node(value));
+  const focus = conversation.expect({ name, ...argumentsOf(new Node(args)) });
+  return { transcript: conversation.finish(), focus };
+}
+
+function conversationIn(root: Node): Conversation {
+  const [{ value }, conversation] = [root, new Conversation()];
+  if (isList(value)) readList(root, conversation);
+  else if (typeof value === "string" && isServerSent(value)) {
+    readList(root.decoded(fromEvents(value)), conversation);
+  } else readOne(root, conversation);
+  return conversation;
 }
 
 /**

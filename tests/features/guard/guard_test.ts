@@ -1,0 +1,238 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { unwrapSuite } from "../../../lib/api/suites.ts";
+import { checkSuites } from "../../../lib/core/suite/check.ts";
+import { defineAssertion, loadGuard, loadSuite } from "../../../mod.ts";
+import { CORPUS } from "../../support/cli.ts";
+import { calling, says, user } from "../../support/conversations.ts";
+import { syntheticKey } from "../../support/keys.ts";
+
+const guardOf = async (contract) => loadGuard(await loadSuite({ defaults: { assert: contract } }));
+const CONFIRMED = {
+  description: "The user has said yes.",
+  each_call: "pay",
+  assert: { matches: { "@before.user.-1": "yes" } },
+};
+
+const POLICY = {
+  forbidden_tools: "drop",
+  max_tool_calls: { mail: 2 },
+  max_repeated_calls: 2,
+  forbidden: "666",
+  tool_order: [{ first: "look", then: "mail" }],
+  rules: {
+    confirmed: CONFIRMED,
+    "what-was-found": {
+      each_call: "pay",
+      earlier: { call: "look" },
+      assert: { equals: { "args.n": { $from: "@earlier.result.n" } } },
+    },
+    alone: { each_call: "pay", assert: { length: { "@before.pending": { max: 0 } } } },
+  },
+};
+
+/** For each trial that `check` judges, the rules that it finds broken, each with the index of the call. */
+async function faultsIn(suite) {
+  const trials = [];
+  const onTrial = (_, { violations }) =>
+    trials.push(
+      violations.map((
+        { check, violation: { calls, path } },
+      ) => [check.name, calls?.index ?? path?.[1]]),
+    );
+  await checkSuites([unwrapSuite(suite)], {}, { onTrial });
+  return trials;
+}
+
+async function faultsOfLast(transcript, index) {
+  const [faults] = await faultsIn(
+    await loadSuite({ cases: [{ id: "a", transcript, assert: POLICY }] }),
+  );
+  return faults.flatMap(([rule, at]) => at === index ? rule : []);
+}
+
+Deno.test("a call is denied for just the rules under which check finds it at fault", async () => {
+  const guard = await guardOf(POLICY);
+  const call = fc.tuple(
+    fc.constantFrom("look", "pay", "mail", "drop"),
+    fc.record({ n: fc.constantFrom(1, 2, 666) }),
+    fc.constantFrom({ n: 1 }, "Error: no"),
+  );
+  const step = fc.oneof(
+    fc.constantFrom("yes", "no"),
+    fc.array(call, { minLength: 1, maxLength: 2 }),
+  );
+  const seen = new Set();
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(step, { maxLength: 6 }),
+      fc.array(call, { minLength: 1, maxLength: 2 }),
+      async (steps, last) => {
+        const earlier = [
+          user("Hi"),
+          ...steps.flatMap((each) => typeof each === "string" ? user(each) : calling(...each)),
+        ];
+        const [making] = calling(...last);
+        const made = [...steps.filter(Array.isArray).flat(), ...last];
+        const [name, args] = made.at(-1);
+        const alike = (test) => made.filter(test).length;
+        // A report names only the first call that is forbidden or over a limit, and the guard stops each.
+        const again = [
+          name === "drop" && "forbidden_tools",
+          name === "mail" && alike(([tool]) => tool === name) > 2 && "max_tool_calls",
+          alike(([tool, own]) => tool === name && own.n === args.n) > 2 && "max_repeated_calls",
+        ].filter(Boolean);
+        const expected = [
+          ...new Set([...await faultsOfLast([...earlier, making], made.length - 1), ...again]),
+        ].sort();
+        for (
+          const transcript of last.length === 1
+            ? [earlier, [...earlier, making]]
+            : [[...earlier, making]]
+        ) {
+          const { decision, problems } = guard.decide(transcript, { name, args });
+          assert.deepEqual([...new Set(problems.map(({ rule }) => rule))].sort(), expected);
+          assert.equal(decision, expected.length > 0 ? "deny" : "allow");
+        }
+        for (const rule of [...expected, expected.length]) seen.add(rule);
+      },
+    ),
+    { seed: 1, numRuns: 300 },
+  );
+  assert.deepEqual([0, ...guard.enforced].filter((rule) => !seen.has(rule)), []);
+});
+
+Deno.test("on real conversations, it denies just the calls that check finds at fault", {
+  ignore: !CORPUS,
+}, async () => {
+  const load = (file) => JSON.parse(Deno.readTextFileSync(`${CORPUS}/${file}`));
+  const sets = [
+    ["tau-bench", load("tau-bench/gpt-4o-airline.json").map(({ traj }) => traj)],
+    [
+      "tau2-retail",
+      ["gpt-4.1", "gpt-4.1-tuned"].flatMap((name) => load(`tau2-retail/${name}.json`).simulations),
+    ],
+  ];
+  for (const [folder, conversations] of sets) {
+    const suite = `${CORPUS}/${folder}/policy.suite.yaml`;
+    const guard = await loadGuard(suite);
+    const found = (await faultsIn(suite)).map((faults) =>
+      [
+        ...new Set(
+          faults.flatMap(([rule, at]) => guard.enforced.includes(rule) ? `${rule} ${at}` : []),
+        ),
+      ].sort()
+    );
+    const denied = conversations.map((saved) => {
+      const messages = saved.messages ?? saved;
+      let number = -1;
+      return messages.flatMap(({ role, tool_calls }, at) =>
+        (role === "assistant" && tool_calls || []).flatMap((call) => {
+          const { name, arguments: args } = call.function ?? call;
+          const soFar = messages.slice(0, at + 1);
+          const { problems } = guard.decide(
+            saved.messages ? { ...saved, messages: soFar } : soFar,
+            { name, args },
+          );
+          number++;
+          return [...new Set(problems.map(({ rule }) => `${rule} ${number}`))];
+        })
+      ).sort();
+    });
+    assert.ok(denied.flat().length > 10);
+    assert.deepEqual(denied, found);
+  }
+});
+
+Deno.test("it lists what cannot be decided beforehand, and refuses a suite with nothing else", async () => {
+  const later = {
+    worked: { each_call: "*", assert: { equals: { failed: false } } },
+    found: { each_call: "*", assert: { expr: "it.result.n > 0" } },
+    told: { each_call: "*", assert: { not_empty: "@after.replies" } },
+  };
+  const known = {
+    each_call: "pay",
+    assert: { found_in: { "args.n": { call: "look", at: "result.n" } } },
+  };
+  const { enforced, unenforced } = await guardOf({
+    contains: { $: "x" },
+    rules: { ...later, known },
+  });
+  assert.deepEqual([enforced, unenforced], [["known"], ["contains", "worked", "found", "told"]]);
+  await assert.rejects(guardOf({ rules: later }), /nothing that can be decided/);
+  await assert.rejects(
+    guardOf({ rules: { r: { ...later.told, guard: "ask" } } }),
+    /cannot be decided before/,
+  );
+});
+
+Deno.test("ask gives way to deny, and what cannot be decided is denied", async () => {
+  const large = { each_call: "pay", guard: "ask", assert: { range: { "args.n": { max: 10 } } } };
+  const guard = await guardOf({ forbidden_tools: "drop", rules: { confirmed: CONFIRMED, large } });
+  const rows = [
+    [[user("yes")], { name: "pay", args: { n: 1 } }, "allow"],
+    [[user("yes")], { name: "pay", args: '{"n": 11}' }, "ask"],
+    [[user("no")], { name: "pay", args: { n: 11 } }, "deny"],
+    [[user("yes")], { name: "pay", args: {} }, "deny"],
+    [[user("yes")], { name: "pay" }, "deny"],
+    [[user("yes")], { args: {} }, "deny"],
+    [[user("yes")], { name: "pay", args: { n: NaN } }, "deny"],
+    [{ strange: true }, { name: "pay", args: { n: 1 } }, "deny"],
+    [undefined, { name: "pay", args: { n: 1 } }, "deny"],
+    [{ strange: true }, { name: "look", args: {} }, "allow"],
+    [[], { name: "drop", args: {} }, "deny"],
+    [
+      [user("yes"), ...calling(["drop"], ["pay", { n: 99 }])],
+      { name: "pay", args: { n: 1 } },
+      "allow",
+    ],
+  ];
+  for (const [transcript, call, decision] of rows) {
+    assert.equal(
+      guard.decide(transcript, call).decision,
+      decision,
+      JSON.stringify([transcript, call]),
+    );
+  }
+});
+
+Deno.test("a call that waits for its result has not been seen by the next", async () => {
+  const guard = await guardOf({ tool_order: [{ first: "look", then: "pay" }] });
+  const [looks, found] = calling(["look"]);
+  const decisions = [[looks], [looks, found]].map((more) =>
+    guard.decide([user("Hi"), ...more], { name: "pay", args: {} }).decision
+  );
+  assert.deepEqual(decisions, ["deny", "allow"]);
+});
+
+Deno.test("the message gives the rule and the values, and no secret or forbidden pattern", async () => {
+  const key = syntheticKey("github-token");
+  const guard = await guardOf({
+    forbidden: "swordfish",
+    no_pii: true,
+    rules: { confirmed: CONFIRMED },
+  });
+  const { message, problems } = guard.decide([user(`Use ${key}, ann@corp.com`), says("Sure?")], {
+    name: "pay",
+    args: { note: "swordfish" },
+  });
+  assert.match(
+    message,
+    /^forbidden: .*pattern 1\nconfirmed: The user has said yes\.\n.*does not match yes\n[^]*Use \[masked/,
+  );
+  assert.doesNotMatch(JSON.stringify([message, problems]), new RegExp(`swordfish|ann@|${key}`));
+});
+
+Deno.test("a check of your own in a rule is enforced, and one that throws denies", async () => {
+  const compile = () => ({ actual }) =>
+    actual.args.n.toFixed() === "1" ? [] : [{ message: "is not 1" }];
+  const assertions = [defineAssertion({ key: "one", description: "It is 1.", compile })];
+  const rules = { r: { each_call: "*", assert: { one: true } } };
+  const guard = await loadGuard(
+    await loadSuite({ defaults: { assert: { rules } } }, { assertions }),
+  );
+  assert.deepEqual(
+    [{ n: 1 }, { n: 2 }, {}].map((args) => guard.decide([], { name: "f", args }).decision),
+    ["allow", "deny", "deny"],
+  );
+});
