@@ -15,7 +15,10 @@ const IS_RIGHT = {
   passes: ({ code, stdout }) => code === 0 && !/warning/.test(stdout),
 };
 
-const rows = Deno.readTextFileSync(join(ROOT, "tests/fixtures/verdicts.jsonl")).trim().split("\n");
+const FIXTURES = join(ROOT, "tests/fixtures");
+const rows = [...Deno.readDirSync(FIXTURES)].map(({ name }) => name).sort()
+  .filter((name) => /^verdicts.*\.jsonl$/.test(name))
+  .flatMap((name) => Deno.readTextFileSync(join(FIXTURES, name)).trim().split("\n"));
 
 for (const { kind, name, right, suite, records } of rows.map((row) => JSON.parse(row))) {
   Deno.test(`${kind}: ${name} (${right})`, async () => {

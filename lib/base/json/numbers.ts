@@ -20,10 +20,55 @@ export function numberOf(text: string): number | bigint | undefined {
   return match ? valueOf(match) : undefined;
 }
 
-export function lastNumberIn(text: string): number | bigint | undefined {
+/** Text after which digits are only the end of a number. */
+const BEGUN = new RegExp(
+  `(?:${
+    [
+      /(?<!\d,\d*)\d,/, // 3,5, while 1,2,3 is a list
+      /\d[:'’_٫٬]|\d ?[/⁄∕÷] ?|\d\*\*|\d-\d\d?-/, // 9:30  1'200  1/2  2**3  2026-01-31
+      /\^ ?[{(]?|[√∛] ?\(?|sqrt ?[{(]/, // 10^3  √2
+      /\}\{|\d\{,\}|\\[dt]?frac ?/, // \frac{1}{2}  3{,}5  \frac12
+      /\b(?:minus|negative) |± ?|\\pm ?/,
+      /\d ?(?:hundred|thousand|million|billion)(?: and)? |\d[百千万萬亿億만억]/, // 2 thousand 500
+    ].map(({ source }) => source).join("|")
+  })$`,
+  "iu",
+);
+
+/** Text before which digits are only the start of a number. */
+const CONTINUED = new RegExp(
+  `^(?:${
+    [
+      /\.\d|_\d|x[\da-f]+\b|\p{No}| ?\^| ?(?:π|\\pi\b|√|\\sqrt)/u, // 1.2.3  0x1F  10²  2π
+      /[\s*}$-]*(?:\\text\{ ?)?(?:hundred|thousand|[mb]illi[oaó]|trillion|dozen|lakh|crore)/,
+      / ?(?:mil|millones|mio|mrd|mln|mn|bn|tausend|mille)\b| ?[百千万萬亿億만억]/,
+      /k\b| and an? (?:half|third|quarter)\b|[ -](?:halves|thirds|fourths|fifths|tenths)\b/,
+    ].map(({ source }) => source).join("|")
+  })`,
+  "iu",
+);
+
+/** How much text on either side of a number can change what it means. */
+const REACH = 30;
+
+/**
+ * The last number in a text. It is "partial" if its digits are only a part of what is meant, as in
+ * `1/2`, `3,5` or `2 million`. Those are not worked out: `8/10` may be a grade, and `3,5` a list.
+ */
+export function lastNumberIn(text: string): number | bigint | "partial" | undefined {
   let last: RegExpMatchArray | undefined;
   for (const match of text.matchAll(IN_TEXT)) last = match;
-  return last && valueOf(last);
+  if (!last) return undefined;
+  const before = text.slice(Math.max(0, last.index! - REACH), last.index);
+  const after = text.slice(last.index! + last[0].length);
+  const isPartial = BEGUN.test(before) || CONTINUED.test(after.slice(0, REACH)) ||
+    // 1 200
+    (/(?<![\d.,])\d{1,3} $/.test(before) && /^\d{3}(?!\d)/.test(last[0])) ||
+    // $5m is millions, and 5m may be metres.
+    (/\p{Sc}/u.test(last[0]) ? /^ ?(?:mm?|[bkt])\b/i : /^[MB]\b/).test(after) ||
+    // A later number in digits that are not read, such as ½ or ５.
+    /(?![0-9])[\p{Nd}¼-¾⅐-⅞]/u.test(after);
+  return isPartial ? "partial" : valueOf(last);
 }
 
 function valueOf({ groups }: RegExpMatchArray): number | bigint | undefined {

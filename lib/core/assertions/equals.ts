@@ -1,4 +1,5 @@
 import { jsonEquals } from "../../base/json/equals.ts";
+import { differOnlyInType } from "../../base/json/mistyped.ts";
 import { judgeEntries } from "./_paths.ts";
 import { expectedValue } from "./_references.ts";
 import { type Assertion, defineAssertion, HOLDS } from "./assertion.ts";
@@ -12,8 +13,12 @@ export const equals: Assertion = defineAssertion({
     judgeEntries(
       entries,
       (actual, expected) =>
-        jsonEquals(expected, actual)
-          ? HOLDS
-          : [{ code: "not_equal", message: "is not the expected value", expected, actual }],
+        jsonEquals(expected, actual) ? HOLDS : [{
+          code: "not_equal",
+          message: "is not the expected value",
+          expected,
+          actual,
+          undecidable: differOnlyInType(expected, actual),
+        }],
     ),
 });

@@ -1,4 +1,5 @@
 import { jsonEquals } from "../../base/json/equals.ts";
+import { differOnlyInType } from "../../base/json/mistyped.ts";
 import { isList } from "../../base/json/value.ts";
 import { refine } from "../../base/shape/combinators.ts";
 import { anything } from "../../base/shape/scalars.ts";
@@ -28,6 +29,15 @@ export const notEquals: Assertion = defineAssertion({
     judgeEntries(entries, (actual, barred) => {
       if (jsonEquals(barred, actual)) {
         return [{ code: "equal", message: "is the value it must not be", actual }];
+      }
+      if (differOnlyInType(barred, actual)) {
+        return [{
+          code: "wrong_type",
+          message: "differs only in type from the value it must not be",
+          actual,
+          note: "one has a number or a boolean, and the other its text; bar it as it is recorded",
+          undecidable: true,
+        }];
       }
       return isList(barred) && barred.some((item) => jsonEquals(item, actual))
         ? [slipAt([], ONE_VALUE)]

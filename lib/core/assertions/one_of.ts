@@ -1,4 +1,5 @@
 import { jsonEquals } from "../../base/json/equals.ts";
+import { differOnlyInType } from "../../base/json/mistyped.ts";
 import type { Json } from "../../base/json/value.ts";
 import { nonEmptyListOf } from "../../base/shape/combinators.ts";
 import { subtleDifference } from "../results/evidence.ts";
@@ -21,6 +22,7 @@ export const oneOf: Assertion = defineAssertion({
           allowed,
           actual,
           note: nearMiss(allowed, actual),
+          undecidable: allowed.some((value) => differOnlyInType(value, actual)),
         }],
     ),
 });

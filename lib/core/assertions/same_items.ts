@@ -1,3 +1,4 @@
+import { retyped } from "../../base/json/mistyped.ts";
 import { canonical } from "../../base/json/stringify.ts";
 import { isList, type Json } from "../../base/json/value.ts";
 import { listOf } from "../../base/shape/combinators.ts";
@@ -18,9 +19,15 @@ export const sameItems: Assertion = defineAssertion({
         { label: "lacks", value: beyond(expected, actual) },
         { label: "extra", value: beyond(actual, expected) },
       ].filter(({ value }) => value.length > 0);
-      return facts.length === 0
-        ? HOLDS
-        : [{ code: "other_items", message: "does not have the expected items", facts }];
+      if (facts.length === 0) return HOLDS;
+      const undecidable = actual.length === expected.length &&
+        beyond(actual.map(retyped), expected.map(retyped)).length === 0;
+      return [{
+        code: "other_items",
+        message: "does not have the expected items",
+        facts,
+        undecidable,
+      }];
     }),
 });
 

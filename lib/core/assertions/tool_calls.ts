@@ -1,5 +1,6 @@
 import { isSubset } from "../../base/json/differences.ts";
 import { jsonEquals } from "../../base/json/equals.ts";
+import { differOnlyInType } from "../../base/json/mistyped.ts";
 import { canonical, stringify } from "../../base/json/stringify.ts";
 import type { Pointer } from "../../base/json/value.ts";
 import type { Pattern } from "../../base/regex/pattern.ts";
@@ -115,7 +116,10 @@ function judge(
     }
     const violation = explainUnpaired(expect[index], rivals, known, spare, mode);
     const at = [...config.listAt, expect[index].index, ...violation.at ?? []];
-    return [{ ...violation, at, identities: [identityOf(index)] }];
+    const wanted = expect[index].args;
+    const undecidable = violation.undecidable || (wanted !== undefined &&
+      rivals.some(({ args = null, failed }) => !failed && differOnlyInType(wanted, args, mode)));
+    return [{ ...violation, at, undecidable, identities: [identityOf(index)] }];
   });
 
   if (violations.length === 0 && order === "listed") {

@@ -35,8 +35,45 @@ function readJson(cell: string): Json | BadCell {
   }
 }
 
-function readList(cell: string): Json {
-  return cell.split(",").map((item) => item.trim()).filter(Boolean);
+/** An item of a list as JSON or Python writes it, with the comma that follows. */
+const ITEM =
+  /\s*(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|(-?\d[\d.e+-]*|true|false))\s*(?:,\s*|$)/gisy;
+const ESCAPE = /\\(x\p{AHex}{2}|u\p{AHex}{4}|U00(?:0\p{AHex}|10)\p{AHex}{4}|.)/gsu;
+const ESCAPED: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f" };
+
+function readList(cell: string): Json | BadCell {
+  if (!/^(\[.*\]|[({]["'].*[)}])$/s.test(cell)) {
+    return cell.split(",").map((item) => item.trim()).filter(Boolean);
+  }
+  const inner = cell.slice(1, -1).trim();
+  const items = [...inner.matchAll(ITEM)];
+  if (items.reduce((length, [item]) => length + item.length, 0) < inner.length) {
+    return new BadCell(
+      "is in brackets, and is not a list of texts",
+      'write it as ["a", "b"] or as a, b; for a list of lists or objects, use the type json',
+    );
+  }
+  return items.map(([, double, single, bare]) =>
+    bare ??
+      (double ?? single).replace(
+        ESCAPE,
+        (_, code: string) =>
+          code.length > 2
+            ? String.fromCodePoint(parseInt(code.slice(1), 16))
+            : ESCAPED[code] ?? code,
+      )
+  );
+}
+
+/** What a spreadsheet saves for a formula that failed, in several languages: #N/A, #REF!, #NAME? */
+const FAILED_FORMULA = /^#(?:N\/[ABD]|NV|[¡¿]?[\p{Lu}/0]{3,}[!?])$/u;
+
+/** For an answer or a right answer. Two failed formulas would be equal, and count as right. */
+export function failedFormula(cell: string): BadCell | undefined {
+  if (!FAILED_FORMULA.test(cell)) return undefined;
+  const help =
+    "mend the formula; if that text is meant, write it as JSON and give it the type json";
+  return new BadCell("holds a spreadsheet's error, and no value", help);
 }
 
 /** Spaces and apostrophes between thousands, which are never a decimal mark. */

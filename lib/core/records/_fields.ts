@@ -17,14 +17,20 @@ export interface Field {
   readonly path: readonly string[];
   /** Absent for text. */
   readonly read?: CellReader;
-  /** An empty cell is a missing value, and not `""`. */
-  readonly isOptional: boolean;
+  /** The cells that are a missing value. Absent where even an empty one is text. */
+  readonly missing?: RegExp;
+  /** It holds the output or the right answer. */
+  readonly isAnswer: boolean;
 }
 
 const OWN_NAMES = [...RECORD_KEYS, "expected"];
 
 /** Empty text means nothing under these, and as an `error` it would fail the trial. */
 const NEVER_EMPTY = ["id", "tags", "error", "metrics", "transcript", "tool_calls"];
+
+const EMPTY = /^$/;
+/** How spreadsheets, databases and pandas say that there was no error. */
+const NO_ERROR = /^(|false|no|0|0\.0|none|null|nan)$/i;
 
 /** The names that the header may be expected to have. */
 export function expectedNames({ map = [], types = [] }: Columns): string[] {
@@ -78,8 +84,11 @@ export function fieldsOf(table: Table, { map = [], types = [] }: Columns, origin
     const read = type && cellReader(type, cells, dialect.delimiter);
     const isOptional = type !== undefined ||
       (uses.length > 0 && uses.every(({ to }) => NEVER_EMPTY.includes(to[0])));
+    const isError = uses.length > 0 && uses.every(({ to }) => to[0] === "error");
+    const missing = isError ? NO_ERROR : isOptional ? EMPTY : undefined;
+    const isAnswer = uses.some(({ to }) => to[0] === "actual" || to[0] === "expected");
     const paths = new Map(uses.map(({ path }) => [formatSteps(path), path]));
     return (paths.size > 0 ? [...paths.values()] : [[names[index]]])
-      .map((path) => ({ index, path, read, isOptional }));
+      .map((path) => ({ index, path, read, missing, isAnswer }));
   });
 }

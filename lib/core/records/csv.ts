@@ -2,7 +2,7 @@
 
 import type { Json, Pointer } from "../../base/json/value.ts";
 import type { Place } from "../results/diagnostic.ts";
-import { BadCell } from "./_cells.ts";
+import { BadCell, failedFormula } from "./_cells.ts";
 import { expectedNames, type Field, fieldsOf } from "./_fields.ts";
 import { columnKey, isSpaced, isTitle } from "./_layout.ts";
 import type { Columns } from "./columns.ts";
@@ -85,10 +85,10 @@ function valueOf(
 ): Json | undefined {
   let record: Record<string, Json> = {};
   let isSound = true;
-  for (const { index, path, read, isOptional } of fields) {
-    const cell = cells[index];
-    if (isOptional && cell.trim() === "") continue;
-    const value = read ? read(cell.trim()) : cell;
+  for (const { index, path, read, missing, isAnswer } of fields) {
+    const cell = cells[index].trim();
+    if (missing?.test(cell)) continue;
+    const value = (isAnswer && failedFormula(cell)) || (read ? read(cell) : cells[index]);
     if (value instanceof BadCell) {
       const message = `the cell in the column "${table.names[index]}" ${value.message}`;
       origin.mistakes.add(origin.kind, message, table.place(row, index), value.help);

@@ -62,11 +62,11 @@ export class Table {
     }
   }
 
-  /** Whether a row is under the header and not blank. In a lone column, `""` is an empty value. */
+  /** Whether a row is under the header and not blank. In a lone column, a blank is an empty value. */
   holdsData(row: Row): boolean {
     const { header } = this.layout;
     return header !== undefined && row.line > header.line &&
-      (filled(row) > 0 || (header.cells.length === 1 && row.text[0] === '"'));
+      (filled(row) > 0 || header.cells.length === 1);
   }
 
   /** The error for a row of data whose cells do not line up with the header. */

@@ -14,6 +14,9 @@ const MOST_ALIASED = 10_000_000;
 /** A suite in YAML takes thirty times its size in memory. A cassette, which is mostly text, does not. */
 const LARGEST_SUITE_MIB = 32;
 
+/** Where a suite has ids and tags, which are text as written: `007` is not `7`, nor `1.10` `1.1`. */
+const NAMES = /^(?:cases\.\d+\.id|(?:cases\.\d+|defaults)\.tags(?:\.\d+)?)$/;
+
 interface Node {
   readonly value: Json;
   readonly offset: number;
@@ -159,6 +162,9 @@ class Builder {
     const written = yaml.getScalarValue(this.text, event);
     const isText = tag === "" ? event.style !== PLAIN : tag === "!!str";
     let value = isText ? written : yaml.CORE_SCHEMA.resolveImplicitScalarTag(written).value as Json;
+    if (typeof value === "number" && String(value) !== written) {
+      if (NAMES.test(this.#pointer.join("."))) value = written;
+    }
     if (typeof value === "number") {
       if (!Number.isFinite(value)) {
         throw new YamlError("a number is not finite", this.#offset, "quote it");

@@ -103,6 +103,9 @@ function extractFrom(written: Json, extract: NonNullable<Finder["extract"]>): Ta
   if (extract === "json") return jsonInProse(written);
   if (extract !== "number") return matched(written, extract);
   const value = lastNumberIn(written);
+  if (value === "partial") {
+    return { fault: "ends in a number that is not written plainly, such as 1/2, 3,5 or 2 million" };
+  }
   return value === undefined ? { fault: "holds no number" } : { value };
 }
 

@@ -7,7 +7,7 @@ import type { Survey } from "../survey/survey.ts";
 
 const EXPECTED = { $from: "@expected" };
 
-/** Half of the words: enough to tell an answer from a miss. */
+/** Half of the words or characters: enough to tell an answer from a miss. */
 const LEAST_LIKENESS = 0.5;
 
 export interface AnswerCheck {
@@ -17,7 +17,7 @@ export interface AnswerCheck {
 
 /** Why there is none, where there might have been, goes to `notes`. */
 export function comparisonOf(
-  { answers, trials }: Survey,
+  { answers, unspacedAnswers, trials }: Survey,
   notes: string[],
 ): AnswerCheck | undefined {
   if (answers.count === 0) return undefined;
@@ -32,9 +32,11 @@ export function comparisonOf(
     return { check: equals, score };
   }
   if (answers.texts < trials) return { check: equals };
+  // To token_f1, a sentence in Chinese is one word. A name in a few answers does not count.
+  const by = unspacedAnswers * 10 > trials ? "edit" : "token_f1";
   return {
-    check: { similar: { $: { value: EXPECTED, by: "token_f1", min: LEAST_LIKENESS } } },
-    score: { name: "answer", by: "token_f1", measures: ["mean"] },
+    check: { similar: { $: { value: EXPECTED, by, min: LEAST_LIKENESS } } },
+    score: { name: "answer", by, measures: ["mean"] },
   };
 }
 

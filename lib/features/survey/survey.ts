@@ -8,6 +8,9 @@ import { mayBeLabel } from "./copying.ts";
 import { Outline } from "./outline.ts";
 import { addCalls, type ToolUse } from "./tool_use.ts";
 
+const UNSPACED =
+  /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Mymr}\p{sc=Tibt}]/u;
+
 export class Survey {
   /** The trials that completed. An errored one says nothing of what a good answer is like. */
   trials = 0;
@@ -26,6 +29,8 @@ export class Survey {
   readonly tools = new Map<string, ToolUse>();
   /** How many trials have a right answer, and in how many it is a label, or one or more texts. */
   readonly answers = { count: 0, labels: 0, texts: 0 };
+  /** How many of those texts are in a script that has no spaces between words. */
+  unspacedAnswers = 0;
   /** What a suite must waive for the gaps in the recordings. */
   readonly waivers = new Set<string>();
   /** A number from each trial that recorded one. */
@@ -63,6 +68,7 @@ export class Survey {
     const texts = isList(expected) ? expected : [expected];
     const isText = texts.length > 0 && texts.every((text) => typeof text === "string");
     if (isText && this.outputs.isAlways("string")) answers.texts++;
+    if (isText && texts.some((text) => UNSPACED.test(text))) this.unspacedAnswers++;
   }
 
   #addOutput(actual: Json, id: string): void {

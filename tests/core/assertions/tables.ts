@@ -80,7 +80,8 @@ export const TABLES = {
     [{ "@stop": "finished", "@replies.0": "a", $: "b" }, trial({ transcript: said("a", "b") })],
   ],
   not_equals: [
-    [{ a: 1 }, { a: "1" }],
+    [{ a: 1 }, { a: "2" }],
+    [{ a: 1 }, { a: "1" }, "a differs only in type from the value it must not be"],
     [{ a: [1] }, { a: [1] }, "a is the value it must not be"],
     [{ a: 1 }, {}, "a is missing"],
   ],

@@ -278,3 +278,17 @@ Deno.test("a YAML suite that would take gigabytes is refused, with the cure", as
     /over the limit of 32 MiB for a suite in YAML \(move the cases to a JSON Lines/,
   );
 });
+
+Deno.test("in YAML, an id or a tag is text as written, and other numbers are numbers", async () => {
+  const { status, cases } = await checked({
+    "a.suite.yaml": `defaults: { assert: { equals: { id: 1.10 } } }
+budgets: { by_tag: { 1.10: { min_cases: 1 } } }
+cases:
+  - { id: 007, actual: { id: 1.1 }, tags: [1.10] }
+  - { id: 7, actual: { id: 1.1 } }
+  - { id: 1e3, actual: { id: 1.1 } }
+`,
+  });
+  assert.equal(status, "passed");
+  assert.deepEqual(cases.map(({ id }) => id), ["007", "7", "1e3"]);
+});

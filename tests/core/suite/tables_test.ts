@@ -70,6 +70,7 @@ Deno.test("a lone column keeps its commas and its empty values", async () => {
   assert.deepEqual(await rowsOf('actual\n"a, b"\n""\n\nc\n'), [
     { actual: "a, b" },
     { actual: "" },
+    { actual: "" },
     { actual: "c" },
   ]);
 });
@@ -89,6 +90,38 @@ Deno.test("typed cells are values, and missing when they are empty", async () =>
     { N: -1000, b: true, j: { a: 1 }, l: ["x", "y"], error: "late", metrics: { cost_usd: 2 } },
     { b: false },
   ]);
+});
+
+Deno.test("a list may be written as JSON or Python writes it", async () => {
+  const listIn = async (cell) =>
+    (await rowsOf(`l\tn\n${cell}\t1\n`, { types: [["l", "list"]] }, "a.tsv"))[0].l;
+  for (
+    const [cell, right] of [
+      [String.raw`["a, b", "\u00e9\"\n"]`, ["a, b", 'é"\n']],
+      [String.raw`['a, b', "it's", '\xe9\'']`, ["a, b", "it's", "é'"]],
+      ["('a',)", ["a"]],
+      ["[1, 2.5]", ["1", "2.5"]],
+      ["[]", []],
+      ["(a), (b)", ["(a)", "(b)"]],
+    ]
+  ) assert.deepEqual(await listIn(cell), right);
+  for (const cell of ["['a' 'b']", "[a, b]", '[["a"]]', "['a', None]"]) {
+    await assert.rejects(listIn(cell), /is not a list of texts/);
+  }
+});
+
+Deno.test("an error column may say that there was none", async () => {
+  const rows = await rowsOf("error,actual\nFALSE,a\n0,a\nNone,a\nTRUE,a\nno reply,a\n");
+  assert.deepEqual(rows.map(({ error }) => error), [...Array(3), "TRUE", "no reply"]);
+});
+
+Deno.test("a failed formula is no answer", async () => {
+  for (const row of ["#N/A,a,", "a,#DIV/0!,", "#NAME?,a,"]) {
+    const mistakes = await refusal({ "s.json": suite(), "a.csv": `gold,pred,note\n${row}\n` });
+    assert.match(mistakes.join(), /^2:\d .* holds a spreadsheet's error/);
+  }
+  const text = "gold,pred,note\n#FFF,#FFF,#N/A\n";
+  assert.equal((await checked({ "s.json": suite(), "a.csv": text })).status, "passed");
 });
 
 Deno.test("a number with two readings takes the decimal mark of its column", async () => {

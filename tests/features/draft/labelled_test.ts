@@ -55,6 +55,13 @@ Deno.test("free text is compared by its words", async () => {
   assert.deepEqual(suite.scores, { answer: { by: "token_f1", min: { mean: 0.85 } } });
 });
 
+Deno.test("text with no spaces between its words is compared by its characters", async () => {
+  const gold = "包裹在第二天一早就离开了仓库".repeat(3);
+  const { suite } = await drafted("a.csv", csv([{ gold, pred: gold.replace("二", "三") }]));
+  assert.equal(suite.defaults.assert.similar.$.by, "edit");
+  assert.deepEqual(suite.scores, { answer: { by: "edit", min: { mean: 0.97 } } });
+});
+
 Deno.test("no comparison is drafted that could not hold, and no errored trial is tolerated", async () => {
   for (
     const [rows, note] of [

@@ -1,17 +1,28 @@
 /** CEL as expressions get it: numbers of both kinds mix, lists have `sum()`, and work is counted. */
 
+import { retyped } from "../../../base/json/mistyped.ts";
 import { field, isNumber, isObject, type Json } from "../../../base/json/value.ts";
-import { pythonPattern, UndecidedPattern } from "../../../base/regex/pattern.ts";
+import { type Pattern, pythonPattern, UndecidedPattern } from "../../../base/regex/pattern.ts";
 import { countCharacters } from "../../../base/text/unicode.ts";
 import { formatCount } from "../../../base/text/wording.ts";
 import { CEL } from "../packages.ts";
 import type { Environment } from "./_cel.ts";
 import { GUARDS } from "./_guards.ts";
-import type { Probe } from "./_rewrite.ts";
+import type { Rewriter } from "./_rewrite.ts";
+import type { Sieve } from "./_sieve.ts";
+import { Duration, TIME_FUNCTIONS, TIME_OPERATORS, Timestamp } from "./_times.ts";
+import { objectOf, unmapped } from "./_values.ts";
 
 /** A few seconds of work, and room to compare each of a thousand items with every other. */
 const MOST_STEPS = 20_000_000;
 const CHARACTERS_PER_STEP = 32;
+const MATCH_STEPS = 20;
+const SIFTED_PER_STEP = 32;
+/** A shorter list is quicker to go through than to sift. */
+const FEWEST_SIFTED = 16;
+
+/** The last list that each sieve saw in a trial, and its keys. The next is mostly the same list. */
+const sifted = new WeakMap<object, Map<Sieve, { items: unknown[]; keys: unknown[] }>>();
 
 /** One evaluation of one expression. Under `each`, all of them share their `work`. */
 export class Run {
@@ -22,16 +33,51 @@ export class Run {
   readonly #weights = new WeakMap<object, number>();
 
   constructor(
-    readonly probes: readonly Probe[],
-    readonly open: (result: string) => Json | undefined,
+    readonly written: Pick<Rewriter, "probes" | "sieves">,
+    readonly open: (result: string) => unknown,
     readonly work: { steps: number },
   ) {}
 
   probe(index: number, value: unknown): unknown {
-    const { perItem = 0, weighed, computed } = this.probes[index];
-    const items = perItem > 0 && typeof value === "object" && value !== null ? sizeOf(value) : 0;
-    this.spend(items * perItem + (weighed ? this.#weigh(value) : 0));
+    const { weighed, computed } = this.written.probes[index];
+    this.spend(weighed ? this.#weigh(value) : 0);
     return this.seen[index] = computed && typeof value === "number" ? tidied(value) : value;
+  }
+
+  /** A loop's range, without the items that its sieves rule out. `outer` has their variables. */
+  sift(loop: number, range: unknown, outer: unknown[]): unknown {
+    if (!Array.isArray(range)) {
+      if (isObject(range as Json)) this.spend(sizeOf(range as object));
+      return range;
+    }
+    if (range.length < FEWEST_SIFTED) return range;
+    const tests = this.written.sieves[loop].flatMap((sieve, at) => {
+      const { wanted } = sieve;
+      const key = wanted === "present" ||
+        ("value" in wanted ? keyAt(wanted.value, []) : keyAt(outer[at], wanted.steps));
+      return key === undefined ? [] : [{ key, keys: this.#keysOf(sieve, range) }];
+    });
+    if (tests.length === 0) return range;
+    return range.filter((_, at) => {
+      for (const { key, keys } of tests) {
+        if (keys[at] !== key && keys[at] !== undefined) return false;
+      }
+      return true;
+    });
+  }
+
+  #keysOf(sieve: Sieve, range: unknown[]): unknown[] {
+    const known = sifted.get(this.work) ?? sifted.set(this.work, new Map()).get(this.work)!;
+    if (!known.has(sieve)) known.set(sieve, { items: [], keys: [] });
+    const { items, keys } = known.get(sieve)!;
+    this.spend(range.length / SIFTED_PER_STEP);
+    for (let at = 0; at < range.length; at++) {
+      if (items[at] === range[at]) continue;
+      this.spend(1);
+      items[at] = range[at];
+      keys[at] = keyAt(range[at], sieve.steps, sieve.wanted === "present");
+    }
+    return keys;
   }
 
   spend(steps: number): void {
@@ -50,7 +96,7 @@ export class Run {
     if (typeof value !== "object" || value === null) return 0;
     let weight = this.#weights.get(value);
     if (weight === undefined) {
-      weight = Object.values(value).reduce(
+      weight = Object.values(unmapped(value) as object).reduce(
         (sum: number, item) => sum + 0.25 + this.#weigh(item),
         0,
       );
@@ -66,7 +112,7 @@ export const current: { run?: Run } = {};
 function sizeOf(value: object): number {
   return Array.isArray(value) || value instanceof Uint8Array
     ? value.length
-    : Object.keys(value).length;
+    : Object.keys(unmapped(value) as object).length;
 }
 
 /** Drops the noise of binary fractions, so that prices add up: 0.1 + 0.2 is 0.3. */
@@ -84,7 +130,6 @@ const MIXED: Record<string, (a: number, b: number) => number> = {
   "+": (a, b) => a + b,
   "-": (a, b) => a - b,
   "*": (a, b) => a * b,
-  "/": (a, b) => a / b,
   "%": (a, b) => a % b,
 };
 
@@ -96,18 +141,136 @@ function isCall(value: Json): boolean {
   return typeof field(value, "failed") === "boolean" && field(value, "thread") !== undefined;
 }
 
-const FUNCTIONS: Record<string, (...args: never[]) => unknown> = {
-  "probe(int, dyn): dyn": (index: bigint, value: unknown) =>
-    current.run!.probe(Number(index), value),
+function hasKey(given: unknown, key: string): boolean {
+  const holder = unmapped(given);
+  if (!isObject(holder)) mismatch("has() needs an object");
+  const isThere = field(holder, key) !== undefined;
+  if (!isThere && key === "args" && isCall(holder)) mismatch("the arguments cannot be read");
+  return isThere;
+}
 
-  "guard(string, list): dyn": (name: string, args: unknown[]) =>
-    GUARDS.get(name)!(args, (steps) => current.run!.spend(steps)) ?? args,
+function resultOf(given: unknown): unknown {
+  const holder = unmapped(given);
+  const result = field(holder, "result");
+  if (result !== undefined && isCall(holder) && typeof result === "string") {
+    return current.run!.open(result) ?? result;
+  }
+  return result;
+}
+
+/**
+ * What a sieve compares: two values whose keys differ are plainly not equal. There is no key where
+ * only the loop's body can tell, as for a list or a missing field.
+ */
+function keyAt(root: unknown, steps: readonly string[], isPresence = false): unknown {
+  let value = root;
+  for (const [at, step] of steps.entries()) {
+    const isLast = at === steps.length - 1;
+    const holder = unmapped(value);
+    if (!isObject(holder)) return undefined;
+    if (isLast && isPresence) return step === "args" ? undefined : hasKey(holder, step);
+    value = step === "result" && !isLast ? resultOf(holder) : field(holder, step);
+  }
+  if (value === undefined || (typeof value === "object" && value !== null)) return undefined;
+  if (typeof value === "string") current.run!.spend(value.length / CHARACTERS_PER_STEP);
+  const key = retyped(value as Json);
+  return isNumber(key) ? Number(key) : key;
+}
+
+function searching<T>(
+  text: unknown,
+  pattern: unknown,
+  use: (pattern: Pattern, text: string) => T,
+): T {
+  if (typeof text !== "string" || typeof pattern !== "string") mismatch("a pattern needs text");
+  current.run!.spend(text.length);
+  try {
+    return use(pythonPattern(pattern), text);
+  } catch (error) {
+    if (error instanceof UndecidedPattern) current.run!.fatal = error;
+    throw error;
+  }
+}
+
+/** Where the character at an index begins. The library counts an emoji as two, and `size` as one. */
+function offsetOf(text: string, index: bigint): number {
+  let [offset, left] = [0, Number(index)];
+  for (; left > 0 && offset < text.length; left--) {
+    offset += text.codePointAt(offset)! > 0xffff ? 2 : 1;
+  }
+  if (left !== 0) throw new RangeError("the index is outside the text");
+  return offset;
+}
+
+function indexAt(text: string, offset: number): bigint {
+  return BigInt(offset === -1 ? -1 : countCharacters(text.slice(0, offset)));
+}
+
+/** What an expression may call, beside the library's functions. */
+const OFFERED: Record<string, (...args: never[]) => unknown> = {
+  ...TIME_FUNCTIONS,
 
   "list.sum(): dyn": (items: unknown[]) => {
     if (!items.every(isNumber)) mismatch("sum() needs a list of numbers");
     return items.length > 0 && items.every((item) => typeof item === "bigint")
       ? items.reduce((sum, item) => sum + item)
       : items.reduce((sum: number, item) => tidied(sum + Number(item)), 0);
+  },
+
+  // Cut to the shorter list, `all` would hold of items that it never saw.
+  "zip(list, list): list": (a: unknown[], b: unknown[]) =>
+    a.length === b.length
+      ? a.map((item, at) => [item, b[at]])
+      : mismatch("zip() needs two lists of the same size"),
+
+  "findAll(dyn, dyn): list<string>": (text: unknown, pattern: unknown) =>
+    searching(text, pattern, (pattern, text) =>
+      pattern.spans(text).map((span) => {
+        current.run!.spend(MATCH_STEPS);
+        return pattern.captured(text, span) ?? "";
+      })),
+
+  "string.indexOf_(string): int": (text: string, part: string) => indexAt(text, text.indexOf(part)),
+  "string.indexOf_(string, int): int": (text: string, part: string, from: bigint) =>
+    indexAt(text, text.indexOf(part, offsetOf(text, from))),
+  "string.lastIndexOf_(string): int": (text: string, part: string) =>
+    indexAt(text, text.lastIndexOf(part)),
+  "string.lastIndexOf_(string, int): int": (text: string, part: string, from: bigint) =>
+    indexAt(text, text.lastIndexOf(part, offsetOf(text, from))),
+  "string.substring_(int): string": (text: string, start: bigint) =>
+    text.slice(offsetOf(text, start)),
+  "string.substring_(int, int): string": (text: string, start: bigint, end: bigint) =>
+    end < start
+      ? mismatch("substring() ends before it starts")
+      : text.slice(offsetOf(text, start), offsetOf(text, end)),
+};
+
+/** What only the rewritten expression calls. */
+const INTERNAL: Record<string, (...args: never[]) => unknown> = {
+  "probe(int, dyn): dyn": (index: bigint, value: unknown) =>
+    current.run!.probe(Number(index), value),
+
+  "guard(string, list): dyn": (name: string, args: unknown[]) => {
+    GUARDS.get(name)!(args, (steps) => current.run!.spend(steps));
+    return args;
+  },
+
+  "spend(int): bool": (steps: bigint) => {
+    current.run!.spend(Number(steps));
+    return true;
+  },
+
+  "sift(int, dyn, list): dyn": (loop: bigint, range: unknown, outer: unknown[]) =>
+    current.run!.sift(Number(loop), range, outer),
+
+  "objectOf(list): dyn": objectOf,
+
+  // CEL rounds the quotient of whole numbers down, so that a share of 3 in 4 would be 0.
+  "divide(dyn, dyn): dyn": (...operands: unknown[]) => {
+    const [a, b] = operands.map((operand) => operand?.valueOf() as Json);
+    if (!isNumber(a) || !isNumber(b)) mismatch("only numbers can be divided");
+    const isWhole = typeof a === "bigint" && typeof b === "bigint" && b !== 0n && a % b === 0n;
+    return isWhole ? a / b : Number(a) / Number(b);
   },
 
   "sizeOf(dyn): dyn": (value: unknown) => {
@@ -123,36 +286,21 @@ const FUNCTIONS: Record<string, (...args: never[]) => unknown> = {
   // Every number from JSON is a fraction to CEL, and only a whole number can index a list.
   "keyOf(dyn): dyn": (key: unknown) => Number.isInteger(key) ? BigInt(key as number) : key,
 
-  "hasKey(dyn, string): bool": (holder: Json, key: string) => {
-    if (!isObject(holder)) mismatch("has() needs an object");
-    const isThere = field(holder, key) !== undefined;
-    if (!isThere && key === "args" && isCall(holder)) mismatch("the arguments cannot be read");
-    return isThere;
+  "hasKey(dyn, string): bool": hasKey,
+
+  "resultOf(dyn): dyn": (holder: unknown) => {
+    const result = resultOf(holder);
+    return result === undefined ? mismatch("No such key: result") : result;
   },
 
-  "resultOf(dyn): dyn": (holder: Json) => {
-    const result = field(holder, "result");
-    if (result === undefined) mismatch("No such key: result");
-    return isCall(holder) && typeof result === "string"
-      ? current.run!.open(result) ?? result
-      : result;
-  },
-
-  "search(dyn, dyn): bool": (text: unknown, pattern: unknown) => {
-    if (typeof text !== "string" || typeof pattern !== "string") mismatch("matches() needs text");
-    current.run!.spend(text.length);
-    try {
-      return pythonPattern(pattern).test(text);
-    } catch (error) {
-      if (error instanceof UndecidedPattern) current.run!.fatal = error;
-      throw error;
-    }
-  },
+  "search(dyn, dyn): bool": (text: unknown, pattern: unknown) =>
+    searching(text, pattern, (pattern, text) => pattern.test(text)),
 };
 
 /** Whether a function is there only for the rewritten expression to call. */
 export function isInternal(name: string): boolean {
-  return Object.keys(FUNCTIONS).some((signature) => signature.startsWith(`${name}(`));
+  return name.endsWith("_") ||
+    Object.keys(INTERNAL).some((signature) => signature.startsWith(`${name}(`));
 }
 
 export function environmentWith(variables: readonly string[]): Environment {
@@ -161,7 +309,11 @@ export function environmentWith(variables: readonly string[]): Environment {
     limits: { maxDepth: 1000 },
   });
   for (const name of variables) environment.registerVariable(name, "dyn");
-  for (const [signature, handler] of Object.entries(FUNCTIONS)) {
+  environment.registerType("Timestamp", Timestamp).registerType("Duration", Duration);
+  for (const [signature, operate] of Object.entries(TIME_OPERATORS)) {
+    environment.registerOperator(signature, operate);
+  }
+  for (const [signature, handler] of Object.entries({ ...OFFERED, ...INTERNAL })) {
     environment.registerFunction(signature, handler as (...args: unknown[]) => unknown);
   }
   for (const [sign, operate] of Object.entries(MIXED)) {

@@ -1,13 +1,15 @@
-/** Guards for the library's functions that could run for long, or that accept invalid text. */
+/** Guards for the library's functions that could run for long, or that misread a value. */
+
+import { jsonEquals } from "../../../base/json/equals.ts";
+import { differOnlyInType } from "../../../base/json/mistyped.ts";
+import { PARTS_OF_TIME } from "./_times.ts";
+import { asJson } from "./_values.ts";
 
 const COMPARISONS_PER_STEP = 256;
 const ZONE_STEPS = 500;
-const LONGEST_DURATION = 100;
 
-const TIME = /^(\d{4}-\d\d-\d\d)T\d\d:\d\d:\d\d(?:\.\d+)?(Z|[-+]\d\d:\d\d)?$/;
-
-/** Sees a call's receiver and arguments. It may spend steps, throw, or give others in their place. */
-type Guard = (args: unknown[], spend: (steps: number) => void) => unknown[] | void;
+/** Sees a call's receiver and arguments. It may spend steps, or throw. */
+type Guard = (args: unknown[], spend: (steps: number) => void) => void;
 
 const lengthOf = (value: unknown): number => (value as { length?: number })?.length ?? 0;
 
@@ -29,31 +31,29 @@ const finiteNumber: Guard = ([value]) => {
   }
 };
 
-const timestamp: Guard = ([value]) => {
-  if (typeof value !== "string") return;
-  const [, day, zone] = TIME.exec(value) ?? [];
-  if (day && !zone) throw new TypeError('the time has no zone; for UTC, add + "Z" to it');
-  if (!day || !new Date(day).toJSON()?.startsWith(day) || isNaN(Date.parse(value))) {
-    throw new TypeError("timestamp() needs a time such as 2026-01-31T09:00:00Z");
-  }
-  // The library refuses microseconds with an offset, which is how Python writes a time.
-  return [new Date(value).toJSON()];
+const MISTYPED = "a number or a boolean is compared with its own text; convert one of them";
+
+/** The library takes "500" and 500 for different, so that `!=` would hold. */
+const equality: Guard = ([a, b]) => {
+  if ((typeof a === "object") !== (typeof b === "object")) return;
+  if (differOnlyInType(asJson(a), asJson(b))) throw new TypeError(MISTYPED);
 };
 
-const PARTS_OF_TIME = [
-  ...["FullYear", "Month", "Date", "DayOfYear", "DayOfMonth", "DayOfWeek"],
-  ...["Hours", "Minutes", "Seconds"],
-];
+const membership: Guard = ([item, list]) => {
+  if (!Array.isArray(list)) return;
+  const [sought, items] = [asJson(item), list.map(asJson)];
+  if (items.some((each) => jsonEquals(each, sought))) return;
+  if (items.some((each) => differOnlyInType(each, sought))) throw new TypeError(MISTYPED);
+};
 
 export const GUARDS: ReadonlyMap<string, Guard> = new Map<string, Guard>([
   ...["contains", "indexOf", "lastIndexOf", "split"].map((name) => [name, product] as const),
-  ...PARTS_OF_TIME.map((part) => [`get${part}`, inZone] as const),
+  ...Object.keys(PARTS_OF_TIME).map((name) => [name, inZone] as const),
   ["join", ([items, separator], spend) => spend(lengthOf(items) * lengthOf(separator))],
   ["int", wholeNumber],
   ["uint", wholeNumber],
   ["double", finiteNumber],
-  ["timestamp", timestamp],
-  ["duration", ([value]) => {
-    if (lengthOf(value) > LONGEST_DURATION) throw new TypeError("the text is not a duration");
-  }],
+  ["==", equality],
+  ["!=", equality],
+  ["in", membership],
 ]);

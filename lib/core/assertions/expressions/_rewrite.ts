@@ -5,13 +5,12 @@
 
 import type { ASTNode } from "./_cel.ts";
 import { GUARDS } from "./_guards.ts";
+import { type Sieve, sievesOf } from "./_sieve.ts";
 
 /** What to do with a value as the expression passes it on. */
 export interface Probe {
   /** The part of the expression that has the value, if a failure should show it. */
   readonly shown?: string;
-  /** The value is a loop's range, and each round takes so many steps. */
-  readonly perItem?: number;
   /** The next operation may go through all of the value. */
   readonly weighed?: boolean;
   /** It is the result of arithmetic. */
@@ -19,6 +18,8 @@ export interface Probe {
 }
 
 const LOOPS = ["all", "exists", "exists_one", "map", "filter"];
+/** Functions of the library that ours replace, under the same name with `_` after it. */
+const REPLACED = ["timestamp", "duration", "indexOf", "lastIndexOf", "substring"];
 const ARITHMETIC = ["+", "-", "*", "/", "%"];
 const COMPARISONS = ["==", "!=", "<", "<=", ">", ">=", "in"];
 
@@ -29,6 +30,10 @@ export class Rewriter {
   readonly functions = new Set<string>();
   /** The patterns that are written in it. */
   readonly patterns: string[] = [];
+  /** The texts that are written in it. */
+  readonly texts: string[] = [];
+  /** Those of each loop. */
+  readonly sieves: Sieve[][] = [];
   readonly #source: string;
   /** The variables of the loops that we are in, each with whether a failure shows its last value. */
   readonly #bound: { readonly name: string; readonly showsLast: boolean }[] = [];
@@ -44,6 +49,7 @@ export class Rewriter {
   ): string {
     if (node.op === "value") {
       const literal = this.#source.slice(node.start, node.end);
+      if (typeof node.args === "string") this.texts.push(node.args);
       // The library would refuse to compare a whole number with a fraction that it can see is one.
       return use.compared || use.weighed
         ? this.#probed(literal, { weighed: use.weighed })
@@ -54,7 +60,6 @@ export class Rewriter {
       node.op !== "list" && node.op !== "map";
     const probe = {
       shown: isShown ? this.#textOf(node) : undefined,
-      perItem: use.perItem,
       weighed: use.weighed,
       computed: ARITHMETIC.includes(node.op) || (node.op === "rcall" && node.args[0] === "sum"),
     };
@@ -68,8 +73,6 @@ export class Rewriter {
 
   /** `opened` says that the value is looked into, so that a tool's result is taken for its JSON. */
   #bare(node: ASTNode, opened = false): string {
-    const each = (nodes: readonly ASTNode[]) =>
-      nodes.map((one) => this.write(one, { weighed: true }));
     switch (node.op) {
       case "value":
         return `(${this.write(node)})`;
@@ -78,22 +81,21 @@ export class Rewriter {
         return node.args;
       case ".": {
         const holder = this.#bare(node.args[0], true);
-        return opened && node.args[1] === "result"
-          ? `resultOf(${holder})`
-          : `${holder}.${node.args[1]}`;
+        return opened && node.args[1] === "result" ? resultOf(holder) : `${holder}.${node.args[1]}`;
       }
       case "[]": {
         const [holder, key] = [this.#bare(node.args[0], true), node.args[1]];
         return opened && key.op === "value" && key.args === "result"
-          ? `resultOf(${holder})`
+          ? resultOf(holder)
           : `${holder}[keyOf(${this.write(key)})]`;
       }
       case "list":
         return `[${node.args.map((item) => this.write(item)).join(", ")}]`;
       case "map":
-        return `{${
-          node.args.map(([key, item]) => `${this.write(key)}: ${this.write(item)}`).join(", ")
-        }}`;
+        // The library's own literal drops keys such as "constructor".
+        return `objectOf([${
+          node.args.map(([key, item]) => `[${this.write(key)}, ${this.write(item)}]`).join(", ")
+        }])`;
       case "call": {
         const [name, args] = node.args;
         this.functions.add(name);
@@ -101,28 +103,39 @@ export class Rewriter {
           return `hasKey(${this.write(args[0].args[0], { opened: true })}, "${args[0].args[1]}")`;
         }
         if (name === "size" && args.length === 1) return this.#size(args[0]);
-        return name === "matches" && args.length === 2
-          ? this.#matches(args[0], args[1])
-          : guarded(name, each(args), (args) => `${name}(${args.join(", ")})`);
+        if (name === "matches" && args.length === 2) {
+          return this.#search("search", args[0], args[1]);
+        }
+        if (name === "findAll" && args.length === 2) return this.#search(name, args[0], args[1]);
+        const written = args.map((one) =>
+          this.write(one, { weighed: true, opened: name === "zip" })
+        );
+        return guarded(name, written, (args) => `${ownName(name)}(${args.join(", ")})`);
       }
       case "rcall": {
         const [name, receiver, args] = node.args;
+        this.functions.add(name);
         if (LOOPS.includes(name) && args[0]?.op === "id") {
           return this.#loop(name, receiver, args[0].args, args.slice(1));
         }
         if (name === "bind" && args[0]?.op === "id" && args.length === 3) {
           const value = this.write(args[1], { opened: true });
           return `cel.bind(${args[0].args}, ${value}, ${
-            this.#binding(args[0].args, true, args.slice(2))
+            this.#binding(args[0].args, true, args.slice(2))[0]
           })`;
         }
         if (name === "size" && args.length === 0) return this.#size(receiver);
-        if (name === "matches" && args.length === 1) return this.#matches(receiver, args[0]);
+        if (name === "matches" && args.length === 1) {
+          return this.#search("search", receiver, args[0]);
+        }
         const opened = name === "sum" || name === "join";
         return guarded(
           name,
-          [this.write(receiver, { weighed: true, opened }), ...each(args)],
-          ([first, ...rest]) => `${first}.${name}(${rest.join(", ")})`,
+          [
+            this.write(receiver, { weighed: true, opened }),
+            ...args.map((one) => this.write(one, { weighed: true })),
+          ],
+          ([first, ...rest]) => `${first}.${ownName(name)}(${rest.join(", ")})`,
         );
       }
       case "!_":
@@ -139,23 +152,41 @@ export class Rewriter {
         const [left, right] = node.args as [ASTNode, ASTNode];
         const use = { weighed: true, compared: COMPARISONS.includes(node.op) };
         const isData = ({ op }: ASTNode) => node.op !== "in" && (op === "list" || op === "map");
-        return `(${this.write(left, { ...use, opened: isData(right) })} ${node.op} ${
-          this.write(right, { ...use, opened: node.op === "in" || isData(left) })
-        })`;
+        const operands = [
+          this.write(left, { ...use, opened: isData(right) }),
+          this.write(right, { ...use, opened: node.op === "in" || isData(left) }),
+        ];
+        if (node.op === "/") return `divide(${operands.join(", ")})`;
+        return guarded(node.op, operands, ([a, b]) => `(${a} ${node.op} ${b})`);
       }
     }
   }
 
   #loop(name: string, range: ASTNode, variable: string, body: readonly ASTNode[]): string {
-    const perItem = Math.ceil(body.reduce((sum, { start, end }) => sum + end - start, 1) / 8);
-    const items = this.write(range, { perItem, opened: true });
+    const items = this.write(range, { opened: true });
+    const isTransform = name === "map" && body.length === 1;
+    // A variable that the trial may lack is an error only where the body gets to it.
+    const sieves = isTransform || body.length === 0
+      ? []
+      : sievesOf(body[0], variable, name === "all")
+        .filter(({ wanted }) =>
+          typeof wanted === "string" || "value" in wanted || wanted.variable === "it" ||
+          this.#bound.some(({ name }) => name === wanted.variable)
+        );
+    const outer = sieves.map(({ wanted }) =>
+      typeof wanted === "object" && "variable" in wanted ? wanted.variable : "null"
+    );
+    const sifted = `sift(${this.sieves.push(sieves) - 1}, ${items}, [${outer.join(", ")}])`;
     // `all` stops at the item that fails it.
-    return `${items}.${name}(${variable}, ${this.#binding(variable, name === "all", body)})`;
+    const [first, ...rest] = this.#binding(variable, name === "all", body);
+    const steps = Math.ceil(body.reduce((sum, { start, end }) => sum + end - start, 1) / 8);
+    const round = isTransform ? `[spend(${steps}), ${first}][1]` : `spend(${steps}) && ${first}`;
+    return `${sifted}.${name}(${[variable, ...first ? [round] : [], ...rest].join(", ")})`;
   }
 
-  #binding(name: string, showsLast: boolean, body: readonly ASTNode[]): string {
+  #binding(name: string, showsLast: boolean, body: readonly ASTNode[]): string[] {
     this.#bound.push({ name, showsLast });
-    const written = body.map((part) => this.write(part, { opened: true })).join(", ");
+    const written = body.map((part) => this.write(part, { opened: true }));
     this.#bound.pop();
     return written;
   }
@@ -165,11 +196,11 @@ export class Rewriter {
   }
 
   /** The library's own `matches` could run for ever. */
-  #matches(text: ASTNode, pattern: ASTNode): string {
+  #search(name: string, text: ASTNode, pattern: ASTNode): string {
     if (pattern.op === "value" && typeof pattern.args === "string") {
       this.patterns.push(pattern.args);
     }
-    return `search(${this.write(text, { weighed: true })}, ${
+    return `${name}(${this.write(text, { weighed: true })}, ${
       this.write(pattern, { weighed: true })
     })`;
   }
@@ -185,6 +216,15 @@ export class Rewriter {
     }
     return "(".repeat(-lowest) + text + ")".repeat(depth - lowest);
   }
+}
+
+/** `dyn` has the library look at the value's type, where it would else trip over `constructor`. */
+function resultOf(holder: string): string {
+  return `dyn(resultOf(${holder}))`;
+}
+
+function ownName(name: string): string {
+  return REPLACED.includes(name) ? `${name}_` : name;
 }
 
 /** A call whose receiver and arguments go through the function's guard first, if it has one. */

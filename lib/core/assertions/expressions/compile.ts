@@ -1,6 +1,6 @@
 /** Compiles and evaluates CEL expressions over a trial, in bounded work. */
 
-import { isNumber, type Json } from "../../../base/json/value.ts";
+import type { Json } from "../../../base/json/value.ts";
 import { Memo } from "../../../base/memo.ts";
 import { PatternError, pythonPattern } from "../../../base/regex/pattern.ts";
 import { suggest } from "../../../base/text/spelling.ts";
@@ -8,6 +8,7 @@ import { ROOTS, type Trial } from "../../results/trial.ts";
 import type { Environment } from "./_cel.ts";
 import { current, environmentWith, isInternal, Run } from "./_functions.ts";
 import { Rewriter } from "./_rewrite.ts";
+import { asJson, forLibrary } from "./_values.ts";
 
 /** An expression cannot be used. */
 export class ExpressionError extends Error {
@@ -35,6 +36,8 @@ const VARIABLES = ["it", ...Array.from(ROOTS.keys(), (root) => root.slice(1))];
 /** Made on first use, since the library loads this module before the package. */
 let environment: Environment | undefined;
 
+const RAW_PATTERN = 'put r before the quotes of a pattern, as in r"\\bword\\b"';
+
 const compiled = new Memo<string, Expression>(2000);
 
 /** Throws an {@linkcode ExpressionError}. */
@@ -49,6 +52,9 @@ function compile(source: string): Expression {
   if (internal) throw new ExpressionError(`there is no function "${internal}"`);
   const { error } = program.check();
   if (error) throw mistake(error);
+  if (rewriter.texts.some((text) => text.includes("\b"))) {
+    throw new ExpressionError("\\b in quotes is a backspace, and no word boundary", RAW_PATTERN);
+  }
   for (const pattern of rewriter.patterns) {
     try {
       pythonPattern(pattern);
@@ -59,7 +65,7 @@ function compile(source: string): Expression {
     }
   }
   const variables = VARIABLES.filter((name) => rewriter.variables.has(name));
-  const { probes } = rewriter;
+  const { probes, sieves } = rewriter;
   return {
     roots: variables.filter((name) => name !== "it").map((name) => `@${name}`),
     evaluate(trial, open) {
@@ -68,7 +74,19 @@ function compile(source: string): Expression {
           name,
         ) => [name, name === "it" ? trial.actual : ROOTS.get(`@${name}`)!(trial)]),
       );
-      const run = current.run = new Run(probes, open, trial.scope?.work ?? { steps: 0 });
+      const work = trial.scope?.work ?? { steps: 0 };
+      let run: Run;
+      const attempt = (adapt: (value: unknown) => unknown): unknown => {
+        run = current.run = new Run({ probes, sieves }, (result) => adapt(open(result)), work);
+        try {
+          return program(adapt(values) as typeof values);
+        } catch (error) {
+          // Few trials have a key "constructor", so none is searched for one until it gets in the way.
+          const isMisread = (error as CelError).code === "unsupported_type" && adapt !== forLibrary;
+          if (!isMisread || run.fatal) throw error;
+          return attempt(forLibrary);
+        }
+      };
       const seen = (): [string, Json][] => [
         ...new Map(
           probes.flatMap(({ shown }, at) =>
@@ -78,11 +96,11 @@ function compile(source: string): Expression {
       ];
       let outcome: Omit<Evaluation, "seen">;
       try {
-        outcome = { value: asJson(program(values)) };
+        outcome = { value: asJson(attempt((value) => value)) };
       } catch (error) {
         outcome = { error: failure(error as CelError) };
       }
-      if (run.fatal) throw run.fatal;
+      if (run!.fatal) throw run!.fatal;
       return { ...outcome, seen };
     },
   };
@@ -104,6 +122,8 @@ function parse(source: string): ReturnType<Environment["parse"]> {
     const where = range ? ` at character ${range.start + 1}` : "";
     const help = source.includes("@")
       ? 'in an expression, names have no "@": write input, not @input'
+      : /escape/i.test(summary ?? message)
+      ? RAW_PATTERN
       : undefined;
     throw new ExpressionError(`${lowered(summary ?? message)}${where}`, help);
   }
@@ -126,18 +146,10 @@ function failure({ code, node, summary, message }: CelError): string {
     : `the trial has no "${node?.args}"`;
 }
 
+/** The library's sentence as a part of ours, with functions named as the expression names them. */
 function lowered(sentence: string): string {
-  return sentence.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
-}
-
-/** CEL also has times, durations, bytes and types, which are shown as text. */
-function asJson(value: unknown): Json {
-  if (
-    value === null || isNumber(value) || typeof value === "string" || typeof value === "boolean"
-  ) return value;
-  if (Array.isArray(value)) return value.map(asJson);
-  if (value instanceof Date) return value.toJSON();
-  return Object.getPrototypeOf(value) === Object.prototype
-    ? Object.fromEntries(Object.entries(value!).map(([key, item]) => [key, asJson(item)]))
-    : String(value);
+  return sentence.replace(/(?<=[a-z])_\(/, "(").replace(
+    /^[A-Z](?=[a-z])/,
+    (letter) => letter.toLowerCase(),
+  );
 }
