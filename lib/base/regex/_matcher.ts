@@ -60,11 +60,16 @@ export class Matcher {
     }
   }
 
-  /** What the first group holds in the match that begins at the code unit `offset`. */
-  firstGroup(offset: number): Span | undefined {
-    this.#match(this.#program.start, this.#offsets?.indexOf(offset) ?? offset);
-    const [start, end] = this.#captures.slice(2, 4).map((at) => this.#offsets?.[at] ?? at);
-    return this.#isSet(2) ? { start, end } : undefined;
+  /** What the first group holds in each of some matches, which go from left to right. */
+  firstGroups(matches: readonly Span[]): (Span | undefined)[] {
+    let position = 0;
+    return matches.map((match) => {
+      position = this.#offsets?.indexOf(match.start, position) ?? match.start;
+      this.#captures.length = this.#top = 0;
+      this.#match(this.#program.start, position);
+      const [start, end] = this.#captures.slice(2, 4).map((at) => this.#offsets?.[at] ?? at);
+      return this.#isSet(2) ? { start, end } : undefined;
+    });
   }
 
   /** Where the graph at `state` first accepts, starting from `position`; -1 if it never does. */

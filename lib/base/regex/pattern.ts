@@ -77,13 +77,13 @@ export class Pattern {
     return firstOf(this.#search(text), most);
   }
 
-  /** The first group of one of the {@linkcode spans}, or all of it if the pattern has no group. */
-  captured(text: string, match: Span): string | undefined {
-    if (!hasGroup(this.#tree)) return text.slice(match.start, match.end);
+  /** The first group of each of some {@linkcode spans}, or all of it if the pattern has no group. */
+  captured(text: string, matches: readonly Span[]): (string | undefined)[] {
+    if (!hasGroup(this.#tree)) return matches.map(({ start, end }) => text.slice(start, end));
     try {
       const steps = STEPS_PER_TEXT + STEPS_PER_CHARACTER * text.length;
-      const group = new Matcher(new Program(this.#tree, true), text, steps).firstGroup(match.start);
-      return group && text.slice(group.start, group.end);
+      return new Matcher(new Program(this.#tree, true), text, steps).firstGroups(matches)
+        .map((group) => group && text.slice(group.start, group.end));
     } catch (error) {
       throw error instanceof OverLimit ? new UndecidedPattern(this.source, error.message) : error;
     }

@@ -121,7 +121,7 @@ function matched(text: string, { pattern, pick = "only" }: ByPattern): Taken {
         `matches ${pattern.source} ${matches.length} times, and "pick" does not say which to take`,
     };
   }
-  const value = pattern.captured(text, matches.at(pick === "last" ? -1 : 0)!);
+  const [value] = pattern.captured(text, [matches.at(pick === "last" ? -1 : 0)!]);
   return value === undefined
     ? { fault: `matches ${pattern.source} without its first group` }
     : { value };

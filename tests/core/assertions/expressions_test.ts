@@ -70,6 +70,7 @@ Deno.test("zip pairs two lists of one size, and findAll gives every match", () =
     String.raw`findAll(it.text, r"\[\d+\]") == ["[1]", "[23]"]`,
     String.raw`findAll(it.text, r"\[(\d+)\]").map(n, int(n)) == [1, 23]`,
     "findAll(it.text, 'z') == []",
+    "findAll('😀a1 😀b 😀c3', '[a-c]([0-9])?') == ['1', '', '3']",
   ], it);
   allAre("not_evaluated", ["zip(it.a, []).all(p, false)", "findAll(it.a, 'z') == []"], it);
   assert.throws(() => outcome("findAll(it, '(') == []"), /pattern in it is not valid/);

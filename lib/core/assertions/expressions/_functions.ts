@@ -16,7 +16,6 @@ import { objectOf, unmapped } from "./_values.ts";
 /** A few seconds of work, and room to compare each of a thousand items with every other. */
 const MOST_STEPS = 20_000_000;
 const CHARACTERS_PER_STEP = 32;
-const MATCH_STEPS = 20;
 const SIFTED_PER_STEP = 32;
 /** A shorter list is quicker to go through than to sift. */
 const FEWEST_SIFTED = 16;
@@ -224,11 +223,8 @@ const OFFERED: Record<string, (...args: never[]) => unknown> = {
       : mismatch("zip() needs two lists of the same size"),
 
   "findAll(dyn, dyn): list<string>": (text: unknown, pattern: unknown) =>
-    searching(text, pattern, (pattern, text) =>
-      pattern.spans(text).map((span) => {
-        current.run!.spend(MATCH_STEPS);
-        return pattern.captured(text, span) ?? "";
-      })),
+    searching(text, pattern, (pattern, text) => pattern.captured(text, pattern.spans(text)))
+      .map((match) => match ?? ""),
 
   "string.indexOf_(string): int": (text: string, part: string) => indexAt(text, text.indexOf(part)),
   "string.indexOf_(string, int): int": (text: string, part: string, from: bigint) =>
