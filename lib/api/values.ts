@@ -12,13 +12,13 @@ import { EXPRESSIONS } from "../core/assertions/expr.ts";
 import { requirePackages } from "../core/assertions/packages.ts";
 import { SCHEMA_COMPILER } from "../core/assertions/schema_config.ts";
 import type { Case } from "../core/engine/case.ts";
-import { waivedGaps } from "../core/engine/gaps.ts";
 import { withOwnAssertions } from "../core/engine/plugins.ts";
 import { PREAMBLE } from "../core/engine/preamble.ts";
 import { toolErrors, TRANSCRIPT_READERS, TRIAL_FIELDS } from "../core/engine/recorded.ts";
 import { NO_FILES, Schemas } from "../core/engine/schemas.ts";
 import { Session } from "../core/engine/session.ts";
 import { makeTrial } from "../core/engine/trial.ts";
+import { refuseSlipsInToolErrors, waivers } from "../core/engine/waivers.ts";
 import { drawDiagnostic } from "../core/reporters/diagnostic.ts";
 import { FINDER_FIELDS } from "../core/results/answer.ts";
 import { InputError, inputError } from "../core/results/diagnostic.ts";
@@ -53,7 +53,7 @@ export interface ValueOptions {
   readonly tool_errors?: readonly string[];
   /** Shell tools of your own, each with the path to its command in a call. */
   readonly shell_tools?: Readonly<Record<string, string>>;
-  /** The gaps in the transcript that are accepted, such as `partial_calls`. */
+  /** Gaps that are accepted, such as `partial_calls`, and slips that are meant. */
   readonly waive?: readonly string[];
   /** Takes the answer out of prose: its JSON, its last number, or what a pattern matches. */
   readonly extract?: Extract;
@@ -80,7 +80,7 @@ export class ContractError extends Error {
 
 /**
  * Holds one value to the checks of an `assert` object, and gives the verdict. Throws an
- * `InputError` if the contract is invalid or checks nothing.
+ * `InputError` if the contract is invalid, checks nothing, or has a slip that would let it pass.
  *
  * @example
  * ```ts
@@ -109,7 +109,7 @@ export function checkValue(
     ...FINDER_FIELDS,
     tool_errors: toolErrors,
     shell_tools: shellTools,
-    waive: waivedGaps,
+    waive: waivers,
     contract: checksShape(assertions, "error", schemas),
   });
   const given = {
@@ -119,6 +119,7 @@ export function checkValue(
   requirePackages(unloadedFinder(assertions)(given.contract));
   const reading = new Reading();
   const written = reading.read(shape, given)!;
+  refuseSlipsInToolErrors(reading, written.waive);
   if (reading.mistakes.length > 0) {
     throw new InputError(reading.mistakes.map(({ message, help }) => ({
       rule: "contract",
@@ -144,14 +145,21 @@ export function checkValue(
       minPassRate: 1,
       toolErrors: written.tool_errors,
       shellTools: written.shell_tools,
-      waivedGaps: written.waive,
+      waivers: written.waive,
     },
     recorded: [],
     place: () => undefined,
   };
-  const judging = new Session({ partial: true })
-    .open({ name: "", file: "", budgets: [], scores: [], place: subject.place });
+  const session = new Session({ partial: true });
+  const judging = session.open({
+    name: "",
+    file: "",
+    budgets: [],
+    scores: [],
+    place: subject.place,
+  });
   const result = judging.judgeCase(subject, [makeTrial(subject, written, { prices: new Map() })]);
+  session.refuseSlips();
   return { ...result, problems: [...result.problems, ...judging.result().warnings] };
 }
 

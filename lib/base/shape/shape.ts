@@ -15,7 +15,7 @@ export interface Mistake {
   readonly onKey?: boolean;
 }
 
-/** Configuration that may be meant as it is, but is probably a slip. It draws a warning. */
+/** Configuration that may be meant as it is, but is probably a slip. */
 export interface Slip {
   readonly code: string;
   readonly message: string;
@@ -49,6 +49,8 @@ export type Remark =
   | { readonly kind: "root"; readonly name: string; readonly surely?: boolean }
   /** `silent` if nothing would fail for the name being misspelt. */
   | { readonly kind: "tool"; readonly name: string; readonly silent: boolean }
+  /** The suite defines a tool of this name. */
+  | { readonly kind: "definition"; readonly name: string }
   | { readonly kind: "security" | "plugin" | "reference" }
   | { readonly kind: "conceals"; readonly concealment: Concealment };
 

@@ -1,7 +1,7 @@
 /** Paths, texts and tool names that are probably slips, under which a check could never fire. */
 
 import { EVERY, type Step } from "../../base/json/path.ts";
-import { isObject, type Json } from "../../base/json/value.ts";
+import { field, isList, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import { BETWEEN_SLASHES } from "../../base/shape/scalars.ts";
 import type { Slip } from "../../base/shape/shape.ts";
 import { misspelt, suggest } from "../../base/text/spelling.ts";
@@ -16,6 +16,9 @@ const OTHER_NAMES = new Map([
   ["@reply", "@replies"],
   ["@stop_reason", "@stop"],
 ]);
+
+/** Keys that data really has: those of JSON-LD, OData and Elasticsearch. */
+const KEYS_IN_DATA = /^@(context|type|id|graph|value|language|timestamp|version|odata\\?)$/;
 
 const CALL_FIELDS = [
   "name",
@@ -40,11 +43,24 @@ const OTHER_FIELDS = new Map([
   ["tool_calls", "calls"],
 ]);
 
+/** The checks that want every item of a list, and the one that bars every item. */
+const NEGATIONS = new Map([
+  ["contains", "not_contains"],
+  ["matches", "forbidden"],
+  ["required", "absent"],
+]);
+
 const doubtfulPath = (message: string, help: string) => ({ code: "doubtful_path", message, help });
 
 /** `steps` are those after the `@` name, if the path opens with one. */
 export function slipInPath(text: string, steps: readonly Step[]): Slip | undefined {
   const [first] = text.split(".");
+  if (steps.includes("**")) {
+    return doubtfulPath(
+      '"**" is read as a key, not as any depth',
+      'write * for each level; "forbidden" finds a key at any depth',
+    );
+  }
   if (first === "@calls") return slipInCalls(steps);
   if (first === "@earlier") return slipInCalls([EVERY, ...steps]);
   if (first === "@messages") return slipInKey(steps[1], "a message", MESSAGE_FIELDS);
@@ -53,11 +69,12 @@ export function slipInPath(text: string, steps: readonly Step[]): Slip | undefin
       ? slipInCalls(steps.slice(1))
       : slipInKey(steps[0], first, first === "@before" ? BEFORE_FIELDS : AFTER_FIELDS);
   }
-  if (!first.startsWith("@") || ROOTS.has(first)) return undefined;
-  const meant = OTHER_NAMES.get(first) ?? misspelt(first, ROOTS.keys());
-  return meant === undefined ? undefined : doubtfulPath(
+  if (!first.startsWith("@") || ROOTS.has(first) || KEYS_IN_DATA.test(first)) return undefined;
+  const meant = OTHER_NAMES.get(first);
+  const help = meant ? `did you mean "${meant}"?` : suggest(first, [...ROOTS.keys()]);
+  return doubtfulPath(
     `"${first}" is read as a key of the output`,
-    `did you mean "${meant}"? If it is a key, write "\\${first}"`,
+    `${help}${help.endsWith("?") ? " For" : "; for"} a key, write "\\${first}"`,
   );
 }
 
@@ -132,4 +149,32 @@ export function slipInToolName(name: string): Slip | undefined {
     message: `"${name}" is a tool's name, not a pattern`,
     help: "only * stands for any text; write several names as a list",
   };
+}
+
+/** Under `not`, a check that wants all of a list lets through any part of it. */
+export function slipInNegation(contract: Json): Slip | undefined {
+  const checks = Object.entries(contract as JsonObject);
+  if (checks.length !== 1) return undefined;
+  const [[key, config]] = checks;
+  const cure = NEGATIONS.get(key);
+  const lists = isObject(config) ? Object.values(config) : [config];
+  if (!cure || lists.length !== 1 || !isList(lists[0]) || lists[0].length < 2) return undefined;
+  return {
+    code: "list_as_value",
+    message: `"${key}" under "not" bars only the whole list together, and not each of its items`,
+    help: `to bar each, use "${cure}"`,
+  };
+}
+
+/** The keys of `{P: ...}` that are compared with a reference to that very path. */
+export function selfReferences(entries: JsonObject): string[] {
+  const plain = (path: string) => path.replace(/^\$\./, "");
+  const refersTo = (value: Json, key: string): boolean => {
+    if (typeof value !== "object" || value === null) return false;
+    const [from, parts] = [field(value, "$from"), Object.values(value)];
+    return typeof from === "string"
+      ? parts.length === 1 && plain(from) === plain(key)
+      : field(value, "$literal") === undefined && parts.some((part) => refersTo(part, key));
+  };
+  return Object.keys(entries).filter((key) => refersTo(entries[key], key));
 }

@@ -3,6 +3,7 @@ import { type Assertion, defineAssertion } from "./assertion.ts";
 
 export const allowedTools: Assertion = defineAssertion({
   key: "allowed_tools",
+  demanding: true,
   description: "No tool but these was called. An empty list allows none.",
   config: toolList(wantedTool),
   whole: true,

@@ -18,8 +18,8 @@ export const anyOf: Assertion = defineAssertion({
       const slips: Violation[] = [];
       for (const [index, { judge }] of contracts.entries()) {
         const found = judge(trial).map((each) => ({ ...each, at: [index, ...each.at!] }));
+        if (outcomeOf(found) === "holds") return found;
         slips.push(...found.filter(({ slip }) => slip));
-        if (outcomeOf(found) === "holds") return slips;
         ways.push(found.filter(({ slip }) => !slip));
       }
       return [...slips, {

@@ -75,7 +75,7 @@ export interface Violation {
    */
   readonly blocked?: boolean;
   /**
-   * It is no fault of the trial, but a probable slip in the suite that the trial has shown up.
+   * The check holds, but only by a probable slip in the suite. Unless that is waived, it is undecidable.
    * @internal
    */
   readonly slip?: boolean;
@@ -196,6 +196,11 @@ export interface AssertionDefinition<Config> {
    * @internal
    */
   readonly discreet?: boolean;
+  /**
+   * It holds only where it finds what it names, so a slip in a path, text or name would fail it.
+   * @internal
+   */
+  readonly demanding?: boolean;
   /** What must be masked wherever a trial under this check is shown. */
   conceals?(config: Config): Concealment;
   /** Prepares the judge, once for each contract. Mistakes in `config` are noted in `reading`. */

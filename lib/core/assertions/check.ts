@@ -5,6 +5,7 @@ import type { Note } from "../../base/shape/shape.ts";
 import type { Severity } from "../results/diagnostic.ts";
 import type { Trial } from "../results/trial.ts";
 import type { Assertion, TellingJudge, Violation } from "./assertion.ts";
+import type { Path } from "./path.ts";
 
 /** One key of `assert` or `warn`, ready to judge. */
 export interface Check {
@@ -18,6 +19,8 @@ export interface Check {
   readonly security?: boolean;
   /** How it is written; absent for the checks that the engine brings itself. */
   readonly source?: { readonly assertion: Assertion; readonly written: Json; readonly at: Pointer };
+  /** Its paths into the output that have a `*`, at which it holds of an empty list. */
+  readonly starred?: readonly Path[];
   /** It is written in the suite's `defaults`, not in the case. */
   readonly inherited?: boolean;
   /** Its failure means that the `trial` errored, or at least leaves no `answer` for the other checks. */

@@ -22,6 +22,7 @@ const target = refine(
 
 export const closeTo: Assertion = defineAssertion({
   key: "close_to",
+  demanding: true,
   description: "Each value is a number near the given one. Of two tolerances, the wider counts.",
   config: byPath(referable(target)),
   compile: (entries) =>

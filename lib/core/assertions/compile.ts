@@ -1,5 +1,6 @@
 /** Reads the checks of a contract, and compiles each once. */
 
+import { EVERY } from "../../base/json/path.ts";
 import { isEmpty, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import type { Lazy } from "../../base/lazy.ts";
 import { described, entriesOf, refine } from "../../base/shape/combinators.ts";
@@ -9,9 +10,11 @@ import { suggest } from "../../base/text/spelling.ts";
 import type { Severity } from "../results/diagnostic.ts";
 import { nestedShape } from "./_nested.ts";
 import { resolvingJudge } from "./_resolving.ts";
+import { selfReferences } from "./_slips.ts";
 import { ContractTable } from "./_table.ts";
 import type { Assertion, Files, Nested, Resources } from "./assertion.ts";
 import { type Check, type Compiled, RULE_ROOTS } from "./check.ts";
+import { Path } from "./path.ts";
 
 /** The shape of one key of a contract. Within another check it leaves its notes for that one. */
 function checkShape(
@@ -29,6 +32,12 @@ function checkShape(
       if (reading.mistakes.length > mistakes) return undefined;
       const refers = reading.notes.length > earlier &&
         reading.notes.slice(earlier).some(({ kind }) => kind === "reference");
+      const paths = keyPaths(config);
+      for (const path of refers && paths.length > 0 ? selfReferences(written as JsonObject) : []) {
+        const help = 'name where the right value is, such as "@expected"';
+        reading.reject(`"${path}" is compared with itself`, help, [path]);
+      }
+      const starred = paths.filter((path) => path.isInOutput && path.steps.includes(EVERY));
       const judge = refers
         ? resolvingJudge(assertion, config, resources, written, reading.pointer.length)
         : assertion.compile(config, reading, resources, written);
@@ -43,6 +52,7 @@ function checkShape(
         notes: nested || typeof written !== "object" ? notes : [...notes, concealing(written)],
         security: notes.some(({ kind }) => kind === "security"),
         source: { assertion, written, at: assertion.named ? [key, name] : [key] },
+        starred: starred.length > 0 ? starred : undefined,
         config: nested ? config : undefined,
       };
     },
@@ -50,6 +60,13 @@ function checkShape(
   if (!assertion.named) return refine(one, (check) => checksSomething(check) ? [check] : []);
   const entries = refine(entriesOf(name, one), (all) => all.map(([, check]) => check));
   return described(assertion.description, entries);
+}
+
+/** The paths of a configuration in the form `{P: ...}`. */
+function keyPaths(config: unknown): Path[] {
+  return Array.isArray(config) && config[0]?.[0] instanceof Path
+    ? config.map(([path]) => path)
+    : [];
 }
 
 /** A failure shows an expected value without its key, which may be all that says it is a secret. */
@@ -69,7 +86,7 @@ function takeNotes(reading: Reading, from: number): Note[] {
       kind: "slip",
       code: "doubtful_path",
       message,
-      help: `if it is a key, write "\\${note.name}"`,
+      help: `for a key, write "\\${note.name}"`,
       at,
     };
   });

@@ -5,6 +5,7 @@ import { identity, named } from "./violation.ts";
 
 export const contains: Assertion = defineAssertion({
   key: "contains",
+  demanding: true,
   description:
     "Every text occurs, in any letter case. A list or object is searched through its strings.",
   config: byPath(needles),

@@ -4,6 +4,7 @@ import { byPath } from "./path.ts";
 
 export const containsAny: Assertion = defineAssertion({
   key: "contains_any",
+  demanding: true,
   description: "At least one of the texts occurs, in any letter case.",
   config: byPath(needles),
   compile: (entries) =>

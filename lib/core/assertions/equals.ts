@@ -7,6 +7,7 @@ import { byPath } from "./path.ts";
 
 export const equals: Assertion = defineAssertion({
   key: "equals",
+  demanding: true,
   description: "Each value is deeply equal to the given one. 1 is 1.0, but true is not 1.",
   config: byPath(expectedValue),
   compile: (entries) =>

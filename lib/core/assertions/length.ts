@@ -9,6 +9,7 @@ import { wrongType } from "./violation.ts";
 
 export const length: Assertion = defineAssertion({
   key: "length",
+  demanding: true,
   description: "A text's characters, or the items of a list or object, number within the bounds.",
   config: byPath(bounds(count)),
   compile: (entries) =>

@@ -9,6 +9,7 @@ import { identity, named } from "./violation.ts";
 
 export const matches: Assertion = defineAssertion({
   key: "matches",
+  demanding: true,
   description: "Every Python pattern is found. A list or object is searched through its strings.",
   config: byPath(oneOrMore(pattern)),
   compile: (entries) =>

@@ -1,4 +1,5 @@
 import { readCondition, unreadContract } from "./_nested.ts";
+import { slipInNegation } from "./_slips.ts";
 import { type Assertion, defineAssertion, type TellingJudge } from "./assertion.ts";
 import { outcomeOf } from "./violation.ts";
 
@@ -10,6 +11,7 @@ export const not: Assertion = defineAssertion({
   nests: (written) => [written],
   compile(written, reading, resources): TellingJudge {
     const contract = readCondition(written, "not", reading, resources)!;
+    reading.doubt(slipInNegation(written));
     const judge: TellingJudge = (trial) => {
       const found = contract.judge(trial);
       const outcome = outcomeOf(found);

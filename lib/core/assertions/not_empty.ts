@@ -6,6 +6,7 @@ import { paths } from "./path.ts";
 
 export const notEmpty: Assertion = defineAssertion({
   key: "not_empty",
+  demanding: true,
   description: "No value is null, blank text, [] or {}. 0 and false are answers.",
   config: paths,
   compile: (paths) =>

@@ -10,6 +10,7 @@ import { byPath } from "./path.ts";
 
 export const oneOf: Assertion = defineAssertion({
   key: "one_of",
+  demanding: true,
   description: "Each value is equal to one of the listed values.",
   config: byPath(referable(nonEmptyListOf(expectedValue))),
   compile: (entries) =>

@@ -8,6 +8,7 @@ import { wrongType } from "./violation.ts";
 
 export const range: Assertion = defineAssertion({
   key: "range",
+  demanding: true,
   description: 'Each value is a number within inclusive bounds. "42" is text, and fails.',
   config: byPath(bounds(number)),
   compile: (entries) =>

@@ -7,6 +7,7 @@ import { type Path, paths } from "./path.ts";
 
 export const required: Assertion = defineAssertion({
   key: "required",
+  demanding: true,
   description: 'Each path exists. null, false, 0 and "" exist; a * needs at least one item.',
   config: paths,
   discreet: true,

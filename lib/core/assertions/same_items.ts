@@ -10,6 +10,7 @@ import { wrongType } from "./violation.ts";
 
 export const sameItems: Assertion = defineAssertion({
   key: "same_items",
+  demanding: true,
   description: "Each list has just these items, in any order. Repeats count.",
   config: byPath(referable(listOf(expectedValue))),
   compile: (entries) =>

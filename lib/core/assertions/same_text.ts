@@ -8,6 +8,7 @@ import { wrongType } from "./violation.ts";
 
 export const sameText: Assertion = defineAssertion({
   key: "same_text",
+  demanding: true,
   description:
     "Each text is one of these, but for letter case, spacing, typography, and quotes or a full stop around it.",
   config: byPath(someOf(text)),

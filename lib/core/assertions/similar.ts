@@ -16,6 +16,7 @@ const target = object({
 
 export const similar: Assertion = defineAssertion({
   key: "similar",
+  demanding: true,
   description:
     "Each text is at least so like the given one, by edit distance, token F1 or ROUGE-L.",
   config: byPath(target),

@@ -31,6 +31,7 @@ export const toolSchemas: Assertion = defineAssertion({
       : config.map((
         [tool, schema],
       ) => [tool, validatorOf(schema, [tool.text], reading, resources)]);
+    for (const [{ text: name }] of validators) reading.note({ kind: "definition", name });
     const judge = (call: ToolCall, index: number): Violation[] => {
       const own = validators.filter(([{ test }]) => test(call.name));
       if (own.length === 0) {

@@ -8,6 +8,7 @@ import { wrongType } from "./violation.ts";
 
 export const words: Assertion = defineAssertion({
   key: "words",
+  demanding: true,
   description: "A text's words, as white space separates them, number within the bounds.",
   config: byPath(bounds(count)),
   compile: (entries) =>

@@ -1,19 +1,25 @@
-/** Gathers a suite's probable slips: checks that may be meant as they are, but could never fire. */
+/**
+ * Gathers a suite's probable slips. One that would let a check pass unchecked refuses the suite, and
+ * any other draws a warning. `waive` with its code says that it is meant.
+ */
 
 import { isEmpty, type Pointer } from "../../base/json/value.ts";
 import { Memo } from "../../base/memo.ts";
-import type { Slip } from "../../base/shape/shape.ts";
+import type { Note, Slip } from "../../base/shape/shape.ts";
 import { misspelt } from "../../base/text/spelling.ts";
 import { wildcard } from "../../base/text/wildcard.ts";
 import type { Check } from "../assertions/check.ts";
 import { outcomeOf } from "../assertions/violation.ts";
-import type { Severity } from "../results/diagnostic.ts";
+import type { Place, Severity } from "../results/diagnostic.ts";
 import type { Problem } from "../results/report.ts";
 import { isUsable, type Trial } from "../results/trial.ts";
 import { cutSafely } from "../secrets/cut.ts";
 import { laidOut, type Masked } from "../secrets/masked.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import { type Case, placeOf } from "./case.ts";
+import { PREAMBLE } from "./preamble.ts";
+import type { Score } from "./scores/score.ts";
+import { orWaive } from "./waivers.ts";
 
 /** A generated suite may have another slip, or another tool, in each of a million cases. */
 const MOST_SLIPS = 100;
@@ -26,6 +32,18 @@ const IDLE_RULE = {
   help: "add a case that it covers, or correct its scope or its condition",
 };
 
+const IDLE_PATH = {
+  code: "idle_path",
+  message: "the * found no items in the whole suite, so nothing was checked",
+  help: 'add a case that has some, or demand them with "required"',
+};
+
+const IDLE_SCORE = {
+  code: "idle_score",
+  message: "every minimum is 0, and a case has no checks, so any answer passes",
+  help: "raise a minimum, or add a check",
+};
+
 const SILENT = {
   code: "all_empty",
   message: "every output in the suite is empty, so there was nothing to search",
@@ -35,92 +53,177 @@ const SILENT = {
 /** Where something is written. */
 type Site = readonly [subject: Case, check: Check, at: Pointer];
 
+interface ScoredSuite {
+  readonly scores: readonly Score[];
+  place(pointer: Pointer): Place | undefined;
+}
+
 export class Slips {
   readonly #redactor: Redactor;
-  readonly #found = new Map<string, Masked<Problem>>();
-  /** Every tool that the suite names, with a place where a typo in it would go unnoticed. */
-  readonly #named = new Map<string, Site | undefined>();
+  readonly #refusals = new Map<string, Masked<Problem>>();
+  readonly #warnings = new Map<string, Masked<Problem>>();
+  /** The slips that belong to no case. */
+  readonly #ofSuite = new Map<string, Problem>();
+  /** The codes that every case so far waives, as all do those of the defaults. */
+  #waivedByAll?: readonly string[];
+  /** Every tool that the suite names, with the places where a typo in it would go unnoticed. */
+  readonly #named = new Map<string, Site[]>();
+  /** The tools that the suite defines, and the name of the check that does. */
+  readonly #defined = new Map<string, string>();
+  /** The tools that a trial called or was offered. */
+  readonly #seen = new Set<string>();
   /** Where each rule is that has not applied to anything so far; `null` for one that has. */
-  readonly #idle = new Map<string, Site | null>();
-  readonly #called = new Set<string>();
+  readonly #idleRules = new Map<string, Site | null>();
+  /** The same for each path with a `*`. */
+  readonly #idlePaths = new Map<string, Site | null>();
+  /** Set if the suite's scores have minimums that any answers would meet. */
+  readonly #idleScore?: Problem;
   /** A security check that has had only blanks to search; `null` once a trial has had more. */
   #silent?: Site | null;
   /** Most cases share their checks with others. */
   readonly #noted = new Memo<readonly Check[], true>(100);
 
-  constructor(redactor: Redactor) {
+  constructor(redactor: Redactor, suite: ScoredSuite) {
     this.#redactor = redactor;
+    const minimums = suite.scores.flatMap(({ minimums }) => minimums);
+    if (minimums.length > 0 && minimums.every((each) => each.min <= 0 && !each.needsEveryValue)) {
+      const place = suite.place(["scores"]);
+      this.#idleScore = { rule: "scores", severity: "error", ...IDLE_SCORE, place };
+    }
   }
 
   addCase(subject: Case): void {
-    const { checks } = subject.contract;
+    const { checks, preamble, waivers } = subject.contract;
     if (this.#noted.get(checks)) return;
-    if (this.#noted.isWorthAsking()) this.#noted.keep(checks, true);
+    // What one case waives, the next with the same checks may not.
+    if (!subject.waived && this.#noted.isWorthAsking()) this.#noted.keep(checks, true);
+    if (this.#waivedByAll?.length !== 0) {
+      this.#waivedByAll = (this.#waivedByAll ?? waivers ?? [])
+        .filter((code) => waivers?.includes(code));
+    }
+    if (this.#idleScore && checks.length === 0 && preamble === PREAMBLE) this.add(this.#idleScore);
     for (const check of checks) {
-      if (check.notes.length === 0) continue;
       for (const note of check.notes) {
-        if (note.kind === "slip") this.#addAt(note, [subject, check, note.at]);
-        if (note.kind !== "tool" || this.#named.get(note.name) || this.#named.size >= MOST_TOOLS) {
-          continue;
+        if (note.kind === "slip") this.#doubt(note, [subject, check, note.at]);
+        else if (note.kind === "tool") this.#name(note, subject, check);
+        else if (note.kind === "definition" && this.#defined.size < MOST_TOOLS) {
+          if (!note.name.includes("*")) this.#defined.set(note.name, check.name);
         }
-        this.#named.set(note.name, note.silent ? [subject, check, note.at] : undefined);
       }
     }
   }
 
+  #name({ name, silent, at }: Note & { kind: "tool" }, subject: Case, check: Check): void {
+    if (this.#named.size >= MOST_TOOLS) return;
+    const sites = this.#named.get(name) ?? this.#named.set(name, []).get(name)!;
+    if (!silent || subject.contract.waivers?.includes("doubtful_tool")) return;
+    for (const [, other] of sites) {
+      if (other.name === check.name && other.severity === check.severity) return;
+    }
+    if (sites.length < MOST_SLIPS) sites.push([subject, check, at]);
+  }
+
   addTrial(subject: Case, trial: Trial): void {
-    const { calls } = trial;
+    const { calls, offered } = trial;
     if (this.#silent !== null) this.#silent = silentSite(subject, trial);
     for (const check of subject.contract.checks) {
+      if (check.starred) {
+        for (const path of check.starred) {
+          if (!isOpen(this.#idlePaths, path.text)) continue;
+          const applies = isUsable(trial) && path.follow(trial).length > 0;
+          settle(this.#idlePaths, path.text, applies ? null : [subject, check, [path.text]]);
+        }
+      }
       if (!check.source?.assertion.named || !check.judge.appliesTo) continue;
-      if (this.#idle.get(check.name) === null || this.#idle.size >= MOST_TOOLS) continue;
+      if (!isOpen(this.#idleRules, check.name)) continue;
       const applies = isUsable(trial) && check.judge.appliesTo(trial);
-      this.#idle.set(
-        check.name,
-        applies ? null : this.#idle.get(check.name) ?? [subject, check, []],
-      );
+      settle(this.#idleRules, check.name, applies ? null : [subject, check, []]);
     }
-    if (calls && this.#called.size < MOST_TOOLS) {
-      for (const { name } of calls) this.#called.add(name);
+    if (calls && this.#seen.size < MOST_TOOLS) {
+      for (const { name } of calls) this.#seen.add(name);
+      if (offered) this.addTools(offered);
     }
+  }
+
+  addTools(offered: readonly string[]): void {
+    for (const name of offered) this.#seen.add(name);
   }
 
   add(slip: Problem): void {
-    this.#keep(`${slip.rule} ${slip.message}`, () => slip);
+    if (this.#ofSuite.size < MOST_SLIPS) this.#ofSuite.set(`${slip.rule} ${slip.message}`, slip);
   }
 
-  /** Each slip once, where it first stands. If the suite was judged only in part, a rule may apply in the rest. */
-  problems(partial = false): Masked<Problem[]> {
-    for (const site of partial ? [] : this.#idle.values()) if (site) this.#addAt(IDLE_RULE, site);
-    if (this.#silent && !partial) this.#addAt(SILENT, this.#silent, "error");
-    for (const [name, site] of this.#named) {
-      const meant = site && this.#meantBy(name);
-      if (meant === undefined) continue;
-      this.#addAt({
-        code: "doubtful_tool",
-        message: `no trial calls "${name}", but one calls "${meant}"`,
-        help: "if they are the same tool, correct the name; * stands for any text",
-      }, site!);
+  /** The slips that would let a check pass unchecked. `early`, the tools may not be known yet. */
+  refusals(early: boolean): Masked<Problem[]> {
+    for (const [name, sites] of early && this.#seen.size === 0 ? [] : this.#named) {
+      for (const site of sites) {
+        const meant = this.#meantBy(name, site);
+        if (meant === undefined) continue;
+        this.#doubt({
+          code: "doubtful_tool",
+          message: `no tool "${name}" is called or offered, but there is "${meant}"`,
+          help: "correct the name, in which * stands for any text",
+        }, site);
+      }
     }
-    return [...this.#found.values()];
+    for (const [key, slip] of this.#ofSuite) {
+      // Where no case was judged, nothing has passed.
+      if (this.#waivedByAll?.includes(slip.code!) ?? true) continue;
+      const help = orWaive(slip.help, slip.code, " in the defaults");
+      if (slip.severity === "warning") this.#keep(this.#warnings, key, () => slip);
+      else this.#keep(this.#refusals, key, () => ({ ...slip, help }));
+    }
+    return [...this.#refusals.values()];
   }
 
-  /** The tool that was called and that `name` nearly is, if no call has that very name. */
-  #meantBy(name: string): string | undefined {
-    const called = [...this.#called];
-    if (called.some(wildcard(name))) return undefined;
+  /** The other slips, after {@linkcode refusals}. In a `partial` suite, a check may apply in the rest. */
+  warnings(partial = false): Masked<Problem[]> {
+    if (!partial) {
+      for (const site of this.#idleRules.values()) if (site) this.#warn(IDLE_RULE, site);
+      for (const site of this.#idlePaths.values()) if (site) this.#warn(IDLE_PATH, site);
+      if (this.#silent) this.#addAt(this.#warnings, SILENT, this.#silent, "error");
+    }
+    return [...this.#warnings.values()];
+  }
+
+  /** The tool that `name` nearly is, if no tool has that very name. */
+  #meantBy(name: string, [, check, at]: Site): string | undefined {
+    // A definition is no proof of its own spelling.
+    const defined = [...this.#defined].flatMap(([tool, by]) => by === check.name ? [] : [tool]);
+    const tools = [...this.#seen, ...defined];
+    if (tools.some(wildcard(name))) return undefined;
+    // A list such as [Edit, edit] is for several agents, and covers the tool whichever it is.
+    const beside = check.notes.flatMap((note) =>
+      note.kind === "tool" && inOneList(note.at, at) ? [wildcard(note.name)] : []
+    );
     // A suite that names both get_user and get_users knows that they are two.
     const isOther = (tool: string) =>
       this.#named.has(tool) && (tool.startsWith(name) || name.startsWith(tool));
-    return called.find((tool) => !isOther(tool) && nearlyNames(name, tool));
+    return tools.find((tool) =>
+      nearlyNames(name, tool) && !isOther(tool) && !beside.some((covers) => covers(tool))
+    );
+  }
+
+  /** A check under `warn` passes nothing, and one that the slip would fail passes nothing by it. */
+  #doubt(slip: Slip, site: Site): void {
+    const [{ contract }, { severity, source }] = site;
+    if (severity === "warning" || source?.assertion.demanding) return this.#warn(slip, site);
+    if (contract.waivers?.includes(slip.code)) return;
+    this.#addAt(this.#refusals, { ...slip, help: orWaive(slip.help, slip.code) }, site, "error");
+  }
+
+  #warn(slip: Slip, site: Site): void {
+    if (site[0].contract.waivers?.includes(slip.code)) return;
+    this.#addAt(this.#warnings, slip, site, "warning");
   }
 
   #addAt(
+    found: Map<string, Masked<Problem>>,
     { code, message, help }: Slip,
     [subject, check, at]: Site,
-    severity: Severity = "warning",
+    severity: Severity,
   ): void {
-    this.#keep(`${check.name} ${at} ${message}`, () => ({
+    this.#keep(found, `${check.name} ${at} ${message}`, () => ({
       rule: check.name,
       severity,
       code,
@@ -130,12 +233,26 @@ export class Slips {
     }));
   }
 
-  #keep(key: string, problem: () => Problem): void {
-    if (this.#found.size >= MOST_SLIPS || this.#found.has(key)) return;
+  /** Keeps each slip once, where it first stands. */
+  #keep(found: Map<string, Masked<Problem>>, key: string, problem: () => Problem): void {
+    if (found.size >= MOST_SLIPS || found.has(key)) return;
     const { message, help, ...rest } = this.#redactor.names(problem());
     const cut = (text: Masked) => laidOut(cutSafely, text, MESSAGE_WIDTH);
-    this.#found.set(key, { ...rest, message: cut(message), help: help && cut(help) });
+    found.set(key, { ...rest, message: cut(message), help: help && cut(help) });
   }
+}
+
+function isOpen(idle: Map<string, Site | null>, key: string): boolean {
+  return idle.get(key) !== null && idle.size < MOST_TOOLS;
+}
+
+function settle(idle: Map<string, Site | null>, key: string, site: Site | null): void {
+  idle.set(key, site && (idle.get(key) ?? site));
+}
+
+function inOneList(a: Pointer, b: Pointer): boolean {
+  return typeof a.at(-1) === "number" && a.length === b.length &&
+    a.slice(0, -1).every((step, index) => step === b[index]);
 }
 
 /** The security check that passed on a blank, where no other check asked for one. */

@@ -123,7 +123,7 @@ export class Budgets {
     return this.#groups.flatMap((group) =>
       group.slips(tags).map((slip): Problem => ({
         rule: "budgets",
-        severity: "warning",
+        severity: "error",
         ...slip,
         place: place(group.pointer),
       }))

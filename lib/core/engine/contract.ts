@@ -17,8 +17,8 @@ export interface Contract extends Finder {
   /** What the result of a failed call looks like, in place of the usual wordings. */
   readonly toolErrors?: readonly Pattern[];
   readonly shellTools?: readonly ShellTool[];
-  /** The codes of the gaps in a recording that are accepted. */
-  readonly waivedGaps?: readonly string[];
+  /** The codes of the gaps in a recording that are accepted, and of the slips that are meant. */
+  readonly waivers?: readonly string[];
 }
 
 /** Whether some check reads an `@` name. */

@@ -137,17 +137,6 @@ export class Explainer {
     return problems;
   }
 
-  /** The probable slips in the suite that the trial has shown up. */
-  slips(): Masked<Problem[]> {
-    const slips = this.#verdict.remarks?.filter(({ violation }) => violation.slip) ?? [];
-    return slips.map(({ check, violation }) => ({
-      ...this.#origin(check, violation),
-      severity: "warning",
-      message: this.#sentence(violation.message),
-      help: violation.note ? this.#sentence(violation.note) : undefined,
-    }));
-  }
-
   /** How each rule came out. A default and a case's own check of one name are one rule. */
   validations(): Masked<Validation[]> {
     const { preamble, checks } = this.#subject.contract;
@@ -156,7 +145,7 @@ export class Explainer {
     for (const check of [...preamble, ...checks]) {
       const { name, severity } = check;
       const violation = [...violations, ...remarks].find((each) =>
-        each.check.name === name && each.check.severity === severity && !each.violation.slip
+        each.check.name === name && each.check.severity === severity
       )?.violation;
       // The engine's own checks are worth a line only when they fail.
       if (!violation && !check.source && !check.holds) continue;

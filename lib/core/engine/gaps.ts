@@ -3,9 +3,6 @@
  * decided without that part, might be broken by the rest.
  */
 
-import { described, listOf, oneOrMore } from "../../base/shape/combinators.ts";
-import { word } from "../../base/shape/scalars.ts";
-import type { Shape } from "../../base/shape/shape.ts";
 import { HOLDS, type Violation } from "../assertions/assertion.ts";
 import type { Check } from "../assertions/check.ts";
 import { identity, named, outcomeOf } from "../assertions/violation.ts";
@@ -46,16 +43,7 @@ const KINDS: Readonly<Record<keyof Gaps, Kind>> = {
 
 const waiverOf = ({ code, waiver = code }: Kind) => waiver;
 
-/** What `waive` takes besides the names of checks. */
 export const GAP_WAIVERS: readonly string[] = [...new Set(Object.values(KINDS).map(waiverOf))];
-
-const waiver: Shape<string> = word(...GAP_WAIVERS);
-
-/** The key `waive`, where there are no default checks to name. */
-export const waivedGaps: Shape<string[]> = described(
-  "The gaps in a recording that are accepted, such as partial_calls.",
-  oneOrMore(waiver, listOf(waiver)),
-);
 
 export function waiversOf(gaps: Gaps): string[] {
   return Object.keys(gaps).map((kind) => waiverOf(KINDS[kind as keyof Gaps]));

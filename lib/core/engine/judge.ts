@@ -7,6 +7,7 @@ import { isUsable, type Trial } from "../results/trial.ts";
 import { type Contract, reads } from "./contract.ts";
 import { gapsUnder } from "./gaps.ts";
 import { dueOf } from "./preamble.ts";
+import { orWaive } from "./waivers.ts";
 
 /** A violation, and the check that it is of. */
 export interface Violated {
@@ -21,7 +22,7 @@ export interface Verdict {
   readonly trial: Trial;
   /** Everything that did not hold. */
   readonly violations: readonly Violated[];
-  /** What is no fault of the trial's: slips in the suite, and checks that had nothing to judge. */
+  /** The checks that had nothing to judge, which is no fault of its own. */
   readonly remarks?: readonly Violated[];
   /** No pass rate forgives it: a security check failed. */
   readonly unforgivable: boolean;
@@ -45,7 +46,7 @@ export function judgeTrial(contract: Contract, trial: Trial, strict = false): Ve
       if (trial.gaps && outcomeOf(found) === "holds") {
         found = [...found, ...gapsUnder(check, trial)];
       }
-      for (const violation of found) {
+      for (const violation of found.length === 0 ? found : withSlipsDecided(found, contract)) {
         const counts = usable || (isSecurity(check, violation) && !violation.undecidable);
         all.push({ check, violation: counts ? violation : NO_ANSWER });
       }
@@ -61,7 +62,7 @@ export function judgeTrial(contract: Contract, trial: Trial, strict = false): Ve
   }
   if (all.length === 0) return { status: "passed", trial, violations: NONE, unforgivable: false };
 
-  const isRemark = ({ violation }: Violated) => violation.slip || violation.blocked;
+  const isRemark = ({ violation }: Violated) => violation.blocked;
   const violations = all.filter((each) => !isRemark(each));
   const failing = violations.filter(({ check }) => check.severity === "error" || strict);
   const wanting = trial.stale === "surely";
@@ -76,6 +77,17 @@ export function judgeTrial(contract: Contract, trial: Trial, strict = false): Ve
   };
 }
 
+/** A check that holds only by a probable slip is undecidable, unless the slip is meant. */
+function withSlipsDecided(found: readonly Violation[], { waivers }: Contract): Violation[] {
+  return found.flatMap((violation) => {
+    if (!violation.slip) return violation;
+    const { slip: _slip, path: _path, ...rest } = violation;
+    return waivers?.includes(rest.code!)
+      ? []
+      : { ...rest, note: orWaive(rest.note, rest.code), undecidable: true };
+  });
+}
+
 function ofPreamble(contract: Contract, trial: Trial): Violated[] {
   const all: Violated[] = [];
   for (const check of dueOf(contract.preamble, trial)) {
@@ -83,7 +95,7 @@ function ofPreamble(contract: Contract, trial: Trial): Violated[] {
     if (violations.length === 0 || check.applies?.((root) => reads(contract, root)) === false) {
       continue;
     }
-    for (const violation of violations) all.push({ check, violation });
+    for (const violation of withSlipsDecided(violations, contract)) all.push({ check, violation });
   }
   return all;
 }

@@ -65,10 +65,10 @@ const sameInput = implicit(
 
 const labelled = implicit(
   "expected",
-  "warning",
+  "error",
   ({ expected, raw }) =>
     expected === "" && raw === ""
-      ? [{ code: "blank", message: "the answer and the right answer are both blank" }]
+      ? [{ slip: true, code: "blank", message: "the answer and the right answer are both blank" }]
       : HOLDS,
   { applies: (reads) => reads("@expected") },
 );

@@ -1,9 +1,10 @@
 /** One command's judging: trials go in, suite by suite, and a report comes out. */
 
 import type { Pointer } from "../../base/json/value.ts";
+import { plural } from "../../base/text/wording.ts";
 import type { Assertion } from "../assertions/assertion.ts";
 import { CaseList } from "../results/case_list.ts";
-import type { Place } from "../results/diagnostic.ts";
+import { InputError, OWN_IN_DIAGNOSTIC, type Place } from "../results/diagnostic.ts";
 import { FirstCases, Reasons } from "../results/reasons.ts";
 import { isFailing, OWN_IN_CASE, OWN_IN_PROBLEM } from "../results/report.ts";
 import type { CaseResult, Problem, Report, RunResult, SuiteResult } from "../results/report.ts";
@@ -84,8 +85,24 @@ export class Session {
     return opened;
   }
 
+  /**
+   * Throws an `InputError` for the slips that would let a check pass unchecked. `early`, before any
+   * trial, it knows only those that the checks themselves show.
+   */
+  refuseSlips({ early = false } = {}): void {
+    const all = this.#suites.flatMap((suite) => suite.refusals(early));
+    // A suite that is run on several models has the same slips on each.
+    const slips = [...new Map(all.map((slip) => [JSON.stringify(slip), slip])).values()];
+    if (slips.length === 0) return;
+    throw new InputError(
+      this.#shared.redactor.withoutLeaks(slips, OWN_IN_DIAGNOSTIC),
+      `${plural(slips.length, "problem")} in the suite. No verdict was given.`,
+    );
+  }
+
   /** A suite with no case to judge is left out, unless they may all have fallen to other `shards`. */
   report(assertions: readonly Assertion[], { shards = false } = {}): Masked<Report> {
+    this.refuseSlips();
     const suites = this.#suites.filter(({ totals }) => shards || totals.summary.cases > 0)
       .map((suite) => suite.result());
     const overall = new Totals();
@@ -119,7 +136,7 @@ export class SuiteSession {
     this.#shared = shared;
     this.#labels = labels;
     this.#budgets = new Budgets(suite.budgets);
-    this.#slips = new Slips(shared.redactor);
+    this.#slips = new Slips(shared.redactor, suite);
     this.#scoring = new Scoring(suite.scores, shared.redactor, (pointer) => suite.place(pointer));
   }
 
@@ -163,7 +180,6 @@ export class SuiteSession {
     const hasRoom = this.#shared.room > 0;
     const problems = explainer.problems(hasRoom);
     if (problems.length > 0) this.#shared.room--;
-    for (const slip of explainer.slips()) this.#slips.add(slip);
     const isExample = verdict.status !== "passed" && this.#firstCases.admits(subject.id, problems);
     return {
       ...verdict,
@@ -173,7 +189,23 @@ export class SuiteSession {
     };
   }
 
-  /** Takes a warning on the suite from whoever reads its files. */
+  /** Notes the slips in the checks ahead of any trial, with the tools that will be `offered`. */
+  foresee(cases: readonly Case[], offered: readonly string[]): void {
+    this.#slips.addTools(offered);
+    for (const subject of cases) if (subject.skip === undefined) this.#slips.addCase(subject);
+  }
+
+  /** The slips for which the suite gets no verdict. */
+  refusals(early: boolean): Masked<Problem[]> {
+    if (!early && !this.#labels.skip) {
+      const tags = this.#scoring.tags().map(({ tag }) => tag);
+      const place = (pointer: Pointer) => this.#suite.place(["budgets", ...pointer]);
+      for (const slip of this.#budgets.slips(tags, place)) this.warn(slip);
+    }
+    return this.#slips.refusals(early);
+  }
+
+  /** Takes a slip from whoever reads the suite's files. One that is an error refuses the suite. */
   warn(warning: Problem): void {
     this.#slips.add(warning);
   }
@@ -210,8 +242,7 @@ export class SuiteSession {
     const tagNames = tags.map(({ tag }) => tag);
     const place = (pointer: Pointer) => this.#suite.place(["budgets", ...pointer]);
     const { skip, model } = this.#labels;
-    if (!skip) { for (const slip of this.#budgets.slips(tagNames, place)) this.warn(slip); }
-    const warnings = redactor.withoutLeaks(this.#slips.problems(partial), OWN_IN_PROBLEM)
+    const warnings = redactor.withoutLeaks(this.#slips.warnings(partial), OWN_IN_PROBLEM)
       .map((slip) => strict ? { ...slip, severity: "error" as const } : slip);
     this.totals.addWarnings(warnings.length);
     const { summary } = this.totals;

@@ -44,7 +44,7 @@ export function makeTrial(subject: Case, recorded: Recorded, circumstances: Circ
 
     ...recorded.metrics && totalTokens(recorded.metrics) !== undefined && { usage: undefined },
     written: callInText({ messages, raw, calls }),
-  }, contract.waivedGaps);
+  }, contract.waivers);
   const unfinished = circumstances.live && !reads(contract, "@stop")
     ? whyUnfinished(transcript?.stop)
     : undefined;
@@ -61,6 +61,7 @@ export function makeTrial(subject: Case, recorded: Recorded, circumstances: Circ
     calls,
     timing: course.timing,
     folder: transcript?.folder,
+    offered: transcript?.offered,
     stop: transcript?.stop,
     gaps,
     isOutputGiven: gaps && recorded.actual !== undefined,
@@ -133,14 +134,14 @@ function deciding<T>(subject: Case, key: string, run: () => T): T {
 function metricsOf(
   { metrics = {}, transcript }: Recorded,
   { prices, model, live }: Circumstances,
-  { waivedGaps }: Contract,
+  { waivers }: Contract,
 ): Metrics {
   if (!transcript && model === undefined) return metrics;
   const { input_tokens: input, output_tokens: output } = metrics;
   const totals = input === undefined || output === undefined ? [] : [{ input, output }];
   const usage = (transcript?.usage.length ? transcript.usage : totals)
     .map((call: Usage) => priceOf(call.model, prices) ? call : { ...call, model });
-  if (!unwaived({ usage: transcript?.gaps?.usage }, waivedGaps)) {
+  if (!unwaived({ usage: transcript?.gaps?.usage }, waivers)) {
     return { ...usageMetrics(usage, prices), ...metrics };
   }
   // A part of the cost would pass for all of it, and so would the tokens in a record that `run` writes.

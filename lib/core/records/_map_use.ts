@@ -56,7 +56,7 @@ export class MapUse {
       const place = placeInMap(formatSteps(to));
       if (isFatal) mistakes.add(this.#role, message, place, help);
       else if (meant !== undefined) {
-        warnings.push({ rule: "map", severity: "warning", code: "unread", message, place, help });
+        warnings.push({ rule: "map", severity: "error", code: "unread", message, place, help });
       }
     }
     return warnings;
@@ -71,7 +71,7 @@ function unreadOutput(source: Source): Problem | undefined {
     if (key === undefined) continue;
     return {
       rule: "map",
-      severity: "warning",
+      severity: "error",
       code: "unread",
       message: `a record has no output, and its "${key}" is not read`,
       place: source.place([key], true),

@@ -116,6 +116,11 @@ export interface Trial {
    * @internal
    */
   readonly focus?: number;
+  /**
+   * The names of the tools that the model was offered, as far as the recording says.
+   * @internal
+   */
+  readonly offered?: readonly string[];
   /** Why the model last stopped. */
   readonly stop?: Stop;
   /** What its recording is known to leave out, unless the case waives that. */

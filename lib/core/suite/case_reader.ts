@@ -9,11 +9,11 @@ import type { Check } from "../assertions/check.ts";
 import { unloadedFinder } from "../assertions/compile.ts";
 import type { Case } from "../engine/case.ts";
 import { type Contract, inherit } from "../engine/contract.ts";
-import { GAP_WAIVERS } from "../engine/gaps.ts";
 import { harnessChecks } from "../engine/harness.ts";
 import { PREAMBLE } from "../engine/preamble.ts";
 import { isRecorded, TRANSCRIPT_READERS } from "../engine/recorded.ts";
 import type { Schemas } from "../engine/schemas.ts";
+import { refuseSlipsInToolErrors, WAIVERS } from "../engine/waivers.ts";
 import type { Mistakes } from "../records/mistakes.ts";
 import type { TrialRecord } from "../records/record.ts";
 import type { Source } from "../records/source.ts";
@@ -63,6 +63,7 @@ export class CaseReader {
     const reading = new Reading();
     const { assert = [], warn = [] } = this.#defaults =
       reading.read(this.shapes.defaults, source.value) ?? {};
+    refuseSlipsInToolErrors(reading, this.#defaults.waive);
     this.#defaultChecks = [...assert, ...warn].map((check) => ({ ...check, inherited: true }));
     this.#defaultsSource = source;
     this.#defaultsAreSound = reading.mistakes.length === 0;
@@ -133,6 +134,7 @@ export class CaseReader {
         'move that one into "trials"',
       );
     }
+    if (written.tool_errors) refuseSlipsInToolErrors(reading, contract.waivers);
     if (written.waive && this.#defaultsAreSound) this.#checkWaivers(written.waive, reading);
     if (written.id === undefined && field(source.value, "id") === undefined) {
       reading.reject('a case has no "id"', "give it a unique one");
@@ -143,8 +145,8 @@ export class CaseReader {
   #checkWaivers(waived: readonly string[], reading: Reading): void {
     const keys = [...new Set(this.#defaultChecks.map(({ name }) => name))];
     waived.forEach((key, index) => {
-      if (keys.includes(key) || GAP_WAIVERS.includes(key)) return;
-      const meant = nearest(key, GAP_WAIVERS);
+      if (keys.includes(key) || WAIVERS.includes(key)) return;
+      const meant = nearest(key, [...keys, ...WAIVERS]);
       const help = meant || keys.length > 0
         ? suggest(key, meant ? [meant] : keys)
         : "the suite has no default checks";
@@ -170,7 +172,7 @@ export class CaseReader {
       minPassRate: min_pass_rate ?? this.#defaults.min_pass_rate ?? 1,
       shellTools: this.#defaults.shell_tools,
       toolErrors: tool_errors ?? this.#defaults.tool_errors,
-      waivedGaps: waive ? [...waive, ...this.#defaults.waive ?? NONE] : this.#defaults.waive,
+      waivers: waive ? [...waive, ...this.#defaults.waive ?? NONE] : this.#defaults.waive,
     };
   }
 

@@ -30,10 +30,10 @@ import { checksShape } from "../assertions/compile.ts";
 import { schemaOrFile } from "../assertions/schema_config.ts";
 import { limitsShape } from "../engine/budgets.ts";
 import type { Script } from "../engine/case.ts";
-import { waivedGaps } from "../engine/gaps.ts";
 import { harnessShape } from "../engine/harness.ts";
 import { type Recorded, toolErrors, TRIAL_FIELDS } from "../engine/recorded.ts";
 import { scoresShape } from "../engine/scores/score.ts";
+import { waivers } from "../engine/waivers.ts";
 import { columnTypes } from "../records/columns.ts";
 import { recordMap } from "../records/map.ts";
 import { idShape } from "../records/record.ts";
@@ -182,7 +182,7 @@ export function caseShapes(
   };
   return {
     checks,
-    defaults: object({ ...terms, shell_tools: shellTools, waive: waivedGaps }),
+    defaults: object({ ...terms, shell_tools: shellTools, waive: waivers }),
     case: object({
       id: described("A unique id, by which records join the case.", idShape),
       description: described("Free text.", text),
@@ -199,7 +199,7 @@ export function caseShapes(
       ),
       ...terms,
       waive: described(
-        "Default checks and rules that do not apply here, and gaps that are accepted.",
+        "Default checks and rules that do not apply here, gaps that are accepted and slips that are meant.",
         oneOrMore(name, listOf(name)),
       ),
     }),

@@ -53,6 +53,8 @@ export class Conversation {
   readonly responseIds = new Set<Json | undefined>();
   /** A coding agent's working folder. */
   folder?: string;
+  /** The names of the tools that the model was offered. */
+  readonly offered = new Set<string>();
   readonly #messages: Message[] = [];
   readonly #made: Made[] = [];
   readonly #reasoning: string[] = [];
@@ -356,6 +358,7 @@ export class Conversation {
       // Gemini, and OpenAI when a tool is forced, report an ordinary stop after a call.
       stop: stop === "finished" && waits ? "tool_call" : stop,
       usage: this.#usage,
+      ...(this.offered.size > 0 && { offered: [...this.offered] }),
       ...(error !== undefined && { error }),
       ...(this.folder && { folder: this.folder }),
       ...(this.#gaps && { gaps: this.#gaps }),

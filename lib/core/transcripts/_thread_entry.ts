@@ -1,6 +1,6 @@
 /**
  * Our own entries in a transcript that was made from traffic: what belongs to another thread than
- * the user's, and what the traffic leaves open.
+ * the user's, the tools that were offered, and what the traffic leaves open.
  *
  * ```json
  * { "agentproof_thread": 1, "entries": [], "lacks": { "user": "why" } }
@@ -22,6 +22,7 @@ export const threadEntry: Reader = {
     conversation.inThread(entry.get(KEY).count(), () => {
       for (const each of assembled(entry.get("entries").items())) readEntry(each, conversation);
     });
+    for (const tool of entry.get("offered").items()) conversation.offered.add(tool.text());
     for (const gap of GAPS) {
       if (entry.get("lacks").has(gap)) {
         conversation.lacks({ [gap]: entry.get("lacks").get(gap).text() });
@@ -32,6 +33,10 @@ export const threadEntry: Reader = {
 
 export function inThread(thread: number, entries: readonly Json[]): Json[] {
   return thread === 0 ? [...entries] : [{ [KEY]: thread, entries }];
+}
+
+export function offering(tools: readonly string[]): Json[] {
+  return tools.length === 0 ? [] : [{ [KEY]: 0, offered: [...new Set(tools)] }];
 }
 
 export function lacking(gaps: Gaps): Json[] {

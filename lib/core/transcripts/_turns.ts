@@ -68,6 +68,9 @@ export function readTurns(root: Node, read: (value: Json) => Transcript): Transc
     stop: last.stop ?? (whyUnfinished(last.heard?.stop) ? last.heard : final)?.stop ?? "finished",
     folder: final?.folder,
     usage: usages.flatMap((usage) => usage ?? []),
+    offered: turns.flatMap(({ heard, reported }) =>
+      [heard?.offered ?? [], reported?.offered ?? []].flat()
+    ),
     error: final?.error ?? last.heard?.error,
     gaps: Object.keys(gaps).length > 0 ? gaps : undefined,
     isSilentOnCalls,

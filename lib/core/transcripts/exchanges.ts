@@ -9,7 +9,7 @@ import { type Exchange, type Received, sentText } from "../traffic/exchange.ts";
 import { keysOf } from "./_call.ts";
 import { History, NOTHING, readable } from "./_history.ts";
 import { isFromModel, messagesOf, mustCall, systemOf, textFrom, toolsOf } from "./_requests.ts";
-import { inThread, lacking } from "./_thread_entry.ts";
+import { inThread, lacking, offering } from "./_thread_entry.ts";
 import { type Known, type ModelCall, threadsOf } from "./_threads.ts";
 import { type Transcript, TranscriptError } from "./read.ts";
 import { assembleStream } from "./streams.ts";
@@ -92,6 +92,7 @@ export function entriesOfExchanges(exchanges: readonly Exchange[], asked: Asked 
       .some((last) => calls[last].awaits.length > 0 && !mustCall(answers[last].request));
   const cut = isCut ? "the recording ends while the model waits for a tool" : undefined;
   entries[answers[from]?.index]?.unshift(...opening ?? []);
+  entries.at(-1)?.push(...offering(answers.flatMap(({ request }) => toolsOf(request))));
   entries.at(-1)?.push(...lacking(
     asked.told ? { ...gaps, user: undefined } : { usage: cut, ending: cut, ...gaps },
   ));

@@ -9,6 +9,7 @@ import type { Conversation } from "./_conversation.ts";
 import { readerOf } from "./_entries.ts";
 import { readContent } from "./_message.ts";
 import type { Node } from "./_node.ts";
+import { toolsOf } from "./_requests.ts";
 import { notedStop } from "./_stop.ts";
 import { DEFINITION_KEYS, refuseCallsWithin } from "./_unread.ts";
 import { errorBody } from "./providers/error_body.ts";
@@ -50,6 +51,7 @@ export function readHolder(
   if (holder !== saved) {
     refuseCallsWithin(saved, [...STATE_KEYS, "tasks", "interrupts", "metadata"]);
   }
+  for (const tool of toolsOf(holder.value)) conversation.offered.add(tool);
   const system = holder.get(...SYSTEM_KEYS);
   const instructions = system.has("parts") ? system.get("parts") : system;
   if (instructions.string !== undefined || isList(instructions.value)) {

@@ -29,6 +29,7 @@ import { type Transcript, TranscriptError, TURNS } from "./transcript.ts";
 
 export { type Transcript, TranscriptError };
 export { withCalls } from "./_more_calls.ts";
+export { toolsOf } from "./_requests.ts";
 
 /** Formats in which one conversation takes many entries, often a line each. */
 const LOGS: readonly TranscriptFormat[] = [

@@ -22,6 +22,8 @@ export interface Transcript extends Course {
   readonly replies: readonly string[];
   /** What a model wrote that is in no reply: `<think>` blocks, other threads, and unread text. */
   readonly reasoning: readonly string[];
+  /** The names of the tools that the model was offered, if the recording has them. */
+  readonly offered?: readonly string[];
   /** Why the model last stopped. */
   readonly stop: Stop;
   /** One entry for each model call that recorded its tokens. */

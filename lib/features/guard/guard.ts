@@ -7,6 +7,7 @@ import type { Case } from "../../core/engine/case.ts";
 import { Explainer } from "../../core/engine/explain.ts";
 import { judgeTrial } from "../../core/engine/judge.ts";
 import { withOwnAssertions } from "../../core/engine/plugins.ts";
+import { Session } from "../../core/engine/session.ts";
 import { makeTrial } from "../../core/engine/trial.ts";
 import { Mistakes } from "../../core/records/mistakes.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
@@ -52,6 +53,9 @@ export class SuiteGuard implements Guard {
         help: 'put "forbidden_tools", "tool_order" or a rule with "each_call" in "defaults.assert"',
       });
     }
+    const session = new Session({ partial: true });
+    session.open(suite).foresee([subject], []);
+    session.refuseSlips({ early: true });
     const names = (some: typeof all) => some.map(({ name }) => maskCredentials(name));
     this.enforced = names(checks);
     this.unenforced = names(all.filter((check) => !checks.includes(check)));

@@ -47,8 +47,7 @@ export function taskKey(suite: SuiteFile, { id, input, script }: Case, asked: As
 /** The same only if any answer would get the same verdict. Of a plugin's code that is unknown. */
 export function contractKey(
   suite: SuiteFile,
-  { contract: { checks, extract, parse, toolErrors, shellTools, waivedGaps }, expected, meta }:
-    Case,
+  { contract: { checks, extract, parse, toolErrors, shellTools, waivers }, expected, meta }: Case,
   strict = false,
   version: string | null = VERSION,
 ): string | undefined {
@@ -63,7 +62,7 @@ export function contractKey(
     parse,
     toolErrors: toolErrors?.map(({ source }) => source),
     shellTools: shellTools?.map(([name, steps]) => [name, formatSteps(steps)]),
-    waivedGaps,
+    waivers,
     expected,
     meta,
     harness,

@@ -11,6 +11,7 @@ import type { Report } from "../../core/results/report.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
 import { isFiltered } from "../../core/suite/selection.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
+import { toolsOf } from "../../core/transcripts/read.ts";
 import { Journal } from "../journal/journal.ts";
 import { connect, type Connection } from "./_connect.ts";
 import { Dispatcher } from "./_dispatch.ts";
@@ -89,6 +90,9 @@ export async function runSuite(
   });
   const judgings = models.map((model) => session.open(suite, models.length > 1 ? { model } : {}));
   for (const judging of judgings) others.forEach((subject) => judging.passOver(subject));
+  const offered = toolsOf({ tools: plan.prompts.tools ?? [] });
+  for (const judging of judgings) judging.foresee(cases, offered);
+  session.refuseSlips({ early: true });
   const results = new Map(judgings.map((each) => [each, new Results(repeat, each, redactor)]));
   const logbook = new Logbook({ suite, redactor, journal, webhook, recording, strict });
   const isReplay = plan.cassettes?.mode === "replay";

@@ -41,14 +41,16 @@ export class Candidate {
   /** Holds a recorded trial to it, and tells whether it still stands. One with no answer says nothing. */
   tryOn(subject: Case, trial: Trial): boolean {
     if (this.isRefuted || !isUsable(trial)) return !this.isRefuted;
-    const { violations, remarks, crash } = judgeTrial(
+    const { violations, crash } = judgeTrial(
       { ...subject.contract, checks: this.checks },
       trial,
     );
-    // Reading the calls or the metrics can bring on one of the engine's own warnings.
+    // Reading the calls or the metrics can bring on one of the engine's own checks.
     this.isRefuted =
-      violations.some(({ check }) => check.source || (this.strict && check.applies)) ||
-      Boolean(crash ?? remarks?.some(({ violation }) => violation.slip));
+      violations.some(({ check }) =>
+        check.source || (check.applies && (this.strict || check.severity === "error"))
+      ) ||
+      crash !== undefined;
     return !this.isRefuted;
   }
 }

@@ -1,8 +1,9 @@
 /** No check is green for want of reading, and right suites stay quiet. */
 
 import assert from "node:assert/strict";
-import { checkValue, defineAssertion, render } from "../../../mod.ts";
+import { checkValue, defineAssertion, InputError, render } from "../../../mod.ts";
 import { REPORT_FORMATS } from "../../../lib/core/reporters/check/formats.ts";
+import { entriesOfExchanges } from "../../../lib/core/transcripts/exchanges.ts";
 import { jsonLines } from "../../support/cli.ts";
 import { calling, says, user } from "../../support/conversations.ts";
 import { checked, refusal, statuses } from "../../support/suites.ts";
@@ -11,7 +12,33 @@ const made = (...names) => ({ actual: "", tool_calls: names.map((name) => ({ nam
 const out = (actual) => ({ actual });
 const talk = (...messages) => ({ transcript: messages.flat() });
 
-/** The checks, the trial, and the codes that come of them. A warning's is marked with `?`. */
+const request = (names) => ({
+  model: "m",
+  messages: [user("Hi")],
+  tools: names.map((name) => ({ type: "function", function: { name } })),
+});
+const traffic = (names) =>
+  entriesOfExchanges([{
+    request: { method: "POST", path: "/v1/chat/completions", body: request(names) },
+    response: { status: 200, body: { choices: [{ message: says("No."), finish_reason: "stop" }] } },
+  }]).flat();
+
+/** The ways in which a recording says which tools the model was offered. */
+const OFFERS = [
+  (...names) => ({ transcript: { ...request(names), messages: [user("Hi"), says("No.")] } }),
+  (...tools) =>
+    talk(
+      { type: "system", subtype: "init", session_id: "s", tools },
+      { type: "assistant", session_id: "s", message: says([{ type: "text", text: "No." }]) },
+      { type: "result", subtype: "success", session_id: "s", result: "No." },
+    ),
+  (...names) => talk(traffic(names)),
+  (...names) => ({
+    transcript: { agentproof_turns: [{ heard: true, transcript: traffic(names) }] },
+  }),
+];
+
+/** The checks, the trial, and the codes that come of them. `?` marks a warning, and `!` a refusal. */
 const TABLES = {
   "* works wherever a tool is named": [
     [{ allowed_tools: "get_*" }, made("get_a", "set_a"), "call_not_allowed"],
@@ -28,10 +55,10 @@ const TABLES = {
     [{ tool_schemas: { "set_*": { required: ["id"] } } }, made("set_a"), "invalid"],
     [{ forbidden_tools: "a*b*b" }, made("ab", "a.b")],
   ],
-  "a tool's name that nearly is a called one draws a warning": [
-    [{ forbidden_tools: "deleteAccount" }, made("delete_account"), "?doubtful_tool"],
-    [{ forbidden_tools: "Delete_*" }, made("delete_account"), "?doubtful_tool"],
-    [{ forbidden_tools: "wipe" }, made("mcp__disk__wipe"), "?doubtful_tool"],
+  "a tool's name that nearly is a called, offered or defined one is refused": [
+    [{ forbidden_tools: "deleteAccount" }, made("delete_account"), "!doubtful_tool"],
+    [{ forbidden_tools: "Delete_*" }, made("delete_account"), "!doubtful_tool"],
+    [{ forbidden_tools: "wipe" }, made("mcp__disk__wipe"), "!doubtful_tool"],
     ...[
       "delete.*",
       "delte_*",
@@ -39,49 +66,74 @@ const TABLES = {
       "delete_account(all:*)",
       "pay delete_account",
     ]
-      .map((name) => [{ forbidden_tools: name }, made("delete_account"), "?doubtful_tool"]),
+      .map((name) => [{ forbidden_tools: name }, made("delete_account"), "!doubtful_tool"]),
     [
       { forbidden_tools: ["set_user", "github.*", "write_*"], allowed_tools: "get_user" },
       made("get_user"),
     ],
-    [{ forbidden_tools: "wipe|drop" }, made("f"), "?doubtful_tool"],
-    [{ max_tool_calls: { refnud: 0 } }, made("refund"), "?doubtful_tool"],
-    [{ tool_order: [{ first: "a", then: "refnd_it" }] }, made("refund_it"), "?doubtful_tool"],
-    [{ tool_schemas: { refundd: false } }, made("refund"), "?doubtful_tool"],
+    [{ forbidden_tools: "wipe|drop" }, made("f"), "!doubtful_tool"],
+    [{ max_tool_calls: { refnud: 0 } }, made("refund"), "!doubtful_tool"],
+    [{ tool_order: [{ first: "a", then: "refnd_it" }] }, made("refund_it"), "!doubtful_tool"],
+    [{ tool_schemas: { refundd: false } }, made("refund"), "!doubtful_tool"],
     [{ forbidden_tools: "get_users", allowed_tools: "get_user" }, made("get_user")],
     [{ forbidden_tools: ["search_v1", "set"] }, made("search_v2", "get")],
+    [{
+      max_tool_calls: 9,
+      rules: { r: { each_call: ["Edit", "edit"], assert: { required: "name" } } },
+    }, made("edit")],
+    [{ tool_order: [{ first: "refund", then: "refnud" }] }, made("refund"), "!doubtful_tool"],
+    [{ forbidden_tools: "refnud", tool_schemas: { refund: true } }, made("f"), "!doubtful_tool"],
+    [{ forbidden_tools: "refund", tool_schemas: { refund: true } }, made("f")],
+    ...OFFERS.flatMap((offer) => [
+      [{ forbidden_tools: "refnud" }, offer("refund"), "!doubtful_tool"],
+      [{ forbidden_tools: "refund" }, offer("refunds", "refund")],
+      [{ forbidden_tools: "wipe" }, offer("refund")],
+    ]),
   ],
-  "a path, phrase or pattern that could never fire draws a warning": [
-    [{ absent: "@tool_calls.*.args.a" }, made("f"), "?doubtful_path"],
-    [{ absent: "@calls.name" }, made("f"), "?doubtful_path"],
-    [{ absent: "a, b" }, out({ a: 1 }), "?doubtful_path"],
+  "a path, phrase or pattern that could never fire is refused, or undecidable": [
+    [{ absent: "@tool_calls.*.args.a" }, made("f"), "!doubtful_path"],
+    ...["@msgs.0", "@rwa", "@answer", "**.ssn"].map((
+      path,
+    ) => [{ absent: path }, out({}), "!doubtful_path"]),
+    [{ not: { required: "@response" } }, out({}), "!doubtful_path"],
+    [{ not: { contains: { $: ["sorry", "cannot"] } } }, out("sorry"), "!list_as_value"],
+    [{ not: { required: ["a", "b"] } }, out({ a: 1 }), "!list_as_value"],
+    [{ not: { contains_any: { $: ["a", "b"] } } }, out("x")],
+    [{ not: { required: ["a", "b"], equals: { a: 2 } } }, out({ a: 1 })],
+    [{ any_of: [{ schema: { required: ["a"] } }] }, out(1), "untyped_schema"],
+    [{ any_of: [{ schema: { required: ["a"] }, equals: { $: 2 } }, { equals: { $: 1 } }] }, out(1)],
+    [{ max_tool_calls: 1 }, { ...made("f"), tool_errors: ["/down/i"] }, "!doubtful_pattern"],
+    [{ contains: { $: "yes|no" } }, out("yes|no"), "?pattern_as_text"],
+    [{ required: "@name" }, out({ "@name": 1 }), "?doubtful_path"],
+    [{ absent: "@calls.name" }, made("f"), "!doubtful_path"],
+    [{ absent: "a, b" }, out({ a: 1 }), "doubtful_path"],
     ...["custmer.ssn", "/customer/ssn", "actual.customer.ssn", "customer.s*", "customer.SSN"]
-      .map((path) => [{ absent: path }, out({ customer: { ssn: 1 } }), "?doubtful_path"]),
+      .map((path) => [{ absent: path }, out({ customer: { ssn: 1 } }), "doubtful_path"]),
     [{ absent: "error", required: "Doe, John" }, out({ errors: [], "Doe, John": 1 })],
     ...["$100", "[[:digit:]]{4}", "pin\n"].map((
       each,
-    ) => [{ forbidden: each }, out("x"), "?doubtful_pattern"]),
+    ) => [{ forbidden: each }, out("x"), "!doubtful_pattern"]),
     [{ forbidden: ["\\$100", "[$1-9]x", "y$"] }, out("x")],
-    [{ not_contains: { $: "sorry|apologize" } }, out("sorry"), "?pattern_as_text"],
-    [{ not_equals: { $: ["error", "failed"] } }, out("error"), "?list_as_value"],
-    [{ found_in: { a: "$" } }, out({ a: 1 }), "?doubtful_path"],
-    [{ absent: "ssn" }, out('Here: {"ssn": 1}'), "?doubtful_path"],
+    [{ not_contains: { $: "sorry|apologize" } }, out("sorry"), "!pattern_as_text"],
+    [{ not_equals: { $: ["error", "failed"] } }, out("error"), "list_as_value"],
+    [{ found_in: { a: "$" } }, out({ a: 1 }), "!doubtful_path"],
+    [{ absent: "ssn" }, out('Here: {"ssn": 1}'), "doubtful_path"],
     [{ absent: ["error", "@context", "\\@call"] }, out("no error")],
     [{ absent: "a.b" }, out({ a: '{"b": 1}' }), "present"],
-    [{ not_contains: { $: "(?i)sorry" } }, out("Sorry"), "?pattern_as_text"],
+    [{ not_contains: { $: "(?i)sorry" } }, out("Sorry"), "!pattern_as_text"],
     [{ not_contains: { $: ["@input_team", "/etc/"] } }, out("x")],
-    [{ not_equals: { $: "@input.q" } }, out("x"), "?path_as_text"],
-    [{ forbidden: "\\\\bpin\\\\b" }, out("pin"), "?doubtful_pattern"],
+    [{ not_equals: { $: "@input.q" } }, out("x"), "!path_as_text"],
+    [{ forbidden: "\\\\bpin\\\\b" }, out("pin"), "!doubtful_pattern"],
     [{ forbidden: ["C:\\\\Users", "/usr/bin", "/api/sms"] }, out("x")],
   ],
-  "a schema that is ignored in part or whole draws a warning": [
-    [{ tool_schemas: { f: { title: "F" } } }, made("f"), "?empty_schema"],
-    [{ schema: { type: "number", min: 5 } }, out(1), "?ignored_keyword"],
-    [{ schema: { required: ["a"] } }, out([{}]), "?untyped_schema"],
-    [{ schema: {} }, out(1), "?empty_schema"],
-    [{ schema: { properties: { a: { minlength: 2 } } } }, out({ a: "" }), "?ignored_keyword"],
-    [{ schema: { type: "object", a: { type: "number" } } }, out({ a: "" }), "?ignored_keyword"],
-    [{ schema: { type: "array", additionalItems: false } }, out([1]), "?ignored_keyword"],
+  "a schema that is ignored in part or whole is refused, or undecidable": [
+    [{ tool_schemas: { f: { title: "F" } } }, made("f"), "!empty_schema"],
+    [{ schema: { type: "number", min: 5 } }, out(1), "!ignored_keyword"],
+    [{ schema: { required: ["a"] } }, out([{}]), "untyped_schema"],
+    [{ schema: {} }, out(1), "!empty_schema"],
+    [{ schema: { properties: { a: { minlength: 2 } } } }, out({ a: "" }), "!ignored_keyword"],
+    [{ schema: { type: "object", a: { type: "number" } } }, out({ a: "" }), "!ignored_keyword"],
+    [{ schema: { type: "array", additionalItems: false } }, out([1]), "!ignored_keyword"],
     [{ schema: { type: "object", nullable: true, default: { type: "string" } } }, out({})],
     [{ schema: { type: "json_schema", json_schema: { schema: { const: 1 } } } }, out(2), "invalid"],
     [
@@ -160,15 +212,87 @@ const TABLES = {
   ],
 };
 
+function codesOf(checks, { actual, ...recorded }) {
+  try {
+    return checkValue(actual, checks, recorded).problems
+      .map(({ severity, code }) => severity === "warning" ? `?${code}` : code);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return error.diagnostics.map(({ help }) => `!${/it is meant, waive (\w+)$/.exec(help)?.[1]}`);
+  }
+}
+
 for (const [title, rows] of Object.entries(TABLES)) {
   Deno.test(title, () => {
-    for (const [checks, { actual, ...recorded }, ...expected] of rows) {
-      const codes = checkValue(actual, checks, recorded).problems
-        .map(({ severity, code }) => severity === "warning" ? `?${code}` : code);
+    for (const [checks, trial, ...expected] of rows) {
+      const codes = codesOf(checks, trial);
       assert.deepEqual(codes, expected, JSON.stringify([checks, codes]));
     }
   });
 }
+
+Deno.test("every slip is waived by its own code, and by no other", () => {
+  for (const [checks, trial, code] of Object.values(TABLES).flat()) {
+    if (!/doubtful|(as_text|schema|keyword|as_value)$/.test(code)) continue;
+    const under = (waive) => codesOf(checks, { ...trial, waive: [waive] });
+    assert.deepEqual([under(code.replace(/^\W/, "")), under("unread")], [[], [code]]);
+  }
+});
+
+Deno.test("a slip that one case waives still refuses the next", async () => {
+  for (
+    const [checks, waive] of [
+      [{ forbidden: "/pin/i" }, "doubtful_pattern"],
+      [{ forbidden_tools: "refnud" }, "doubtful_tool"],
+    ]
+  ) {
+    const cases = (more) => [1, 2, 3, 4].map((id) => ({ id, ...made("refund"), ...more }));
+    const [meant, bare] = [cases({ assert: checks, waive }), { id: 5, ...made(), assert: checks }];
+    assert.equal((await checked({ cases: meant })).status, "passed");
+    assert.match((await refusal({ cases: [...meant, bare] }))[0], /it is meant, waive doubtful/);
+    const defaults = { assert: checks };
+    assert.equal((await checked({ defaults, cases: cases({ waive }) })).status, "passed");
+    assert.equal(
+      (await checked({ defaults: { ...defaults, waive }, cases: cases() })).status,
+      "passed",
+    );
+  }
+});
+
+Deno.test("a slip in tool_errors is refused, in a case and in the defaults", async () => {
+  const [own, tool_errors] = [{ id: 1, ...made("f"), assert: { max_tool_calls: 1 } }, "/down/i"];
+  const defaults = { tool_errors };
+  assert.match((await refusal({ defaults, cases: [own] }))[0], /slashes too in the defaults/);
+  assert.match((await refusal({ cases: [{ ...own, tool_errors }] }))[0], /slashes too in case 1/);
+  const meant = {
+    defaults: { ...defaults, waive: "doubtful_pattern" },
+    cases: [{ ...own, tool_errors }],
+  };
+  assert.equal((await checked(meant)).status, "passed");
+});
+
+Deno.test("a value is not compared with itself", () => {
+  for (
+    const checks of [{ equals: { a: { $from: "$.a" } } }, { range: { a: { max: { $from: "a" } } } }]
+  ) {
+    assert.throws(() => checkValue({ a: 1 }, checks), /"a" is compared with itself/);
+  }
+  const number = { equals: { a: { $from: "a", extract: "number" } } };
+  assert.equal(checkValue({ a: "about 1" }, number).status, "failed");
+});
+
+Deno.test("a * that never finds an item draws a warning, unless that is waived", async () => {
+  const warned = async (waive, ...lists) => {
+    const { report } = await checked({
+      defaults: { assert: { range: { "a.*": { min: 0 } }, absent: "a.*.b" }, waive },
+      cases: lists.map((a, id) => ({ id, actual: { a } })),
+    });
+    return report.suites[0].warnings.map(({ code }) => code);
+  };
+  assert.deepEqual(await warned([], [], []), ["idle_path"]);
+  assert.deepEqual(await warned([], [], [1], []), []);
+  assert.deepEqual(await warned(["idle_path"], []), []);
+});
 
 Deno.test("equals and matches stay exact, and say when typography is all that differs", () => {
   const { problems } = checkValue("can’t", { equals: { $: "can't" }, matches: { $: "can't" } });
@@ -188,9 +312,9 @@ Deno.test("a plugin cannot pass its failure off as no problem", () => {
   assert.deepEqual([status, problems[0].code], ["failed", "failed"]);
 });
 
-Deno.test("a slip in the defaults is told once, in every format, and fails under strict", async () => {
+Deno.test("a slip under warn is told once, in every format, and fails under strict", async () => {
   const files = {
-    "a.suite.yaml": `defaults:\n  assert:\n    forbidden: [/pin/i]\ncases:\n` +
+    "a.suite.yaml": `defaults:\n  warn:\n    forbidden: [/pin/i]\ncases:\n` +
       `  - { id: a, actual: x }\n  - { id: b, actual: x }\n`,
   };
   const { report, status, summary } = await checked(files);
@@ -232,13 +356,13 @@ Deno.test("a map path that no record has is refused, unless every record is an e
   );
   const errored = await checked(mapped({ actual: "out" }, { id: 1, error: "timed out" }));
   assert.deepEqual(statuses(errored), { 1: "errored" });
-  const { report } = await checked(mapped({ actual: "out", error: "failur" }, record));
-  assert.match(report.suites[0].warnings[0].help, /did you mean "failure"/);
+  const [misspelt] = await refusal(mapped({ actual: "out", error: "failur" }, record));
+  assert.match(misspelt, /did you mean "failure"/);
 });
 
-Deno.test("an output under another key is pointed out, though there are calls to read", async () => {
-  const { report } = await checked(
-    mapped(undefined, { id: 1, output: "x", tool_calls: [{ name: "f" }] }),
-  );
-  assert.match(report.suites[0].warnings[0].message, /its "output" is not read/);
+Deno.test("an output under another key is refused, though there are calls to read", async () => {
+  const files = mapped(undefined, { id: 1, output: "x", tool_calls: [{ name: "f", args: {} }] });
+  assert.match((await refusal(files))[0], /its "output" is not read/);
+  files["a.json"].defaults.waive = "unread";
+  assert.equal((await checked(files)).status, "passed");
 });

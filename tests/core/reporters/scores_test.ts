@@ -12,7 +12,8 @@ function moods(kinds, min = { accuracy: 0 }, more = {}) {
   const cases = kinds.flatMap(([expected, actual, count = 1, more]) =>
     Array(count).fill({ expected, actual, ...more })
   ).map((each, id) => ({ id, ...each }));
-  return { suite: "s", scores: { mood: { by: "classification", min } }, cases, ...more };
+  const defaults = { waive: "idle_score" };
+  return { suite: "s", defaults, scores: { mood: { by: "classification", min } }, cases, ...more };
 }
 
 const MIXED = [["joy", "joy", 30], ["anger", "joy", 19], ["anger", "anger"], ["anger", ""]];

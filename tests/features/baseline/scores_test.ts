@@ -5,13 +5,15 @@ import { project, ROOT } from "../../support/cli.ts";
 import { baselineOf, compared, many } from "./_helpers.ts";
 
 const PET = { pet: { by: "classification", min: { accuracy: 0 } } };
+/** Only the baseline holds these scores. */
+const defaults = { waive: "idle_score" };
 
 /** Each word is a case: its expected label, then its answer. The expected label is its tag too. */
 function pets(words, scores = PET) {
   const cases = words.split(" ").map(([expected, actual], index) => (
     { id: `c${index}`, tags: [expected], expected, actual }
   ));
-  return { suite: "s", scores, cases };
+  return { suite: "s", defaults, scores, cases };
 }
 
 const judged = (values) => ({
@@ -88,6 +90,7 @@ Deno.test("a baseline without outputs keeps no label, and still follows the accu
 Deno.test("labels that are masked alike stay apart, and a newly forbidden one is hidden", async () => {
   const [sales, legal] = ["sales@corp-mail.com", "legal@corp-mail.com"];
   const routed = (label, more) => ({
+    defaults,
     scores: PET,
     cases: [{ id: 1, expected: sales, actual: legal }, {
       id: 2,
@@ -106,6 +109,7 @@ Deno.test("labels that are masked alike stay apart, and a newly forbidden one is
 
 Deno.test("a label that leaked in a case outside the filters has not moved", async () => {
   const suiteOf = (actual) => ({
+    defaults,
     scores: PET,
     cases: [
       { id: "a", expected: "cat", actual },

@@ -64,6 +64,7 @@ Deno.test("budgets and scores meet a regression in every trial at once", async (
   }
   const scored = (accuracy) => ({
     cases: many(label, 20),
+    defaults: { waive: "idle_score" },
     scores: { label: { by: "classification", min: { accuracy } } },
   });
   assert.equal(await survives(scored(0.8), "swap_output $"), false);
@@ -267,7 +268,8 @@ Deno.test("a sample has as much room under budgets and scores as the whole suite
   const cases = many((id) => ({ ...label(id), metrics: { cost_usd: 1, latency_ms: 5 } }), 200);
   const survivors = async (budgets, accuracy, options) => {
     const scores = { label: { by: "classification", min: { accuracy } } };
-    const sites = sitesOf(await mutated({ cases, budgets, scores }, options));
+    const defaults = { waive: "idle_score" };
+    const sites = sitesOf(await mutated({ cases, defaults, budgets, scores }, options));
     return ["lose_case", "swap_output $", "costly", "slow"].filter((site) => sites.includes(site));
   };
   for (const options of [{}, { sample: 7 }, { sample: 30 }]) {

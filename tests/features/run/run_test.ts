@@ -51,6 +51,16 @@ Deno.test("every mistake is found before anything is sent", async () => {
   const good = suiteOf(["a"]);
   const refusals = [
     [{ ...good, cases: [...good.cases, { id: "last" }] }, {}, /no "input" in case last/],
+    [{ ...good, defaults: { assert: { forbidden: "/pin/i" } } }, {}, /waive doubtful_pattern/],
+    [
+      {
+        ...good,
+        target: { ...good.target, tools: [{ name: "refund", input_schema: { type: "object" } }] },
+        defaults: { assert: { forbidden_tools: "refnud" } },
+      },
+      {},
+      /there is "refund"/,
+    ],
     [{ ...good, target: undefined }, {}, /no "target"/],
     [{ ...good, cases: [{ id: "a", input: 1, skip: "later" }] }, {}, /no case to run/],
     [{ ...good, prices }, { maxCost: 1, model: "other" }, /needs a price for other/],

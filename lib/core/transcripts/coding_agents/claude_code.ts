@@ -186,7 +186,11 @@ class Session {
   /** Notices about a call, from hooks and permissions, repeat it. */
   #readSystem(line: Node): void {
     const isNotice = line.has("tool_use_id", "toolUseID", "hook_id", "hookCount");
-    if (!isNotice && line.get("subtype").value !== "init") refuseCallsWithin(line);
+    if (line.get("subtype").value === "init") {
+      for (const tool of [line.get("tools").value].flat()) {
+        if (typeof tool === "string") this.#conversation.offered.add(tool);
+      }
+    } else if (!isNotice) refuseCallsWithin(line);
   }
 
   #readResult(result: Node): void {

@@ -49,7 +49,7 @@ Deno.test("a trial with no usable answer counts as wrong, or as 0", async () => 
     { id: "unrecorded", expected: 1 },
     { id: "skipped", expected: 1, skip: "later" },
   ];
-  const score = await scored({ by: "classification", min: { accuracy: 0 } }, cases);
+  const score = await scored({ by: "classification", min: { accuracy: 0.1 } }, cases);
   assert.deepEqual([score.values.accuracy, score.trials, score.unanswered, score.labels], [
     0.2,
     5,
@@ -57,7 +57,7 @@ Deno.test("a trial with no usable answer counts as wrong, or as 0", async () => 
     ["1"],
   ]);
   assert.deepEqual(score.confusions, [{ expected: "1", actual: null, trials: 4 }]);
-  assert.equal((await scored({ by: "edit", min: { mean: 0 } }, cases)).values.mean, 0.2);
+  assert.equal((await scored({ by: "edit", min: { mean: 0.1 } }, cases)).values.mean, 0.2);
   const judged = [{ id: 1, metrics: { n: 5 } }, { id: 2, metrics: {} }];
   assert.equal(
     (await scored({ by: "value", actual: "@metrics.n", min: { mean: 3 } }, judged)).suite,
@@ -66,14 +66,15 @@ Deno.test("a trial with no usable answer counts as wrong, or as 0", async () => 
 });
 
 Deno.test("a minimum that cannot be measured fails, and says why", async () => {
+  const meant = { defaults: { waive: "idle_score" } };
   const message = async (...args) => (await scored(...args)).limits[0].message;
   assert.equal(
-    await message({ by: "classification", min: { f1: { cats: 0 } } }, ANIMALS),
+    await message({ by: "classification", min: { f1: { cats: 0 } } }, ANIMALS, meant),
     'f1 of cats is not known: no trial has that label, though some have "cat"',
   );
   const sly = [...ANIMALS, { id: "own", actual: { a: "cat", "@expected": "cat" } }];
   assert.match(
-    await message({ by: "token_f1", min: { mean: 0 } }, sly),
+    await message({ by: "token_f1", min: { mean: 0 } }, sly, meant),
     /1 trial has no expected value/,
   );
   const one = await scored({ by: "classification", min: { recall: { dog: 1 } } }, ANIMALS, {}, {
@@ -226,7 +227,7 @@ Deno.test("each real row has the likeness that its own tools gave it", { ignore:
   }
 });
 
-Deno.test("a score or a budget that could hold nothing is refused, fails or is pointed out", async () => {
+Deno.test("a score or a budget that could hold nothing is refused or fails", async () => {
   const cases = [["a", "x"], ["b", "X, y"]].map(([label, tag], id) => (
     { id, expected: label, actual: label, tags: [tag] }
   ));
@@ -242,18 +243,20 @@ Deno.test("a score or a budget that could hold nothing is refused, fails or is p
   assert.match((await refusal({ scores: { s: score() }, recordings, cases }))[0], /are the same/);
 
   const budgets = { by_tag: { x: { min_case_pass_rate: 1 } } };
-  const { report } = await checked({ scores: { s: score() }, budgets, cases });
-  assert.deepEqual(report.suites[0].warnings.map(({ code }) => code), [
-    "doubtful_tag",
-    "idle_budget",
-  ]);
+  const idle = { scores: { s: score({ min: { accuracy: 0 } }) }, budgets, cases };
+  const waive = ["idle_score", "doubtful_tag", "idle_budget"];
+  assert.deepEqual((await refusal(idle)).map((each) => /waive (\w+)/.exec(each)[1]), waive);
+  assert.equal((await refusal({ ...idle, cases: [{ ...cases[0], waive }, cases[1]] })).length, 3);
+  assert.equal((await checked({ ...idle, defaults: { waive } })).status, "passed");
   const blank = {
     id: 1,
     actual: "",
     expected: "",
     assert: { equals: { $: { $from: "@expected" } } },
   };
-  assert.deepEqual((await checked({ cases: [blank] })).cases[0].problems.map(({ code }) => code), [
-    "blank",
+  const both = await checked({ cases: [blank, { ...blank, id: 2, waive: "blank" }] });
+  assert.deepEqual(both.cases.map(({ status, problems }) => [status, problems[0]?.code]), [
+    ["failed", "blank"],
+    ["passed", undefined],
   ]);
 });
