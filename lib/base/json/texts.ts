@@ -27,11 +27,16 @@ export function visitTexts(
   }
 }
 
-/** The strings in a value, without its keys and numbers. */
-export function stringsIn(value: Json, strings: string[] = []): string[] {
-  if (typeof value === "string") strings.push(value);
-  else if (typeof value === "object" && value !== null) {
-    for (const item of Object.values(value)) stringsIn(item, strings);
+/** The strings in a value, without its keys. */
+export function stringsIn(
+  value: Json,
+  options?: { numbers: boolean },
+  strings: string[] = [],
+): string[] {
+  if (typeof value === "string" || (options?.numbers && isNumber(value))) {
+    strings.push(String(value));
+  } else if (typeof value === "object" && value !== null) {
+    for (const item of Object.values(value)) stringsIn(item, options, strings);
   }
   return strings;
 }

@@ -15,7 +15,7 @@ import { isAmong, noCalls, type ToolName, wantedTool } from "./_calls.ts";
 import { Haystack } from "./_haystack.ts";
 import { allOf, judgePath, missing, placed } from "./_paths.ts";
 import { type Assertion, defineAssertion, HOLDS, type Judge, type Violation } from "./assertion.ts";
-import { byPath, OUTCOME, Path, path, readInScope } from "./path.ts";
+import { byPath, OUTCOME, Path, path, readInScope, startsAtCall } from "./path.ts";
 
 /** The values at a path in each call of some tools. */
 interface InCalls {
@@ -56,6 +56,9 @@ const inCalls: Shape<InCalls> = refine(
 
 const source = either(path, inCalls);
 
+/** The conversation has the output in it, and every call. */
+const HOLDS_THE_SCOPE = /^(\$|@output|@messages(\.\*)?)$/;
+
 export const foundIn: Assertion = defineAssertion({
   key: "found_in",
   description: "Each value occurs at another path, or at one of several: an id, or a quote.",
@@ -63,7 +66,9 @@ export const foundIn: Assertion = defineAssertion({
   compile: (entries, reading) =>
     allOf(entries.map(([from, sources]) => {
       const holdsItself = ({ text }: Path) =>
-        text === from.text || ((text === "$" || text === "@output") && from.origin.length === 0);
+        text === from.text || (from.origin.length === 0 &&
+          (HOLDS_THE_SCOPE.test(text) ||
+            (startsAtCall.get(reading) && /^@calls(\.\*)?$/.test(text))));
       if ([sources].flat().some((each) => each instanceof Path && holdsItself(each))) {
         const message = `"${from.text}" is within its own source, so it is always found`;
         reading.doubt({

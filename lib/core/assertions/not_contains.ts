@@ -1,3 +1,4 @@
+import { stringsIn } from "../../base/json/texts.ts";
 import { demandingWholeCalls } from "./_paths.ts";
 import { judgeStrings, needles, searchIn } from "./_texts.ts";
 import { type Assertion, defineAssertion } from "./assertion.ts";
@@ -11,8 +12,9 @@ export const notContains: Assertion = defineAssertion({
   compile: (entries) =>
     entries.reduce(
       (judge, [path]) => demandingWholeCalls(path, path.text, judge),
-      judgeStrings(entries, (strings, needles, actual) => {
-        const occurs = searchIn(strings);
+      judgeStrings(entries, (_, needles, actual) => {
+        // What is barred may be a number, such as a PIN.
+        const occurs = searchIn(stringsIn(actual, { numbers: true }));
         return needles.flatMap((needle, index) =>
           occurs(needle)
             ? [{

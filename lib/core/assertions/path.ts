@@ -123,7 +123,7 @@ export function openedResult({ calls = [] }: Trial, text: string): Json | undefi
 /** What a rule is noted to read if it needs the result of the call in scope. */
 export const OUTCOME = "the outcome";
 
-const startsAtCall = new WeakMap<Reading, boolean>();
+export const startsAtCall = new WeakMap<Reading, boolean>();
 
 /** Reads the contracts of a rule whose plain paths start at a call, or at some other value. */
 export function readInScope<T>(reading: Reading, isCall: boolean, read: () => T): T {

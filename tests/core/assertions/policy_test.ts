@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { approve, assertContract, check, checkValue, render } from "../../../mod.ts";
+import { load } from "js-yaml";
+import { approve, assertContract, check, checkValue, loadSuite, render } from "../../../mod.ts";
 import { REPORT_FORMATS } from "../../../lib/core/reporters/check/formats.ts";
 import { compared } from "../../features/baseline/_helpers.ts";
 import { CORPUS, jsonLines, project } from "../../support/cli.ts";
@@ -421,23 +422,35 @@ Deno.test("a red case that breaks one more rule regresses", async () => {
 });
 
 const AIRLINE = `${CORPUS}/tau-bench`;
+const RETAIL = `${CORPUS}/tau2-retail`;
 
-Deno.test("each rule of the airline policy is kept by its known number of conversations", {
-  ignore: !CORPUS,
-}, async () => {
-  const file = `${AIRLINE}/policy.suite.yaml`;
+/** Holds a suite to the counts in the comments of `policy`. */
+async function assertKept(file, policy, { rules, conversations }) {
   const broken = {};
   for (const { id, problems } of (await check(file)).suites[0].cases) {
     for (const { rule, trial, trials = [trial] } of problems) {
       for (const each of trials) (broken[rule] ??= new Set()).add(`${id} ${each}`);
     }
   }
-  const known = [...Deno.readTextFileSync(file).matchAll(/([\w-]+): # (\d+)/g)];
-  assert.equal(known.length, 7);
+  const known = [...policy.matchAll(/([\w-]+): # (\d+)/g)];
+  assert.equal(known.length, rules);
   assert.deepEqual(
-    known.map(([, rule]) => 200 - broken[rule].size),
-    known.map(([, , kept]) => +kept),
+    known.map(([, rule]) => [rule, conversations - (broken[rule]?.size ?? 0)]),
+    known.map(([, rule, kept]) => [rule, +kept]),
   );
+}
+
+Deno.test("each rule of a real policy is kept by its known number of conversations", {
+  ignore: !CORPUS,
+}, async () => {
+  const [airline, retail] = [AIRLINE, RETAIL].map((folder) => `${folder}/policy.suite.yaml`);
+  await assertKept(airline, Deno.readTextFileSync(airline), { rules: 7, conversations: 200 });
+  await assertKept(retail, Deno.readTextFileSync(retail), { rules: 5, conversations: 80 });
+
+  const rest = Deno.readTextFileSync(new URL("../../fixtures/retail-policy.yaml", import.meta.url));
+  const files = `${RETAIL}/gpt-4.1*.json`;
+  const suite = await loadSuite({ recordings: { files }, defaults: { assert: load(rest) } });
+  await assertKept(suite, rest, { rules: 10, conversations: 80 });
 });
 
 Deno.test(

@@ -102,6 +102,10 @@ Deno.test("a call is denied for just the rules under which check finds it at fau
   assert.deepEqual([0, ...guard.enforced].filter((rule) => !seen.has(rule)), []);
 });
 
+Deno.test("a policy with a slip guards nothing", async () => {
+  await assert.rejects(guardOf({ forbidden_tools: "drop|wipe" }), /doubtful_tool/);
+});
+
 Deno.test("on real conversations, it denies just the calls that check finds at fault", {
   ignore: !CORPUS,
 }, async () => {
