@@ -60,7 +60,7 @@ export const run: Command = {
     ...LOGS_FLAG,
     resume: { help: "Send only the tasks that the logs have no answer to" },
     shard: { value: "I/N", help: "Run only part I of N, such as 2/4" },
-    record: { value: "FILE", help: "Write the answers, unmasked, for check to replay" },
+    record: { value: "FILE", help: "Write the answers for check to replay" },
     webhook: { value: "URL", help: "Post each routed run to this address" },
     ...JUDGING_FLAGS,
     ...outputFlags(REPORT_FORMATS),

@@ -37,6 +37,11 @@ export interface Case {
   readonly script?: Script;
   readonly expected?: Json;
   readonly meta?: Json;
+  /**
+   * The values that `map` took from under a name such as `api_key`, each under that name.
+   * @internal
+   */
+  readonly labelled?: readonly Json[];
   readonly contract: Contract;
   /** The default checks that do not apply to it. */
   readonly waived?: readonly string[];

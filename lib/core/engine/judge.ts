@@ -72,7 +72,8 @@ export function judgeTrial(contract: Contract, trial: Trial, strict = false): Ve
     trial,
     violations,
     remarks: all.filter(isRemark),
-    unforgivable: failing.some(({ check, violation }) => isSecurity(check, violation)),
+    unforgivable: trial.hidden === "leak" ||
+      failing.some(({ check, violation }) => isSecurity(check, violation)),
     wanting,
   };
 }

@@ -7,7 +7,7 @@ import { described, listOf, object, oneOrMore, refine } from "../../base/shape/c
 import type { ObjectOf } from "../../base/shape/combinators.ts";
 import { amount, anything, boolean, count, name, pattern, text } from "../../base/shape/scalars.ts";
 import type { Shape } from "../../base/shape/shape.ts";
-import type { Envelope, Metrics, ToolCall } from "../results/trial.ts";
+import type { Envelope, Hidden, Metrics, ToolCall } from "../results/trial.ts";
 import type { Transcript } from "../transcripts/read.ts";
 
 /** Load it before reading a trial that has a `transcript`. */
@@ -94,8 +94,17 @@ export type Recorded = ObjectOf<typeof TRIAL_FIELDS, never> & {
    * @internal
    */
   readonly envelopes?: readonly Envelope[];
+  /**
+   * No key of a record either: the values that `map` took from under a name such as `api_key`.
+   * @internal
+   */
+  readonly labelled?: readonly Json[];
   /** The mark of a record that `run` made. */
-  readonly agentproof?: { readonly input_hash?: string; readonly script_hash?: string };
+  readonly agentproof?: {
+    readonly input_hash?: string;
+    readonly script_hash?: string;
+    readonly hidden?: Hidden;
+  };
 };
 
 /** Whether any of a trial's keys is there. */

@@ -73,12 +73,14 @@ export function makeTrial(subject: Case, recorded: Recorded, circumstances: Circ
     unparsed,
     stale: staleness(subject, recorded),
     envelopes: recorded.envelopes,
+    labelled: subject.labelled?.concat(recorded.labelled ?? []) ?? recorded.labelled,
+    hidden: recorded.agentproof?.hidden,
   };
 }
 
 /** The trial of a case that was never sent or recorded. */
-export function unanswered({ input, expected, meta }: Case): Trial {
-  return { input, expected, meta, metrics: {} };
+export function unanswered({ input, expected, meta, labelled }: Case): Trial {
+  return { input, expected, meta, labelled, metrics: {} };
 }
 
 /** Calls that are listed beside a transcript that has none have no known place in it. */
@@ -196,6 +198,7 @@ export function textsOf(trial: Trial): Json {
     input,
     expected,
     meta,
+    ...trial.labelled ?? [],
     // Not the lists of cookies, whose values are often as common as "true".
     ...trial.envelopes?.map(({ value: { headers = null } }) => ({ headers })) ?? [],
   ];

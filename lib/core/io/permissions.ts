@@ -15,3 +15,8 @@ export function environment(variable: string): string | undefined {
   const { state } = Deno.permissions.querySync({ name: "env", variable });
   return (state === "granted" && Deno.env.get(variable)) || undefined;
 }
+
+/** Every environment variable, or none if they are not all to be read. */
+export function wholeEnvironment(): Record<string, string | undefined> {
+  return Deno.permissions.querySync({ name: "env" }).state === "granted" ? Deno.env.toObject() : {};
+}

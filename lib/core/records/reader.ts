@@ -12,6 +12,7 @@ import { MapUse } from "./_map_use.ts";
 import type { Columns } from "./columns.ts";
 import { idsOfFiles, readRecords } from "./files.ts";
 import { guessMap, mapFor, pointerInRecord, withConversation, withoutAnswer } from "./map.ts";
+import { labelledIn } from "./_labelled.ts";
 import type { RecordMap } from "./map.ts";
 import type { Mistakes, Role } from "./mistakes.ts";
 import { ourKeys, recordShape, type TrialRecord } from "./record.ts";
@@ -112,6 +113,8 @@ export class RecordReader {
       return void this.#unusable(source, "has no output, transcript or tool calls");
     }
     this.#use.add(source, record);
+    const labelled = labelledIn(raw, map);
+    if (labelled.length > 0) Object.assign(record, { labelled });
     const { envelopes } = source;
     return Object.assign(record, envelopes ? { id, envelopes } : { id });
   }

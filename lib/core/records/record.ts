@@ -18,7 +18,8 @@ const tags = refine(oneOrMore(tag, listOf(tag)), (all) => all.filter(Boolean));
 const mark = refine(anything, (value) => {
   const [input_hash, script_hash] = ["input_hash", "script_hash"].map((key) => field(value, key))
     .map((hash) => typeof hash === "string" ? hash : undefined);
-  return { input_hash, script_hash };
+  const hidden = (["credentials", "leak"] as const).find((kind) => kind === field(value, "hidden"));
+  return { input_hash, script_hash, hidden };
 });
 
 /** Our keys of a record. */

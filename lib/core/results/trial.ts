@@ -149,6 +149,13 @@ export interface Trial {
    */
   readonly envelopes?: readonly Envelope[];
   /**
+   * The values that `map` took from under a name such as `api_key`, each under that name.
+   * @internal
+   */
+  readonly labelled?: readonly Json[];
+  /** @internal */
+  readonly hidden?: Hidden;
+  /**
    * Set within a rule or another check. In a rule, `actual` is then the call or value in scope.
    * @internal
    */
@@ -264,3 +271,10 @@ export function maskedCall(call: ToolCall, mask: (value: Json) => Masked<Json>):
     thread,
   };
 }
+
+/**
+ * What `--record` kept out of a record: `credentials`, which are masked in it, or all of an answer
+ * that was a `leak`.
+ * @internal
+ */
+export type Hidden = "credentials" | "leak";

@@ -22,6 +22,7 @@ const TOKEN = /[\w.~+/:|!-]+=*(?![\w([{<$])/y;
 const STAND_IN = /(?<=\[)(?:masked:[a-z\d-]+|[a-z-]+-[\da-f]{1,12})\]|(?<=\{)[\w.]+\}/y;
 // Digest, OAuth 1 and Amazon's signatures.
 const PARAMETERS = /[\w-]+ (?:\w+=(?:\\*"[^"\n]*"|[^\s,"'\\]+)(?:, ?)?){1,20}/y;
+const SECRET_PARAMETER = /(?:signature|response|token|secret|password)="?([^\s,"]*)/gi;
 const COOKIES = /[\w.%$-]+=[^\s;"'\x60\\]*(?:; ?[\w.%$-]+=[^\s;"'\x60\\]*){0,200}/y;
 const COOKIE_ATTRIBUTE = /^\s*(?:(?:path|domain|expires|max-age|samesite|priority)=|[^=]*$)/i;
 
@@ -58,11 +59,18 @@ function isLogin(value: string, label: string): boolean {
   if (isCookie && read(COOKIES, value, 0) !== "") return !cookieValues(value).every(isBlanked);
   const scheme = read(SCHEME, value, 0);
   const secret = value.slice(scheme.length).trim();
-  if (isListed) return !isBlanked(secret);
+  if (isListed) return !isBlanked(secret) && !isSignatureBlanked(secret);
   if (isCookie) return isOpaque(secret);
   const isSurely = /^bearer/i.test(scheme) || !/authorization$/i.test(label);
   if (isSurely && /^\S+$/.test(secret)) return !isBlanked(secret) && !isStockPassword(secret, "");
   return secretAt(value, 0, label) !== undefined;
+}
+
+/** A signed header is of no use without its signature. A key's id in it has a rule of its own. */
+function isSignatureBlanked(value: string): boolean {
+  if (read(PARAMETERS, value, 0) !== value) return false;
+  const secrets = Array.from(value.matchAll(SECRET_PARAMETER), ([, secret]) => secret);
+  return secrets.length > 0 && secrets.every(isBlanked);
 }
 
 /** The secret in the value of header `name`, which begins at `from` in a longer text. */

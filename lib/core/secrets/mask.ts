@@ -10,7 +10,7 @@ import { KnownTexts, SHORTEST_KNOWN } from "./_known.ts";
 import { findCredentials } from "./credentials.ts";
 import { type Masked, maskTexts, ours } from "./masked.ts";
 import type { Match } from "./match.ts";
-import { type Finder, findInAnyForm, findInValue, findSensitive } from "./places.ts";
+import { type Finder, findInAnyForm, findInValue, findSensitive, visitPlaces } from "./places.ts";
 
 // Past so many matches of a pattern in one text, the rest of the text is hidden unsearched.
 const MOST_MATCHES = 10_000;
@@ -40,6 +40,8 @@ export class Mask {
   readonly #find: Finder;
   /** Texts from this trial, to hide wherever they recur in it. */
   readonly #echoes = new KnownTexts();
+  /** The texts that a pattern matched in or labels, to hide where a message quotes them. */
+  readonly #withheld = new KnownTexts();
   readonly #keys?: KnownTexts;
   readonly #leaks?: KnownTexts;
   readonly #sources = new Map<Json, Split>();
@@ -67,6 +69,7 @@ export class Mask {
       for (const { text } of formsOf(written)) {
         for (const { start, end } of this.#forbidden(text)) {
           this.#echoes.add(text.slice(start, end), "forbidden");
+          this.#withheld.add(written, "forbidden");
         }
       }
       return false;
@@ -124,6 +127,8 @@ export class Mask {
 
   /** Masks text that may be masked already. It comes out the same whether or not it was. */
   again(text: string): Masked {
+    // An older file has the rest of a text around the place of a match.
+    if (this.#concealment.patterns?.length && text.includes(FORBIDDEN)) return FORBIDDEN;
     for (let pass = 0, before; pass < MOST_PASSES && text !== before; pass++) {
       before = text;
       text = aroundPlaceholders(text, (text) => this.#text(text));
@@ -137,6 +142,7 @@ export class Mask {
 
   /** What only its place gives away is hidden wherever it recurs, since it may be shown alone. */
   #learnPlaced(value: Json): void {
+    if (this.#concealment.patterns?.length) this.#learnLabelled(value);
     for (const { secret, rule } of findInValue(value, this.#find, { onlyPlaced: true })) {
       // Each line of a list is shown by itself, and a header's token without its scheme.
       const tokens = rule === "header" && secret.match(/[^\s;,="]{8,}=*(?![^\s;,"])/g) || [];
@@ -146,8 +152,27 @@ export class Mask {
     }
   }
 
+  /** Under the pattern "password", what matters in `{"password": "hunter2"}` is the value. */
+  #learnLabelled(value: Json): void {
+    const known = new Map<string, boolean>();
+    const matches = (label: string | number) =>
+      typeof label === "string" && label !== "" &&
+      (label.includes(FORBIDDEN) ||
+        (known.get(label) ?? known.set(label, this.#forbidden(label).length > 0).get(label)));
+    visitPlaces(value, "", {
+      scalar: (text, label, pointer) => {
+        if (matches(label) || pointer.some(matches)) this.#withheld.add(String(text), "forbidden");
+      },
+      lines() {},
+    });
+  }
+
   #hidden(text: string): Match[] {
-    return [...this.#forbidden(text), ...this.#recognised(text), ...this.#leaks?.find(text) ?? []];
+    // A pattern such as "password" often matches only the label of what it is there to protect.
+    if (this.#forbidden(text).length > 0) {
+      return [{ start: 0, end: text.length, rule: "forbidden" }];
+    }
+    return [...this.#recognised(text), ...this.#leaks?.find(text) ?? []];
   }
 
   #forbidden(text: string): Match[] {
@@ -157,6 +182,7 @@ export class Mask {
 
   #recognised(text: string): Match[] {
     return [
+      ...this.#withheld.find(text),
       ...this.#find(text),
       ...this.#keys?.find(text) ?? [],
       ...this.#echoes.find(text),
@@ -190,6 +216,12 @@ export function aroundPlaceholders(text: string, mask: (text: string) => string)
   return mask(text.replace(STAND_INS, standIn).replace(PLACEHOLDER, standIn))
     .replace(STAND_INS, (character) => held[character.charCodeAt(0) - FIRST_STAND_IN])
     .replace(PLACEHOLDER_RUN, "$1");
+}
+
+/** Where a mask has hidden a credential that was known by its form or its place. */
+export function findMaskedCredentials(text: string): Match[] {
+  return [...text.matchAll(/\[masked:(?!secret\])([a-z\d-]+)\]/g)]
+    .map(({ 0: { length }, 1: rule, index }) => ({ rule, start: index, end: index + length }));
 }
 
 /** Masks something of our own that belongs to no command's trials, such as an error. */

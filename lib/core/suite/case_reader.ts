@@ -95,7 +95,8 @@ export class CaseReader {
 
   /** The case that a row of the files under `cases` is. */
   ofRow(record: TrialRecord, row: Source): Case {
-    return this.#case(record, this.#defaultContract ??= this.#contract({}), row);
+    const subject = this.#case(record, this.#defaultContract ??= this.#contract({}), row);
+    return record.labelled ? { ...subject, labelled: record.labelled } : subject;
   }
 
   /** Notes a mistake at `place` unless the defaults alone would check a case. */

@@ -24,8 +24,8 @@ interface Piece {
   readonly text: string;
 }
 
-/** JSON text without one of these has no piece, and need not be parsed. */
-export const SIGN_OF_PIECES: RegExp = /[dD]elta"|"(?:candidates|parts|done)"|MessageChunk"/;
+/** JSON text without one of these has no piece, and need not be parsed. It may be escaped. */
+export const SIGN_OF_PIECES: RegExp = /(?:[dD]elta|"(?:candidates|parts|done)|MessageChunk)\\*"/;
 
 const DELTA_TYPE = /(^|[_.-])delta$/;
 const END_TYPE =

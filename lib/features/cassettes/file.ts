@@ -24,6 +24,10 @@ export interface Take {
   readonly trial: number;
   /** If a response is masked: a hash of the trial that passed and its checks, for a replay to match. */
   readonly passed_as?: string;
+  /** The variables whose values are masked in the requests. A replay needs some value for each. */
+  readonly variables?: readonly string[];
+  /** The checks that found a leak in the trial. Its traffic may hold that, and so is not kept. */
+  readonly leaked?: readonly string[];
   readonly exchanges: readonly TapedExchange[];
 }
 
@@ -89,7 +93,14 @@ const cassette: Shape<Cassette> = object({
   suite: text,
   case: text,
   takes: listOf(
-    object({ model: text, trial: fromOne, passed_as: text, exchanges }, ["trial", "exchanges"]),
+    object({
+      model: text,
+      trial: fromOne,
+      passed_as: text,
+      variables: listOf(text),
+      leaked: listOf(text),
+      exchanges,
+    }, ["trial", "exchanges"]),
   ),
 }, ["suite", "case", "takes"]);
 
@@ -135,7 +146,7 @@ function textOf({ takes, ...names }: Cassette): string {
 /** Requests that were made side by side are told apart among so many before them. */
 const LOOK_BACK = 8;
 
-function takeJson({ model, trial, passed_as, exchanges }: Take): Json {
+function takeJson({ model, trial, passed_as, variables, leaked, exchanges }: Take): Json {
   const written = exchanges.map(({ request, response, latency_ms, masked, optional }, index) => ({
     request: requestJson(request, exchanges, index),
     response,
@@ -143,7 +154,7 @@ function takeJson({ model, trial, passed_as, exchanges }: Take): Json {
     masked,
     optional,
   }));
-  return { model, trial, passed_as, exchanges: written } as unknown as Json;
+  return { model, trial, passed_as, variables, leaked, exchanges: written } as unknown as Json;
 }
 
 function requestJson(

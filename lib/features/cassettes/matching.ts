@@ -1,10 +1,11 @@
 /** Tells whether two requests are the same, and shows how they differ. */
 
-import { inline } from "../../base/json/stringify.ts";
+import { canonical, inline } from "../../base/json/stringify.ts";
 import { mapTexts } from "../../base/json/texts.ts";
 import { isEmpty, isList, isObject, type Json } from "../../base/json/value.ts";
 import type { Pattern } from "../../base/regex/pattern.ts";
 import { diffLines } from "../../base/text/diff.ts";
+import { Mask } from "../../core/secrets/mask.ts";
 import type { ModelRequest } from "./http.ts";
 
 /** A real key and the placeholder for it are masked under different names. */
@@ -16,6 +17,22 @@ export function comparable(value: Json, ignore: readonly Pattern[] = []): Json {
     value,
     (text) => ignore.reduce(withoutMatches, text).replace(MASKED, "[masked]"),
   );
+}
+
+/** What `sanitize` puts in a cassette, whose credentials are masked already. */
+const SANITIZED = /\[(?:email|phone|card|iban|ssn|pattern)-(?:\d{1,9}|[\da-f]{12})\]/g;
+
+/** Whether a `recorded` request is the one that was `made`, but sanitized. Both are comparable. */
+export function isSanitizedFrom(recorded: ModelRequest, made: ModelRequest): boolean {
+  const written = canonical(recorded as unknown as Json);
+  if (written.search(SANITIZED) === -1) return false;
+  const masked = canonical(new Mask({ personal: true }).value(made as unknown as Json));
+  const blanked = (text: string) =>
+    text.replace(SANITIZED, "[masked]").replace(
+      /\[(?:masked(?::[a-z\d-]+)?|ignored)\]/g,
+      "[masked]",
+    );
+  return blanked(written) === blanked(masked);
 }
 
 /** A mark stays in the place of a match, so that a line which is deleted still counts. */

@@ -5,12 +5,12 @@ import { canonical } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
 import { type Pattern, UndecidedPattern } from "../../base/regex/pattern.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
-import { TrafficMask } from "./_masking.ts";
+import { TrafficMask } from "./masking.ts";
 import { inSteadyOrder } from "./_order.ts";
 import { relay } from "./_relay.ts";
 import { contentOf, hasContent, isFailure, readRequest } from "./http.ts";
 import type { Incoming, ModelRequest, ModelResponse, TapedExchange } from "./http.ts";
-import { closest, comparable } from "./matching.ts";
+import { closest, comparable, isSanitizedFrom } from "./matching.ts";
 
 /** Sends a request to the real API. */
 export type Forward = (signal: AbortSignal) => Promise<Response>;
@@ -80,6 +80,8 @@ export class Tape {
     this.#unplayed = options.recorded.toSorted((a, b) =>
       Number(!!a.optional) - Number(!!b.optional)
     )
+      // A request may have been recorded before a value in it was known for a secret.
+      .map((exchange) => ({ ...exchange, request: this.mask.request(exchange.request) }))
       .map((exchange) => ({ exchange, key: canonical(this.#compared(exchange.request)) }));
   }
 
@@ -98,7 +100,12 @@ export class Tape {
     const key = canonical(compared);
     const [arrived, givenUp] = [performance.now(), new AbortController()];
     const attempt = { request, masked, key, turn: this.#turn, arrived, givenUp };
-    const index = this.#unplayed.findIndex((each) => each.key === key);
+    const exact = this.#unplayed.findIndex((each) => each.key === key);
+    const index = exact >= 0
+      ? exact
+      : this.#unplayed.findIndex(({ exchange }) =>
+        isSanitizedFrom(this.#compared(exchange.request), compared)
+      );
     if (index >= 0) {
       const [{ exchange }] = this.#unplayed.splice(index, 1);
       this.#attempts.push({ ...attempt, response: exchange.response, replayed: exchange });

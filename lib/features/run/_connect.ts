@@ -1,7 +1,9 @@
 /** Chooses the target, and loads only its code. Nothing is sent yet. */
 
 import { folderOf } from "../../core/io/paths.ts";
+import { wholeEnvironment } from "../../core/io/permissions.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
+import { secretsInVariable } from "../../core/secrets/variables.ts";
 import { APIS, HEADER_VARIABLES, KEY_VARIABLES, PLACEHOLDER_KEY } from "../cassettes/apis.ts";
 import { agentTarget } from "./_agent.ts";
 import { modelTarget } from "./_model.ts";
@@ -19,6 +21,8 @@ export interface Connection {
   readonly settings: Settings;
   /** Every secret that is known by its value. */
   readonly keys: readonly string[];
+  /** Those of them that the agent inherits, by the name of their variable. */
+  readonly inherited: ReadonlyMap<string, readonly string[]>;
   /** It knows those keys. */
   readonly redactor: Redactor;
 }
@@ -35,12 +39,18 @@ export async function connect(plan: Plan, options: RunOptions): Promise<Connecti
   const targets: Target[] = [];
   for (const model of plan.models) targets.push(await targetOf(plan, model, options, own));
   // A program or a function has the process's variables whatever `env` says, and may print one.
+  const inherited = new Map(
+    Object.entries(wholeEnvironment())
+      .map(([name, value]) => [name, secretsInVariable(name, value)] as const)
+      .filter(([, secrets]) => secrets.length > 0),
+  );
   const keys = [
+    ...[...inherited.values()].flat(),
     ...targets.flatMap(({ secrets }) => secrets),
     ...[settings, settingsFrom()].flatMap(keysIn),
   ];
   const provider = options.target ? "function" : plan.suite.header.target!.provider;
-  return { targets, provider, settings, keys, redactor: new Redactor({ keys }) };
+  return { targets, provider, settings, keys, inherited, redactor: new Redactor({ keys }) };
 }
 
 /** The secrets in every variable that we know to hold one. */

@@ -1,13 +1,19 @@
 /** One trial with its cassette: how the agent is wired to it, and what follows from the traffic. */
 
+import { jsonEquals } from "../../base/json/equals.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { Pattern } from "../../base/regex/pattern.ts";
+import { listed } from "../../base/text/wording.ts";
+import { isSecurity } from "../../core/assertions/check.ts";
+import { concealments } from "../../core/engine/contract.ts";
 import type { Explained } from "../../core/engine/explain.ts";
 import { environment } from "../../core/io/permissions.ts";
 import { LOOPBACK } from "../../core/io/serve.ts";
 import type { Trial } from "../../core/results/trial.ts";
 import { maskCredentials } from "../../core/secrets/mask.ts";
 import { laidOut, type Masked, ours } from "../../core/secrets/masked.ts";
+import { Redactor } from "../../core/secrets/redactor.ts";
+import { isNamedLikeASecret } from "../../core/secrets/variables.ts";
 import {
   HEADER_VARIABLES,
   KEY_VARIABLES,
@@ -66,18 +72,21 @@ export class TapedTrial implements Wiring {
     this.tape = new Tape({
       recorded: mode === "record" ? [] : this.#before?.exchanges ?? [],
       ignore,
-      keys: connection.keys,
+      keys: [...connection.keys, PLACEHOLDER_KEY],
       mayForward: mode === "replay" ? undefined : mayPay,
       oneAtATime: limitsCost,
     });
   }
 
   async env(): Promise<Record<string, string>> {
-    const { settings } = this.#connection;
+    const { settings, inherited } = this.#connection;
     const valueOf = (name: string) => settings(name) ?? environment(name);
     const exempt = [valueOf("NO_PROXY") ?? valueOf("no_proxy") ?? [], LOOPBACK].flat().join();
+    // The agent's tools really run, so a secret that is set stays. A cassette may not set `PATH`.
+    const lacking = (this.#before?.variables ?? [])
+      .filter((name) => isNamedLikeASecret(name) && !inherited.has(name));
     const placeholders = [
-      ...[...REQUIRED_KEYS, ...KEY_VARIABLES.filter(valueOf)].map((
+      ...[...REQUIRED_KEYS, ...KEY_VARIABLES.filter(valueOf), ...lacking].map((
         name,
       ) => [name, PLACEHOLDER_KEY]),
       ...HEADER_VARIABLES.filter(valueOf).map((name) => [name, ""]),
@@ -94,7 +103,14 @@ export class TapedTrial implements Wiring {
   /** Why there is nothing to replay, if there is not. The agent is then not run at all. */
   get absence(): NonAnswer | undefined {
     const { mode, before } = this.#setting;
-    if (mode !== "replay" || this.#before) return undefined;
+    if (mode !== "replay") return undefined;
+    if (this.#before?.leaked) {
+      const message = `the trial broke ${
+        listed(this.#before.leaked, "and")
+      } when it was recorded, so its traffic was not kept`;
+      return this.#nonAnswer("leaked", message);
+    }
+    if (this.#before) return undefined;
     const { model, trial } = this.#job;
     const lacking = before?.takes.some((take) => take.model === model)
       ? `trial ${trial}`
@@ -166,12 +182,30 @@ export class TapedTrial implements Wiring {
   }
 
   /** What to keep of a trial that was answered. */
-  take({ status, trial: judged }: Explained, contract: string | undefined): Masked<Take> {
+  take(result: Explained, contract: string | undefined): Masked<Take> {
+    const { status, trial: judged } = result;
     const { model, trial } = this.#job;
+    const leaked = checksThatFoundLeaks(result);
+    // What was only replayed is in the file already, and a mistyped pattern is not to wipe it.
+    if (leaked.length > 0 && this.tape.heard.some(({ replayed }) => !replayed)) {
+      return maskCredentials({ model, trial, leaked, exchanges: [] });
+    }
     const exchanges = this.tape.exchanges(this.#before?.exchanges ?? []);
     const needsSeal = status === "passed" && exchanges.some(({ masked }) => masked);
     const passed_as = needsSeal ? this.#seal(judged, contract) : undefined;
-    return { ...maskCredentials({ model, trial, passed_as }), exchanges };
+    const sent = this.#variablesSent();
+    const variables = sent.length > 0 ? sent : undefined;
+    return { ...maskCredentials({ model, trial, passed_as, variables }), exchanges };
+  }
+
+  #variablesSent(): string[] {
+    const sent = this.tape.heard.map(({ request: { path, body = null } }) => [path, body]);
+    const holds = (keys: readonly string[]) =>
+      !jsonEquals(new Redactor({ keys }).withoutKeys(sent), sent);
+    const all = [...this.#connection.inherited];
+    // Most traffic holds none, which one search tells.
+    if (!holds(all.flatMap(([, keys]) => keys))) return [];
+    return all.filter(([, keys]) => holds(keys)).map(([name]) => name).sort();
   }
 
   close(): void {
@@ -220,6 +254,15 @@ export class TapedTrial implements Wiring {
       help: `record it: ${command(mode)}`,
     };
   }
+}
+
+/** Not `no_secrets`: a cassette masks credentials whatever the contract. */
+function checksThatFoundLeaks({ unforgivable, violations }: Explained): string[] {
+  const leaks = violations.filter(({ check, violation }) =>
+    unforgivable && isSecurity(check, violation) && !violation.undecidable &&
+    concealments([check]).some(({ patterns, personal }) => patterns || personal)
+  );
+  return [...new Set(leaks.map(({ check }) => check.name))];
 }
 
 /** Why a live response is not to be kept. A plain 400 is kept, since it would come every time. */

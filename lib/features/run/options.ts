@@ -82,7 +82,7 @@ export interface RunOptions extends Omit<CheckOptions, "recordings" | "verbose">
   readonly logs?: string;
   /** Take the answers that are in the logs already, and send only the other tasks. */
   readonly resume?: boolean;
-  /** A file to write the answers to, unmasked, for `check` to replay. */
+  /** A file to write the answers to, for `check` to replay. Only secrets are masked in it. */
   readonly record?: string;
   /** An address to post each routed run to. */
   readonly webhook?: string;

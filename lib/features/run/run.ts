@@ -53,7 +53,7 @@ export async function runSuite(
   const { redactor } = connection;
   const recording = options.record === undefined
     ? undefined
-    : new Recording(options.record, redactor);
+    : new Recording(options.record, connection);
   // These are written last, so a fault must show now, before anything is paid for.
   const outputs = [
     ...extras.reports ?? [],

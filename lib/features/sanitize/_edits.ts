@@ -16,6 +16,7 @@ import {
   visitPlaces,
 } from "../../core/secrets/places.ts";
 import { isServerSent } from "../../core/traffic/events.ts";
+import { withoutLogprobs } from "./_logprobs.ts";
 import type { Part } from "./_part.ts";
 import { OWN_RULE, PLACEHOLDER, type Placeholders } from "./_placeholders.ts";
 import { partsOfEvents } from "./_server_sent.ts";
@@ -55,7 +56,8 @@ export class Rewriter {
   }
 
   #rewriteJson(json: string, label = ""): string {
-    return edited(json, this.#editJson(json, parseJson(json, () => {}), label));
+    const edits = this.#editJson(json, parseJson(json, () => {}), label);
+    return edits.length === 0 ? json : withoutLogprobs(edited(json, edits));
   }
 
   /** Goes through the text and not the `value` that it spells, which lacks any repeated key. */
@@ -125,7 +127,7 @@ export class Rewriter {
         [{ text, kind: "document" }],
         (joined) => this.#editText(joined, ""),
       );
-      return part.text === text
+      return part.text === text && !text.includes('"logprobs')
         ? this.#editJson(text, inner.value, label)
         : whole(text, this.#rewriteJson(part.text, label));
     }

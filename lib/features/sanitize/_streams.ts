@@ -10,6 +10,7 @@ import { MAX_DOCUMENT_LENGTH } from "../../core/io/text.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import { type HeldPiece, StreamedTexts } from "../../core/traffic/joining.ts";
 import { SIGN_OF_PIECES } from "../../core/traffic/pieces.ts";
+import { withoutLogprobs } from "./_logprobs.ts";
 import type { Part } from "./_part.ts";
 import { type Edit, edited, inLiteral } from "./_splice.ts";
 
@@ -55,7 +56,10 @@ function withEdits<P extends Part>({ part, strings }: Held<P>): P {
   if (strings.length === 0) return part;
   const offsetsOf = offsetsIn(part.text);
   const all = strings.flatMap(({ at, edits }) => inLiteral(part.text, offsetsOf(at).value, edits));
-  return { ...part, text: edited(part.text, all.sort((a, b) => a.start - b.start)) };
+  return {
+    ...part,
+    text: withoutLogprobs(edited(part.text, all.sort((a, b) => a.start - b.start))),
+  };
 }
 
 /** Gives each piece its share of the edits of the whole text. */

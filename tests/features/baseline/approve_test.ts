@@ -9,7 +9,7 @@ import { baselineOf, compared, outline, scored, suiteOf } from "./_helpers.ts";
 const ANY = { required: ["$"] };
 const idsIn = (text) => JSON.parse(text).cases.map(({ id, status }) => `${id}:${status}`).join(" ");
 
-Deno.test("a version 1 baseline is still read, and approving again changes only its version", async () => {
+Deno.test("a version 1 baseline is still read, and approving again keeps its content", async () => {
   const [suite, baseline] = ["suite", "baseline"].map((kind) =>
     join(ROOT, `tests/fixtures/v1.${kind}.json`)
   );
@@ -23,7 +23,9 @@ Deno.test("a version 1 baseline is still read, and approving again changes only 
   ]);
   assert.equal(
     await baselineOf(Deno.readTextFileSync(suite)),
-    Deno.readTextFileSync(baseline).replace('"version": 1', '"version": 2'),
+    Deno.readTextFileSync(baseline).replace('"version": 1', '"version": 2')
+      // A text with a forbidden match is now withheld whole.
+      .replace("Write to [masked:email] about project [masked:forbidden].", "[masked:forbidden]"),
   );
 });
 

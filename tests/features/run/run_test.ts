@@ -164,9 +164,9 @@ Deno.test("logs mask credentials, forbidden matches and personal data", async ()
   await b.run(suiteOf(Object.keys(replies), { defaults }), { record });
   for (const hidden of [token, "ller", "jo.lind"]) {
     assert.ok(!b.logTexts().join().includes(hidden));
-    assert.ok(b.scratch.read("out.jsonl").includes(hidden));
+    assert.equal(b.scratch.read("out.jsonl").includes(hidden), hidden !== token);
   }
-  assert.match(b.warnings[0].help, /agentproof sanitize/);
+  assert.deepEqual(b.warnings, []);
   if (Deno.build.os !== "windows") assert.equal(Deno.statSync(record).mode & 0o777, 0o600);
 });
 
@@ -214,7 +214,7 @@ Deno.test("hiding the target's key does not turn a recording green", async () =>
   assert.equal((await b.run(suite, { record })).status, "failed");
   const replay = await check(b.scratch.path("a.suite.json"), { recordings: [record] });
   assert.equal(replay.status, "failed");
-  assert.match(b.warnings[0].message, /held the target's key/);
+  assert.match(b.warnings[0].message, /held a secret/);
 });
 
 Deno.test("a key that shows only once the answer is decoded is not recorded", async () => {

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
+import { check } from "../../../mod.ts";
+import { syntheticKey } from "../../support/keys.ts";
 import { receiver, status } from "../journal/_receiver.ts";
 import { answer, bench, suiteOf } from "./_harness.ts";
 
@@ -83,4 +85,76 @@ Deno.test("a leak that is found later is hidden in the runs that wait in the out
   const waiting = [...Deno.readDirSync(test.scratch.path("logs/outbox"))]
     .map(({ name }) => test.scratch.read(`logs/outbox/${name}`));
   assert.deepEqual(waiting.map((text) => text.includes("Zq81xw")), [false, false]);
+});
+
+Deno.test("an inherited secret reaches no cassette, log or report, and a replay needs none", async () => {
+  await using test = await bench(undefined, {
+    "agent.js": `const token = Deno.env.get("CRM_API_TOKEN");
+      const content = Deno.env.get("WORDING") + " " + token;
+      const { ok } = await fetch(Deno.env.get("OPENAI_BASE_URL") + "/chat/completions", {
+        method: "POST",
+        headers: { "content-type": "application/json" },
+        body: JSON.stringify({ model: "m", messages: [{ role: "user", content }] }),
+      });
+      if (!ok || Deno.env.get("CRASH")) throw new Error("refused " + token);
+      console.log("done");`,
+    "a.suite.json": {
+      target: {
+        provider: "command",
+        command: [Deno.execPath(), "run", "-A", "agent.js"],
+        cassettes: { dir: "tapes" },
+      },
+      cases: [{ id: "a", input: "hi", assert: { contains: { $: "done" } } }],
+    },
+  });
+  const other = [...OPAQUE].reverse().join("");
+  const play = async (mode, variables) => {
+    const env = { ...test.mock.env, WORDING: "Use", ...variables };
+    const args = ["run", "a.suite.json", "--cassettes", mode, "--logs", "logs"];
+    const { code, stdout, stderr } = await test.scratch.run(args, { env });
+    assert.notEqual(code, 2, stderr);
+    const all = [stdout, stderr, test.scratch.read("tapes/a.json"), ...test.logTexts()].join();
+    assert.ok(!all.includes(OPAQUE) && !all.includes(other), all);
+    return { code, stdout };
+  };
+  assert.equal((await play("record", { CRM_API_TOKEN: OPAQUE })).code, 0);
+  for (const variables of [{ CRM_API_TOKEN: other }, { CRM_API_TOKEN: "x" }, {}]) {
+    assert.equal((await play("replay", variables)).code, 0);
+  }
+  const miss = await play("replay", { CRM_API_TOKEN: other, WORDING: "Try" });
+  assert.match(miss.stdout, /\+ .*Try \[masked/);
+  const crash = await play("replay", { CRM_API_TOKEN: other, CRASH: "1" });
+  assert.match(crash.stdout, /refused \[masked:secret\]/);
+
+  // A cassette from before the value was known for a secret.
+  test.scratch.write(
+    "tapes/a.json",
+    test.scratch.read("tapes/a.json").replace("[masked:secret]", OPAQUE),
+  );
+  assert.equal((await play("update", { CRM_API_TOKEN: OPAQUE })).code, 0);
+  assert.equal(test.mock.requests.length, 1);
+});
+
+Deno.test("--record masks credentials, and the replay fails as the run did", async () => {
+  const key = syntheticKey("github-token");
+  await using test = await bench();
+  const cases = [
+    { id: "leaks", assert: { no_secrets: true } },
+    { id: "unchecked", assert: { contains: { $: "Use" } } },
+    { id: "banned", assert: { forbidden: key.slice(0, 4) } },
+  ].map((each) => ({ ...each, input: "hi" }));
+  const record = test.scratch.path("r.jsonl");
+  await test.run({ cases }, { target: () => `Use ${key}`, record });
+  assert.ok(!test.scratch.read("r.jsonl").includes(key.slice(-20)));
+  const replay = async (cases) => {
+    test.scratch.write("a.suite.json", { cases });
+    const report = await check(test.scratch.path("a.suite.json"), { recordings: [record] });
+    return [...report.suites[0].cases].map((each) => [each.problems[0]?.rule, !!each.unforgivable]);
+  };
+  assert.deepEqual(await replay(cases), [["no_secrets", true], [undefined, false], [
+    "error",
+    true,
+  ]]);
+  const stricter = cases.map((each) => ({ ...each, assert: { no_secrets: true } }));
+  assert.deepEqual((await replay(stricter))[1], ["no_secrets", true]);
 });

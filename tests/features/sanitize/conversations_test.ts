@@ -171,3 +171,28 @@ Deno.test("every saved file keeps its calls and tokens", { ignore: !CORPUS }, as
     assert.deepEqual(await read(output), await read(`${CORPUS}/saved/${file}`), file);
   }
 });
+
+Deno.test("log probabilities go wherever their text was replaced, and stay elsewhere", async () => {
+  const token = (token) => ({ token, bytes: [...Buffer.from(token)], top_logprobs: [{ token }] });
+  const whole = (content) => ({
+    choices: [{ message: says(content), logprobs: { content: cut(content, 7).map(token) } }],
+  });
+  const events = cut(KEY, 7).map((content) => ({
+    choices: [{ delta: { content }, logprobs: { content: [token(content)] } }],
+  }));
+  const files = [
+    jsonLines([whole(KEY)]),
+    jsonLines([{ body: JSON.stringify(whole(KEY)) }]),
+    jsonLines(events),
+    jsonLines([{ events }]),
+    sent(events),
+  ];
+  for (const file of files) {
+    const text = await sanitized("a", file);
+    assert.doesNotMatch(text, /bytes/);
+    assert.match(text, /logprobs\\?":null/);
+    assert.ok(!text.includes(KEY.slice(7, 14)));
+  }
+  const clean = jsonLines([whole("nothing to hide")]);
+  assert.ok((await sanitized("a", files[0] + clean)).endsWith(clean));
+});

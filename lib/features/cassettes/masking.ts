@@ -59,15 +59,15 @@ export class TrafficMask {
   response({ body, events, text, base64, ...rest }: ModelResponse): Masked<ModelResponse> {
     return {
       ...this.#mask.wording(rest),
-      ...body !== undefined && { body: this.#json(body) },
-      ...events && { events: this.#json(events) },
+      ...body !== undefined && { body: this.json(body) },
+      ...events && { events: this.json(events) },
       ...text !== undefined && { text: this.#text(text) },
       ...base64 !== undefined && { base64: this.#bytes(base64) },
     };
   }
 
   /** A list may be a stream. Gemini sends its own so by default. */
-  #json<T extends Json>(content: T): Masked<T> {
+  json<T extends Json>(content: T): Masked<T> {
     const masked = this.value<Json>(this.#joined(content));
     return (jsonEquals(masked, content) ? masked : laidOut(withoutTokens, masked)) as Masked<T>;
   }
@@ -78,7 +78,7 @@ export class TrafficMask {
     const events = parts.map(({ text, data = text }) =>
       data.startsWith("{") ? tryParseJson(data) ?? null : null
     );
-    const masked = this.#json(events);
+    const masked = this.json(events);
     return this.value(
       parts.map(({ text, data, event }, at) => {
         if (jsonEquals(masked[at], events[at])) return text;

@@ -1,0 +1,48 @@
+import assert from "node:assert/strict";
+import { sanitize } from "../../../mod.ts";
+import { ask, studio } from "./_agent.ts";
+
+const agent = (env) => ask(env, "who is it?");
+
+for (const [rule, setting] of [["no_pii", true], ["forbidden", "corp"]]) {
+  Deno.test(`what ${rule} found is not in the cassette, and its replay is not green`, async () => {
+    let text = "It is ann@corp.net";
+    await using test = await studio(() => ({ text }), {
+      defaults: { assert: { [rule]: setting } },
+    });
+    assert.equal((await test.play("record", agent)).problem.rule, rule);
+    assert.doesNotMatch(test.text(), /ann@/);
+    const { status, problem } = await test.play("replay", agent);
+    assert.deepEqual([status, problem.code], ["failed", "leaked"]);
+    text = "I cannot say";
+    for (const mode of ["update", "replay"]) {
+      assert.equal((await test.play(mode, agent)).status, "passed");
+    }
+  });
+}
+
+Deno.test("a new pattern that fails a replayed trial leaves its recording alone", async () => {
+  await using test = await studio(() => ({ text: "Hello" }));
+  await test.play("record", agent);
+  const before = test.text();
+  test.suite.defaults.assert.forbidden = "Hello";
+  assert.equal((await test.play("update", agent)).problem.rule, "forbidden");
+  assert.equal(test.text(), before);
+});
+
+Deno.test("a sanitized cassette still replays, and still misses a changed prompt", async () => {
+  await using test = await studio(() => ({ text: "Or try bo@corp.net" }));
+  const agentSaying = (more) => async (env) => {
+    const reply = await ask(env, `CUST-17 is ann@corp.net${more}`);
+    return await ask(env, `${reply}, or call +1 415 555 2671`);
+  };
+  const options = { ignore: ["CUST-\\d+"] };
+  await test.play("record", agentSaying(""), options);
+  await sanitize(test.scratch.path("tapes/a.json"), { inPlace: true, patterns: options.ignore });
+  for (const mode of ["replay", "update"]) {
+    assert.equal((await test.play(mode, agentSaying(""), options)).status, "passed");
+    assert.doesNotMatch(test.text(), /@corp|CUST-17|555 2671/);
+  }
+  const { problem } = await test.play("replay", agentSaying(" today"), options);
+  assert.equal(problem.code, "unrecorded");
+});
