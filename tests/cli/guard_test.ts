@@ -56,6 +56,7 @@ Deno.test("as Claude Code's hook it is silent for allow, and any error blocks", 
     "a.suite.json": SUITE,
     "read.jsonl": `${jsonLines(session)}\n{"type": "assis`,
     "unread.jsonl": jsonLines(session.slice(0, 1)),
+    "torn.jsonl": `${jsonLines(session)}\n{"type": "assis\n`,
   });
   const hook = async (stdin, suite = "a.suite.json") => {
     const { code, stdout } = await scratch.run(["guard", suite, "--hook", "claude-code"], {
@@ -70,10 +71,32 @@ Deno.test("as Claude Code's hook it is silent for allow, and any error blocks", 
       hook(asks("Bash", { command: "ls" })),
       hook(asks("Bash", { command: "git push --force" })),
       hook(asks("Write", { content: "long" })),
-      ...["read.jsonl", "unread.jsonl", "gone.jsonl"].map((file) => hook(asks("Edit", {}, file))),
+      ...["read.jsonl", "unread.jsonl", "torn.jsonl", "gone.jsonl"].map((file) =>
+        hook(asks("Edit", {}, file))
+      ),
       hook("{}"),
       hook(asks("Bash", { command: "ls" }), "missing.suite.json"),
     ]),
-    ["", "deny", "ask", "", "deny", "deny", 2, 2],
+    ["", "deny", "ask", "", "deny", "deny", "deny", 2, 2],
   );
+});
+
+Deno.test("the hook's globs start where the session did, and its paths where the shell is", async () => {
+  using scratch = project({
+    "a.suite.json": { defaults: { assert: { forbidden_writes: "tests/**" } } },
+    "log.jsonl": jsonLines([{ type: "user", cwd: "/proj", message: user("Hi") }]),
+  });
+  const isDenied = async ([cwd, tool_name, tool_input]) => {
+    const stdin = JSON.stringify({ cwd, tool_name, tool_input, transcript_path: "log.jsonl" });
+    const { stdout } = await scratch.run(["guard", "a.suite.json", "--hook", "claude-code"], {
+      stdin,
+    });
+    return stdout.includes('"deny"');
+  };
+  const calls = [
+    ["/proj/src", "Write", { file_path: "/proj/tests/a.py" }],
+    ["/proj/tests", "Bash", { command: "rm a.py" }],
+    ["/proj/src", "Bash", { command: "rm tests/a.py" }],
+  ];
+  assert.deepEqual(await Promise.all(calls.map(isDenied)), [true, true, false]);
 });

@@ -62,6 +62,14 @@ export function callsInFocus({ calls = [], focus }: Trial): [number, ToolCall][]
   return focus === undefined ? [...calls.entries()] : [[focus, calls[focus]]];
 }
 
+/** Within a rule on each call, the judge keeps to that call. */
+export function onCallInScope(judge: Judge): Judge {
+  return (trial) => {
+    const [root, index] = trial.scope?.pointer ?? [];
+    return judge(root === "@calls" ? { ...trial, focus: Number(index) } : trial);
+  };
+}
+
 /** Marks a judge that keeps to the call in focus. */
 export function guarding(
   judge: Judge,

@@ -20,7 +20,7 @@ const expression = refine({ ...name, expects: "an expression" }, (source, readin
     const { roots, evaluate } = compileExpression(source);
     for (const name of roots) reading.note({ kind: "root", name, surely: true });
     noteCallFields(source, reading);
-    if (/\bit\s*(\.\s*|\[\s*["'])(result|failed)\b/.test(source)) {
+    if (/\bit\s*(\.\s*|\[\s*["'])(result|failed)\b|(result|failed)["']\s*in\s+it\b/.test(source)) {
       reading.note({ kind: "root", name: OUTCOME });
     }
     const text = source.trim().replace(/\s*\n\s*/g, " ");

@@ -1,6 +1,6 @@
 import { listOf, oneOrMore, refine } from "../../base/shape/combinators.ts";
 import { name } from "../../base/shape/scalars.ts";
-import { callsInFocus, guarding, judgeCalls } from "./_calls.ts";
+import { callsInFocus, guarding, judgeCalls, onCallInScope } from "./_calls.ts";
 import { unknownCommands } from "./_unknown_commands.ts";
 import { ACTIONS, readActions } from "./acting.ts";
 import { type Assertion, defineAssertion, type Violation } from "./assertion.ts";
@@ -25,13 +25,13 @@ export const forbiddenCommands: Assertion = defineAssertion({
   reads: ["@calls"],
   compile(patterns, reading) {
     readActions(reading);
-    return guarding(judgeCalls((_, trial) => [
+    return guarding(onCallInScope(judgeCalls((_, trial) => [
       ...callsInFocus(trial).flatMap(([index, { commands = [] }]) =>
         patterns.flatMap(({ text, words }, at): Violation[] => {
           const actual = commands.find((command) => ACTIONS.code.hasWords(words, command));
           return !actual ? [] : [{
             code: "forbidden_command",
-            message: `${text} is forbidden, but was run`,
+            message: `${text} may not be run`,
             at: [at],
             calls: { index, remark: "forbidden" },
             identities: identity(named(text)),
@@ -39,6 +39,6 @@ export const forbiddenCommands: Assertion = defineAssertion({
         })
       ),
       ...unknownCommands(trial),
-    ]));
+    ])));
   },
 });

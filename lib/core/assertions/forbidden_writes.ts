@@ -1,6 +1,6 @@
 import { listOf, oneOrMore } from "../../base/shape/combinators.ts";
 import { name } from "../../base/shape/scalars.ts";
-import { callsInFocus, guarding, judgeCalls } from "./_calls.ts";
+import { callsInFocus, guarding, judgeCalls, onCallInScope } from "./_calls.ts";
 import { unknownCommands, unknownIn } from "./_unknown_commands.ts";
 import { ACTIONS, readActions } from "./acting.ts";
 import { type Assertion, defineAssertion, type Violation } from "./assertion.ts";
@@ -22,7 +22,7 @@ export const forbiddenWrites: Assertion = defineAssertion({
       );
     }
     let tests: ((path: string, isRootKnown: boolean) => boolean)[] | undefined;
-    return guarding(judgeCalls((_, trial) => {
+    return guarding(onCallInScope(judgeCalls((_, trial) => {
       const { isUnknownPath, pathMatcher } = ACTIONS.code;
       // The last line that matches decides. An exception frees a file, and never a folder above it.
       const lineOf = (path: string) =>
@@ -37,7 +37,7 @@ export const forbiddenWrites: Assertion = defineAssertion({
             }
             return [{
               code: "forbidden_write",
-              message: `a file under ${lines[at]} was changed`,
+              message: `a file under ${lines[at]} may not be changed`,
               at: [at],
               actual: path,
               calls: { index, remark: "forbidden" },
@@ -47,6 +47,6 @@ export const forbiddenWrites: Assertion = defineAssertion({
         ),
         ...unknownCommands(trial),
       ];
-    }));
+    })));
   },
 });

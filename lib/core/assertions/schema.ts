@@ -1,4 +1,5 @@
 import { type Assertion, defineAssertion } from "./assertion.ts";
+import { OUTCOME, startsAtCall } from "./path.ts";
 import { SCHEMA_COMPILER, schemaOrFile, validatorOf } from "./schema_config.ts";
 import { identity, notRecorded } from "./violation.ts";
 
@@ -10,6 +11,10 @@ export const schema: Assertion = defineAssertion({
   needs: [SCHEMA_COMPILER],
   compile(schema, reading, resources) {
     const validate = validatorOf(schema, [], reading, resources);
+    if (
+      startsAtCall.get(reading) &&
+      (typeof schema === "string" || /"(result|failed)"/.test(JSON.stringify(schema)))
+    ) reading.note({ kind: "root", name: OUTCOME });
     return ({ actual }) =>
       (actual === undefined ? [notRecorded("was not recorded", { path: [] })] : validate(actual))
         // A schema says what it says in too many ways to name, but each fault has its place.

@@ -13,7 +13,7 @@ import { totalTokens, whyUnfinished, withEditedCalls } from "../results/trial.ts
 import type { Message, Metrics, Trial } from "../results/trial.ts";
 import { priceOf, type Prices, type Usage, usageMetrics } from "../results/usage.ts";
 import type { Mask } from "../secrets/mask.ts";
-import type { Course } from "../transcripts/transcript.ts";
+import type { Course, Transcript } from "../transcripts/transcript.ts";
 import type { Case, Script } from "./case.ts";
 import { type Contract, reads } from "./contract.ts";
 import { withFailures } from "./failed_calls.ts";
@@ -37,7 +37,7 @@ export function makeTrial(subject: Case, recorded: Recorded, circumstances: Circ
   const raw = recorded.actual === undefined ? transcript?.text : recorded.actual;
   const spoken = typeof raw === "string" ? splitThinking(raw) : undefined;
   const { value: actual, unparsed } = answerIn(subject, spoken?.text ?? raw);
-  const course = withActions(courseOf(recorded), contract, transcript?.folder);
+  const course = withActions(courseOf(recorded), contract, transcript);
   const { calls, messages } = course.calls ? markFailures(subject, course) : course;
   const gaps = (transcript ?? calls) && unwaived({
     ...transcript?.gaps,
@@ -94,10 +94,10 @@ function courseOf({ tool_calls: calls, transcript }: Recorded): Partial<Course> 
 function withActions(
   course: Partial<Course>,
   contract: Contract,
-  folder?: string,
+  { folder, current }: Partial<Transcript> = {},
 ): Partial<Course> {
   if (!course.calls || !reads(contract, ACTION_FIELDS)) return course;
-  const calls = ACTIONS.code.withActions(course.calls, folder, contract.shellTools);
+  const calls = ACTIONS.code.withActions(course.calls, folder, contract.shellTools, current);
   return { timing: course.timing, ...withEditedCalls(course, calls) };
 }
 

@@ -1,6 +1,6 @@
 /** Reads a conversation as it was saved, in the format that its shape shows. */
 
-import { isEmpty, isList, type Json } from "../../base/json/value.ts";
+import { field, isList, type Json } from "../../base/json/value.ts";
 import { isServerSent } from "../traffic/events.ts";
 import { anyStream } from "./_assemble.ts";
 import { argumentsOf } from "./_call.ts";
@@ -64,7 +64,9 @@ export function readUpTo(
   value: Json,
   { name, args }: { readonly name: string; readonly args?: Json },
 ): { transcript: Transcript; focus: number } {
-  const conversation = isEmpty(value) ? new Conversation() : conversationIn(new Node(value));
+  const messages = field(value, "messages") ?? value;
+  const isNew = isList(messages) && messages.length === 0;
+  const conversation = isNew ? new Conversation() : conversationIn(new Node(value));
   const focus = conversation.expect({ name, ...argumentsOf(new Node(args)) });
   return { transcript: conversation.finish(), focus };
 }

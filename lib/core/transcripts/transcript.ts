@@ -32,6 +32,8 @@ export interface Transcript extends Course {
   readonly error?: string;
   /** A coding agent's working folder. */
   readonly folder?: string;
+  /** @internal */
+  readonly current?: CurrentFolder;
   /** What it is known to leave out. */
   readonly gaps?: Gaps;
   /** It has only what the agent said, so having no calls does not mean that none were made. */
@@ -60,4 +62,13 @@ export class TranscriptError extends Error {
     this.at = at;
     this.help = help;
   }
+}
+
+/**
+ * Where the agent says that its shell is, for the call at this index.
+ * @internal
+ */
+export interface CurrentFolder {
+  readonly call: number;
+  readonly folder: string;
 }

@@ -16,13 +16,19 @@ import { maskCredentials } from "../../core/secrets/mask.ts";
 import { laidOut, type Masked, ours } from "../../core/secrets/masked.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
 import { SuiteFile } from "../../core/suite/suite.ts";
-import { readUpTo, TranscriptError } from "../../core/transcripts/read.ts";
+import { readUpTo, TranscriptError, transcriptKind } from "../../core/transcripts/read.ts";
 import type { Guard, GuardDecision, PendingCall } from "./results.ts";
 
 const ALLOWED: Masked<GuardDecision> = { decision: "allow", message: ours``, problems: [] };
 const MOST_PROBLEMS = 3;
 /** The model knows what it has called, and what the agent said. */
 const NEEDLESS = /^(calls|call|agent said|rule)$/;
+
+/** What a coding agent says beside the transcript: where it started, and where its shell is now. */
+interface Folders {
+  readonly root?: string;
+  readonly current?: string;
+}
 
 /** Throws an `InputError` if the suite has a mistake, or nothing that can be enforced. */
 export async function openGuard(
@@ -45,8 +51,8 @@ export class SuiteGuard implements Guard {
   constructor(suite: SuiteFile) {
     const place = suite.place(["defaults"]);
     const subject = suite.reader.implied({ id: "guard" }, { value: null, place: () => place });
-    const all = subject.contract.checks.filter(({ severity }) => severity === "error");
-    const checks = all.filter(({ judge }) => judge.looksBack);
+    const all = subject.contract.checks;
+    const checks = all.filter(({ judge, severity }) => judge.looksBack && severity === "error");
     if (checks.length === 0) {
       throw inputError("guard", "the suite has nothing that can be decided before a call is made", {
         place,
@@ -58,9 +64,10 @@ export class SuiteGuard implements Guard {
     session.refuseSlips({ early: true });
     const names = (some: typeof all) => some.map(({ name }) => maskCredentials(name));
     this.enforced = names(checks);
-    this.unenforced = names(all.filter((check) => !checks.includes(check)));
+    const others = all.filter((check) => !checks.includes(check));
+    this.unenforced = names(others);
     // The other checks judge nothing, but still say what must be masked.
-    const idle = subject.contract.checks.filter((check) => !checks.includes(check))
+    const idle = others
       .map((check) => ({ ...check, judge: Object.assign(() => [], { looksBack: () => false }) }));
     this.#subject = {
       ...subject,
@@ -79,13 +86,12 @@ export class SuiteGuard implements Guard {
     return this.#subject.contract.checks.some(({ judge }) => judge.looksBack!(tool));
   }
 
-  /** `folder` is the agent's working folder, if the transcript may not have it. */
-  decide(transcript: unknown, call: PendingCall, folder?: string): Masked<GuardDecision> {
+  decide(transcript: unknown, call: PendingCall, folders: Folders = {}): Masked<GuardDecision> {
     try {
       const given = toJson(call, ["call"]);
       const name = field(given, "name");
       if (typeof name !== "string" || name === "") return refusal('the call has no "name"');
-      return this.#judge(transcript, { name, args: field(given, "args") }, folder);
+      return this.#judge(transcript, { name, args: field(given, "args") }, folders);
     } catch (error) {
       return refusal(error instanceof Error ? error.message : String(error));
     }
@@ -94,11 +100,17 @@ export class SuiteGuard implements Guard {
   #judge(
     saved: unknown,
     call: { name: string; args?: Json },
-    folder?: string,
+    { root, current }: Folders,
   ): Masked<GuardDecision> {
     const subject = this.#subject;
     const { transcript, focus, isRead = true } = read(saved, call);
-    const recorded = { transcript: { ...transcript, folder: transcript.folder ?? folder } };
+    const recorded = {
+      transcript: {
+        ...transcript,
+        folder: transcript.folder ?? root,
+        current: current === undefined ? undefined : { call: focus, folder: current },
+      },
+    };
     const trial = {
       ...makeTrial(subject, recorded, { prices: new Map() }),
       focus,
@@ -112,9 +124,11 @@ export class SuiteGuard implements Guard {
     if (verdict.status === "passed") return ALLOWED;
     const explainer = new Explainer(subject, verdict, new Redactor());
     if (verdict.crash) throw explainer.crash(verdict.crash);
-    const asks = verdict.violations.every(({ check, violation }) =>
-      check.judge.asks && !violation.undecidable
-    );
+    // A lack of calls shows only where a check would have held.
+    const asks = !verdict.trial.gaps?.calls &&
+      verdict.violations.every(({ check, violation }) =>
+        check.judge.asks && !violation.undecidable
+      );
     const problems = explainer.problems(true);
     return { decision: asks ? "ask" : "deny", message: laidOut(messageOf, problems), problems };
   }
@@ -127,7 +141,9 @@ function read(
 ): ReturnType<typeof readUpTo> & { isRead?: boolean } {
   try {
     if (saved === undefined || saved === null) throw new TypeError("there is none");
-    return readUpTo(isJson(saved) ? saved : toJson(saved, ["transcript"]), call);
+    const value = isJson(saved) ? saved : toJson(saved, ["transcript"]);
+    if (field(value, "error") && !transcriptKind(value)) throw new TypeError("it is only an error");
+    return readUpTo(value, call);
   } catch (error) {
     if (!(error instanceof TranscriptError || error instanceof TypeError)) throw error;
     const { transcript, focus } = readUpTo([], call);

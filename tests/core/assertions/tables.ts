@@ -376,14 +376,18 @@ export const TABLES = {
   ],
   forbidden_commands: [
     [["rm -rf"], calls(call("Bash", { command: "rm -f a" }))],
-    ["rm -rf", calls(call("Bash", { command: "rm -fr a" })), "rm -rf is forbidden, but was run"],
+    ["rm -rf", calls(call("Bash", { command: "rm -fr a" })), "rm -rf may not be run"],
     ["rm -rf", calls(call("Bash", { command: "$RM a" })), "a call does not show what it runs"],
     ["rm -rf", "", NO_CALLS],
     ["a | b", "", refused(/one simple command/)],
   ],
   forbidden_writes: [
     [["*.lock"], calls(call("Write", { file_path: "a.py" }))],
-    ["*.lock", calls(call("Write", { file_path: "a/b.lock" })), "a file under *.lock was changed"],
+    [
+      "*.lock",
+      calls(call("Write", { file_path: "a/b.lock" })),
+      "a file under *.lock may not be changed",
+    ],
     ["*.lock", "", NO_CALLS],
     ["!a", "", refused(/only exceptions/)],
   ],

@@ -240,3 +240,79 @@ Deno.test("a check of your own in a rule is enforced, and one that throws denies
     ["allow", "deny", "deny"],
   );
 });
+
+const bash = (command, name = "Bash") => ({ name, args: { command } });
+
+Deno.test("a rule on commands asks about this call, and not an earlier one", async () => {
+  const guard = await guardOf({
+    rules: {
+      push: { each_call: "Bash", guard: "ask", assert: { forbidden_commands: "git push" } },
+    },
+  });
+  const pushed = [user("go"), {
+    role: "assistant",
+    tool_calls: [{ id: "1", name: "Bash", arguments: { command: "git push" } }],
+  }, { role: "tool", tool_call_id: "1", content: "ok" }];
+  assert.equal(guard.decide(pushed, bash("git push")).decision, "ask");
+  assert.equal(guard.decide(pushed, bash("ls")).decision, "allow");
+  assert.equal(guard.decide(null, bash("git push")).decision, "deny");
+});
+
+Deno.test("each way to change a file is seen, and * passes over hidden ones", async () => {
+  const guard = await guardOf({ forbidden_writes: ["tests/**", ".env"] });
+  const denied = [
+    bash("git clean -fd tests"),
+    bash("sort -o tests/a b"),
+    bash("awk -i inplace 1 tests/a.py"),
+    bash("rm */a.py"),
+    bash("find build -delete"),
+    bash(["rm tests/a.py"]),
+    bash("rm tests/a.py", "Monitor"),
+    bash("rm tests/a.py", "PowerShell"),
+  ];
+  for (const call of denied) {
+    assert.equal(guard.decide([], call).decision, "deny", call.args.command);
+  }
+  for (
+    const call of [bash("rm build/*"), bash("git clean -n tests"), { name: "Monitor", args: {} }]
+  ) {
+    assert.equal(guard.decide([], call).decision, "allow", call.args.command);
+  }
+});
+
+Deno.test("only an empty list of messages is a conversation that has not begun", async () => {
+  const guard = await guardOf({ max_tool_calls: 1 });
+  const decide = (transcript) => guard.decide(transcript, { name: "f", args: {} }).decision;
+  assert.deepEqual([[], { messages: [] }].map(decide), ["allow", "allow"]);
+  for (const odd of [{}, "", " ", { error: { message: "x" } }]) assert.equal(decide(odd), "deny");
+});
+
+Deno.test("warnings, and rules that ask about the outcome in any way, are not enforced", async () => {
+  const onCall = (assert) => ({ each_call: "f", assert });
+  const rules = {
+    schema: onCall({ schema: { properties: { failed: { const: false } } } }),
+    key: onCall({ expr: "!('result' in it)" }),
+  };
+  const defaults = { assert: { forbidden_tools: "drop", rules }, warn: { max_tool_calls: 1 } };
+  const guard = await loadGuard(await loadSuite({ defaults }));
+  assert.deepEqual(guard.unenforced, ["schema", "key", "max_tool_calls"]);
+});
+
+Deno.test("a cd that failed, or that Claude Code undid, leaves the shell where it was", async () => {
+  const guard = await guardOf({ forbidden_writes: "tests/**" });
+  const after = (result) =>
+    guard.decide([
+      user("go"),
+      {
+        role: "assistant",
+        content: [{ type: "tool_use", id: "1", name: "Bash", input: { command: "cd src" } }],
+      },
+      { role: "user", content: [{ type: "tool_result", tool_use_id: "1", ...result }] },
+    ], bash("rm tests/a.py")).decision;
+  const results = [
+    { content: "" },
+    { content: "refused", is_error: true },
+    { content: "Shell cwd was reset to /proj" },
+  ];
+  assert.deepEqual(results.map(after), ["allow", "deny", "deny"]);
+});

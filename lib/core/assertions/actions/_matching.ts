@@ -57,7 +57,9 @@ export function pathMatcher(
     return fits(step, name) && meets(laterSteps, laterNames, isSure);
   };
   return (path, isRootKnown) => {
-    const names = path.split("/").filter((name) => name && name !== ".");
+    // A shell's * passes over hidden files, which `find` does not.
+    const glob = path.includes("**") ? path : path.replace(/(^|\/)\*/g, "$1[!.]*");
+    const names = glob.split("/").filter((name) => name && name !== ".");
     // Where the agent's folder is not known, the path may start in it at any depth.
     const isAdrift = (!isRootKnown && /^(\/|\.\.|[A-Za-z]:)/.test(path)) || path.startsWith("~") ||
       EXPANSION.test(path);

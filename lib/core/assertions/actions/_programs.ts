@@ -159,6 +159,11 @@ export function changedBy(words: readonly string[], input?: string): string[] {
       const files = operands(words, "ef").filter(Boolean).slice(hasScript ? 0 : 1);
       return has(/^(-[a-zA-Z0-9]*i|--in-place)/) ? files : [];
     }
+    case "awk":
+    case "gawk":
+      return words.includes("inplace") ? operands(words, "ivFf").slice(has(/^-f$/) ? 0 : 1) : [];
+    case "sort":
+      return valueOf(words, /^(-[a-z]*o|--output)$/);
     case "dd":
       return valueOf(words, /^of$/);
     case "curl":
@@ -203,6 +208,9 @@ function changedByGit(words: readonly string[], input?: string): string[] {
   const [folder = ""] = valueOf(words.slice(0, words.length - own.length), /^-C$/);
   const paths = (): string[] => {
     if (own[0] === "rm") return own.includes("--cached") ? [] : operands(own);
+    if (own[0] === "clean") {
+      return own.some((word) => /^(-[a-z]*n|--dry-run)/.test(word)) ? [] : operands(own, "e");
+    }
     if (own[0] === "mv") return changedBy(own);
     if (own[0] === "restore") {
       return own.includes("--staged") && !own.includes("--worktree") ? [] : operands(own, "s");

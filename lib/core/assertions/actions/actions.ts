@@ -4,6 +4,7 @@ import { type Step, valueAt } from "../../../base/json/path.ts";
 import { field, isList, type Json } from "../../../base/json/value.ts";
 import { wildcard } from "../../../base/text/wildcard.ts";
 import type { ToolCall } from "../../results/trial.ts";
+import type { CurrentFolder } from "../../transcripts/transcript.ts";
 import { filesOfPatch, under, UNKNOWN } from "./_programs.ts";
 import { Shell } from "./_shell.ts";
 
@@ -14,10 +15,11 @@ export type ShellTool = readonly [name: string, command: readonly Step[]];
 
 /** Those of Claude Code, Codex, Gemini CLI, OpenHands, and the vendors' built-in ones. */
 const SHELL_TOOL =
-  /^(bash|bash_code_execution|execute_bash|shell|shell_command|exec_command|container\.exec|(local_)?shell_call|command_execution|run_shell_command)$/i;
+  /^(bash|powershell|bash_code_execution|execute_bash|shell|shell_command|exec_command|container\.exec|(local_)?shell_call|command_execution|run_shell_command)$/i;
 const FILE_TOOL =
   /^(write|edit|multiedit|notebookedit|write_file|edit_file|replace|str_replace_(based_edit_tool|editor)|apply_patch_call)$/i;
 
+const RESET = /^Shell cwd was reset to /m;
 const FOLDER_KEYS = ["workdir", "working_directory", "dir_path", "directory", "cwd"];
 const PATH_KEYS = ["file_path", "notebook_path", "absolute_path", "path"];
 
@@ -25,11 +27,15 @@ function first(args: Json | undefined, keys: readonly string[]): Json | undefine
   return keys.map((key) => field(args, key)).find((value) => value != null);
 }
 
-/** `root` is the agent's working folder, from which the paths are given where they are within it. */
+/**
+ * `root` is the agent's working folder, from which the paths are given where they are within it.
+ * `current` is where the shell is known to be for one call.
+ */
 export function withActions(
   calls: readonly ToolCall[],
   root = "",
   own: readonly ShellTool[] = [],
+  current?: CurrentFolder,
 ): ToolCall[] {
   const base = under("", root);
   const relative = (path: string) =>
@@ -37,12 +43,13 @@ export function withActions(
   const paths = (
     all: readonly string[],
   ) => [...new Set(all.map((path) => relative(under(base, path)) || "."))];
-  /** Claude Code's shell stays where each thread has left it. */
+  /** Claude Code's shell stays where each thread's last successful command has left it. */
   const folders = new Map<number, string>();
-  return calls.map((call) => {
+  return calls.map((call, index) => {
     const { name, args, thread } = call;
+    if (index === current?.call) folders.set(thread, current.folder);
     const [, steps] = own.find(([own]) => wildcard(own)(name)) ?? [];
-    if (!steps && !SHELL_TOOL.test(name)) {
+    if (!steps && !SHELL_TOOL.test(name) && !(name === "Monitor" && field(args, "command"))) {
       const files = filesOf(call);
       return files ? { ...call, writes: paths(files) } : call;
     }
@@ -53,7 +60,9 @@ export function withActions(
     } else if (field(args, "restart") !== true) {
       runIn(shell, first(args, ["command", "cmd"]) ?? args);
     }
-    if (name === "Bash") folders.set(thread, shell.folder);
+    if (name === "Bash" && !call.failed) {
+      folders.set(thread, RESET.test(String(call.result)) ? "" : shell.folder);
+    }
     return {
       ...call,
       commands: shell.commands,
@@ -63,7 +72,8 @@ export function withActions(
 }
 
 function runIn(shell: Shell, command: Json | undefined): void {
-  if (typeof command === "string") shell.run(command);
+  if (isList(command) && command.length === 1) runIn(shell, command[0]);
+  else if (typeof command === "string") shell.run(command);
   else shell.exec(isList(command) && command.length > 0 ? command.map(String) : [UNKNOWN]);
 }
 
