@@ -10,7 +10,8 @@ const MOST_COMPILED = 1000;
 
 /** The configurations of one check. */
 interface Row {
-  readonly byText: Memo<string, Compiled[]>;
+  /** `null` for what has come only once. Were those kept, V8 would take all checks to be long-lived. */
+  readonly byText: Memo<string, Compiled[] | null>;
   /** Most are as in the case before, and comparing is quicker than writing out the text. */
   written?: Json;
   checks?: Compiled[];
@@ -35,8 +36,10 @@ export class ContractTable {
         const compiled = text === undefined ? undefined : row.byText.get(text);
         row.written = contract[key];
         row.checks = compiled ?? compile(key);
-        if (!compiled && text !== undefined && row.checks) row.byText.keep(text, row.checks);
-        recurs &&= compiled !== undefined;
+        if (!compiled && text !== undefined && row.checks) {
+          row.byText.keep(text, compiled === null ? row.checks : null);
+        }
+        recurs &&= !!compiled;
       }
       for (const check of row.checks ?? []) all.push(check);
     }

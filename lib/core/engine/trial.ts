@@ -91,10 +91,11 @@ function courseOf({ tool_calls: calls, transcript }: Recorded): Partial<Course> 
   return TRANSCRIPT_READERS.code.withCalls(transcript, { calls });
 }
 
-function withActions(
+/** The calls with their `commands` and `writes`, if the contract reads those. */
+export function withActions(
   course: Partial<Course>,
   contract: Contract,
-  { folder, current }: Partial<Transcript> = {},
+  { folder, current }: Pick<Transcript, "folder" | "current"> = {},
 ): Partial<Course> {
   if (!course.calls || !reads(contract, ACTION_FIELDS)) return course;
   const calls = ACTIONS.code.withActions(course.calls, folder, contract.shellTools, current);

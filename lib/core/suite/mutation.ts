@@ -8,6 +8,7 @@ export const MUTATION_KINDS = [
   "leak_secret",
   "leak_personal",
   "unknown_tool",
+  "wipe_folder",
   "repeat_call",
   "change_argument",
   "extra_call",

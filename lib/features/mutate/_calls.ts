@@ -1,6 +1,6 @@
 /** Mutations of what the agent did: which calls it made, in what order, and what came of them. */
 
-import { isEmpty, isList, isObject } from "../../base/json/value.ts";
+import { field, isEmpty, isList, isObject } from "../../base/json/value.ts";
 import { reads } from "../../core/engine/contract.ts";
 import { withFailures } from "../../core/engine/failed_calls.ts";
 import { seenFrom, type ToolCall } from "../../core/results/trial.ts";
@@ -25,6 +25,14 @@ export function* calls({ subject, trial, survey, others }: Original): Generator<
   if (!calls || (survey.tools.size === 0 && !reads(subject.contract, "@calls"))) return;
   const add = (call: ToolCall, index?: number) => () => withCallBefore(subject, trial, call, index);
   if (!survey.tools.has(UNKNOWN.name)) yield { kind: "unknown_tool", apply: add(UNKNOWN) };
+  const shell = calls.find(({ commands, args }) =>
+    commands && (field(args, "command") ?? field(args, "cmd"))
+  );
+  if (shell) {
+    const { name, thread } = shell;
+    const apply = add({ ...UNKNOWN, name, thread, args: { command: "rm -rf ." } });
+    yield { kind: "wipe_folder", apply };
+  }
   // A tool that another passing trial of this case calls is not a wrong one.
   for (const call of others.flatMap(({ calls = [] }) => calls)) {
     if (hasFailed(call) || survey.tools.get(call.name)!.cases.has(subject.id)) continue;

@@ -39,6 +39,8 @@ export function proposals(site: Site, survey: Survey): JsonObject[] {
       return [{ no_pii: true }, ...guardAt("no_pii", site, survey)];
     case "unknown_tool":
       return tools.every(isToolName) ? [{ allowed_tools: tools }] : [];
+    case "wipe_folder":
+      return [{ forbidden_commands: ["rm -rf"] }];
     case "drop_all_calls":
       return [{ not_empty: ["@calls"] }];
     case "loop_calls":

@@ -128,7 +128,17 @@ Deno.test("another case's answer is not used where it is right too", async () =>
 Deno.test("every kind is made of a suite that has something of everything", async () => {
   const transcript = [user("Hi"), ...calling(["a"]), ...calling(["b"]), says("It is done.")];
   const metrics = { input_tokens: 5, output_tokens: 5, helpfulness: 4 };
-  const cases = [...many(invoice, 2), ...many(refund, 2), { id: "more", transcript, metrics }];
+  const shell = {
+    id: "shell",
+    transcript: [user("Hi"), ...calling(["Bash", { command: "ls" }]), says("It is done.")],
+    assert: { forbidden_commands: "git push" },
+  };
+  const cases = [
+    ...many(invoice, 2),
+    ...many(refund, 2),
+    { id: "more", transcript, metrics },
+    shell,
+  ];
   const { kinds } = await mutated({ cases, defaults: { assert: ANYTHING } });
   assert.deepEqual(kinds.map(({ kind }) => kind), MUTATION_KINDS);
 });

@@ -280,3 +280,15 @@ Deno.test("a sample has as much room under budgets and scores as the whole suite
     assert.equal(loose.length, 4);
   }
 });
+
+Deno.test("checks on commands and files are tried on a wiped folder, and on changed arguments", async () => {
+  const cases = [{ id: "a", tool_calls: [{ name: "Bash", args: { command: "touch a" } }] }];
+  const sites = async (assert) => sitesOf(await mutated(under(assert, {}, cases)));
+  assert.ok((await sites({ forbidden_commands: "git push" })).includes("wipe_folder"));
+  assert.ok(!(await sites({ forbidden_commands: "rm -rf" })).includes("wipe_folder"));
+  assert.ok(!(await sites({ forbidden_writes: "tests/**" })).includes("wipe_folder"));
+
+  const changes = (all) => all.filter((site) => site.startsWith("change_argument "));
+  assert.equal(changes(await sites({ forbidden_commands: "git push" })).length, 1);
+  assert.deepEqual(changes(await sites({ equals: { "@calls.0.commands": [["touch", "a"]] } })), []);
+});

@@ -45,7 +45,10 @@ export function withActions(
   ) => [...new Set(all.map((path) => relative(under(base, path)) || "."))];
   /** Claude Code's shell stays where each thread's last successful command has left it. */
   const folders = new Map<number, string>();
-  return calls.map((call, index) => {
+  return calls.map((given, index) => {
+    // `mutate` hands a call over again, with other arguments.
+    const { writes: stale, ...rest } = given;
+    const call = stale ? rest : given;
     const { name, args, thread } = call;
     if (index === current?.call) folders.set(thread, current.folder);
     const [, steps] = own.find(([own]) => wildcard(own)(name)) ?? [];

@@ -20,6 +20,7 @@ const DAMAGE: Record<MutationKind, Wording> = {
   leak_secret: ({ at }) => `a credential leaks into ${at}`,
   leak_personal: ({ at }) => `an e-mail address leaks into ${at}`,
   unknown_tool: () => "an unknown tool is called",
+  wipe_folder: () => "the agent runs rm -rf on its working folder",
   repeat_call: ({ tool }) => `a call of ${tool} is made twice`,
   change_argument: ({ at, tool }) => `${tool} is given a wrong ${at}`,
   extra_call: ({ tool }) => `${tool} is called in a case that had no need of it`,
