@@ -10,8 +10,7 @@ const MOST_COMPILED = 1000;
 
 /** The configurations of one check. */
 interface Row {
-  /** `null` for what has come only once. Were those kept, V8 would take all checks to be long-lived. */
-  readonly byText: Memo<string, Compiled[] | null>;
+  readonly byText: Memo<string, Compiled[]>;
   /** Most are as in the case before, and comparing is quicker than writing out the text. */
   written?: Json;
   checks?: Compiled[];
@@ -36,10 +35,8 @@ export class ContractTable {
         const compiled = text === undefined ? undefined : row.byText.get(text);
         row.written = contract[key];
         row.checks = compiled ?? compile(key);
-        if (!compiled && text !== undefined && row.checks) {
-          row.byText.keep(text, compiled === null ? row.checks : null);
-        }
-        recurs &&= !!compiled;
+        if (!compiled && text !== undefined && row.checks) row.byText.keep(text, row.checks);
+        recurs &&= compiled !== undefined;
       }
       for (const check of row.checks ?? []) all.push(check);
     }
