@@ -77,7 +77,7 @@ Deno.test("Claude Code does not run a forbidden command, is told why, and runs a
   });
   await using rig = await bench(inEveryApi(({ text }) => {
     if (!text.includes('"name":"Bash"') || text.includes("toolu_good")) return { text: "Done." };
-    const file = text.includes("touch bad* is forbidden") ? "good" : "bad";
+    const file = text.includes("touch bad* may not be run") ? "good" : "bad";
     return {
       call: { name: "Bash", id: `toolu_${file}`, args: { command: `true && touch ${file}.txt` } },
     };
