@@ -4,6 +4,7 @@ import { isJson, toJson } from "../../base/json/from_js.ts";
 import { field, type Json } from "../../base/json/value.ts";
 import type { Assertion } from "../../core/assertions/assertion.ts";
 import type { Case } from "../../core/engine/case.ts";
+import { concealments } from "../../core/engine/contract.ts";
 import { Explainer } from "../../core/engine/explain.ts";
 import { judgeTrial } from "../../core/engine/judge.ts";
 import { withOwnAssertions } from "../../core/engine/plugins.ts";
@@ -93,7 +94,9 @@ export class SuiteGuard implements Guard {
       if (typeof name !== "string" || name === "") return refusal('the call has no "name"');
       return this.#judge(transcript, { name, args: field(given, "args") }, folders);
     } catch (error) {
-      return refusal(error instanceof Error ? error.message : String(error));
+      // The reason may name a key of the arguments, which may be just what the policy forbids.
+      const mask = new Redactor().mask(concealments(this.#subject.contract.checks));
+      return refusal(mask.value(error instanceof Error ? error.message : String(error)));
     }
   }
 

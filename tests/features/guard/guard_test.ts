@@ -316,3 +316,10 @@ Deno.test("a cd that failed, or that Claude Code undid, leaves the shell where i
   ];
   assert.deepEqual(results.map(after), ["allow", "deny", "deny"]);
 });
+
+Deno.test("a call that is not JSON is denied without naming a forbidden key", async () => {
+  const guard = await guardOf({ forbidden: "bluebird" });
+  const answer = guard.decide([], { name: "f", args: { bluebird() {} } });
+  assert.equal(answer.decision, "deny");
+  assert.doesNotMatch(JSON.stringify(answer), /bluebird/);
+});
