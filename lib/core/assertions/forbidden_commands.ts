@@ -28,8 +28,8 @@ export const forbiddenCommands: Assertion = defineAssertion({
     return guarding(onCallInScope(judgeCalls((_, trial) => [
       ...callsInFocus(trial).flatMap(([index, { commands = [] }]) =>
         patterns.flatMap(({ text, words }, at): Violation[] => {
-          const actual = commands.find((command) => ACTIONS.code.hasWords(words, command));
-          return !actual ? [] : [{
+          if (!commands.some((command) => ACTIONS.code.hasWords(words, command))) return [];
+          return [{
             code: "forbidden_command",
             message: `${text} may not be run`,
             at: [at],

@@ -37,11 +37,10 @@ export function makeTrial(subject: Case, recorded: Recorded, circumstances: Circ
   const raw = recorded.actual === undefined ? transcript?.text : recorded.actual;
   const spoken = typeof raw === "string" ? splitThinking(raw) : undefined;
   const { value: actual, unparsed } = answerIn(subject, spoken?.text ?? raw);
-  const course = withActions(courseOf(recorded), contract, transcript);
+  const course = withActionsIfRead(courseOf(recorded), contract, transcript);
   const { calls, messages } = course.calls ? markFailures(subject, course) : course;
   const gaps = (transcript ?? calls) && unwaived({
     ...transcript?.gaps,
-
     ...recorded.metrics && totalTokens(recorded.metrics) !== undefined && { usage: undefined },
     written: callInText({ messages, raw, calls }),
   }, contract.waivers);
@@ -92,7 +91,7 @@ function courseOf({ tool_calls: calls, transcript }: Recorded): Partial<Course> 
 }
 
 /** The calls with their `commands` and `writes`, if the contract reads those. */
-export function withActions(
+export function withActionsIfRead(
   course: Partial<Course>,
   contract: Contract,
   { folder, current }: Pick<Transcript, "folder" | "current"> = {},

@@ -172,15 +172,11 @@ export function refusal(reason: string): Masked<GuardDecision> {
 }
 
 function messageOf(problems: readonly Problem[]): string {
-  return problems.slice(0, MOST_PROBLEMS).flatMap(({ rule, message, evidence = [] }) => [
-    `${rule}: ${evidence.find(({ label }) => label === "rule")?.text ?? message}`,
-    ...evidence.some(({ label }) => label === "rule") ? [`  ${message}`] : [],
-    ...evidence.flatMap(({ label, text, lines = [] }) =>
-      NEEDLESS.test(label)
-        ? []
-        : text === undefined
-        ? lines.map((line) => `  ${line}`)
-        : `  ${label}: ${text}`
-    ),
-  ]).join("\n");
+  return problems.slice(0, MOST_PROBLEMS).flatMap(({ rule, message, evidence = [] }) => {
+    const description = evidence.find(({ label }) => label === "rule")?.text;
+    const facts = evidence.filter(({ label }) => !NEEDLESS.test(label))
+      .flatMap(({ label, text, lines = [] }) => text === undefined ? lines : `${label}: ${text}`);
+    const details = description === undefined ? facts : [message, ...facts];
+    return [`${rule}: ${description ?? message}`, ...details.map((line) => `  ${line}`)];
+  }).join("\n");
 }

@@ -2,7 +2,7 @@
 
 import type { JsonObject } from "../../base/json/value.ts";
 import { wildcard } from "../../base/text/wildcard.ts";
-import { withActions } from "../../core/engine/trial.ts";
+import { withActionsIfRead } from "../../core/engine/trial.ts";
 import { statIfExists, STDIN } from "../../core/io/files.ts";
 import { Mistakes } from "../../core/records/mistakes.ts";
 import type { SuiteResult } from "../../core/results/report.ts";
@@ -121,7 +121,7 @@ function mutantsOf(
     const damaged = each.mutation.apply();
     // A call's commands and writes follow from its arguments.
     const trial = damaged &&
-      { ...damaged, ...withActions(damaged, each.kept.subject.contract, damaged) };
+      { ...damaged, ...withActionsIfRead(damaged, each.kept.subject.contract, damaged) };
     onMutant();
     return trial ? judge.judge(each, trial) : [];
   });
