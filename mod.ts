@@ -30,6 +30,7 @@ export { loadGuard } from "./lib/api/guards.ts";
 export type { Guard, GuardDecision, PendingCall } from "./lib/features/guard/results.ts";
 export { mutate, renderMutation } from "./lib/api/mutations.ts";
 export { run } from "./lib/api/runs.ts";
+export { recordedTool } from "./lib/api/tools.ts";
 export {
   type DecisionOptions,
   type HistoryOptions,

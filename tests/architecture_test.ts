@@ -11,13 +11,15 @@ const ROWS = [
   ["core/results"],
   ["core/traffic"],
   ["core/transcripts"],
+  ["core/cassettes"],
   ["core/assertions"],
   ["core/engine"],
   ["core/reporters"],
   ["core/io"],
   ["core/records"],
   ["core/suite"],
-  ["features/survey", "features/cassettes", "features/journal"],
+  ["features/proxy"],
+  ["features/survey", "features/replay", "features/journal"],
   ["baseline", "scan", "sanitize", "mutate", "run", "review", "guard"].map((name) =>
     `features/${name}`
   ),

@@ -79,7 +79,7 @@ async function compileOffline(entry: string, output: string): Promise<void> {
     'import zlib from "node:zlib";\nglobalThis.process = { getBuiltinModule: () => zlib };\n',
   );
   rewrite(entry, (source) => `import "./process.js";\n${source}`);
-  const args = ["compile", ...FLAGS, "--output", output, entry];
+  const args = ["compile", ...FLAGS, "--unstable-http", "--output", output, entry];
   const failure = await attempt(deno, args, { DENORT_BIN: deno });
   if (failure !== undefined) fail(failure);
   console.log(`This executable runs on Deno ${OLD_DENO}: it is for testing, not for release.`);

@@ -18,9 +18,11 @@ const PUBLISHED = ["mod.ts", "lib", "suite.schema.json", "README.md", "CHANGELOG
 const PACKAGES: Readonly<Record<string, string>> = {
   "@anthropic-ai/sdk": "{ Anthropic, APIError }",
   "@marcbachmann/cel-js": "*",
+  "@peculiar/x509": "*",
   "fflate": "{ Unzip }",
   "js-yaml": "*",
   "papaparse": "{ default }",
+  "reflect-metadata": "{}",
   "unbash": "{ parse }",
 };
 
@@ -37,10 +39,9 @@ async function bundlePackages(output: string, scratch: string): Promise<void> {
 async function publishFrom(folder: string): Promise<number> {
   for (const name of PUBLISHED) cpSync(join(ROOT, name), join(folder, name), { recursive: true });
   // Only an import of one plain string is taken through the import map on upload.
-  rewrite(
-    join(folder, "lib/features/run/_anthropic_sdk.ts"),
-    (source) => source.replace('" + "', ""),
-  );
+  for (const file of ["run/_anthropic_sdk.ts", "proxy/_x509.ts"]) {
+    rewrite(join(folder, "lib/features", file), (source) => source.replaceAll('" + "', ""));
+  }
   // Checking a value is synchronous, and a module that came over HTTP cannot require a package.
   rewrite(
     join(folder, "mod.ts"),

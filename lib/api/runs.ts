@@ -1,4 +1,4 @@
-/** Runs a suite against a live agent. */
+/** Runs suites against a live agent. */
 
 import type { Report } from "../core/results/report.ts";
 import type { RunOptions } from "../features/run/options.ts";
@@ -25,9 +25,12 @@ import { type Suite, unwrapSuite } from "./suites.ts";
  * await Deno.remove(logs, { recursive: true });
  * ```
  */
-export async function run(suite: string | Suite, options: RunOptions = {}): Promise<Report> {
-  return await (await import("../features/run/run.ts")).runSuite(
-    unwrapSuite(suite),
+export async function run(
+  suites: string | Suite | readonly (string | Suite)[],
+  options: RunOptions = {},
+): Promise<Report> {
+  return await (await import("../features/run/run.ts")).runSuites(
+    [suites].flat().map(unwrapSuite),
     known(options, [
       ...SELECTING,
       "samples",

@@ -10,6 +10,7 @@ export const COMMANDS: Readonly<Record<string, () => Promise<Command>>> = {
   sanitize: async () => (await import("./commands/sanitize.ts")).sanitize,
   init: async () => (await import("./commands/init.ts")).init,
   run: async () => (await import("./commands/run.ts")).run,
+  mcp: async () => (await import("./commands/mcp.ts")).mcp,
   guard: async () => (await import("./commands/guard.ts")).guard,
   review: async () => (await import("./commands/review.ts")).review,
   report: async () => (await import("./commands/report.ts")).report,

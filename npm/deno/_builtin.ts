@@ -8,6 +8,7 @@ import { createRequire } from "node:module";
 interface Builtins {
   child_process: typeof import("node:child_process");
   http: typeof import("node:http");
+  https: typeof import("node:https");
   module: typeof import("node:module");
   util: typeof import("node:util");
   zlib: typeof import("node:zlib");

@@ -1,6 +1,7 @@
 /** Files and folders. */
 
 import fs from "node:fs";
+import { tmpdir } from "node:os";
 import { builtin } from "./_builtin.ts";
 import { rejectAsDeno, systemCall } from "./_errors.ts";
 
@@ -129,8 +130,13 @@ export function renameSync(from: string, to: string): void {
   systemCall(() => fs.renameSync(from, to));
 }
 
-/** Removes a file, a link or an empty folder. */
-export function removeSync(path: string): void {
+export function makeTempDirSync({ prefix }: { readonly prefix: string }): string {
+  return systemCall(() => fs.mkdtempSync(`${tmpdir()}/${prefix}`));
+}
+
+/** Removes a file, a link or, unless it is `recursive`, only an empty folder. */
+export function removeSync(path: string, options?: { readonly recursive: boolean }): void {
+  if (options?.recursive) return systemCall(() => fs.rmSync(path, options));
   systemCall(() => fs.lstatSync(path).isDirectory() ? fs.rmdirSync(path) : fs.unlinkSync(path));
 }
 

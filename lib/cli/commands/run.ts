@@ -9,7 +9,7 @@ import { inputError } from "../../core/results/diagnostic.ts";
 import { SuiteFile } from "../../core/suite/suite.ts";
 import { LONGEST_TIMEOUT_MS } from "../../core/suite/target.ts";
 import type { CassetteMode, RunOptions, RunProgress } from "../../features/run/options.ts";
-import { CASSETTE_MODES, NUMBERS, runSuite } from "../../features/run/run.ts";
+import { CASSETTE_MODES, NUMBERS, runSuites } from "../../features/run/run.ts";
 import { type Arguments, usageError } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { checkOptions, deliver, JUDGING_FLAGS, VERBOSE_FLAG } from "../judging.ts";
@@ -22,11 +22,11 @@ const BAR_WIDTH = 20;
 
 export const run: Command = {
   summary: "Send each task to an agent, validate, log, and route to review",
-  operands: "[SUITE]",
-  arity: [0, 1],
+  operands: "[SUITE_OR_FOLDER...]",
+  arity: [0, Infinity],
   description: `Sends each case's input to the suite's target, and judges the answer as check would.
     Every run is logged. One that fails, or whose confidence is low, is routed to a human: see
-    agentproof review.
+    agentproof review. A suite that has no target is checked, so one command gates a whole folder.
 
     The anthropic target reads ANTHROPIC_API_KEY and ANTHROPIC_BASE_URL, and the openai target
     OPENAI_API_KEY and OPENAI_BASE_URL. A command target is a program that the suite names, so run
@@ -52,7 +52,7 @@ export const run: Command = {
       choices: CASSETTE_MODES,
       help: "What to do with the target's cassettes (default: replay)",
     },
-    repeat: { value: "N", help: "Trials of each case (default: 1)" },
+    repeat: { value: "N", help: "Trials of each case (default: the target's, or all recorded)" },
     concurrency: { value: "N", short: "j", help: "Tasks under way at once (default: 4)" },
     timeout: { value: "SECONDS", help: "The limit for each call (default: 120)" },
     retries: { value: "N", help: "More attempts after a 429, 5xx or lost request (default: 2)" },
@@ -69,6 +69,7 @@ export const run: Command = {
   examples: [
     ["Try the whole loop without a key", "examples/rule-agent.suite.json"],
     ["Run an agent's own code against its recorded traffic", "examples/refund-agent.suite.yaml"],
+    ["Gate every suite in a folder", "evals"],
     ["Compare two models", "agent.suite.json -m claude-haiku-5-5 -m claude-sonnet-5-6"],
     ["Ask Claude one thing", '--task "What is the capital of France?"'],
     [
@@ -80,7 +81,7 @@ export const run: Command = {
   async run(args) {
     const output = new Output(args, REPORT_FORMATS);
     const options = await runOptions(args);
-    const suite = args.operands[0] ?? await taskSuite(args);
+    const suites = args.operands.length > 0 ? args.operands : [await taskSuite(args)];
     const progress = new Progress();
     const [stop, hurry] = [new AbortController(), new AbortController()];
     // A terminal that closes may say so twice, which is no call to give up what is paid for.
@@ -93,7 +94,7 @@ export const run: Command = {
       );
       stop.abort();
     });
-    const report = await runSuite(suite, {
+    const report = await runSuites(suites, {
       ...options,
       samples: output.includes("html"),
       signal: stop.signal,

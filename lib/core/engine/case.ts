@@ -20,11 +20,20 @@ export interface ToolResult {
   readonly failed?: boolean;
 }
 
+/** How the requests that fit `request` are answered, in place of a server. */
+export interface HttpResult {
+  readonly request: string;
+  readonly status?: number;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly body?: Json;
+}
+
 /** What `run` says to the agent besides the input. */
 export interface Script {
   readonly messages?: readonly ScriptMessage[];
   readonly follow_ups?: readonly string[];
   readonly tool_results?: readonly ToolResult[];
+  readonly http_results?: readonly HttpResult[];
 }
 
 /** A task and its contract. */

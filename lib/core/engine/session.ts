@@ -33,15 +33,13 @@ export interface JudgedSuite {
   place(pointer: Pointer): Place | undefined;
 }
 
-/** Why a suite is not judged, or on which of several models it is. */
-type Labels = Pick<SuiteResult, "skip" | "model">;
+/** Why a suite is not judged, on which of several models it is, and whether from its cassettes. */
+export type Labels = Pick<SuiteResult, "skip" | "model" | "from_cassettes">;
 
 export interface SessionOptions {
   readonly redactor?: Redactor;
   /** Warnings fail a trial. */
   readonly strict?: boolean;
-  /** Say how every check came out, not only those that failed. */
-  readonly validate?: boolean;
   /** Keep the evidence of every problem, however many there are. */
   readonly verbose?: boolean;
   readonly sampler?: Sampler;
@@ -78,9 +76,9 @@ export class Session {
     this.#shared = { ...options, redactor, room: options.verbose ? Infinity : MOST_EXPLAINED };
   }
 
-  /** `skip` is why none of the suite's cases will be judged, if none will. */
-  open(suite: JudgedSuite, labels: Labels = {}): SuiteSession {
-    const opened = new SuiteSession(suite, this.#shared, labels);
+  /** With `validate`, it says how every check came out, and not only those that failed. */
+  open(suite: JudgedSuite, labels: Labels = {}, { validate = false } = {}): SuiteSession {
+    const opened = new SuiteSession(suite, this.#shared, labels, validate);
     this.#suites.push(opened);
     return opened;
   }
@@ -120,6 +118,7 @@ export class SuiteSession {
   readonly totals: Totals = new Totals();
   readonly #suite: JudgedSuite;
   readonly #labels: Labels;
+  readonly #validate: boolean;
   readonly #shared: Shared;
   readonly #cases = new CaseList();
   readonly #reasons = new Reasons();
@@ -131,7 +130,8 @@ export class SuiteSession {
   /** Some case failed that no pass rate tolerates. */
   #isBroken = false;
 
-  constructor(suite: JudgedSuite, shared: Shared, labels: Labels) {
+  constructor(suite: JudgedSuite, shared: Shared, labels: Labels, validate: boolean) {
+    this.#validate = validate;
     this.#suite = suite;
     this.#shared = shared;
     this.#labels = labels;
@@ -169,7 +169,7 @@ export class SuiteSession {
 
   /** A trial's verdict, ahead of its case's. Throws an `InputError` if a check cannot be made. */
   judgeTrial(subject: Case, trial: Trial): Explained {
-    const { redactor, strict, validate } = this.#shared;
+    const [{ redactor, strict }, validate] = [this.#shared, this.#validate];
     const verdict = judgeTrial(subject.contract, trial, strict);
     if (!verdict.crash) this.#slips.addTrial(subject, trial);
     if (!(verdict.remarks ?? verdict.crash) && !validate) return verdict;
@@ -241,7 +241,7 @@ export class SuiteSession {
     const tags = scoring.tags();
     const tagNames = tags.map(({ tag }) => tag);
     const place = (pointer: Pointer) => this.#suite.place(["budgets", ...pointer]);
-    const { skip, model } = this.#labels;
+    const { skip, model, from_cassettes } = this.#labels;
     const warnings = redactor.withoutLeaks(this.#slips.warnings(partial), OWN_IN_PROBLEM)
       .map((slip) => strict ? { ...slip, severity: "error" as const } : slip);
     this.totals.addWarnings(warnings.length);
@@ -262,6 +262,7 @@ export class SuiteSession {
       file,
       status: !holds ? "failed" : skip ? "skipped" : "passed",
       ...skip && { skip },
+      ...from_cassettes && { from_cassettes },
       summary,
       reasons: reasons.all,
       budgets,

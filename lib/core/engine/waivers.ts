@@ -19,6 +19,7 @@ export const WAIVERS: readonly string[] = [
   "idle_score",
   "ignored_keyword",
   "list_as_value",
+  "no_traffic",
   "path_as_text",
   "pattern_as_text",
   "unread",

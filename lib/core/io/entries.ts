@@ -39,3 +39,22 @@ export function removeFile(file: string): void {
     if ((error as Error).name !== "NotFound") throw fileError(error, "write", file);
   }
 }
+
+/** A new folder that only this user can read, and what removes it. The process's end does too. */
+export function scratchFolder(): { readonly path: string; remove(): void } {
+  try {
+    const path = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "agentproof-" }));
+    const remove = () => {
+      removeEventListener("unload", remove);
+      try {
+        Deno.removeSync(path, { recursive: true });
+      } catch {
+        // An agent may leave what we cannot remove, which is no reason to lose its answer.
+      }
+    };
+    addEventListener("unload", remove);
+    return { path, remove };
+  } catch (error) {
+    throw fileError(error, "write", "the folder for temporary files");
+  }
+}

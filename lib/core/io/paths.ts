@@ -3,6 +3,8 @@
  * `node:path` would do, but loading it adds a third to the time of a small check.
  */
 
+import { commonPrefix } from "../../base/text/diff.ts";
+
 function withSlashes(path: string): string {
   return Deno.build.os === "windows" ? path.replaceAll("\\", "/") : path;
 }
@@ -51,3 +53,15 @@ export function fromWorkingFolder(path: string): string {
   const prefix = joinPath(Deno.cwd(), ".");
   return withSlashes(path).startsWith(prefix) ? path.slice(prefix.length) : withSlashes(path);
 }
+
+/** The way from a folder to a path. */
+export function relativePath(folder: string, path: string): string {
+  const [from, to] = [folder, path].map((each) =>
+    pathOfUrl(fileUrl(each)).split("/").filter(Boolean)
+  );
+  const shared = commonPrefix(from, to);
+  return [...from.slice(shared).map(() => ".."), ...to.slice(shared)].join("/") || ".";
+}
+
+/** What stands between the folders of `PATH`. */
+export const PATH_SEPARATOR: string = Deno.build.os === "windows" ? ";" : ":";

@@ -20,3 +20,7 @@ export function environment(variable: string): string | undefined {
 export function wholeEnvironment(): Record<string, string | undefined> {
   return Deno.permissions.querySync({ name: "env" }).state === "granted" ? Deno.env.toObject() : {};
 }
+
+export function mayRead(path: string): boolean {
+  return Deno.permissions.querySync({ name: "read", path }).state === "granted";
+}

@@ -1,5 +1,6 @@
 import { statIfExists } from "./files.ts";
 import { folderOf, fromWorkingFolder, joinPath } from "./paths.ts";
+import { mayRead } from "./permissions.ts";
 
 const known = new Map<string, string>();
 
@@ -12,17 +13,15 @@ export function repositoryPath(file: string): string {
 function fromRepositoryRoot(file: string): string | undefined {
   try {
     const real = joinPath(".", Deno.realPathSync(file));
-    for (
-      let folder = folderOf(real);
-      folder.includes("/") && folder !== "/";
-      folder = folderOf(folder)
-    ) {
-      const readable =
-        Deno.permissions.querySync({ name: "read", path: folder }).state === "granted";
-      if (!readable) return undefined;
-      if (statIfExists(`${folder}/.git`)) return real.slice(folder.length + 1);
-    }
+    const root = repositoryRoot(folderOf(real));
+    return root && real.slice(root.length + 1);
   } catch {
     // Standard input has no path, and the working folder will do for a file that has gone.
   }
+}
+
+/** The root of the git repository that an absolute `folder` is in, as far as we may look. */
+export function repositoryRoot(folder: string): string | undefined {
+  if (!folder.includes("/") || folder === "/" || !mayRead(folder)) return undefined;
+  return statIfExists(`${folder}/.git`) ? folder : repositoryRoot(folderOf(folder));
 }

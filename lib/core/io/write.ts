@@ -1,14 +1,14 @@
 /** Writes files whole or not at all, and streams without losing a byte. */
 
 import { inputError } from "../results/diagnostic.ts";
-import type { Masked } from "../secrets/masked.ts";
+import type { Masked, MaskedBytes } from "../secrets/masked.ts";
 import { TemporaryFile } from "./_temporary.ts";
 import { fileError, statIfExists } from "./files.ts";
 import { joinPath } from "./paths.ts";
 import { pause } from "./pause.ts";
 
 /** Text to write, whole or in pieces. Nothing is written that has not been masked. */
-export type Content = Masked | Iterable<Masked>;
+export type Content = Masked | Iterable<Masked | MaskedBytes>;
 
 interface Sink {
   writeSync(bytes: Uint8Array): number;
@@ -22,10 +22,10 @@ const encoder = new TextEncoder();
 function* batches(content: Content): Generator<Uint8Array> {
   let batch = "";
   for (const piece of typeof content === "string" ? [content] : content) {
-    batch += piece;
-    if (batch.length < BATCH_LENGTH) continue;
+    if (typeof piece === "string" && (batch += piece).length < BATCH_LENGTH) continue;
     yield encoder.encode(batch);
     batch = "";
+    if (typeof piece !== "string") yield piece;
   }
   if (batch !== "") yield encoder.encode(batch);
 }

@@ -4,12 +4,13 @@ import { Buffer } from "node:buffer";
 import { tryParseJson } from "../../base/json/parse.ts";
 import { valueAt } from "../../base/json/path.ts";
 import { field, isList, isObject, type Json, type Pointer } from "../../base/json/value.ts";
+import { unpackedText } from "../io/unpack.ts";
 import { inputError } from "../results/diagnostic.ts";
 import type { Envelope } from "../results/trial.ts";
 import type { Exchange } from "../traffic/exchange.ts";
-import { asksModel, entriesOfExchanges } from "../transcripts/exchanges.ts";
+import { asksModel } from "../traffic/models.ts";
+import { entriesOfExchanges } from "../transcripts/exchanges.ts";
 import { TranscriptError } from "../transcripts/transcript.ts";
-import { unpackedText } from "./_unpack.ts";
 import { listOfSources, partOf, type Source } from "./source.ts";
 
 /** Where the recorders keep each thing, within a request or a response. */
@@ -57,7 +58,7 @@ export function transcriptOfCassette(cassette: Source, pointer: Pointer): Source
     const status = Number(first(field(entry, "response"), STATUSES) ?? 200) || 599;
     const body = status < 300 ? bodyOf("response") : undefined;
     const response = typeof body === "string" ? { status, text: body } : { status, body };
-    return [{ index, request: { method, path: url, body: request }, response }];
+    return [{ index, request: { method, url, body: request }, response }];
   });
   if (found.length === 0) {
     throw refuse("no request in it asks a model", [], "leave the file out of the recordings");

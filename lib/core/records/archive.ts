@@ -6,7 +6,7 @@ import { MAX_DOCUMENT_LENGTH } from "../io/text.ts";
 import { inputError } from "../results/diagnostic.ts";
 import { Unzip, type UnzipDecoderConstructor } from "./_fflate.ts";
 import { withLostSamples } from "./_lost.ts";
-import { unpackedText } from "./_unpack.ts";
+import { unpackedText } from "../io/unpack.ts";
 import { type Origin, parseSource, type Source } from "./source.ts";
 
 const SAMPLE = /^samples\/.*\.json$/s;

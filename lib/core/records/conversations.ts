@@ -75,6 +75,9 @@ export async function conversationsIn(
     const items = isItem ? all : isAlone ? collection.items(first) : undefined;
     if (items) return recordsOf(items, collection);
   }
+  if (isAlone && isList(field(value, "takes")) && field(value, "case") !== undefined) {
+    return (await import("./takes.ts")).recordsOfCassette(first);
+  }
   const exchanges = isAlone ? cassetteIn(value) : undefined;
   if (exchanges) {
     const { envelopesOf, transcriptOfCassette } = await import("./_exchanges.ts");

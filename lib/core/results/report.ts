@@ -217,6 +217,8 @@ export interface SuiteResult {
   readonly status: "passed" | "failed" | "skipped";
   /** Why it was skipped. */
   readonly skip?: string;
+  /** Its trials were read from its cassettes, and the agent was not run. */
+  readonly from_cassettes?: boolean;
   /** Its counts. */
   readonly summary: Summary;
   /** Why its cases failed or errored, the commonest reason first. A case may have several. */

@@ -36,6 +36,15 @@ export type ToolCall = {
   readonly writes?: readonly string[];
 };
 
+/** An HTTP request that did not go to a model, as `@requests` shows it. */
+export type HttpRequest = {
+  readonly method: string;
+  readonly url: string;
+  /** JSON and forms are parsed. It is `null` if there was none, and absent if it was not text. */
+  readonly body?: Json;
+  readonly status: number;
+};
+
 /** What the user really said, for each message in the user's role that a program wrote. */
 export const USERS_WORDS: WeakMap<Message, readonly string[]> = new WeakMap();
 
@@ -107,6 +116,8 @@ export interface Trial {
   readonly replies?: readonly string[];
   /** Every tool call, in order. */
   readonly calls?: readonly ToolCall[];
+  /** The agent's other HTTP requests, in order, if `run` listened to them. */
+  readonly requests?: readonly HttpRequest[];
   /** One for each call. Without a transcript, each call is taken to have seen those before it. */
   readonly timing?: readonly CallTiming[];
   /** A coding agent's working folder. */
@@ -200,6 +211,7 @@ export const ROOTS: ReadonlyMap<string, (trial: Trial) => Json | undefined> = ne
   ["@metrics", (trial) => trial.metrics],
   ["@replies", (trial) => trial.replies],
   ["@calls", (trial) => trial.calls],
+  ["@requests", (trial) => trial.requests],
   ["@stop", (trial) => trial.stop],
   ["@messages", (trial) => trial.replies && trial.messages],
   ["@output", (trial) => trial.scope ? trial.scope.output : trial.actual],

@@ -22,6 +22,9 @@ export type Masked<T = string> = T extends string
   : T extends Iterable<infer Item> ? Iterable<Masked<Item>>
   : { [Key in keyof T]: Masked<T[Key]> };
 
+/** Bytes in which every run of text has been masked. */
+export type MaskedBytes = Uint8Array & { readonly [MASKED]: true };
+
 /** Words of our own around masked text: `` ours`${path} is missing` ``. */
 export function ours(own: TemplateStringsArray, ...parts: (Masked | number)[]): Masked {
   return own.reduce((text, piece, at) => `${text}${parts[at - 1]}${piece}`) as Masked;

@@ -48,6 +48,10 @@ export class CaseReader {
     this.shapes = caseShapes(assertions, schemas);
   }
 
+  get defaults(): Terms {
+    return this.#defaults;
+  }
+
   /** The code that must be loaded before a case, or the defaults, can be read. */
   unloadedFor(written: Json): Lazy<unknown>[] {
     if (!isObject(written)) return [];

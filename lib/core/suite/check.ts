@@ -5,7 +5,7 @@ import type { Assertion } from "../assertions/assertion.ts";
 import type { Case } from "../engine/case.ts";
 import type { Explained } from "../engine/explain.ts";
 import { withOwnAssertions } from "../engine/plugins.ts";
-import { type OpenCase, Session } from "../engine/session.ts";
+import { type Labels, type OpenCase, Session } from "../engine/session.ts";
 import { STDIN } from "../io/files.ts";
 import { Mistakes } from "../records/mistakes.ts";
 import { inputError } from "../results/diagnostic.ts";
@@ -80,27 +80,16 @@ export async function checkSuites(
   let unrecorded = 0;
   for (const entry of all) {
     try {
-      const mistakesBefore = mistakes.count;
       const suite = typeof entry === "string"
         ? await SuiteFile.open(entry, assertions, mistakes)
         : entry;
       if (!suite) continue;
       const maySkip = typeof entry === "string" && !options.recordings?.length && !isNamed(entry);
-      const skip = maySkip && await awaitsRun(suite) ? NOTHING_RECORDED : undefined;
+      const skip = maySkip && !suite.header.target?.cassettes && await suite.awaitsRun()
+        ? NOTHING_RECORDED
+        : undefined;
       if (skip) unrecorded++;
-      const sink = judgingSink(suite, { observer, session, selection, mistakes }, skip);
-      const read = await streamTrials(suite, options.recordings, mistakes, sink);
-      // Cases or records that were too broken to read are not also missing.
-      if (mistakes.count === mistakesBefore && read.cases === read.skipped) {
-        const [message, help] = read.skipped > 0
-          ? ["every case is skipped", 'remove a "skip", or leave the suite out']
-          : [
-            "the suite has no cases",
-            'add one to "cases"',
-          ];
-        mistakes.add("suite", message, suite.place(["cases"]), help);
-      }
-      observer.onFiles?.([...suite.referenced.keys()]);
+      await judgeSuite(suite, { observer, session, selection, mistakes }, { ...options, skip });
     } catch (error) {
       mistakes.absorb(error);
     }
@@ -114,22 +103,36 @@ export async function checkSuites(
   return session.report([...assertions, ...opened.flatMap((suite) => suite.assertions)]);
 }
 
-/** A suite that names recordings, or holds a single trial, has lost the rest if they are not there. */
-async function awaitsRun(suite: SuiteFile): Promise<boolean> {
-  if (!suite.header.target || suite.header.recordings) return false;
-  let trials = 0;
-  // The mistakes are found again when the suite is read for its results.
-  await suite.forEachCase(new Mistakes(), ({ recorded }) => trials += recorded.length);
-  return trials === 0;
+/** Judges an open suite in a session. `skip` is why all of it is skipped, if it is. */
+export async function judgeSuite(
+  suite: SuiteFile,
+  command: Command,
+  { recordings, skip }: { readonly recordings?: readonly string[]; readonly skip?: string } = {},
+): Promise<void> {
+  const { mistakes, observer } = command;
+  const from_cassettes = !recordings?.length && await suite.isOnCassettes() || undefined;
+  const models = from_cassettes && suite.header.target!.model || [undefined];
+  for (const model of models) {
+    const mistakesBefore = mistakes.count;
+    const labels = { skip, from_cassettes, model: models.length > 1 ? model : undefined };
+    const sink = judgingSink(suite, command, labels);
+    const read = await streamTrials(suite, recordings, mistakes, sink, model);
+    // Cases or records that were too broken to read are not also missing.
+    if (mistakes.count > mistakesBefore) break;
+    if (read.cases === read.skipped) {
+      const [message, help] = read.skipped > 0
+        ? ["every case is skipped", 'remove a "skip", or leave the suite out']
+        : ["the suite has no cases", 'add one to "cases"'];
+      mistakes.add("suite", message, suite.place(["cases"]), help);
+    }
+  }
+  observer.onFiles?.([...suite.referenced.keys()]);
 }
 
-/**
- * Once there is a mistake no verdict will be given, so the rest is only validated. `skip` is why
- * the whole suite is skipped, if it is.
- */
-function judgingSink(suite: SuiteFile, command: Command, skip?: string): TrialSink<OpenCase> {
-  const { observer, session, selection, mistakes } = command;
-  const judging = session.open(suite, { skip });
+/** Once there is a mistake no verdict will be given, so the rest is only validated. */
+function judgingSink(suite: SuiteFile, command: Command, labels: Labels): TrialSink<OpenCase> {
+  const [{ observer, session, selection, mistakes }, { skip }] = [command, labels];
+  const judging = session.open(suite, labels);
   observer.onSuite?.(suite);
   return {
     onFiles: observer.onFiles,

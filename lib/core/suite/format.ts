@@ -39,7 +39,7 @@ import { recordMap } from "../records/map.ts";
 import { idShape } from "../records/record.ts";
 import { type Finder, FINDER_FIELDS } from "../results/answer.ts";
 import type { Severity } from "../results/diagnostic.ts";
-import { SCRIPT_FIELDS, TOOL_RESULTS } from "./_script.ts";
+import { RESULT_FIELDS, SCRIPT_FIELDS } from "./_script.ts";
 import { mutationShape } from "./mutation.ts";
 import { targetShape } from "./target.ts";
 
@@ -137,7 +137,7 @@ export type Header = Infer<typeof header>;
 export const headerShape: Shape<Header> = header;
 
 /** The keys that a case shares with `defaults`. */
-export interface Terms extends Finder, Pick<Script, "tool_results"> {
+export interface Terms extends Finder, Pick<Script, "tool_results" | "http_results"> {
   readonly assert?: Check[];
   readonly warn?: Check[];
   readonly min_pass_rate?: number;
@@ -177,7 +177,7 @@ export function caseShapes(
     warn: section("Checks that only warn, unless --strict is given.", checks.warning),
     ...FINDER_FIELDS,
     min_pass_rate: described("The share of trials that must pass; 1 by default.", share),
-    tool_results: TOOL_RESULTS,
+    ...RESULT_FIELDS,
     tool_errors: toolErrors,
   };
   return {

@@ -118,6 +118,23 @@ export class SuiteFile implements JudgedSuite {
     return other;
   }
 
+  /**
+   * Whether it has a target and no trials of its own. A suite that names recordings, or holds a
+   * single trial, has lost the rest if they are not there.
+   */
+  async awaitsRun(): Promise<boolean> {
+    if (!this.header.target || this.header.recordings) return false;
+    let trials = 0;
+    // The mistakes are found again when the suite is read for its results.
+    await this.forEachCase(new Mistakes(), ({ recorded }) => trials += recorded.length);
+    return trials === 0;
+  }
+
+  /** Whether its cassettes are its recordings. */
+  async isOnCassettes(): Promise<boolean> {
+    return Boolean(this.header.target?.cassettes) && await this.awaitsRun();
+  }
+
   /** Reads the cases in order, and hands over each one that has an id, with its row if it is one. */
   async forEachCase(
     mistakes: Mistakes,

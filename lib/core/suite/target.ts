@@ -12,7 +12,16 @@ import {
   oneOrMore,
   refine,
 } from "../../base/shape/combinators.ts";
-import { anything, name, numberFrom, pattern, text, word } from "../../base/shape/scalars.ts";
+import {
+  anything,
+  boolean,
+  name,
+  number,
+  numberFrom,
+  pattern,
+  text,
+  word,
+} from "../../base/shape/scalars.ts";
 import type { Infer, Shape } from "../../base/shape/shape.ts";
 
 /** `${NAME}` in a URL or a header, which `run` fills in from the environment. */
@@ -66,7 +75,7 @@ const url = refine(
     ),
 );
 
-const headerName = refine(
+export const headerName: Shape<string> = refine(
   name,
   (name, reading) =>
     /^[\w!#$%&'*+.^`|~-]+$/.test(name) ? name : reading.reject("this is not a valid header name"),
@@ -104,15 +113,41 @@ const ignored = refine(pattern, (pattern, reading) => {
 
 export const ignoredPatterns: Shape<Pattern[]> = oneOrMore(ignored, listOf(ignored));
 
+const host = refine(
+  name,
+  (written, reading) =>
+    /^([\w*.-]+|\[[\da-f:]+\])(:\d+)?$/i.test(written) ? written.toLowerCase() : reading.reject(
+      "this is not a host",
+      'write one such as "*.example.com" or "localhost:5173", with no scheme or path',
+    ),
+);
+
+export const hosts: Shape<string[]> = oneOrMore(host, listOf(host));
+
+const cassetteKeys = object({
+  dir: described("The folder, relative to the suite.", name),
+  ignore: described("Patterns whose matches do not count as a difference.", ignoredPatterns),
+  live: described("Hosts that are neither recorded nor stopped.", hosts),
+  drop: described("Hosts that get an empty 200, and are not recorded.", hosts),
+}, ["dir"]);
+
 const cassettes = described(
-  "The folder in which model traffic is recorded, to be replayed with no key.",
-  either(
-    refine(name, (dir) => ({ dir, ignore: [] })),
-    object({
-      dir: described("The folder, relative to the suite.", name),
-      ignore: described("Patterns whose matches do not count as a difference.", ignoredPatterns),
-    }, ["dir"]),
+  "The folder in which the agent's traffic is recorded, to be replayed with no network.",
+  either(refine(name, (dir): Infer<typeof cassetteKeys> => ({ dir })), cassetteKeys),
+);
+
+const repeat = described(
+  "How many trials each case gets; 1 by default.",
+  numberFrom(1, 10_000, true),
+);
+
+const variables = entriesOf(
+  refine(
+    name,
+    (name, reading) =>
+      /^[^=\0]+$/.test(name) ? name : reading.reject("this cannot name a variable"),
   ),
+  either(template, refine(number, String), refine(boolean, String)),
 );
 
 const noCassettes: Shape<never> = {
@@ -139,6 +174,7 @@ const modelKeys = {
   ),
   params: described("More fields for the request, sent as they are.", params),
   cassettes,
+  repeat,
   timeout_ms,
 };
 
@@ -151,6 +187,7 @@ const agentKeys = {
     'Whether the agent answers with its "output" or a whole "record". By default its keys tell.',
     word("output", "record"),
   ),
+  repeat,
   timeout_ms,
 };
 
@@ -169,7 +206,12 @@ const PROVIDERS = {
   }, ["provider", "url"]),
   command: object({
     provider: word("command"),
-    command: described("A program and its arguments, run in the suite's folder.", command),
+    command: described("A program and its arguments, run with no shell.", command),
+    cwd: described(
+      "The folder to run it in, relative to the suite; the suite's own by default.",
+      name,
+    ),
+    env: described("Variables to add to its own. ${NAME} is an environment variable.", variables),
     ...agentKeys,
     cassettes,
   }, ["provider", "command"]),

@@ -1,4 +1,4 @@
-/** Streams a suite's cases with their trials, inline or from recordings. It judges nothing. */
+/** Streams a suite's cases with their trials, inline or from recordings or cassettes. It judges nothing. */
 
 import { jsonEquals } from "../../base/json/equals.ts";
 import type { Json } from "../../base/json/value.ts";
@@ -27,17 +27,25 @@ export interface TrialSink<Open extends { readonly subject: Case }> {
   onWarning?(warning: Problem): void;
 }
 
-/** `recordings` replace the suite's own. Whatever is wrong goes to `mistakes`. */
+/**
+ * `recordings` replace the suite's own. Of cassettes, it takes those of `model`, or else of the first.
+ * Whatever is wrong goes to `mistakes`.
+ */
 export async function streamTrials<Open extends { readonly subject: Case }>(
   suite: SuiteFile,
   recordings: readonly string[] | undefined,
   mistakes: Mistakes,
   sink: TrialSink<Open>,
+  model: string | undefined = suite.header.target?.model?.[0],
 ): Promise<{ readonly cases: number; readonly skipped: number }> {
   const recorded = Boolean(recordings?.length || suite.header.recordings);
   // With recordings a case stays open to the end; `undefined` marks one that is not wanted.
   const waiting = new Map<string, Open | undefined>();
   let [cases, skipped] = [0, 0];
+
+  const taped = !recorded && await suite.isOnCassettes()
+    ? (await import("./taped_trials.ts")).tapedTrials(suite, model, sink, mistakes)
+    : undefined;
 
   sink.onFiles?.(suite.caseFiles);
   await suite.forEachCase(mistakes, (subject, row) => {
@@ -47,6 +55,7 @@ export async function streamTrials<Open extends { readonly subject: Case }>(
     if (recorded) waiting.set(subject.id, open);
     else if (open) {
       for (const each of subject.recorded) sink.add(open, makeTrial(subject, each, suite), row);
+      taped?.(open);
       sink.close?.(open);
     }
   });

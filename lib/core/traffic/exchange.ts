@@ -3,9 +3,10 @@
 import { tryParseJson } from "../../base/json/parse.ts";
 import { stringify } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
+import { asSent, type KeptEvent } from "./runs.ts";
 
 export interface Exchange {
-  readonly request: { readonly method?: string; readonly path?: string; readonly body?: Json };
+  readonly request: { readonly method?: string; readonly url?: string; readonly body?: Json };
   readonly response: Received;
 }
 
@@ -14,8 +15,7 @@ export type Received = {
   /** As HTTP has it: from 300 on it is a failure. */
   readonly status: number;
   readonly body?: Json;
-  /** The `data` of an event is text if it is no JSON object, as `[DONE]` is not. */
-  readonly events?: readonly { readonly event?: string; readonly data: Json }[];
+  readonly events?: readonly KeptEvent[];
   readonly text?: string;
   readonly base64?: string;
 };
@@ -23,7 +23,7 @@ export type Received = {
 /** The text of a response, as it is sent. */
 export function sentText({ body, events, text = "" }: Received): string {
   if (events === undefined) return body === undefined ? text : textOf(body);
-  return events.map(({ event, data }) => {
+  return events.flatMap(asSent).map(({ event, data }) => {
     const lines = typeof data === "string" ? data.replaceAll("\n", "\ndata: ") : textOf(data);
     return `${event === undefined ? "" : `event: ${event}\n`}data: ${lines}\n\n`;
   }).join("");

@@ -1,5 +1,6 @@
 /** Joins the pieces of streamed texts, since a secret may be split over events. */
 
+import { valueAt } from "../../base/json/path.ts";
 import { field, isList, isObject, type Json, type Pointer } from "../../base/json/value.ts";
 import { type StreamEvent, streamEventOf } from "./pieces.ts";
 
@@ -63,4 +64,21 @@ export class StreamedTexts<Holder> {
     }
     if (texts?.size === 0) this.#open.delete(agent);
   }
+}
+
+/** If `isAffected` by what is to be done to it, a text that comes in pieces is put whole in the first. */
+export function withTextsJoined<T extends Json>(
+  content: T,
+  isAffected: (whole: string) => boolean,
+): T {
+  let copy: T | undefined;
+  new StreamedTexts((whole, pieces) => {
+    if (!isAffected(whole)) return;
+    copy ??= structuredClone(content);
+    pieces.forEach(({ at }, index) => {
+      const holder = valueAt(copy, at.slice(0, -1).map(String)) as Record<string, Json>;
+      holder[at.at(-1)!] = index === 0 ? whole : "";
+    });
+  }).read(content, null);
+  return copy ?? content;
 }

@@ -29,7 +29,7 @@ export const SIGN_OF_PIECES: RegExp = /(?:[dD]elta|"(?:candidates|parts|done)|Me
 
 const DELTA_TYPE = /(^|[_.-])delta$/;
 const END_TYPE =
-  /^(message[_-](start|stop|end)|response\.(created|completed|incomplete|failed)|finish(-step)?)$/;
+  /^(message[_-](start|stop|end)|(response|interaction)\.(created|completed|incomplete|failed)|finish(-step)?)$/;
 
 const TEXT_KEYS = new Set(
   `text content thinking reasoning reasoning_content refusal response transcript token delta

@@ -3,6 +3,7 @@
 import type { Node } from "./_node.ts";
 import type { Assembler } from "./_reader.ts";
 import { anthropicStream } from "./providers/anthropic_stream.ts";
+import { geminiInteractionsStream } from "./providers/gemini_interactions_stream.ts";
 import { geminiStream } from "./providers/gemini_stream.ts";
 import { openaiChatStream } from "./providers/openai_chat_stream.ts";
 import { openaiResponsesStream } from "./providers/openai_responses_stream.ts";
@@ -12,6 +13,7 @@ const ASSEMBLERS: readonly Assembler[] = [
   openaiChatStream,
   openaiResponsesStream,
   geminiStream,
+  geminiInteractionsStream,
 ];
 
 /** Starts on the response that an event opens, whichever API it is from. */

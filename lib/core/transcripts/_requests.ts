@@ -11,7 +11,8 @@ function first(holder: Json | undefined, keys: readonly string[]): Json | undefi
 }
 
 export function messagesOf(request: Json | undefined): readonly Json[] {
-  const list = first(request, LIST_KEYS) ?? [];
+  const prompt = field(request, "prompt");
+  const list = first(request, LIST_KEYS) ?? (typeof prompt === "string" ? prompt : []);
   return isList(list) ? list : [isObject(list) ? list : { role: "user", content: list }];
 }
 

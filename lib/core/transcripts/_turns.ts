@@ -8,7 +8,8 @@
  *
  * `told` is what the agent was sent, and `stop` how its reply ended. A turn may have a `transcript`
  * beside its `reply`, or in its place, and a list of `calls`. In a turn that was `heard`, the
- * transcript is the agent's traffic with its models, and the agent's own is under `reported`.
+ * transcript is the agent's traffic with its models, the agent's own is under `reported`, and `ran`
+ * has the calls that its recorded tools were given.
  */
 
 import { jsonEquals } from "../../base/json/equals.ts";
@@ -31,6 +32,7 @@ interface Turn {
   readonly heard?: Transcript;
   readonly reported?: Transcript;
   readonly listed?: readonly ToolCall[];
+  readonly ran: readonly ToolCall[];
 }
 
 export function readTurns(root: Node, read: (value: Json) => Transcript): Transcript {
@@ -96,6 +98,7 @@ function turnOf(turn: Node, read: (value: Json) => Transcript): Turn {
     heard: isHeard ? transcript("transcript") : undefined,
     reported: transcript(isHeard ? "reported" : "transcript"),
     listed: turn.has("calls") ? turn.get("calls").items().map(listedCall) : undefined,
+    ran: turn.get("ran").items().map(listedCall),
   };
 }
 
@@ -112,7 +115,7 @@ function listedCall(call: Node): ToolCall {
 
 /** What a turn adds to the `earlier` messages. */
 function courseOf(
-  { told, reply, heard, reported, listed }: Turn,
+  { told, reply, heard, reported, listed, ran }: Turn,
   earlier: readonly Message[],
 ): Course {
   const own = reported ?? heard;
@@ -132,7 +135,16 @@ function courseOf(
     timing: own ? timingOf(own, known, opening.length) : [],
   };
   if (reported && heard) course = withCalls(course, heard);
-  return listed ? withCalls(course, { calls: listed }) : course;
+  if (listed) course = withCalls(course, { calls: listed });
+  const named = ran.map((call) => ({ ...call, name: nameAmong(course.calls, call.name) }));
+  return ran.length > 0 ? withCalls(course, { calls: named }) : course;
+}
+
+/** A model knows an MCP server's tool by a longer name, such as `mcp__files__read`. */
+function nameAmong(calls: readonly ToolCall[], own: string): string {
+  const names = calls.map(({ name }) => name);
+  if (names.includes(own)) return own;
+  return names.find((name) => ["__", "."].some((mark) => name.endsWith(mark + own))) ?? own;
 }
 
 /** The larger of two counts, since either account may lack a model call. Unknown if none has one. */

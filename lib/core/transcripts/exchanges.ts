@@ -6,35 +6,17 @@ import { canonical } from "../../base/json/stringify.ts";
 import { field, isList, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import { isServerSent } from "../traffic/events.ts";
 import { type Exchange, type Received, sentText } from "../traffic/exchange.ts";
+import { isBilledOnly } from "../traffic/models.ts";
 import { keysOf } from "./_call.ts";
 import { History, NOTHING, readable } from "./_history.ts";
 import { isFromModel, messagesOf, mustCall, systemOf, textFrom, toolsOf } from "./_requests.ts";
 import { inThread, lacking, offering } from "./_thread_entry.ts";
 import { type Known, type ModelCall, threadsOf } from "./_threads.ts";
 import { type Transcript, TranscriptError } from "./read.ts";
-import { assembleStream } from "./streams.ts";
+import { assembleStream, serverSentEvents } from "./streams.ts";
 import { SAID_KEY } from "./transcript.ts";
 
-const MODEL_PATH =
-  /(\/(chat\/completions|responses|v1\/messages|interactions|converse(-stream)?|invoke(-with-response-stream)?|threads(\/[^/]+)?\/runs\b.*)|:(stream)?(GenerateContent|RawPredict))\/?$/i;
-const NO_ANSWER_PATH = /(count[_-]?tokens(:rawPredict)?|input_tokens|cachedContents)$|embed/i;
-/** An answer that is made in the background is fetched from here. */
-const FETCH_PATH = /\/(responses|interactions)\/[^/]+$/;
 const PENDING: readonly unknown[] = ["queued", "in_progress"];
-
-/** These spend tokens, and say nothing to anyone. */
-const BILLED_PATH = /\/(responses\/compact|decisions)$/;
-
-/** Whether a request asks a model for an answer. One in a shape that is not read must not be skipped. */
-export function asksModel(method: string, url: string, request: Json | undefined): boolean {
-  const path = pathOf(url);
-  if (/^get$/i.test(method)) return FETCH_PATH.test(path);
-  if (/^(delete|head|options)$/i.test(method)) return false;
-  if (/\/chat\/completions$/.test(path) || BILLED_PATH.test(path)) return true;
-  if (NO_ANSWER_PATH.test(path)) return false;
-  return MODEL_PATH.test(path) || (field(request, "model") !== undefined &&
-    ["messages", "contents", "prompt"].some((key) => field(request, key) !== undefined));
-}
 
 export interface Asked extends Known {
   /** What the user said in that turn. */
@@ -49,7 +31,7 @@ export interface Asked extends Known {
  */
 export function entriesOfExchanges(exchanges: readonly Exchange[], asked: Asked = {}): Json[][] {
   const all = answersIn(exchanges);
-  const answers = all.filter(({ isBilledOnly }) => !isBilledOnly);
+  const answers = all.filter(({ isSilent }) => !isSilent);
   const calls = answers.map(modelCallOf);
   const from = answers.filter(({ index }) => index < (asked.from ?? 0)).length;
   const { numbers, origins, notTheUsers, gaps } = threadsOf(calls, { ...asked, from });
@@ -83,7 +65,7 @@ export function entriesOfExchanges(exchanges: readonly Exchange[], asked: Asked 
     const whole = origins[at] === at ? bodies : bodies.map(withoutPrevious);
     entries[index] = inThread(numbers[at], [...added, ...whole]);
   });
-  for (const { index, request, bodies: [body] } of all.filter(({ isBilledOnly }) => isBilledOnly)) {
+  for (const { index, request, bodies: [body] } of all.filter(({ isSilent }) => isSilent)) {
     const [model = null, usage = null] = [field(request, "model"), field(body, "usage")];
     entries[index] = inThread(all.length, [{ object: "response", output: [], model, usage }]);
   }
@@ -103,7 +85,7 @@ export function entriesOfExchanges(exchanges: readonly Exchange[], asked: Asked 
 interface Answer {
   readonly index: number;
   readonly request?: Json;
-  readonly isBilledOnly: boolean;
+  readonly isSilent: boolean;
   bodies: readonly Json[];
   read?: Transcript;
 }
@@ -111,7 +93,7 @@ interface Answer {
 /** A request that failed and was sent again counts once, and so does an answer that was fetched. */
 function answersIn(exchanges: readonly Exchange[]): Answer[] {
   const answers: Answer[] = [];
-  exchanges.forEach(({ request: { method = "", path = "", body: request }, response }, index) => {
+  exchanges.forEach(({ request: { method = "", url = "", body: request }, response }, index) => {
     const isRetried = response.status >= 300 &&
       exchanges.slice(index + 1).some((later) =>
         jsonEquals(messagesOf(later.request.body), messagesOf(request))
@@ -121,7 +103,7 @@ function answersIn(exchanges: readonly Exchange[]): Answer[] {
     const id = /^get$/i.test(method) ? field(bodies[0], "id") : undefined;
     const fetched = id && answers.findLast(({ bodies }) => field(bodies[0], "id") === id);
     if (!fetched) {
-      answers.push({ index, request, bodies, isBilledOnly: BILLED_PATH.test(pathOf(path)) });
+      answers.push({ index, request, bodies, isSilent: isBilledOnly(url) });
     } else if (!PENDING.includes(field(bodies[0], "status"))) fetched.bodies = bodies;
   });
   return answers.map((answer) => ({ ...answer, read: readable(answer.bodies) }));
@@ -164,16 +146,12 @@ function withoutPrevious(body: Json): Json {
     : body;
 }
 
-function pathOf(url: string): string {
-  return url.replace(/^\w+:\/\/[^/]*|[?#].*/gs, "");
-}
-
 function bodiesOf(response: Received, index: number): readonly Json[] {
   const [{ status }, text] = [response, sentText(response)];
   if (status >= 300) return [{ error: { code: `http_${status}` } }];
   if (isServerSent(text)) {
     try {
-      return assembleStream(text);
+      return assembleStream(serverSentEvents(text).map((event) => asChat(event, "delta")));
     } catch (error) {
       throw error instanceof TranscriptError
         ? new TranscriptError(error.message, [index], error.help)
@@ -181,11 +159,24 @@ function bodiesOf(response: Received, index: number): readonly Json[] {
     }
   }
   const parsed = tryParseJson(text);
-  if (isObject(parsed)) return [parsed];
+  if (isObject(parsed)) return [asChat(parsed, "message")];
   if (isList(parsed) && parsed.length > 0) return parsed;
   throw new TranscriptError(
     "the response's body is missing, or is neither JSON nor server-sent text",
     [index],
     "record it again, with the bodies of responses",
   );
+}
+
+/** An answer of the older Completions API, or a piece of one, in the form of a chat's. */
+function asChat(body: Json, key: "message" | "delta"): Json {
+  const choices = field(body, "choices");
+  if (field(body, "object") !== "text_completion" || !isList(choices)) return body;
+  return {
+    ...body as JsonObject,
+    object: key === "delta" ? "chat.completion.chunk" : "chat.completion",
+    choices: (choices as readonly JsonObject[]).map(({ text = null, ...choice }) => (
+      { ...choice, [key]: { role: "assistant", content: text } }
+    )),
+  };
 }

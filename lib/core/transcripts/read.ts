@@ -1,6 +1,7 @@
 /** Reads a conversation as it was saved, in the format that its shape shows. */
 
 import { field, isList, type Json } from "../../base/json/value.ts";
+import type { HttpRequest } from "../results/trial.ts";
 import { isServerSent } from "../traffic/events.ts";
 import { anyStream } from "./_assemble.ts";
 import { argumentsOf } from "./_call.ts";
@@ -25,7 +26,7 @@ import { errorBody } from "./providers/error_body.ts";
 import { isPlainMessage, readPlainMessages } from "./providers/openai_chat.ts";
 import { assembleEvents, serverSentEvents } from "./streams.ts";
 import { otlp } from "./telemetry/otlp.ts";
-import { type Transcript, TranscriptError, TURNS } from "./transcript.ts";
+import { REQUESTS, type Transcript, TranscriptError, TURNS } from "./transcript.ts";
 
 export { type Transcript, TranscriptError };
 export { withCalls } from "./_more_calls.ts";
@@ -50,6 +51,10 @@ const FORMATS: readonly TranscriptFormat[] = [...LOGS, atif, inspect, tau2];
  */
 export function readTranscript(value: Json): Transcript {
   const root = new Node(value);
+  if (root.has(REQUESTS)) {
+    const requests = root.get(REQUESTS).items().map(({ object }) => object as HttpRequest);
+    return { ...readTranscript(root.get("transcript").value ?? null), requests };
+  }
   if (root.has(TURNS)) return readTurns(root, readTranscript);
   const conversation = conversationIn(root);
   if (!conversation.isEmpty) return conversation.finish();

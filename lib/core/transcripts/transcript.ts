@@ -1,7 +1,7 @@
 /** What every reader makes of a recording, and how it says that it cannot. */
 
 import type { Pointer } from "../../base/json/value.ts";
-import type { CallTiming, Gaps, Message, Stop, ToolCall } from "../results/trial.ts";
+import type { CallTiming, Gaps, HttpRequest, Message, Stop, ToolCall } from "../results/trial.ts";
 import type { Usage } from "../results/usage.ts";
 
 /** The messages of the user's thread, and the calls of every thread. */
@@ -24,6 +24,7 @@ export interface Transcript extends Course {
   readonly reasoning: readonly string[];
   /** The names of the tools that the model was offered, if the recording has them. */
   readonly offered?: readonly string[];
+  readonly requests?: readonly HttpRequest[];
   /** Why the model last stopped. */
   readonly stop: Stop;
   /** One entry for each model call that recorded its tokens. */
@@ -42,6 +43,9 @@ export interface Transcript extends Course {
 
 /** The key under which `run` lists the turns of a conversation with an agent. */
 export const TURNS = "agentproof_turns";
+
+/** The key under which it lists the agent's other HTTP requests, beside a `transcript`. */
+export const REQUESTS = "agentproof_requests";
 
 /** On a message in the user's role that a program wrote: what the user said, if anything. */
 export const SAID_KEY = "agentproof_said";

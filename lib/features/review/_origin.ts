@@ -20,7 +20,7 @@ export interface Origin {
 }
 
 const CARRIED = ["target", "harness", "prices"];
-const SCRIPT = ["messages", "follow_ups", "tool_results"];
+const SCRIPT = ["messages", "follow_ups", "tool_results", "http_results"];
 
 export async function readOrigin(file: string): Promise<Origin> {
   const mistakes = new Mistakes();

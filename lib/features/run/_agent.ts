@@ -1,22 +1,20 @@
 /** A conversation with a program, a server or a function, which is asked once for each turn. */
 
-import { field, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
+import type { Json, JsonObject } from "../../base/json/value.ts";
 import type { ScriptMessage } from "../../core/engine/case.ts";
+import { replyOf, Turns } from "../../core/records/turns.ts";
 import { whyUnfinished } from "../../core/results/trial.ts";
-import { type Answer, readRecord } from "./_answer.ts";
+import { TranscriptError } from "../../core/transcripts/transcript.ts";
 import { unsentFollowUps } from "./_model.ts";
-import { textOf } from "./_output.ts";
 import { openingOf } from "./_prompt.ts";
-import { trafficTranscript } from "./_traffic.ts";
-import { joinTurns, type Turn } from "./_turns.ts";
-import type { NextRequest, Target, Task } from "./target.ts";
+import { CallFailure, type NextRequest, type Target, type Task, type Variables } from "./target.ts";
 
 /** What an agent is given besides the task. */
 export interface Question {
   /** The conversation so far, if the case is one. */
   readonly messages?: readonly ScriptMessage[];
-  /** The variables that point its SDKs at a cassette. */
-  readonly env?: Readonly<Record<string, string>>;
+  /** The variables that lead its traffic to a cassette. */
+  readonly env?: Variables;
 }
 
 /** What is particular to one kind of agent. */
@@ -31,55 +29,39 @@ export function agentTarget({ ask, ...known }: AgentApi): Target {
     begin(task, wiring) {
       const { messages: given, follow_ups = [] } = task.script ?? {};
       const isConversation = given !== undefined || follow_ups.length > 0;
+      const turns = new Turns(task.input);
       const stepAt =
-        (messages: readonly ScriptMessage[], earlier: Turn[]): NextRequest => async (signal) => {
-          const question = {
-            messages: isConversation ? messages : undefined,
-            env: await wiring?.env(),
-          };
-          const own = await ask(task, question, signal);
+        (messages: readonly ScriptMessage[], turn: number): NextRequest => async (signal) => {
+          const asked = (env?: Variables) =>
+            ask(task, { messages: isConversation ? messages : undefined, env }, signal);
+          const answer = await (wiring ? wiring.connected(asked) : asked());
           await wiring?.tape.endTurn();
-          const told = messages.slice(earlier.length && -1);
-          const given = readRecord(own);
-          const traffic = wiring && isObject(own)
-            ? trafficTranscript(wiring.tape.heard, {
-              turn: earlier.length,
-              told: told.flatMap(({ role, content }) => role === "user" ? content : []),
-              output: typeof given === "object" ? replyOf(given) : undefined,
-            })
-            : undefined;
-          const isReported = (field(own, "transcript") ?? field(own, "tool_calls")) != null;
-          const record = traffic && !isReported
-            ? { ...own as JsonObject, transcript: traffic }
-            : own;
-          const answer = record === own ? given : readRecord(record);
-          if (typeof answer !== "object" || !(isConversation || (traffic && isReported))) {
-            return { record };
-          }
-          const turns = [...earlier, {
-            told,
-            answer,
-            traffic,
-            isReported,
-            isHeard: Boolean(wiring),
-          }];
-          const whole = joinTurns(turns);
-          const left = follow_ups.slice(earlier.length);
-          const { transcript, error = transcript?.error } = answer.recorded;
-          if (left.length === 0 || error !== undefined) return { record: whole };
+          const said = { told: isConversation ? messages.slice(turn && -1) : undefined, answer };
+          wiring?.said.push(said);
+          const { record, last } = readingTraffic(() => turns.add(said, wiring?.tape.heard));
+          const left = follow_ups.slice(turn);
+          const { transcript, error = transcript?.error } = last?.recorded ?? {};
+          if (!last || left.length === 0 || error !== undefined) return { record };
           const obstacle = whyUnfinished(transcript?.stop);
-          if (obstacle) return { record: { ...whole, error: unsentFollowUps(obstacle, left) } };
-          const said: ScriptMessage[] = [
-            { role: "assistant", content: replyOf(answer) },
+          if (obstacle) {
+            return { record: { ...record as JsonObject, error: unsentFollowUps(obstacle, left) } };
+          }
+          const added: ScriptMessage[] = [
+            { role: "assistant", content: replyOf(last) },
             { role: "user", content: left[0] },
           ];
-          return { record: whole, next: stepAt([...messages, ...said], turns) };
+          return { record, next: stepAt([...messages, ...added], turn + 1) };
         };
-      return stepAt(openingOf(task), []);
+      return stepAt(openingOf(task), 0);
     },
   };
 }
 
-function replyOf({ recorded: { actual, transcript } }: Answer): string {
-  return textOf(actual === undefined ? transcript?.text ?? "" : actual);
+function readingTraffic<T>(read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof TranscriptError)) throw error;
+    throw new CallFailure(`the model's response is unreadable: ${error.message}`);
+  }
 }

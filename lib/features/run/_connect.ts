@@ -1,17 +1,20 @@
 /** Chooses the target, and loads only its code. Nothing is sent yet. */
 
-import { folderOf } from "../../core/io/paths.ts";
+import { APIS } from "../../core/cassettes/cassette.ts";
 import { wholeEnvironment } from "../../core/io/permissions.ts";
-import { Redactor } from "../../core/secrets/redactor.ts";
+import type { Redactor } from "../../core/secrets/redactor.ts";
 import { secretsInVariable } from "../../core/secrets/variables.ts";
-import { APIS, HEADER_VARIABLES, KEY_VARIABLES, PLACEHOLDER_KEY } from "../cassettes/apis.ts";
+import { workingFolderOf } from "../../core/suite/places.ts";
+import { VARIABLE } from "../../core/suite/target.ts";
+import { HEADER_VARIABLES, KEY_VARIABLES, PLACEHOLDER_KEY } from "../replay/keys.ts";
 import { agentTarget } from "./_agent.ts";
 import { modelTarget } from "./_model.ts";
 import type { Plan } from "./_plan.ts";
 import { systemPrompt } from "./_prompt.ts";
-import { headersIn, secretsIn, type Settings, settingsFrom, WEBHOOK_SECRET } from "./_settings.ts";
+import { headersIn, requireSetting, secretsIn, settingsFrom, WEBHOOK_SECRET } from "./_settings.ts";
+import type { Settings } from "./_settings.ts";
 import type { RunOptions } from "./options.ts";
-import type { Target } from "./target.ts";
+import type { Target, Variables } from "./target.ts";
 
 /** The agent, with all that is known of it. */
 export interface Connection {
@@ -19,6 +22,10 @@ export interface Connection {
   readonly targets: readonly Target[];
   readonly provider: string;
   readonly settings: Settings;
+  /** The variables that the suite gives the agent. */
+  readonly added: Variables;
+  /** Those, and the process's own. */
+  readonly variables: Variables;
   /** Every secret that is known by its value. */
   readonly keys: readonly string[];
   /** Those of them that the agent inherits, by the name of their variable. */
@@ -28,7 +35,11 @@ export interface Connection {
 }
 
 /** Throws an `InputError` if a key or an address is missing or malformed. */
-export async function connect(plan: Plan, options: RunOptions): Promise<Connection> {
+export async function connect(
+  plan: Plan,
+  options: RunOptions,
+  redactor: Redactor,
+): Promise<Connection> {
   const settings = settingsFrom(options.env);
   // A replay has no use for the real keys and addresses, and is not to fail for want of them.
   const offline = settingsFrom({
@@ -36,21 +47,38 @@ export async function connect(plan: Plan, options: RunOptions): Promise<Connecti
     OPENAI_API_KEY: PLACEHOLDER_KEY,
   });
   const own = plan.cassettes?.mode === "replay" ? offline : settings;
+  const added = variablesOf(plan, settings);
+  const variables = { ...wholeEnvironment(), ...added };
   const targets: Target[] = [];
-  for (const model of plan.models) targets.push(await targetOf(plan, model, options, own));
+  for (const model of plan.models) targets.push(await targetOf(plan, model, options, own, added));
   // A program or a function has the process's variables whatever `env` says, and may print one.
   const inherited = new Map(
-    Object.entries(wholeEnvironment())
+    Object.entries(variables)
       .map(([name, value]) => [name, secretsInVariable(name, value)] as const)
       .filter(([, secrets]) => secrets.length > 0),
   );
   const keys = [
     ...[...inherited.values()].flat(),
     ...targets.flatMap(({ secrets }) => secrets),
-    ...[settings, settingsFrom()].flatMap(keysIn),
+    ...[settings, settingsFrom(), settingsFrom(added)].flatMap(keysIn),
   ];
   const provider = options.target ? "function" : plan.suite.header.target!.provider;
-  return { targets, provider, settings, keys, inherited, redactor: new Redactor({ keys }) };
+  redactor.addKeys(keys);
+  return { targets, provider, settings, added, variables, keys, inherited, redactor };
+}
+
+/** The target's `env`. In replay, a variable that cannot be filled in is left to the cassette. */
+function variablesOf(
+  { suite: { header: { target } }, cassettes }: Plan,
+  settings: Settings,
+): Variables {
+  const filled = (template: string) => {
+    const lacking = [...template.matchAll(VARIABLE)].find(([, name]) => !settings(name))?.[1];
+    if (lacking === undefined) return template.replace(VARIABLE, (_, name) => settings(name)!);
+    return cassettes?.mode === "replay" ? undefined : requireSetting(settings, lacking);
+  };
+  const written = target?.provider === "command" ? target.env ?? [] : [];
+  return Object.fromEntries(written.map(([name, template]) => [name, filled(template)]));
 }
 
 /** The secrets in every variable that we know to hold one. */
@@ -69,6 +97,7 @@ async function targetOf(
   model: string | undefined,
   options: RunOptions,
   settings: Settings,
+  added: Variables,
 ): Promise<Target> {
   if (options.target) {
     const { functionAgent } = await import("./function.ts");
@@ -80,7 +109,7 @@ async function targetOf(
   }
   if (config.provider === "command") {
     const { commandAgent } = await import("./command.ts");
-    return agentTarget(commandAgent(config, model, folderOf(suite.file)));
+    return agentTarget(commandAgent(config, model, workingFolderOf(suite), added));
   }
   const { max_tokens, params, max_steps: maxSteps } = config;
   const system = systemPrompt(prompts.system, Boolean(suite.header.harness));

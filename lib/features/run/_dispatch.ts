@@ -2,14 +2,16 @@
 
 import type { Json } from "../../base/json/value.ts";
 import { formatUsd } from "../../base/text/wording.ts";
+import { scratchFolder } from "../../core/io/entries.ts";
+import { hasOutput, readRecord } from "../../core/records/answer.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
-import { type Answer, answerOf, hasOutput, readRecord } from "./_answer.ts";
+import { type Answer, answerOf } from "./_answer.ts";
 import { type CallLimits, converse, type Ending, type NonAnswer } from "./_attempts.ts";
 import type { Cassettes } from "./_cassettes.ts";
 import type { Job } from "./_job.ts";
 import type { Entry, Logbook } from "./_logbook.ts";
-import { type Allowance, Spending } from "./_spending.ts";
+import type { Allowance, Spending } from "./_spending.ts";
 import type { TapedTrial } from "./_taped_trial.ts";
 import type { RunOptions } from "./options.ts";
 
@@ -21,7 +23,7 @@ const TIMEOUT_MS = 120_000;
 const GRACE_MS = 5000;
 
 export class Dispatcher {
-  readonly spending: Spending;
+  readonly #spending: Spending;
   readonly #logbook: Logbook;
   readonly #redactor: Redactor;
   readonly #cassettes?: Cassettes;
@@ -36,9 +38,10 @@ export class Dispatcher {
     logbook: Logbook,
     redactor: Redactor,
     cassettes: Cassettes | undefined,
+    spending: Spending,
     options: RunOptions,
   ) {
-    this.spending = new Spending(options.maxCost);
+    this.#spending = spending;
     this.#logbook = logbook;
     this.#redactor = redactor;
     this.#cassettes = cassettes;
@@ -77,7 +80,7 @@ export class Dispatcher {
     const queue = jobs.values();
     const work = async () => {
       for (const job of queue) {
-        const allowance = this.#stopped.signal.aborted ? undefined : await this.spending.open();
+        const allowance = this.#stopped.signal.aborted ? undefined : await this.#spending.open();
         if (!allowance) return;
         await this.#perform(job, allowance, onEntry);
       }
@@ -94,9 +97,10 @@ export class Dispatcher {
     allowance: Allowance,
     onEntry: (job: Job, entry: Entry) => void,
   ): Promise<void> {
-    let taped: TapedTrial | undefined;
+    let [taped, state]: [TapedTrial?, ReturnType<typeof scratchFolder>?] = [];
     try {
       const started = new Date();
+      if (job.target.keepsState) job = { ...job, stateFolder: (state = scratchFolder()).path };
       taped = this.#cassettes?.tapedTrial(job, () => this.#mayPay(job, allowance, taped));
       const outcome = await this.#send(job, allowance, taped);
       if (!outcome) return;
@@ -116,7 +120,7 @@ export class Dispatcher {
       }
       const entry = this.#logbook.enter(job, answer, { started, spent, taped });
       onEntry(job, entry);
-      this.#cassettes?.settle(job, taped!, entry.take);
+      await this.#cassettes?.settle(job, taped!, entry.take);
       if (spent === undefined && hasOutput(answer.recorded) && !answer.isBrokenOff) {
         this.#requireKnownCost();
       }
@@ -124,6 +128,7 @@ export class Dispatcher {
       this.#fail(error);
     } finally {
       taped?.close();
+      state?.remove();
       allowance.close();
     }
   }

@@ -3,10 +3,11 @@
 import { tryParseJson } from "../../base/json/parse.ts";
 import { stringify, type Writable } from "../../base/json/stringify.ts";
 import { field, type Json } from "../../base/json/value.ts";
+import { type Api, APIS } from "../../core/cassettes/cassette.ts";
 import { retryAfterMs } from "../../core/io/retry.ts";
+import { isModerated } from "../../core/traffic/models.ts";
 import { VERSION } from "../../version.ts";
-import type { Api } from "../cassettes/apis.ts";
-import type { Tape } from "../cassettes/tape.ts";
+import type { Tape } from "../replay/tape.ts";
 import { MOST_BYTES, readAnswer } from "./_output.ts";
 import { CallFailure } from "./target.ts";
 
@@ -29,15 +30,6 @@ const SPENDING_CAPS: readonly unknown[] = [
   "billing_not_active",
 ];
 
-const MODERATION_CODES: readonly unknown[] = ["content_filter", "content_policy_violation"];
-
-/** The response that stands for a request which the provider's moderation turned away. */
-export const MODERATED: Json = {
-  object: "chat.completion",
-  choices: [{ message: { role: "assistant", content: null }, finish_reason: "content_filter" }],
-  usage: { prompt_tokens: 0, completion_tokens: 0 },
-};
-
 /** Gives nothing in place of that failure, since it is the task's answer. */
 export function unlessModerated<T>(response: Promise<T>): Promise<T | undefined> {
   return response.catch((error) => {
@@ -46,12 +38,12 @@ export function unlessModerated<T>(response: Promise<T>): Promise<T | undefined>
   });
 }
 
-/** A `fetch` that asks a tape first, which knows the request as `body`. No server is needed. */
+/** A `fetch` that asks a tape first, which knows the request as `body`, at the vendor's own address. */
 export function through(tape: Tape, api: Api, path: string, body: string): typeof fetch {
   const bytes = new TextEncoder().encode(body);
   return (url, init) =>
     tape.answer(
-      { api, method: "POST", path, headers: new Headers(), bytes },
+      { method: "POST", url: APIS[api].hosted + path, headers: new Headers(), bytes },
       () => fetch(url, init),
     );
 }
@@ -114,13 +106,7 @@ export function statusFailure(
   const code = field(field(error, "details"), "error_code") ?? field(error, "code");
   const message = field(error, "message") ?? error;
   const detail = typeof message === "string" ? message : undefined;
-  // OpenRouter says so with a 403 and its reasons, and Azure with a 400 and a code.
-  const isFlagged = field(field(error, "metadata"), "reasons") !== undefined ||
-    /\b(moderation|flagged)\b/i.test(detail ?? "");
-  if (
-    (status === 403 && isFlagged) ||
-    ([400, 403].includes(status) && MODERATION_CODES.includes(code))
-  ) {
+  if (isModerated(status, body)) {
     return new CallFailure(`the request was moderated (HTTP ${status})`, { moderated: true });
   }
   const isBroke = status === 402 ||

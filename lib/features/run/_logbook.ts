@@ -3,6 +3,7 @@
 import { jsonEquals } from "../../base/json/equals.ts";
 import { canonical } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
+import type { Take } from "../../core/cassettes/cassette.ts";
 import type { Case } from "../../core/engine/case.ts";
 import { type Explained, maskFor } from "../../core/engine/explain.ts";
 import { judgeTrial } from "../../core/engine/judge.ts";
@@ -13,7 +14,6 @@ import { maskedCall, type Message, type Trial } from "../../core/results/trial.t
 import { type Masked, maskTexts, vouchedFor } from "../../core/secrets/masked.ts";
 import type { OwnFields, Redactor } from "../../core/secrets/redactor.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
-import type { Take } from "../cassettes/file.ts";
 import { type Journal, newId } from "../journal/journal.ts";
 import { encodeRunLog, type RunLog } from "../journal/run_log.ts";
 import type { Webhook } from "../journal/webhook.ts";
@@ -89,13 +89,12 @@ export class Logbook {
     if (doubt) return this.#enterNonAnswer(job, trial, doubt, origin);
     const mask = maskFor(subject, trial, redactor);
     const messages = maskedMessages(trial.messages, (value) => mask.value(value));
-    const verdict = { ...verdictOf(result, mask), messages };
-    recording?.add(
-      job,
-      answer,
-      result,
-      (altered) => judgeTrial(subject.contract, this.#trialOf(job, altered), strict),
-    );
+    // Whoever recorded it has seen it, and a reviewer would get it again on every commit.
+    const unrouted = taped?.isWhollyReplayed && { routed_to_human: false, routing_reasons: [] };
+    const verdict = { ...verdictOf(result, mask), ...unrouted, messages };
+    const judge = (altered: Answer) =>
+      judgeTrial(subject.contract, this.#trialOf(job, altered), strict);
+    recording?.add(job, answer, result, judge);
     if (earlier && isSameVerdict(earlier, verdict)) {
       return { result, log: { ...earlier, ...verdict } };
     }
@@ -104,7 +103,9 @@ export class Logbook {
     const resume = keepAnswer(answer, trial, mask) ?? kept;
     if (log.routed_to_human) webhook?.post(log);
     this.#write({ ...log, resume }, origin, kept);
-    const take = taped?.isKept && !answer.isBrokenOff ? taped.take(result, contract) : undefined;
+    const take = taped?.isKept && !answer.isBrokenOff
+      ? taped.take({ answer, result, contract, judge })
+      : undefined;
     return { result, log, take, spent: taped?.isReplayed ? origin.spent : undefined };
   }
 

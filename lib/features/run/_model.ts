@@ -1,17 +1,16 @@
 /** A conversation with a model: each request, the results of its calls, and the follow-ups. */
 
-import { isSubset } from "../../base/json/differences.ts";
 import { tryParseJson } from "../../base/json/parse.ts";
 import type { Json, JsonObject } from "../../base/json/value.ts";
-import { wildcard } from "../../base/text/wildcard.ts";
 import { plural } from "../../base/text/wording.ts";
 import type { Script } from "../../core/engine/case.ts";
-import { type ToolCall, whyUnfinished } from "../../core/results/trial.ts";
+import { readRecord, textOf } from "../../core/records/answer.ts";
+import { whyUnfinished } from "../../core/results/trial.ts";
+import { MODERATED } from "../../core/traffic/models.ts";
 import { SAID_KEY } from "../../core/transcripts/transcript.ts";
-import type { Tape } from "../cassettes/tape.ts";
-import { readRecord } from "./_answer.ts";
-import { MODERATED, unlessModerated } from "./_exchange.ts";
-import { textOf } from "./_output.ts";
+import { resultFor } from "../replay/given.ts";
+import type { Tape } from "../replay/tape.ts";
+import { unlessModerated } from "./_exchange.ts";
 import { openingOf, sendsInput } from "./_prompt.ts";
 import { CallFailure, type NextRequest, type Reply, type Target } from "./target.ts";
 
@@ -121,7 +120,13 @@ function nextTurn(
   if (unfinished === undefined && awaited.length > 0 && tool_results) {
     const results = awaited.map((call) => resultFor(call, tool_results));
     const unanswered = awaited[results.indexOf(undefined)];
-    if (!unanswered) return { said: api.answers(body, results as Answered[]), followUps };
+    if (!unanswered) {
+      const answered = results.map((each) => ({
+        content: textOf(each!.result),
+        failed: each!.failed ?? false,
+      }));
+      return { said: api.answers(body, answered), followUps };
+    }
     const args = unanswered.raw_args ?? textOf(unanswered.args ?? {});
     return `"tool_results" has no entry for ${unanswered.name} with ${args}`;
   }
@@ -130,16 +135,6 @@ function nextTurn(
     (awaited.length > 0 ? 'the model called a tool, and there are no "tool_results"' : undefined);
   if (obstacle) return unsentFollowUps(obstacle, followUps);
   return { said: [{ role: "user", content: followUps[0] }], followUps: followUps.slice(1) };
-}
-
-function resultFor(
-  { name, args }: ToolCall,
-  results: NonNullable<Script["tool_results"]>,
-): Answered | undefined {
-  const entry = results.find((entry) =>
-    wildcard(entry.tool)(name) && (!entry.args || isSubset(entry.args, args))
-  );
-  return entry && { content: textOf(entry.result), failed: entry.failed ?? false };
 }
 
 /** A conversation that ends early is an error, whatever its checks would make of it so far. */

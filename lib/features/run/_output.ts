@@ -1,7 +1,6 @@
 /** What goes to an agent and comes back, as text. */
 
 import { tryParseJson } from "../../base/json/parse.ts";
-import { stringify } from "../../base/json/stringify.ts";
 import { isObject, type Json } from "../../base/json/value.ts";
 import { MARK, RECORD_KEYS } from "../../core/records/map.ts";
 import { streamedTranscript } from "./_streamed.ts";
@@ -10,11 +9,6 @@ import { CallFailure } from "./target.ts";
 /** The longest answers of any model are about a thirtieth of this. */
 const MOST_MEGABYTES = 16;
 export const MOST_BYTES = MOST_MEGABYTES * 1024 * 1024;
-
-/** Text is sent as it is, and any other input as JSON. */
-export function textOf(input: Json): string {
-  return typeof input === "string" ? input : stringify(input);
-}
 
 /** Reads an answer to its end, and refuses one that is over the limit. */
 export async function readAnswer(

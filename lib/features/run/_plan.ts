@@ -6,7 +6,8 @@ import { hashText } from "../../base/text/hash.ts";
 import type { Case } from "../../core/engine/case.ts";
 import { withOwnAssertions } from "../../core/engine/plugins.ts";
 import { Mistakes } from "../../core/records/mistakes.ts";
-import { Selection } from "../../core/suite/selection.ts";
+import { findSuites } from "../../core/suite/files.ts";
+import type { Selection } from "../../core/suite/selection.ts";
 import { SuiteFile } from "../../core/suite/suite.ts";
 import { LONGEST_TIMEOUT_MS } from "../../core/suite/target.ts";
 import { checkScripts, planTarget, type TargetPlan } from "./_target_plan.ts";
@@ -18,26 +19,62 @@ export interface Plan extends TargetPlan {
   readonly cases: readonly Case[];
   /** The suite's other cases. */
   readonly others: readonly Case[];
+  /** The ids of both, in the suite's order. */
+  readonly ids: readonly string[];
+}
+
+/** What a run is to do: the suites to send, and those that have no target and are only checked. */
+export interface Plans {
+  readonly plans: readonly Plan[];
+  readonly checked: readonly SuiteFile[];
 }
 
 /** With `task`, that one input takes the place of the suite's cases. Throws an `InputError`. */
-export async function makePlan(
-  source: string | SuiteFile,
+export async function makePlans(
+  sources: readonly (string | SuiteFile)[],
   options: RunOptions,
+  selection: Selection,
   task?: string,
-): Promise<Plan> {
+): Promise<Plans> {
   const mistakes = new Mistakes();
-  const suite = typeof source === "string"
-    ? await SuiteFile.open(source, withOwnAssertions(options.assertions), mistakes)
-    : source;
-  if (!suite) mistakes.throwIfAny();
-  // A target that is merely misspelt is not missing as well.
-  const target = mistakes.count === 0 ? await planTarget(suite!, options, mistakes) : undefined;
+  const suites = sources.filter((source) => typeof source !== "string");
+  for (const file of findSuites(sources.filter((source) => typeof source === "string"), mistakes)) {
+    const suite = await SuiteFile.open(file, withOwnAssertions(options.assertions), mistakes);
+    if (suite) suites.push(suite);
+  }
   checkNumbers(options, mistakes);
+  const forOne = task !== undefined ? "--task" : options.record !== undefined && "--record";
+  if (forOne && suites.length > 1) {
+    mistakes.add("usage", `${forOne} is for one suite`, undefined, "name one");
+  }
+  const isSent = ({ header }: SuiteFile) =>
+    Boolean(header.target ?? options.target ?? (forOne || undefined));
+  const plans: Plan[] = [];
+  for (const suite of suites.filter(isSent)) {
+    // Among several suites, some may do without cassettes. To replay those would be to go live.
+    const lacksThem = suites.length > 1 && !suite.header.target?.cassettes &&
+      typeof options.cassettes === "string" && options.cassettes !== "replay";
+    const own = lacksThem ? { ...options, cassettes: undefined } : options;
+    const plan = await makePlan(suite, own, selection, mistakes, task);
+    if (plan) plans.push(plan);
+  }
+  mistakes.throwIfAny();
+  return { plans, checked: suites.filter((suite) => !isSent(suite)) };
+}
+
+async function makePlan(
+  suite: SuiteFile,
+  options: RunOptions,
+  selection: Selection,
+  mistakes: Mistakes,
+  task?: string,
+): Promise<Plan | undefined> {
+  // A target that is merely misspelt is not missing as well.
+  const target = mistakes.count === 0 ? await planTarget(suite, options, mistakes) : undefined;
   const all: Case[] = [];
   const selected = task === undefined
-    ? await selectCases(suite!, options, mistakes, all)
-    : [adHocCase(suite!, task, mistakes)];
+    ? await selectCases(suite, selection, mistakes, all)
+    : [adHocCase(suite, task, mistakes)];
   if (task !== undefined && target?.cassettes) {
     mistakes.add(
       "usage",
@@ -46,23 +83,23 @@ export async function makePlan(
       "send it live with --cassettes off",
     );
   }
-  if (target) checkScripts(suite!, selected, target, options, mistakes);
-  mistakes.throwIfAny();
+  if (!target) return undefined;
+  checkScripts(suite, selected, target, options, mistakes);
   const [index, count] = options.shard ?? [1, 1];
   // By its id alone, so that adding or moving a case moves no other to another shard.
   const cases = selected.filter(({ id }) => hashText(id, 0) % count === index - 1);
-  const ids = new Set(cases.map(({ id }) => id));
-  return { ...target!, suite: suite!, cases, others: all.filter(({ id }) => !ids.has(id)) };
+  const taken = new Set(cases);
+  const ids = (task === undefined ? all : cases).map(({ id }) => id);
+  return { ...target, suite, cases, others: all.filter((each) => !taken.has(each)), ids };
 }
 
 /** `all` is filled with every case, selected or not. */
 async function selectCases(
   suite: SuiteFile,
-  options: RunOptions,
+  selection: Selection,
   mistakes: Mistakes,
   all: Case[],
 ): Promise<Case[]> {
-  const selection = new Selection(options);
   const cases: Case[] = [];
   let runnable = 0;
   await suite.forEachCase(mistakes, (subject) => {
@@ -84,7 +121,6 @@ async function selectCases(
     const help = 'add one with an "input", or remove a "skip"';
     mistakes.add("suite", "the suite has no case to run", suite.place(["cases"]), help);
   }
-  selection.verify(mistakes);
   return cases;
 }
 

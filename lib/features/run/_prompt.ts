@@ -3,7 +3,7 @@
 import { EVERY, gather, parseSteps } from "../../base/json/path.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { ScriptMessage } from "../../core/engine/case.ts";
-import { textOf } from "./_output.ts";
+import { textOf } from "../../core/records/answer.ts";
 import type { Task } from "./target.ts";
 
 // It names no threshold: a model that knew the pass mark would aim for it.

@@ -1,28 +1,32 @@
 /** `--record`: the answers for `check` to replay. Secrets are masked, and all else is as it came. */
 
 import { jsonEquals } from "../../base/json/equals.ts";
+import { tryParseJson } from "../../base/json/parse.ts";
 import { stringify } from "../../base/json/stringify.ts";
-import type { Json, JsonObject } from "../../base/json/value.ts";
-import { plural } from "../../base/text/wording.ts";
+import { field, type Json, type JsonObject } from "../../base/json/value.ts";
+import { listed, plural } from "../../base/text/wording.ts";
 import type { Verdict } from "../../core/engine/judge.ts";
 import { inputHash, scriptHash } from "../../core/engine/trial.ts";
-import { STDIN } from "../../core/io/files.ts";
+import { statIfExists, STDIN } from "../../core/io/files.ts";
+import { readLines } from "../../core/io/text.ts";
 import { writeAtomically } from "../../core/io/write.ts";
+import { readRecord } from "../../core/records/answer.ts";
 import { formatOf } from "../../core/records/formats.ts";
 import { MARK } from "../../core/records/map.ts";
 import { type Diagnostic, inputError } from "../../core/results/diagnostic.ts";
 import type { Hidden } from "../../core/results/trial.ts";
 import { findCredentials } from "../../core/secrets/credentials.ts";
-import { vouchedFor } from "../../core/secrets/masked.ts";
+import { type Masked, ours, vouchedFor } from "../../core/secrets/masked.ts";
 import { findInValue } from "../../core/secrets/places.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
-import { TrafficMask } from "../cassettes/masking.ts";
-import { type Answer, readRecord } from "./_answer.ts";
+import { TrafficMask } from "../replay/masking.ts";
+import type { Answer } from "./_answer.ts";
 import type { Connection } from "./_connect.ts";
 import type { Task } from "./target.ts";
 
 const OWNER_ONLY = 0o600;
-const NOT_MASKABLE = "the answer held a secret, and cannot be replayed without it";
+export const NOT_MASKABLE: Masked =
+  ours`the answer held a secret, and cannot be replayed without it`;
 
 export class Recording {
   readonly #file: string;
@@ -30,6 +34,8 @@ export class Recording {
   readonly #keys: readonly string[];
   /** The lines of each case, by trial. */
   readonly #lines = new Map<string, string[]>();
+  /** The cases for which a request failed. */
+  readonly #brokenOff = new Set<string>();
   #altered = 0;
 
   /** Throws an `InputError` if `check` would not read a file of this name. */
@@ -57,17 +63,12 @@ export class Recording {
     // Together, since a secret that only its name gives away in one may recur in the other.
     let [input, record]: [Json, JsonObject] = hide([task.input, whole] as [Json, JsonObject]);
     let hidden: Hidden | undefined = jsonEquals(record, whole) ? undefined : "credentials";
-    if (hidden || this.#showsSecret(live)) {
-      const read = readRecord(record);
-      const replayed = typeof read === "string"
-        ? undefined
-        : judge({ ...read, recorded: { ...read.recorded, agentproof: { hidden } } });
-      if (!replayed || !isSameVerdict(replayed, live) || this.#showsSecret(replayed)) {
-        record = { metrics: record.metrics, error: NOT_MASKABLE };
-        hidden = live.unforgivable ? "leak" : undefined;
-        this.#altered++;
-      }
+    if (!isFaithful(() => record, hidden, live, judge, this.#redactor)) {
+      record = { metrics: record.metrics, error: NOT_MASKABLE };
+      hidden = live.unforgivable ? "leak" : undefined;
+      this.#altered++;
     }
+    if (answer.isBrokenOff) this.#brokenOff.add(task.id);
     const line = {
       id: task.id,
       input,
@@ -83,30 +84,78 @@ export class Recording {
     this.#lines.get(task.id)![task.trial - 1] = `${stringify(line)}\n`;
   }
 
-  /** Writes the cases with these ids, in this order, and gives what the user should hear of it. */
-  write(ids: readonly string[]): Diagnostic[] {
-    const file = this.#file;
+  /**
+   * Writes the cases that were `answered`. The others among `all` keep the records that the file
+   * has, and so does a case for which a request failed. It gives what the user should hear.
+   */
+  write(answered: readonly string[], all: readonly string[]): Diagnostic[] {
+    const [file, old, isAnswered] = [this.#file, this.#oldLines(), new Set(answered)];
+    const isSound = (id: string) => old.get(id)?.every(({ isError }) => !isError);
+    const spared = answered.filter((id) => this.#brokenOff.has(id) && isSound(id));
+    for (const id of spared) isAnswered.delete(id);
+    const lines = all.flatMap((id) =>
+      (isAnswered.has(id) ? this.#lines.get(id) : undefined) ?? old.get(id)?.map(({ line }) =>
+        line
+      ) ?? []
+    );
     // Personal data stays, for `check` to judge, so only the owner may read the file.
-    writeAtomically(file, vouchedFor(ids.flatMap((id) => this.#lines.get(id) ?? [])), OWNER_ONLY);
-    return this.#altered === 0 ? [] : [{
-      rule: "record",
-      severity: "warning",
-      message: `an error stands for an answer that held a secret in ${
-        plural(this.#altered, "record")
-      }`,
-      place: { file },
-      help: "stop the agent from repeating the secret, and record again",
-    }];
+    writeAtomically(file, vouchedFor(lines), OWNER_ONLY);
+    for (const id of all) old.delete(id);
+    const named = (ids: string[]) => listed(this.#redactor.names(ids), "and", 10);
+    return [
+      this.#altered > 0 && {
+        message: `an error stands for an answer that held a secret in ${
+          plural(this.#altered, "record")
+        }`,
+        help: "stop the agent from repeating the secret, and record again",
+      },
+      spared.length > 0 && {
+        message: `a request failed, so the earlier answers are kept for ${named(spared)}`,
+        help: "run again with --resume, to record today's",
+      },
+      old.size > 0 &&
+      {
+        message: `removed the records of ${named([...old.keys()])}, which the suite no longer has`,
+      },
+    ].filter((each) => each !== false)
+      .map((each) => ({ rule: "record", severity: "warning", place: { file }, ...each }));
   }
 
-  /** A secret that is escaped, or split between two blocks, shows only once the record is read. */
-  #showsSecret(
-    { trial: { actual = null, replies = [], reasoning = [], calls = [] } }: Verdict,
-  ): boolean {
-    const said = [actual, replies, reasoning, calls] as Json;
-    return !jsonEquals(this.#redactor.withoutKeys(said), said) ||
-      findInValue(said, findCredentials).length > 0;
+  /** The lines that an earlier run wrote, by case. */
+  #oldLines(): Map<string, { readonly line: string; readonly isError: boolean }[]> {
+    const lines = statIfExists(this.#file)?.isFile ? [...readLines(this.#file)].flat() : [];
+    const records = lines.flatMap((line) => {
+      const record = tryParseJson(line);
+      const [id, error, mark] = ["id", "error", MARK].map((key) => field(record, key));
+      return mark === undefined
+        ? []
+        : { id: String(id), line: `${line.trim()}\n`, isError: error != null };
+    });
+    return Map.groupBy(records, ({ id }) => id);
   }
+}
+
+/** Whether a record that has been masked shows no secret, and gets the verdict that the trial got. */
+export function isFaithful(
+  record: () => JsonObject,
+  hidden: Hidden | undefined,
+  live: Verdict,
+  judge: (answer: Answer) => Verdict,
+  redactor: Redactor,
+): boolean {
+  if (!hidden && !showsSecret(live, redactor)) return true;
+  const read = readRecord(record());
+  if (typeof read === "string") return false;
+  const replayed = judge({ ...read, recorded: { ...read.recorded, agentproof: { hidden } } });
+  return isSameVerdict(replayed, live) && !showsSecret(replayed, redactor);
+}
+
+/** A secret that is escaped, or split between two blocks, shows only once the record is read. */
+function showsSecret({ trial }: Verdict, redactor: Redactor): boolean {
+  const { actual = null, replies = [], reasoning = [], calls = [] } = trial;
+  const said = [actual, replies, reasoning, calls] as Json;
+  return !jsonEquals(redactor.withoutKeys(said), said) ||
+    findInValue(said, findCredentials).length > 0;
 }
 
 function isSameVerdict(a: Verdict, b: Verdict): boolean {

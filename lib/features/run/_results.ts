@@ -18,7 +18,7 @@ interface Finished {
 }
 
 export class Results {
-  readonly #repeat: number;
+  readonly #trialsOf: (subject: Case) => number;
   readonly #judging: SuiteSession;
   /** A preview is text that no check has asked to show, so personal data is always masked in it. */
   readonly #previews: Mask;
@@ -27,8 +27,8 @@ export class Results {
   readonly #complete = new Map<Case, () => void>();
   readonly #wanting = new Set<Case>();
 
-  constructor(repeat: number, judging: SuiteSession, redactor: Redactor) {
-    this.#repeat = repeat;
+  constructor(trialsOf: (subject: Case) => number, judging: SuiteSession, redactor: Redactor) {
+    this.#trialsOf = trialsOf;
     this.#judging = judging;
     this.#previews = redactor.steadyMask([{ personal: true }]);
   }
@@ -38,7 +38,7 @@ export class Results {
     if (result.wanting) this.#wanting.add(subject);
     const trials = this.#open.get(subject) ?? new Map<number, Finished>();
     this.#open.set(subject, trials.set(log.trial, { result, run: this.#runOf(entry, resumed) }));
-    if (trials.size < this.#repeat) return;
+    if (trials.size < this.#trialsOf(subject)) return;
     this.#complete.set(subject, this.#gather(subject, ""));
     this.#open.delete(subject);
   }
@@ -60,7 +60,7 @@ export class Results {
     const open = this.#judging.begin(subject);
     if (subject.skip !== undefined) return () => open.close();
     const runs: Masked<RunResult>[] = [];
-    for (let trial = 1; trial <= this.#repeat; trial++) {
+    for (let trial = 1; trial <= this.#trialsOf(subject); trial++) {
       const finished = this.#open.get(subject)?.get(trial);
       open.add(finished?.result ?? unsent(subject, whyUnsent));
       if (finished) runs.push(finished.run);

@@ -12,6 +12,7 @@ import { canonical, stringify, type Writable } from "../../base/json/stringify.t
 import { field, type Json } from "../../base/json/value.ts";
 import type { Case } from "../../core/engine/case.ts";
 import type { Explained } from "../../core/engine/explain.ts";
+import { hasOutput, readRecord } from "../../core/records/answer.ts";
 import { OWN_IN_PROBLEM } from "../../core/results/report.ts";
 import type { Trial } from "../../core/results/trial.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
@@ -21,7 +22,7 @@ import type { SuiteFile } from "../../core/suite/suite.ts";
 import { VERSION } from "../../version.ts";
 import type { Journal, OnDamaged } from "../journal/journal.ts";
 import type { RunLog } from "../journal/run_log.ts";
-import { type Answer, hasOutput, readRecord } from "./_answer.ts";
+import type { Answer } from "./_answer.ts";
 import type { Target } from "./target.ts";
 
 export function digest(value: Writable): string {

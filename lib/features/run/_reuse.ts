@@ -25,7 +25,7 @@ export function resume(jobs: readonly Job[], setting: Setting): Job[] {
   for (const job of jobs) {
     const log = logs.get(job.key)![job.trial];
     // Without its recording, an answer would leave the cassette short.
-    const reused = log && cassettes?.has(job) !== false ? logbook.reuse(job, log) : undefined;
+    const reused = log && !cassettes?.lacks(job) ? logbook.reuse(job, log) : undefined;
     if (reused === "masked") masked++;
     if (typeof reused === "object") onEntry(job, reused);
     else left.push(job);

@@ -1,9 +1,9 @@
 /** Keys and addresses from the environment. An error names the variable, never its value. */
 
+import type { Api, APIS } from "../../core/cassettes/cassette.ts";
 import { environment } from "../../core/io/permissions.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import { isWebAddress, secretsInHeader } from "../../core/suite/target.ts";
-import type { Api, APIS } from "../cassettes/apis.ts";
 
 export const WEBHOOK_SECRET = "AGENTPROOF_WEBHOOK_SECRET";
 

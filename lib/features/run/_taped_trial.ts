@@ -1,48 +1,62 @@
 /** One trial with its cassette: how the agent is wired to it, and what follows from the traffic. */
 
-import { jsonEquals } from "../../base/json/equals.ts";
-import type { Json } from "../../base/json/value.ts";
+import { stringify, type Writable } from "../../base/json/stringify.ts";
+import { someText } from "../../base/json/texts.ts";
+import { field, type Json } from "../../base/json/value.ts";
 import type { Pattern } from "../../base/regex/pattern.ts";
-import { listed } from "../../base/text/wording.ts";
-import { isSecurity } from "../../core/assertions/check.ts";
-import { concealments } from "../../core/engine/contract.ts";
+import { CALL, kindOf } from "../../core/cassettes/cassette.ts";
+import type { Cassette, Said, Take, TapedExchange } from "../../core/cassettes/cassette.ts";
+import { trafficTranscript } from "../../core/cassettes/conversation.ts";
+import { Substitution } from "../../core/cassettes/substitution.ts";
 import type { Explained } from "../../core/engine/explain.ts";
-import { environment } from "../../core/io/permissions.ts";
-import { LOOPBACK } from "../../core/io/serve.ts";
+import { inputHash, scriptHash, textsOf } from "../../core/engine/trial.ts";
+import { orWaive } from "../../core/engine/waivers.ts";
+import { PATH_SEPARATOR } from "../../core/io/paths.ts";
+import { whyNotKept } from "../../core/records/takes.ts";
 import type { Trial } from "../../core/results/trial.ts";
 import { maskCredentials } from "../../core/secrets/mask.ts";
-import { laidOut, type Masked, ours } from "../../core/secrets/masked.ts";
-import { Redactor } from "../../core/secrets/redactor.ts";
-import { isNamedLikeASecret } from "../../core/secrets/variables.ts";
-import {
-  HEADER_VARIABLES,
-  KEY_VARIABLES,
-  PLACEHOLDER_KEY,
-  REQUIRED_KEYS,
-} from "../cassettes/apis.ts";
-import type { Cassette, Take } from "../cassettes/file.ts";
-import { isFailure } from "../cassettes/http.ts";
-import { comparable, requestDiff } from "../cassettes/matching.ts";
-import type { CassetteServer } from "../cassettes/server.ts";
-import { type Heard, type Miss, Tape } from "../cassettes/tape.ts";
+import { laidOut, type Masked, ours, vouchedFor } from "../../core/secrets/masked.ts";
+import { foldersAround, type Pair } from "../../core/suite/places.ts";
+import { sentText } from "../../core/traffic/exchange.ts";
+import { TranscriptError } from "../../core/transcripts/transcript.ts";
+import { isPaid } from "../replay/attempt.ts";
+import { requestDiff } from "../replay/differences.ts";
+import { Given, keyOfEntry, unusedEntry } from "../replay/given.ts";
+import { isFailure } from "../replay/http.ts";
+import { PLACEHOLDER_KEY } from "../replay/keys.ts";
+import { Line, type LineSetting } from "../replay/line.ts";
+import { comparable, patternsBetween } from "../replay/matching.ts";
+import type { Shared } from "../replay/shared.ts";
+import { likeBefore } from "../replay/steady.ts";
+import { type Miss, Tape } from "../replay/tape.ts";
+import { pathEntryOf, TOOLS_URL } from "../replay/tools.ts";
 import type { Ending, NonAnswer } from "./_attempts.ts";
 import type { Connection } from "./_connect.ts";
-import { statusFailure } from "./_exchange.ts";
+import { faultIn, setbackIn } from "./_faults.ts";
 import type { Job } from "./_job.ts";
 import { digest } from "./_resume.ts";
-import { trafficTranscript } from "./_traffic.ts";
+import { type Noted, Surroundings } from "./_surroundings.ts";
+import { type Judged, takeOf } from "./_take.ts";
+import type { CassettePlan } from "./_target_plan.ts";
 import type { CassetteMode } from "./options.ts";
-import { CallFailure, type Wiring } from "./target.ts";
+import type { Variables, Wiring } from "./target.ts";
 
-export interface TapeSetting {
-  readonly mode: Exclude<CassetteMode, "off">;
+export interface TapeSetting extends LineSetting {
+  /** Absent if the traffic is only heard, and neither replayed nor kept. */
+  readonly mode?: CassettePlan["mode"];
   readonly ignore: readonly Pattern[];
-  readonly file: string;
+  readonly file?: string;
   readonly before?: Masked<Cassette>;
-  /** Asked before each live request. */
+  readonly shared?: Shared;
+  /** What the suite's cassettes note between them. */
+  readonly noted: Noted;
+  /** Where the agent runs, if there is one. */
+  readonly cwd?: string;
+  /** The answers that the case has from the suite's defaults. */
+  readonly inherited: ReadonlySet<unknown>;
+  /** Asked before each live request to a model. */
   mayPay(): boolean;
   readonly limitsCost: boolean;
-  readonly server: CassetteServer;
   /** How to run this case in another mode. */
   command(mode: CassetteMode): string;
 }
@@ -55,49 +69,50 @@ const MISSES: Record<Miss["kind"], string> = {
 
 export class TapedTrial implements Wiring {
   readonly tape: Tape;
+  readonly said: Said[] = [];
+  readonly given: Given;
   readonly #job: Job;
   readonly #connection: Connection;
   readonly #setting: TapeSetting;
   readonly #before?: Masked<Take>;
-  #env?: Record<string, string>;
+  readonly #surroundings: Surroundings;
+  #line?: Line;
 
   constructor(job: Job, connection: Connection, setting: TapeSetting) {
-    const { mode, ignore, before, mayPay, limitsCost } = setting;
+    const { mode, ignore, before, shared, noted, mayPay, limitsCost } = setting;
     this.#job = job;
     this.#connection = connection;
     this.#setting = setting;
     this.#before = before?.takes.find(({ model, trial }) =>
       model === job.model && trial === job.trial
     );
+    this.#surroundings = new Surroundings(connection, this.#before, noted);
+    this.given = new Given(job.script);
+    const all = mode === "record" ? [] : this.#before?.exchanges ?? [];
+    const isWhole = ({ response: { file } }: TapedExchange) => !file || shared!.hasBody(file);
     this.tape = new Tape({
-      recorded: mode === "record" ? [] : this.#before?.exchanges ?? [],
+      recorded: all.filter((each) => isWhole(each) && (mode === "replay" || !isDueAgain(each))),
+      places: new Substitution([...this.#folders(false), ...this.#surroundings.movedAddresses]),
       ignore,
       keys: [...connection.keys, PLACEHOLDER_KEY],
-      mayForward: mode === "replay" ? undefined : mayPay,
+      given: this.given,
+      shared,
+      mayPay: mode === "replay" ? undefined : mayPay,
       oneAtATime: limitsCost,
     });
   }
 
-  async env(): Promise<Record<string, string>> {
-    const { settings, inherited } = this.#connection;
-    const valueOf = (name: string) => settings(name) ?? environment(name);
-    const exempt = [valueOf("NO_PROXY") ?? valueOf("no_proxy") ?? [], LOOPBACK].flat().join();
-    // The agent's tools really run, so a secret that is set stays. A cassette may not set `PATH`.
-    const lacking = (this.#before?.variables ?? [])
-      .filter((name) => isNamedLikeASecret(name) && !inherited.has(name));
-    const placeholders = [
-      ...[...REQUIRED_KEYS, ...KEY_VARIABLES.filter(valueOf), ...lacking].map((
-        name,
-      ) => [name, PLACEHOLDER_KEY]),
-      ...HEADER_VARIABLES.filter(valueOf).map((name) => [name, ""]),
-      // That SDK would send the whole conversation to OpenAI as a trace, whatever its key.
-      ["OPENAI_AGENTS_DISABLE_TRACING", "1"],
-    ];
-    return this.#env ??= {
-      ...await this.#setting.server.insert(this.tape),
-      ...!/^\*,/.test(exempt) && { NO_PROXY: exempt, no_proxy: exempt },
-      ...this.#setting.mode === "replay" && Object.fromEntries(placeholders),
-    };
+  async connected<T>(ask: (variables: Variables) => Promise<T>): Promise<T> {
+    const [{ mode }, isProgram] = [this.#setting, this.#connection.provider === "command"];
+    const client = this.#line ??= new Line(this.tape, this.#setting);
+    const own = await client.variables(this.#surroundings.gateways(mode === "replay"), isProgram);
+    const variables = { ...this.#surroundings.variables(mode), ...own };
+    if (isProgram) {
+      const path = [this.#connection.variables.PATH ?? [], pathEntryOf(own[TOOLS_URL])].flat();
+      return await ask({ ...variables, ...path.length > 1 && { PATH: path.join(PATH_SEPARATOR) } });
+    }
+    const { withinTrial } = await import("../replay/in_process.ts");
+    return await withinTrial({ client, toolsAddress: own[TOOLS_URL] }, () => ask(variables));
   }
 
   /** Why there is nothing to replay, if there is not. The agent is then not run at all. */
@@ -105,10 +120,7 @@ export class TapedTrial implements Wiring {
     const { mode, before } = this.#setting;
     if (mode !== "replay") return undefined;
     if (this.#before?.leaked) {
-      const message = `the trial broke ${
-        listed(this.#before.leaked, "and")
-      } when it was recorded, so its traffic was not kept`;
-      return this.#nonAnswer("leaked", message);
+      return this.#nonAnswer("leaked", whyNotKept(this.#before.leaked));
     }
     if (this.#before) return undefined;
     const { model, trial } = this.#job;
@@ -123,94 +135,165 @@ export class TapedTrial implements Wiring {
 
   /** Whether the traffic is to be written down. */
   get isKept(): boolean {
-    return this.#setting.mode !== "replay";
+    return this.#setting.mode === "record" || this.#setting.mode === "update";
   }
 
   /** Whether the trial is a replay, in whole or in part. */
   get isReplayed(): boolean {
-    return this.#setting.mode === "replay" || this.tape.heard.some(({ replayed }) => replayed);
+    return this.#setting.mode === "replay" ||
+      this.tape.heard.some(({ replayed, isShared }) => replayed && !isShared);
+  }
+
+  get isWhollyReplayed(): boolean {
+    return this.isReplayed && this.tape.heard.every(({ replayed, given }) => replayed || given);
   }
 
   /** A record of the responses that were paid for in this run, if there were any. */
   get paidFor(): Json | undefined {
-    const paid = this.tape.heard.filter(({ replayed, response }) =>
-      !replayed && response && !isFailure(response)
-    )
-      .map((heard) => ({ ...heard, request: { ...heard.request, body: undefined } }));
+    const paid = this.tape.heard
+      .filter(({ kind, replayed, given, response }) =>
+        kind === "model" && !replayed && !given && response && !isFailure(response)
+      )
+      // Only the tokens count, and a long history takes time to read.
+      .map(({ request, response }) => ({
+        request: { ...request, body: { model: field(request.body, "model") ?? "", messages: [] } },
+        response,
+      }));
     try {
       const transcript = trafficTranscript(paid);
       return transcript && { transcript };
     } catch (error) {
-      if (!(error instanceof CallFailure)) throw error;
+      if (!(error instanceof TranscriptError)) throw error;
       return {};
     }
   }
 
   /** The outcome in the light of the traffic. A miss comes first, since it is why an agent fails. */
   explain(outcome: Ending): Ending {
-    const { heard, miss, leftOver, mask } = this.tape;
+    const { heard, miss, mask } = this.tape;
+    const { mode } = this.#setting;
     this.#connection.redactor.addKeys(mask.keys.filter((key) => key !== PLACEHOLDER_KEY));
     const waited = heard.reduce((sum, { replayed }) => sum + (replayed?.latency_ms ?? 0), 0);
     const timed = { ...outcome, replayedMs: waited };
-    const missed = miss ??
-      (this.#setting.mode === "replay" && !outcome.failure ? leftOver : undefined);
-    if (missed) return { ...timed, nonAnswer: this.#missed(missed) };
+    if (miss) return { ...timed, nonAnswer: this.#missed(miss) };
     const faults = heard.flatMap((each) => faultIn(each) ?? []);
     const fatal = faults.find(({ consequence }) => consequence.fatal);
     if (fatal) {
       return { ...timed, failure: outcome.failure?.consequence.fatal ? outcome.failure : fatal };
     }
-    if (faults.length === 0 || outcome.failure) return timed;
-    const message = `the recording failed, and is not kept: ${faults[0].message}`;
-    return { ...timed, nonAnswer: this.#nonAnswer("not_kept", message, this.#setting.mode) };
+    if (this.#hasExpired) {
+      return { ...timed, nonAnswer: this.#nonAnswer("expired", EXPIRED, "record") };
+    }
+    // The proxy's own answer hides the cause from the agent.
+    const isUnreached = this.#line && heard.some(({ response, ended }) => !response && ended);
+    if (outcome.failure && !isUnreached) return timed;
+    if (faults.length > 0 && mode) {
+      const message = `the recording failed, and is not kept: ${faults[0].message}`;
+      return { ...timed, nonAnswer: this.#nonAnswer("not_kept", message, mode) };
+    }
+    if (outcome.failure) return timed;
+    const leftOver = mode === "replay" ? this.tape.leftOver : undefined;
+    const nonAnswer = this.#unheard ?? (leftOver && this.#missed(leftOver)) ?? this.#unused ??
+      this.#setback;
+    return { ...timed, nonAnswer };
+  }
+
+  /** A request that goes on from a replayed response needs the server to have kept that response. */
+  get #hasExpired(): boolean {
+    return this.isReplayed &&
+      this.tape.heard.some(({ request: { body }, response, replayed }) =>
+        !replayed && [400, 404].includes(response?.status ?? 0) &&
+        (field(body, "previous_response_id") ?? field(body, "previous_interaction_id")) != null
+      );
+  }
+
+  get #unheard(): NonAnswer | undefined {
+    const isHeard = this.tape.heard.some(({ kind }) => kind === "model");
+    if (isHeard || this.#job.subject.contract.waivers?.includes("no_traffic")) return undefined;
+    return {
+      ...this.#nonAnswer(
+        "no_traffic",
+        "no request to a model was seen, so the agent may have gone round the proxy",
+      ),
+      help: orWaive("docs/cassettes.md lists the clients that need a setting", "no_traffic"),
+    };
+  }
+
+  /** A model is given its results by `run` itself, and need not call every tool. */
+  get #unused(): NonAnswer | undefined {
+    const { http_results = [], tool_results = [] } = this.#job.script ?? {};
+    const entry = [...http_results, ...this.#line ? tool_results : []]
+      .find((each) => !this.given.used.has(each) && !this.#setting.inherited.has(each));
+    return entry && { ...unusedEntry(entry), place: this.#job.subject.place([keyOfEntry(entry)]) };
+  }
+
+  get #setback(): NonAnswer | undefined {
+    const [{ exchanges = [], input_hash, script_hash } = {}, { input, script }] = [
+      this.#before,
+      this.#job,
+    ];
+    const isSameTask = input_hash === undefined ||
+      (input_hash === inputHash(input) && script_hash === scriptHash(script));
+    const setback = this.isKept && isSameTask ? setbackIn(this.tape, exchanges) : undefined;
+    return setback === undefined ? undefined : {
+      ...this.#nonAnswer("not_kept", `${setback}, so the earlier recording stays`),
+      help: "record it again later; if the failure is meant, delete the cassette first",
+    };
   }
 
   /**
    * The mask may hide just what would fail. So a trial that was given a masked response passes only
-   * as the very trial that passed, under the same `contract`, when the response was whole.
+   * if it passed when the response was whole and, where the checks can see the mask, only as that very
+   * trial under the same `contract`.
    */
   distrust({ status, trial }: Explained, contract: string | undefined): NonAnswer | undefined {
-    if (!this.tape.heard.some(({ replayed }) => replayed?.masked)) return undefined;
-    const passed = this.#before!.passed_as;
-    if (status === "passed" && passed && passed === this.#seal(trial, contract)) return undefined;
-    const message = `a credential was masked in the model's response, and ${
+    const masked = this.tape.heard.filter(({ replayed }) => replayed?.masked);
+    if (masked.length === 0) return undefined;
+    const passed = this.#before?.passed_as;
+    const isSeen = masked.some(isPaid) ||
+      someText(textsOf({ ...trial, requests: [] }), (text) => text.includes(PLACEHOLDER_KEY));
+    if (passed && (!isSeen || (status === "passed" && passed === this.#seal(trial, contract)))) {
+      return undefined;
+    }
+    const message = `a credential was masked in a response, and ${
       passed === undefined
         ? "the trial is not known to have passed with it"
         : "the trial or its checks are not as they were when it passed"
     }`;
-    return this.#nonAnswer("masked", message, "record");
+    return !isSeen && status !== "passed"
+      ? undefined
+      : this.#nonAnswer("masked", message, "record");
   }
 
   /** What to keep of a trial that was answered. */
-  take(result: Explained, contract: string | undefined): Masked<Take> {
-    const { status, trial: judged } = result;
-    const { model, trial } = this.#job;
-    const leaked = checksThatFoundLeaks(result);
-    // What was only replayed is in the file already, and a mistyped pattern is not to wipe it.
-    if (leaked.length > 0 && this.tape.heard.some(({ replayed }) => !replayed)) {
-      return maskCredentials({ model, trial, leaked, exchanges: [] });
-    }
-    const exchanges = this.tape.exchanges(this.#before?.exchanges ?? []);
-    const needsSeal = status === "passed" && exchanges.some(({ masked }) => masked);
-    const passed_as = needsSeal ? this.#seal(judged, contract) : undefined;
-    const sent = this.#variablesSent();
-    const variables = sent.length > 0 ? sent : undefined;
-    return { ...maskCredentials({ model, trial, passed_as, variables }), exchanges };
-  }
-
-  #variablesSent(): string[] {
-    const sent = this.tape.heard.map(({ request: { path, body = null } }) => [path, body]);
-    const holds = (keys: readonly string[]) =>
-      !jsonEquals(new Redactor({ keys }).withoutKeys(sent), sent);
-    const all = [...this.#connection.inherited];
-    // Most traffic holds none, which one search tells.
-    if (!holds(all.flatMap(([, keys]) => keys))) return [];
-    return all.filter(([, keys]) => holds(keys)).map(([name]) => name).sort();
+  take(judged: Judged): Masked<Take> {
+    const [{ tape, said }, { shared, ignore }] = [this, this.#setting];
+    const take = takeOf(judged, {
+      job: this.#job,
+      tape,
+      said,
+      shared: shared!,
+      folders: this.#folders(true),
+      redactor: this.#connection.redactor,
+      noted: this.#line ? this.#surroundings.notedFor(tape) : {},
+    });
+    const { result: { status, trial }, contract } = judged;
+    const needsSeal = status === "passed" && take.exchanges.some(({ masked }) => masked);
+    const passed_as = needsSeal ? this.#seal(trial, contract) ?? "unsealed" : undefined;
+    return vouchedFor(likeBefore({ ...take, passed_as }, this.#before, ignore));
   }
 
   close(): void {
     this.tape.close();
-    this.#setting.server.remove(this.tape);
+    this.#line?.close();
+  }
+
+  /** A folder that the case itself names is the same on every machine. */
+  #folders(isOurs: boolean): Pair[] {
+    const [{ cwd }, { input, script, stateFolder: state }] = [this.#setting, this.#job];
+    const task = stringify([input, script] as Writable);
+    const all = cwd === undefined ? [] : foldersAround(cwd, { state, isOurs });
+    return all.filter(([, path]) => !isOurs || !task.includes(path));
   }
 
   #seal({ raw = null, replies = [], calls = [] }: Trial, contract?: string): string | undefined {
@@ -227,8 +310,19 @@ export class TapedTrial implements Wiring {
   }
 
   #missed({ kind, recorded, made }: Miss): NonAnswer {
+    const patterns = recorded && made ? patternsBetween(recorded, made) : [];
+    const isCall = (made ?? recorded)?.method === CALL;
     return {
-      ...this.#nonAnswer(kind, MISSES[kind]),
+      ...this.#nonAnswer(
+        kind,
+        isCall ? MISSES[kind].replace("request", "tool call") : MISSES[kind],
+      ),
+      ...patterns.length > 0 && {
+        help:
+          `only an id or a time differs; if it changes on every run, add to "cassettes": ignore: [${
+            patterns.map((each) => `'${each}'`).join(", ")
+          }]`,
+      },
       evidence(mask) {
         const [before, after] = [recorded, made].map((request) =>
           request && { ...maskCredentials(request), body: mask.value(request.body ?? null) }
@@ -250,28 +344,18 @@ export class TapedTrial implements Wiring {
       rule: "cassette",
       code,
       message,
-      place: { file },
+      place: file === undefined ? undefined : { file },
       help: `record it: ${command(mode)}`,
     };
   }
 }
 
-/** Not `no_secrets`: a cassette masks credentials whatever the contract. */
-function checksThatFoundLeaks({ unforgivable, violations }: Explained): string[] {
-  const leaks = violations.filter(({ check, violation }) =>
-    unforgivable && isSecurity(check, violation) && !violation.undecidable &&
-    concealments([check]).some(({ patterns, personal }) => patterns || personal)
-  );
-  return [...new Set(leaks.map(({ check }) => check.name))];
-}
+const EXPIRED = "the server no longer has a recorded response that the agent goes on from";
 
-/** Why a live response is not to be kept. A plain 400 is kept, since it would come every time. */
-function faultIn({ request: { api }, response, replayed }: Heard): CallFailure | undefined {
-  if (!response) return new CallFailure("a response did not come, broke off, or was over 64 MB");
-  if (replayed || !isFailure(response)) return undefined;
-  const { status, body } = response;
-  if (status < 300) return new CallFailure("a response was an error, or broke off");
-  const failure = statusFailure(status, new Headers(), body, `check the agent's key for ${api}`);
-  const { fatal, transient } = failure.consequence;
-  return fatal || transient || status < 400 ? failure : undefined;
+/** `update` asks again where a model refused, and for a token, since the recorded one is masked. */
+function isDueAgain({ request, response, masked, given }: TapedExchange): boolean {
+  if (given) return false;
+  if (kindOf(request) === "model") return isFailure(response);
+  return Boolean(masked) && kindOf(request) === "http" &&
+    /(^|["&])(access_?|id_?)?token("|=)/i.test(sentText(response));
 }

@@ -6,15 +6,18 @@ import { word } from "../../base/shape/scalars.ts";
 import { Reading } from "../../base/shape/shape.ts";
 import { plural } from "../../base/text/wording.ts";
 import type { Case } from "../../core/engine/case.ts";
+import { statIfExists } from "../../core/io/files.ts";
 import { folderOf, joinPath } from "../../core/io/paths.ts";
 import type { Mistakes } from "../../core/records/mistakes.ts";
 import { priceOf } from "../../core/results/usage.ts";
+import { workingFolderOf } from "../../core/suite/places.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
-import { HTTP_CASSETTES, ignoredPatterns, type TargetConfig } from "../../core/suite/target.ts";
+import { hosts, HTTP_CASSETTES, ignoredPatterns } from "../../core/suite/target.ts";
+import type { TargetConfig } from "../../core/suite/target.ts";
 import { MAX_STEPS } from "./_model.ts";
 import { sendsInput, variable, variablesIn } from "./_prompt.ts";
 import { type Prompts, readPrompts } from "./_prompt_files.ts";
-import type { CassetteMode, RunOptions } from "./options.ts";
+import type { CassetteMode, CassetteOptions, RunOptions } from "./options.ts";
 
 export const CASSETTE_MODES = ["replay", "update", "record", "off"] as const;
 
@@ -22,6 +25,8 @@ export interface CassettePlan {
   readonly mode: Exclude<CassetteMode, "off">;
   readonly folder: string;
   readonly ignore: readonly Pattern[];
+  readonly live: readonly string[];
+  readonly drop: readonly string[];
 }
 
 export interface TargetPlan {
@@ -29,6 +34,8 @@ export interface TargetPlan {
   readonly models: readonly (string | undefined)[];
   readonly prompts: Prompts;
   readonly cassettes?: CassettePlan;
+  /** The tasks go straight to a model, and no agent makes requests of its own. */
+  readonly isModel: boolean;
 }
 
 /** It is `undefined` if there is no target, which is then among the `mistakes`. */
@@ -72,7 +79,15 @@ export async function planTarget(
       fault("target", "--max-cost needs an agent that reports its cost", help);
     }
   }
-  return { models, prompts, cassettes };
+  if (target?.provider === "command" && !statIfExists(workingFolderOf(suite))?.isDirectory) {
+    mistakes.add(
+      "suite",
+      '"cwd" is no folder',
+      suite.place(["target", "cwd"]),
+      "give a path from the suite's folder",
+    );
+  }
+  return { models, prompts, cassettes, isModel: config !== undefined };
 }
 
 /** The target, if the tasks go straight to a model. */
@@ -91,10 +106,13 @@ function planCassettes(
 ): CassettePlan | undefined {
   const { target } = suite.header;
   const own = target?.cassettes;
-  const given = typeof asked === "string" ? { mode: asked } : asked ?? {};
+  const given: CassetteOptions = typeof asked === "string" ? { mode: asked } : asked ?? {};
   const reading = new Reading();
   const mode = reading.child("cassettes", word(...CASSETTE_MODES), given.mode ?? "replay");
   const ignore = given.ignore && reading.child("ignore", ignoredPatterns, given.ignore as Json);
+  const [live, drop] = (["live", "drop"] as const).map((key) =>
+    (given[key] ? reading.child(key, hosts, given[key]) : own?.[key]) ?? []
+  );
   for (const { message, help } of reading.mistakes) mistakes.add("usage", message, undefined, help);
   if (mode === undefined || mode === "off" || (asked ?? own) === undefined) return undefined;
 
@@ -107,7 +125,7 @@ function planCassettes(
       ? 'pass cassettes: { dir: "cassettes" }'
       : 'name their folder in the target: "cassettes": "cassettes"';
     mistakes.add("usage", `the target has no cassettes to ${mode}`, place, help);
-  } else return { mode, folder, ignore: ignore ?? own?.ignore ?? [] };
+  } else return { mode, folder, ignore: ignore ?? own?.ignore ?? [], live, drop };
 }
 
 /** Notes what would stop a conversation, before any is begun. */
@@ -127,7 +145,7 @@ export function checkScripts(
     mistakes.add("suite", message, suite.place(["target", "prompt"]), help);
   }
   for (const subject of sent) {
-    const { id, input, script: { follow_ups = [], tool_results } = {} } = subject;
+    const { id, input, script: { follow_ups = [], tool_results, http_results } = {} } = subject;
     const fault = (key: string, message: string, help: string) =>
       mistakes.add("suite", `${message} in case ${id}`, subject.place([key]), help);
     for (const path of sendsInput(subject) ? paths : []) {
@@ -137,9 +155,11 @@ export function checkScripts(
         : "{{$}} stands for an input that is text";
       fault("input", `the input has no value for {{${path}}}`, help);
     }
-    if (tool_results && !config) {
-      const help = "remove it: an agent of your own runs its own tools";
-      fault("tool_results", '"tool_results" needs an anthropic or openai target', help);
+    if (
+      (tool_results ?? http_results) && !options.target && suite.header.target?.provider === "http"
+    ) {
+      const key = tool_results ? "tool_results" : "http_results";
+      fault(key, `an http target cannot be given "${key}"`, HTTP_CASSETTES[1]);
     }
     const most = config?.max_steps ?? MAX_STEPS;
     if (config && follow_ups.length >= most) {

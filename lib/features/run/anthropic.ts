@@ -2,8 +2,9 @@
 
 import { stringify } from "../../base/json/stringify.ts";
 import { field, type Json } from "../../base/json/value.ts";
+import { APIS } from "../../core/cassettes/cassette.ts";
 import { environment } from "../../core/io/permissions.ts";
-import { addressUnder, APIS } from "../cassettes/apis.ts";
+import { addressUnder } from "../replay/http.ts";
 import { connectionFailure, statusFailure, textOfSuccess, through } from "./_exchange.ts";
 import type { ModelApi, ModelRequest } from "./_model.ts";
 import { baseUrl, headersIn, requireSetting, type Settings } from "./_settings.ts";

@@ -1,43 +1,49 @@
 /** A program as the agent: the input on its stdin, the output on its stdout, and no shell. */
 
-import { realPath } from "../../core/io/files.ts";
 import { joinPath } from "../../core/io/paths.ts";
+import { pause } from "../../core/io/pause.ts";
 import { environment } from "../../core/io/permissions.ts";
 import { type Invocation, startProgram, type Subprocess } from "../../core/io/subprocess.ts";
+import { textOf } from "../../core/records/answer.ts";
 import { maskCredentials } from "../../core/secrets/mask.ts";
 import type { TargetConfig } from "../../core/suite/target.ts";
 import type { AgentApi } from "./_agent.ts";
-import { readAnswer, recordOf, textOf } from "./_output.ts";
+import { readAnswer, recordOf } from "./_output.ts";
 import { WEBHOOK_SECRET } from "./_settings.ts";
-import { CallFailure } from "./target.ts";
+import { CallFailure, type Variables } from "./target.ts";
 
 /** The end of a stack trace says the most. */
 const MOST_STDERR = 64 * 1024;
 const STDERR_LINES = 5;
+/** Once a program has ended, what it started gets this long to finish writing, and is then ended too. */
+const LAST_WORDS_MS = 1000;
 const NAMES_AN_ERROR = /^[\w.]{0,200}(?:Error|Exception)\b|^(?:error|panic):/;
 
-/** `folder` is the suite's, where the program runs. */
+/** `own` are the suite's variables for it. */
 export function commandAgent(
   config: TargetConfig<"command">,
   model: string | undefined,
-  folder: string,
+  cwd: string,
+  own: Variables,
 ): AgentApi {
   const { command: [program, ...args], returns } = config;
-  const cwd = realPath(folder);
   // Systems disagree on whether a relative program is found from the old folder or the new.
   const path = /[\\/]/.test(program) ? joinPath(cwd, program) : program;
 
   return {
-    identity: [cwd, config.command, returns ?? null],
+    identity: [cwd, config.command, returns ?? null, ...config.env ?? []],
     secrets: [],
     repeatable: false,
-    async ask({ id, trial, input }, { messages, env: wired }, signal) {
+    keepsState: true,
+    async ask({ id, trial, input, stateFolder }, { messages, env: wired }, signal) {
       const env = {
+        ...own,
         ...wired,
         // With it, the agent could forge what the review queue is sent.
         ...environment(WEBHOOK_SECRET) && { [WEBHOOK_SECRET]: undefined },
         AGENTPROOF_CASE: id.replaceAll("\0", ""),
         AGENTPROOF_TRIAL: String(trial),
+        AGENTPROOF_STATE_DIR: stateFolder,
         ...model && { AGENTPROOF_MODEL: model },
       };
       const child = start(
@@ -58,7 +64,7 @@ function start(path: string, invocation: Invocation, program: string): Subproces
     const fatal = /Requires \w+ access/.test(message)
       ? "add --allow-run"
       : name === "NotFound"
-      ? "name a program on PATH, or a path from the suite's folder; there is no shell"
+      ? "name a program on PATH, or a path from the folder that it runs in; there is no shell"
       : name === "PermissionDenied"
       ? "make it executable, or name its interpreter first"
       : undefined;
@@ -77,18 +83,22 @@ async function outputOf(child: Subprocess, signal: AbortSignal): Promise<string>
     for (const reader of [stdout, stderr]) reader.cancel().catch(() => {});
   };
   signal.addEventListener("abort", end);
+  const read = Promise.all([readAnswer(stdout), complaintIn(stderr)]);
+  const allRead = new AbortController();
+  read.catch(() => {}).then(() => allRead.abort());
+  const ended = child.status.then(async (status) => {
+    await pause(LAST_WORDS_MS, allRead.signal);
+    end();
+    return status;
+  });
   try {
-    const [output, complaint, status] = await Promise.all([
-      readAnswer(stdout),
-      complaintIn(stderr),
-      child.status,
-    ]);
+    const [[output, complaint], status] = await Promise.all([read, ended]);
     if (status.success) return output;
     const how = status.signal ? `was ended by ${status.signal}` : `exited with ${status.code}`;
     throw new CallFailure(`the program ${how}`, { detail: complaint });
   } catch (error) {
     end();
-    await child.status;
+    await ended;
     throw error;
   } finally {
     signal.removeEventListener("abort", end);

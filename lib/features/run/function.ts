@@ -17,7 +17,13 @@ export function functionAgent(
     async ask({ id, trial, input }, { messages, env }, signal) {
       try {
         // Copied both ways, so that an agent that changes its values cannot change a verdict.
-        const given = structuredClone({ ...messages && { messages }, ...env && { env } });
+        const set = Object.entries(env ?? {}).filter((pair): pair is [string, string] =>
+          pair[1] !== undefined
+        );
+        const given = {
+          ...messages && { messages: structuredClone(messages) },
+          ...env && { env: Object.fromEntries(set) },
+        };
         const answer = await agent(structuredClone(input), { id, trial, model, signal, ...given });
         return returns === "record"
           ? toJson(answer, ["record"])

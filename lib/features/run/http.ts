@@ -2,8 +2,9 @@
 
 import { inputError } from "../../core/results/diagnostic.ts";
 import { isWebAddress, type TargetConfig, VARIABLE } from "../../core/suite/target.ts";
+import { MODERATED } from "../../core/traffic/models.ts";
 import type { AgentApi } from "./_agent.ts";
-import { type Endpoint, MODERATED, post, unlessModerated } from "./_exchange.ts";
+import { type Endpoint, post, unlessModerated } from "./_exchange.ts";
 import { recordOf } from "./_output.ts";
 import { requireSetting, secretsIn, sendable, type Settings } from "./_settings.ts";
 

@@ -3,7 +3,8 @@
 import { valueAt } from "../../base/json/path.ts";
 import { stringify } from "../../base/json/stringify.ts";
 import { field, type Json, type JsonObject } from "../../base/json/value.ts";
-import { addressUnder, APIS } from "../cassettes/apis.ts";
+import { APIS } from "../../core/cassettes/cassette.ts";
+import { addressUnder } from "../replay/http.ts";
 import { type Endpoint, post, through } from "./_exchange.ts";
 import type { ModelApi, ModelRequest } from "./_model.ts";
 import { baseUrl, headersIn, requireSetting, secretsIn, sendable } from "./_settings.ts";

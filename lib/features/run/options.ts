@@ -52,6 +52,10 @@ export interface CassetteOptions {
   readonly dir?: string;
   /** Patterns whose matches do not count as a difference, in place of the target's. */
   readonly ignore?: readonly string[];
+  /** Hosts that are neither recorded nor stopped, in place of the target's. */
+  readonly live?: readonly string[];
+  /** Hosts that get an empty 200 and are not recorded, in place of the target's. */
+  readonly drop?: readonly string[];
 }
 
 /** How to run. */
@@ -68,7 +72,7 @@ export interface RunOptions extends Omit<CheckOptions, "recordings" | "verbose">
   readonly env?: Readonly<Record<string, string | undefined>>;
   /** How many tasks are under way at once; 4 by default. */
   readonly concurrency?: number;
-  /** How many trials each case gets; 1 by default. */
+  /** How many trials each case gets; by default the target's `repeat`, or all that are recorded. */
   readonly repeat?: number;
   /** How long one call may take; by default the target's `timeout_ms`, or two minutes. */
   readonly timeoutMs?: number;

@@ -1,9 +1,10 @@
 /** What every kind of agent is to `run`: something that turns a task into an answer. */
 
 import type { Json } from "../../base/json/value.ts";
+import type { Said } from "../../core/cassettes/cassette.ts";
 import type { Script } from "../../core/engine/case.ts";
 import type { RetryAdvice } from "../../core/io/retry.ts";
-import type { Tape } from "../cassettes/tape.ts";
+import type { Tape } from "../replay/tape.ts";
 
 /** One trial of one case, to be sent. */
 export interface Task {
@@ -13,13 +14,20 @@ export interface Task {
   readonly trial: number;
   readonly input: Json;
   readonly script?: Script;
+  /** An empty folder that lasts through its follow-ups, if the target `keepsState`. */
+  readonly stateFolder?: string;
 }
 
-/** How a trial's model requests reach its cassette. */
+/** Variables for an agent. One that is `undefined` is taken away from it. */
+export type Variables = Readonly<Record<string, string | undefined>>;
+
+/** How a trial's traffic reaches its cassette. */
 export interface Wiring {
   readonly tape: Tape;
-  /** The variables that point an SDK at the tape. */
-  env(): Promise<Readonly<Record<string, string>>>;
+  /** What the agent has answered so far, for the cassette to keep. */
+  readonly said: Said[];
+  /** Asks the agent, with the variables that lead its traffic to the tape. */
+  connected<T>(ask: (variables: Variables) => Promise<T>): Promise<T>;
 }
 
 /** One request of a trial. Each call is an attempt at it, which may throw a `CallFailure`. */
@@ -39,6 +47,7 @@ export interface Target {
   readonly secrets: readonly string[];
   /** Whether a call that timed out may be made again. A program may have done half its work. */
   readonly repeatable: boolean;
+  readonly keepsState?: boolean;
   /** The first request of a trial. */
   begin(task: Task, wiring?: Wiring): NextRequest;
 }

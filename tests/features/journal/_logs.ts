@@ -28,7 +28,7 @@ export function runLog({ harness = true, ...changes } = {}) {
     ...changes,
   };
   const outcomes = harness
-    ? new Session({ validate: true }).open({ budgets: [], scores: [] }).judgeTrial(
+    ? new Session().open({ budgets: [], scores: [] }, {}, { validate: true }).judgeTrial(
       UNDER_HARNESS,
       log,
     ).validations

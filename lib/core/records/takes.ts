@@ -1,0 +1,83 @@
+/** Reads our own cassettes, and the trials in them as records. */
+
+import { stringify } from "../../base/json/stringify.ts";
+import { field, type Json, type JsonObject } from "../../base/json/value.ts";
+import { listed } from "../../base/text/wording.ts";
+import { type Cassette, CASSETTE_VERSION, type Take } from "../cassettes/cassette.ts";
+import { trafficTranscript } from "../cassettes/conversation.ts";
+import { cassetteShape } from "../cassettes/reading.ts";
+import { Substitution } from "../cassettes/substitution.ts";
+import { inputError, type Place } from "../results/diagnostic.ts";
+import { type Masked, vouchedFor } from "../secrets/masked.ts";
+import { TranscriptError } from "../transcripts/transcript.ts";
+import { MARK } from "./map.ts";
+import type { Source } from "./source.ts";
+import { parseStored } from "./stored.ts";
+import { Turns } from "./turns.ts";
+
+/**
+ * Throws an `InputError` if the text is not a sound cassette. One that is only damaged gives
+ * nothing, to one who is `replacing` it.
+ */
+export function parseCassette(
+  file: string,
+  text: string,
+  { replacing = false } = {},
+): Masked<Cassette> | undefined {
+  const { value, newer, read, mistakes: [mistake] } = parseStored(
+    file,
+    text,
+    cassetteShape,
+    CASSETTE_VERSION,
+  );
+  const refusal = (message: string, help: string, place: Place = { file }) =>
+    inputError("cassette", message, { place, help });
+  if (newer) throw refusal(`the cassette is in format version ${newer}`, "upgrade AgentProof");
+  if (value !== undefined && field(value, "takes") === undefined) {
+    const help = 'move it, or give "cassettes" a folder of their own';
+    throw refusal("this file is where a cassette belongs, but is not one", help);
+  }
+  if (read || replacing) return vouchedFor(read);
+  const help = "restore it from git, or record it again with --cassettes record";
+  throw refusal(`the cassette is damaged: ${mistake.message}`, help, mistake.place);
+}
+
+/** The record of a take. Without the agent's answers, it is what the traffic alone shows. */
+export function recordOfTake(take: Take, places: Substitution = new Substitution()): JsonObject {
+  const { input_hash, script_hash, hidden, leaked } = take;
+  const exchanges = take.exchanges.map((each) => places.exchange(each));
+  const { input, turns, record } = places.value({ ...take, exchanges: [] } as Take);
+  const mark = { input_hash, script_hash, hidden: leaked ? "leak" : hidden };
+  const known = { ...input !== undefined && { input }, [MARK]: mark as Json };
+  if (leaked) return { ...known, error: whyNotKept(leaked) };
+  try {
+    const whole = new Turns(input ?? null);
+    const joined = turns?.map((said, turn) =>
+      whole.add(
+        said,
+        exchanges.filter((each) => (each.turn ?? 0) <= turn),
+      ).record as JsonObject
+    ).at(-1) ?? (record ? {} : { transcript: trafficTranscript(exchanges) ?? [] });
+    const metrics = { ...joined.metrics as JsonObject, ...record?.metrics as JsonObject };
+    return { ...known, ...joined, ...record, metrics };
+  } catch (error) {
+    if (!(error instanceof TranscriptError)) throw error;
+    return { ...known, error: `the model's response is unreadable: ${error.message}` };
+  }
+}
+
+export function whyNotKept(leaked: readonly string[]): string {
+  const checks = listed(leaked, "and");
+  return `the trial broke ${checks} when it was recorded, so its traffic was not kept`;
+}
+
+/** The records in a cassette that is read like any log. With several models, each has its own id. */
+export function recordsOfCassette(source: Source): Source[] {
+  const { file } = source.place([]);
+  const { case: id, takes } = parseCassette(file, stringify(source.value))!;
+  const isMixed = takes.some(({ model }) => model !== takes[0].model);
+  return takes.map((take, index) => ({
+    value: { id: isMixed ? `${id} ${take.model ?? ""}`.trim() : id, ...recordOfTake(take) },
+    place: () => source.place(["takes", index]),
+  }));
+}

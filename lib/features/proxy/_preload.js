@@ -1,0 +1,53 @@
+/**
+ * Runs first in every Node process of an agent. Node 20 reads no proxy variables, and on any Node a
+ * client with an agent of its own passes them by. So this sends each connection that is opened for
+ * HTTP through the proxy, and leaves others, such as a database's, alone. Its text is written to a
+ * file, so it may use nothing from outside itself.
+ */
+export function preload(load, address) {
+  const [channels, http, net, tls] = ["diagnostics_channel", "http", "net", "tls"].map(load);
+  const proxy = new URL(address);
+  const login = btoa(`${proxy.username}:${proxy.password}`);
+  let isForHttp = false;
+  const claim = (options) => {
+    const isHttp = isForHttp || /^(h2|http\/1)/.test(options?.ALPNProtocols?.[0]);
+    isForHttp = false;
+    return isHttp && options?.port && !options.socket && !options.socketPath &&
+      !(options.host === proxy.hostname && String(options.port) === proxy.port);
+  };
+  // Both of these open the connection before anything else can run.
+  const expect = () => {
+    isForHttp = true;
+    queueMicrotask(() => isForHttp = false);
+  };
+  channels.subscribe("undici:client:beforeConnect", expect);
+  const { createSocket } = http.Agent.prototype;
+  http.Agent.prototype.createSocket = function (...args) {
+    expect();
+    return createSocket.apply(this, args);
+  };
+
+  const [{ connect }, { connect: connectSecurely }] = [net.Socket.prototype, tls];
+  const tunnel = (socket, { host, port }) => {
+    const name = net.isIPv6(host) ? `[${host}]` : host ?? "localhost";
+    connect.call(socket, Number(proxy.port), proxy.hostname).setNoDelay().write(
+      `CONNECT ${name}:${port} HTTP/1.1\r\nProxy-Authorization: Basic ${login}\r\n` +
+        "Prefer: no-reply\r\n\r\n",
+    );
+    return socket;
+  };
+  net.Socket.prototype.connect = function (...args) {
+    const [options, onConnect] = Array.isArray(args[0]) ? args[0] : args;
+    if (!claim(options)) return connect.apply(this, args);
+    if (onConnect) this.once("connect", onConnect);
+    return tunnel(this, options);
+  };
+  tls.connect = (...args) => {
+    // HTTP/2 gives the port and the host first.
+    const at = args.findIndex((each) => typeof each === "object");
+    const options = { port: args[0], ...at === 2 && { host: args[1] }, ...args[at] };
+    if (at === -1 || !claim(options)) return connectSecurely(...args);
+    const socket = tunnel(new net.Socket(), options);
+    return connectSecurely({ ...options, socket }, args[at + 1]);
+  };
+}

@@ -1,0 +1,181 @@
+/** A request and its response, between the bytes that were sent and the values that are kept. */
+
+import { Buffer } from "node:buffer";
+import { tryParseJson } from "../../base/json/parse.ts";
+import { valueAt } from "../../base/json/path.ts";
+import { field, type Json } from "../../base/json/value.ts";
+import { fingerprint } from "../../base/text/hash.ts";
+import { kindOf, type TapedRequest, type TapedResponse } from "../../core/cassettes/cassette.ts";
+import { unpackedText } from "../../core/io/unpack.ts";
+import { withoutSession } from "../../core/traffic/coding_agents.ts";
+import { stretchesOf } from "../../core/traffic/events.ts";
+import { keptValue, type Received, sentText } from "../../core/traffic/exchange.ts";
+import { joinRuns } from "../../core/traffic/runs.ts";
+import { opensStream } from "../../core/transcripts/streams.ts";
+import { FORM_TYPE, loginsIn, queryWithoutLogins, withoutLogins } from "./logins.ts";
+
+/** A request as it arrives. */
+export interface Incoming {
+  readonly method: string;
+  readonly url: string;
+  readonly headers: Headers;
+  readonly bytes: Uint8Array;
+  /** It came by the base address of a model's API. */
+  readonly isToApi?: boolean;
+}
+
+/** A response as it came. A large one has `bytes` in place of its content. */
+export interface Arrived {
+  readonly response: TapedResponse;
+  readonly bytes?: Uint8Array;
+}
+
+/** Nobody reads a longer body in a pull request, and parsed it would take many times its size. */
+const LONGEST_INLINE = 1024 * 1024;
+
+const TEXT_TYPE = /^text\/|xml|json|graphql|yaml/i;
+
+/** `note` is given each login in the request, which is left out of it. */
+export function readRequest(incoming: Incoming, note: (login: string) => void): TapedRequest {
+  const { method, url, headers } = incoming;
+  const { body, hash } = contentOf(incoming, note);
+  const kind = kindOf({ method, url, body, hash });
+  loginsIn(headers).forEach(note);
+  return {
+    method,
+    url: queryWithoutLogins(url, note, kind !== "http" || incoming.isToApi),
+    ...hash !== undefined && { hash },
+    ...body !== undefined && {
+      body: kind === "http" || kind === "chore"
+        ? withoutLogins(body, note)
+        : kind === "model"
+        ? withoutSession(body)
+        : body,
+    },
+  };
+}
+
+function contentOf(
+  { headers, bytes }: Incoming,
+  note: (login: string) => void,
+): Pick<TapedRequest, "body" | "hash"> {
+  if (bytes.length === 0) return {};
+  const type = headers.get("content-type") ?? "";
+  const text = textIn(bytes, headers.get("content-encoding"));
+  const body = text && tryParseJson(text);
+  if (body !== undefined) return { body };
+  if (text && FORM_TYPE.test(type)) return { body: formIn(queryWithoutLogins(text, note)) };
+  if (text && TEXT_TYPE.test(type) && text.length <= LONGEST_INLINE) return { body: text };
+  // The boundary between a form's parts is random.
+  const boundary = /boundary="?([^";]+)/.exec(type)?.[1] ?? "";
+  const content = Buffer.from(text ?? bytes as never).toString("latin1");
+  return { hash: fingerprint(content.replaceAll(boundary, "")) };
+}
+
+function textIn(bytes: Uint8Array, encoding: string | null): string | undefined {
+  try {
+    return unpackedText(bytes, encoding ?? "");
+  } catch {
+    return undefined;
+  }
+}
+
+/** A name that comes more than once has a list. */
+function formIn(text: string): Json {
+  const form = new URLSearchParams(text);
+  return Object.fromEntries([...form.keys()].map((name) => {
+    const values = form.getAll(name);
+    return [name, values.length > 1 ? values : values[0]];
+  }));
+}
+
+/** `isParsed` keeps even a large body as values, since a model's must be read. */
+export function readResponse(
+  { status, headers: all }: Response,
+  raw: Buffer,
+  isParsed: boolean,
+): Arrived {
+  const headers: Record<string, string> = {};
+  for (const [name, value] of passedOn(all).filter(([name]) => name !== "content-type")) {
+    headers[name] = Object.hasOwn(headers, name) ? `${headers[name]}\n${value}` : value;
+  }
+  const head = { status, type: all.get("content-type") ?? "", headers };
+  if (raw.length > LONGEST_INLINE && !isParsed) return { response: head, bytes: raw };
+  return { response: { ...head, ...contentIn(raw, head.type) } };
+}
+
+function contentIn(raw: Buffer, type: string): Omit<Received, "status"> {
+  const text = raw.toString();
+  // Only UTF-8 comes back from decoding as the same bytes. Deno 1.41 has no `isUtf8`.
+  if (text.includes("\ufffd") && !raw.equals(Buffer.from(text))) {
+    return { base64: raw.toString("base64") };
+  }
+  if (!/^text\/event-stream/i.test(type)) {
+    const body = keptValue(text);
+    return body === undefined ? { text } : { body };
+  }
+  // Comments only keep a connection open, and `obfuscation` is random padding.
+  const events = [...stretchesOf(text)].flatMap(({ event, data }) =>
+    data === undefined
+      ? []
+      : { ...event && { event }, data: keptValue(data.replace(PADDING, "")) ?? data }
+  );
+  return { events: joinRuns(events) };
+}
+
+const PADDING = /, ?"obfuscation": ?"\w*"/;
+
+/** They are about one connection, and the next sets its own. */
+const OF_THE_CONNECTION =
+  /^(host|connection|keep-alive|content-length|transfer-encoding|accept-encoding|expect|te|upgrade|alt-svc|proxy-.*)$/;
+
+/** The headers of a request that is sent on. */
+export function sentOn(headers: Headers): [string, string][] {
+  return [...headers].filter(([name]) => !OF_THE_CONNECTION.test(name));
+}
+
+/** The headers of a response that is passed back. `fetch` has unpacked its body. */
+export function passedOn(headers: Headers): [string, string][] {
+  return sentOn(headers).filter(([name]) => name !== "content-encoding");
+}
+
+export function responseOf(response: TapedResponse, large?: ReadableStream<Uint8Array>): Response {
+  const { status, type, headers = {}, base64 } = response;
+  const content = large ??
+    (base64 === undefined ? sentText(response) : Buffer.from(base64, "base64"));
+  const lines = Object.entries({ ...headers, ...type && { "content-type": type } })
+    .flatMap(([name, values]) =>
+      values.split("\n").map((value): [string, string] => [name, value])
+    );
+  return new Response(hasContent(status) ? content as BodyInit : null, { status, headers: lines });
+}
+
+export function hasContent(status: number): boolean {
+  return ![204, 205, 304].includes(status);
+}
+
+/** Whether a model failed: by its status, in its body, or by a stream that has no end. */
+export function isFailure({ status, body, events = [] }: TapedResponse): boolean {
+  const all = events.map(({ data }) => data);
+  const last = body ?? all.findLast((data) => data !== "[DONE]");
+  if (status >= 300 || field(last, "error") || field(last, "type") === "error") return true;
+  return all.length > 0 && opensStream(all[0]) && !all.some(endsResponse);
+}
+
+function endsResponse(event: Json): boolean {
+  return /^(message_stop|(response|interaction)\.(completed|incomplete))$/.test(
+    `${field(event, "type") ?? field(event, "event_type")}`,
+  ) ||
+    event === "[DONE]" || [
+    ["choices", "0", "finish_reason"],
+    ["candidates", "0", "finishReason"],
+    ["promptFeedback", "blockReason"],
+  ].some((path) => valueAt(event, path));
+}
+
+/** The address of `path` under `base`. Either may end in a query, as Azure's addresses do. */
+export function addressUnder(base: string, path: string): string {
+  const [[root, own], [rest, added]] = [base, path].map((text) => text.split(/\?(.*)/s));
+  const query = [own, added].filter(Boolean).join("&");
+  return `${root.replace(/\/+$/, "")}${rest}${query && `?${query}`}`;
+}

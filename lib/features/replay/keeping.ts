@@ -1,0 +1,102 @@
+/** What a cassette keeps of the traffic that a tape has heard. */
+
+import { jsonEquals } from "../../base/json/equals.ts";
+import { stringify } from "../../base/json/stringify.ts";
+import type { Json } from "../../base/json/value.ts";
+import type { TapedExchange } from "../../core/cassettes/cassette.ts";
+import type { Substitution } from "../../core/cassettes/substitution.ts";
+import { type Masked, vouchedFor } from "../../core/secrets/masked.ts";
+import { type Attempt, isPaid, lastRequests } from "./attempt.ts";
+import { responseWithoutLogins } from "./logins.ts";
+import type { TrafficMask } from "./masking.ts";
+import type { Shared } from "./shared.ts";
+import type { Tape } from "./tape.ts";
+
+/** Latency is rounded up to this, so that a cassette does not change with every millisecond. */
+const LATENCY_STEP_MS = 50;
+
+export function roundedLatency(milliseconds: number): number {
+  return Math.ceil(milliseconds / LATENCY_STEP_MS) * LATENCY_STEP_MS;
+}
+
+/** Headers that differ in every response, or speak only to a browser. */
+const NOISE =
+  /^(date|age|expires|server(-timing)?|vary|via|nel|report-to|cache-control|pragma|trace(parent|response)|(access-control|content-security|strict-transport|cross-origin|referrer|permissions|cf|x-(envoy|amz-cf|cache|powered|frame|xss|content-type|robots))\b.*|.*(request|trace|correlation|call).?id|.*(-ms|response-time|runtime))$/;
+/** A model's SDK acts on these only when it waits, which a replay never does. */
+const MODEL_NOISE = /rate.?limit|organization|project|cookie/;
+
+/** `isEchoed` tells whether the agent has made use of a value, which is then no noise. */
+export function keptExchange(
+  attempt: Attempt,
+  mask: TrafficMask,
+  isEchoed: (value: string) => boolean = () => false,
+): Masked<TapedExchange> {
+  const { turn, request, latencyMs, replayed, optional, given, within } = attempt;
+  const whole = attempt.response!;
+  const blanked = responseWithoutLogins(whole, mask.learn);
+  const headers = Object.entries(blanked.headers!).filter(([name, value]) =>
+    given || !(NOISE.test(name) || (isPaid(attempt) && MODEL_NOISE.test(name))) || isEchoed(value)
+  );
+  const response = mask.response({
+    ...isPaid(attempt) ? whole : blanked,
+    headers: headers.length > 0 ? Object.fromEntries(headers) : undefined,
+  });
+  const isMasked = !jsonEquals({ ...response, headers: {} }, { ...whole, headers: {} });
+  return {
+    turn: turn || undefined,
+    request: mask.request(request),
+    response,
+    latency_ms: replayed?.latency_ms ?? roundedLatency(latencyMs!),
+    masked: replayed?.masked || (isMasked && !given) || undefined,
+    optional: replayed?.optional || optional || undefined,
+    given,
+    within: within || undefined,
+  };
+}
+
+/**
+ * All of a trial's exchanges, once each has its response. `abstract` takes today's folders out of
+ * them, and `said` is what the agent answered.
+ */
+export function keptExchanges(
+  { heard, mask }: Tape,
+  shared: Shared,
+  abstract: Substitution,
+  said: Json,
+): Masked<TapedExchange>[] {
+  const own = heard.filter(({ isShared }) => !isShared);
+  const firstLive = own.findIndex(({ replayed, given }) => !replayed && !given);
+  const echoes = stringify([said, lastRequests(own)]);
+  const isEchoed = (value: string) => value.length >= 8 && echoes.includes(value);
+  const kept = (attempt: Attempt): Masked<TapedExchange> => {
+    const { replayed, turn, bytes } = attempt;
+    // After a new response, a request has new ids in it, and must be kept as it was made today.
+    if (replayed && (firstLive === -1 || own.indexOf(attempt) < firstLive)) {
+      return vouchedFor({ ...replayed, turn: turn || undefined });
+    }
+    const exchange = vouchedFor(abstract.exchange(keptExchange(attempt, mask, isEchoed)));
+    if (!bytes) return exchange;
+    const pieces = mask.bytes(bytes);
+    const masked = pieces.some(({ buffer }) => buffer !== bytes.buffer) || undefined;
+    const file = vouchedFor(shared.keepBody(pieces));
+    return { ...exchange, response: { ...exchange.response, file }, masked };
+  };
+  return inSteadyOrder(own).map(kept);
+}
+
+/**
+ * Requests that are made side by side arrive in any order, and the same traffic is to give the same
+ * file. So those that arrived before any of them had ended go by their keys.
+ */
+function inSteadyOrder(arrived: readonly Attempt[]): Attempt[] {
+  const waves: Attempt[][] = [];
+  for (const attempt of arrived) {
+    const wave = waves.at(-1);
+    const isTogether = !attempt.within &&
+      wave?.every(({ ended, within }) => !within && attempt.arrived < ended!);
+    isTogether ? wave!.push(attempt) : waves.push([attempt]);
+  }
+  return waves.flatMap((wave) =>
+    wave.sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key))
+  );
+}

@@ -1,0 +1,134 @@
+/** Takes the credentials out of one trial's traffic. */
+
+import { Buffer } from "node:buffer";
+import { jsonEquals } from "../../base/json/equals.ts";
+import { tryParseJson } from "../../base/json/parse.ts";
+import { stringify } from "../../base/json/stringify.ts";
+import { isList, isObject, type Json } from "../../base/json/value.ts";
+import type { TapedRequest, TapedResponse } from "../../core/cassettes/cassette.ts";
+import { byParts } from "../../core/cassettes/parts.ts";
+import type { Mask } from "../../core/secrets/mask.ts";
+import { laidOut, type Masked, type MaskedBytes, vouchedFor } from "../../core/secrets/masked.ts";
+import { Redactor } from "../../core/secrets/redactor.ts";
+import { stretchesOf } from "../../core/traffic/events.ts";
+import { withTextsJoined } from "../../core/traffic/joining.ts";
+
+/** A server of one's own takes any word for a key, and no prompt is to lose that word. */
+const SHORTEST_KEY = 8;
+
+/** What could be a credential among bytes that are not UTF-8. `{8,}` would overflow on a long one. */
+const ASCII_RUN = /[\t\r\n -~]+/g;
+
+const WINDOW = 64 * 1024;
+
+export class TrafficMask {
+  /** All that it has learnt, however short. */
+  readonly logins: Set<string> = new Set();
+  readonly #keys = new Set<string>();
+  /** What has passed through, from which a new mask learns what the old one knew. */
+  readonly #seen: Json[] = [];
+  #mask: Mask;
+  #body!: (body: Json) => Json;
+
+  constructor(keys: readonly string[]) {
+    for (const key of keys) this.#keys.add(key);
+    this.#mask = this.#newMask();
+  }
+
+  /** An agent may have a key of its own, which shows only in its traffic. */
+  readonly learn = (key: string): void => {
+    this.logins.add(key);
+    if (key.length < SHORTEST_KEY || this.#keys.has(key) || key.startsWith("[masked")) return;
+    this.#keys.add(key);
+    this.#mask = this.#newMask();
+  };
+
+  /** The secrets that are known by their value. */
+  get keys(): string[] {
+    return [...this.#keys].filter((key) => key.length >= SHORTEST_KEY);
+  }
+
+  value<T extends Json | undefined>(value: T): Masked<T> {
+    this.#seen.push(value ?? null);
+    return this.#mask.value(value);
+  }
+
+  request({ body, ...rest }: TapedRequest): Masked<TapedRequest> {
+    const masked = body !== undefined && { body: this.#body(body) as Masked<Json> };
+    return { ...this.#mask.wording(rest), ...masked };
+  }
+
+  response({ body, events, text, base64, ...rest }: TapedResponse): Masked<TapedResponse> {
+    return {
+      ...this.#mask.wording(rest),
+      ...body !== undefined && { body: this.json(body) },
+      ...events && { events: this.json(events) },
+      ...text !== undefined && { text: this.#text(text) },
+      ...base64 !== undefined && { base64: this.#base64(base64) },
+    };
+  }
+
+  /** In windows, each cut where no credential is likely to be. One that has none is not copied. */
+  bytes(all: Uint8Array): MaskedBytes[] {
+    const [raw, windows] = [
+      Buffer.from(all.buffer, all.byteOffset, all.length),
+      [] as Uint8Array[],
+    ];
+    for (let start = 0, end; start < raw.length; start = end) {
+      const beyond = raw.toString("latin1", start + WINDOW, start + 2 * WINDOW);
+      const cut = [/[^\t\r\n -~]|[,>]/, /\s|$/].map((gap) => beyond.search(gap)).find((at) =>
+        at >= 0
+      );
+      const text = raw.toString("latin1", start, end = start + WINDOW + cut!);
+      const masked = text.replace(
+        ASCII_RUN,
+        (run) => run.length < SHORTEST_KEY ? run : this.#mask.value(run),
+      );
+      windows.push(masked === text ? raw.subarray(start, end) : Buffer.from(masked, "latin1"));
+    }
+    return windows as MaskedBytes[];
+  }
+
+  /** A list may be a stream. Gemini sends its own so by default. */
+  json<T extends Json>(content: T): Masked<T> {
+    const masked = this.value<Json>(
+      withTextsJoined(content, (whole) => this.value(whole) !== whole),
+    );
+    return (jsonEquals(masked, content) ? masked : laidOut(withoutTokens, masked)) as Masked<T>;
+  }
+
+  /** It may be JSON Lines, or server-sent text that was not called so. */
+  #text(text: string): Masked {
+    const parts = [...stretchesOf(text)];
+    const events = parts.map(({ text, data = text }) =>
+      data.startsWith("{") ? tryParseJson(data) ?? null : null
+    );
+    const masked = this.json(events);
+    return this.value(
+      parts.map(({ text, data, event }, at) => {
+        if (jsonEquals(masked[at], events[at])) return text;
+        if (data === undefined) return `${stringify(masked[at])}\n`;
+        return `${event ? `event: ${event}\n` : ""}data: ${stringify(masked[at])}\n`;
+      }).join(""),
+    );
+  }
+
+  #base64(base64: string): Masked {
+    return vouchedFor(Buffer.concat(this.bytes(Buffer.from(base64, "base64"))).toString("base64"));
+  }
+
+  #newMask(): Mask {
+    this.#body = byParts((part) => this.value(part));
+    return new Redactor({ keys: this.keys }).steadyMask([], this.#seen);
+  }
+}
+
+/** Log probabilities spell the text out again, token by token. */
+function withoutTokens(value: Json): Json {
+  if (isList(value)) return value.map(withoutTokens);
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).filter(([key]) => !/^logprobs(Result)?$/.test(key))
+      .map(([key, item]) => [key, withoutTokens(item)]),
+  );
+}

@@ -1,0 +1,278 @@
+/** One trial's traffic: answers each request from its case or its recording, or passes it on. */
+
+import type { Pattern } from "../../base/regex/pattern.ts";
+import { CALL, kindOf, MCP } from "../../core/cassettes/cassette.ts";
+import type { TapedExchange, TapedRequest } from "../../core/cassettes/cassette.ts";
+import { sharingParts } from "../../core/cassettes/parts.ts";
+import { Substitution } from "../../core/cassettes/substitution.ts";
+import { asksForEmbedding } from "../../core/traffic/models.ts";
+import { failure } from "../proxy/proxy.ts";
+import { relay, type Relayed } from "./_relay.ts";
+import { type Attempt, isPaid } from "./attempt.ts";
+import { closest } from "./differences.ts";
+import type { Given } from "./given.ts";
+import { type Incoming, isFailure, readRequest, readResponse, responseOf } from "./http.ts";
+import { keptExchange } from "./keeping.ts";
+import { withPlaceholders } from "./keys.ts";
+import { responseWithoutLogins } from "./logins.ts";
+import { TrafficMask } from "./masking.ts";
+import { Comparer, ignoredPairs, isSanitizedFrom, keyOf } from "./matching.ts";
+import type { Shared } from "./shared.ts";
+
+/** Sends a request to the real server, or has the real tool run. */
+export type Forward = (signal: AbortSignal) => Promise<Response>;
+
+export interface TapeOptions {
+  readonly recorded: readonly TapedExchange[];
+  /** Puts today's folders and addresses in what was recorded. */
+  readonly places: Substitution;
+  readonly ignore: readonly Pattern[];
+  /** Secrets that are known by their value. */
+  readonly keys: readonly string[];
+  readonly given: Given;
+  /** Absent if nothing is replayed or kept. */
+  readonly shared?: Shared;
+  /** Asked before each request to a model is passed on. Without it, nothing at all is. */
+  readonly mayPay?: () => boolean;
+  /** Ask a model only when no other answer is awaited, so that what those cost is known. */
+  readonly oneAtATime?: boolean;
+}
+
+/** How the traffic differs from the recording. The requests are as they were compared. */
+export interface Miss {
+  readonly kind: "unrecorded" | "repeated" | "not_made";
+  readonly recorded?: TapedRequest;
+  readonly made?: TapedRequest;
+}
+
+interface Playable {
+  readonly exchange: TapedExchange;
+  /** Its request with today's places in it, masked. */
+  readonly request: TapedRequest;
+  readonly key: string;
+  isPlayed?: boolean;
+}
+
+/** Requests that are meant to go side by side arrive closer together than this. */
+const TOGETHER_MS = 100;
+
+export class Tape {
+  readonly mask: TrafficMask;
+  /** In the order of their arrival, without a model's attempts that were retried. */
+  readonly heard: Attempt[] = [];
+  /** The first request that was not recorded, if there was one. */
+  miss?: Miss;
+  /** A request was refused because `mayPay` said no. */
+  isCutShort = false;
+  readonly #options: TapeOptions;
+  readonly #comparer: Comparer;
+  readonly #recorded: readonly Playable[];
+  /** Puts today's value in the place of each ignored one that has been met. */
+  readonly #varying = new Substitution();
+  readonly #sharing = sharingParts();
+  readonly #underWay = new Map<Attempt, Promise<void>>();
+  #isClosed = false;
+  #turn = 0;
+  #waitingSince = 0;
+
+  constructor(options: TapeOptions) {
+    const { recorded, places, ignore, keys } = this.#options = options;
+    this.mask = new TrafficMask(keys);
+    this.#comparer = new Comparer(ignore, recorded.map(({ response }) => response));
+    this.#recorded = recorded.map((exchange) => {
+      // A request may have been recorded before a value in it was known for a secret.
+      const request = this.mask.request(places.request(exchange.request));
+      return { exchange, request, key: keyOf(this.#comparer.compared(request)) };
+    });
+  }
+
+  /** It rejects as `forward` does. */
+  async answer(incoming: Incoming, forward: Forward): Promise<Response> {
+    const { given, shared, mayPay } = this.#options;
+    const read = readRequest(incoming, this.mask.learn);
+    const request = { ...read, ...read.body !== undefined && { body: this.#sharing(read.body) } };
+    const masked = this.mask.request(request);
+    const compared = this.#comparer.compared(masked);
+    const attempt = this.#attempt(request, keyOf(compared));
+    const instead = given.responseTo(request);
+    const found = this.#find(attempt.key, compared, instead !== undefined);
+    if (found) {
+      found.isPlayed = true;
+      for (const pair of ignoredPairs(found.request, masked, this.#options.ignore)) {
+        this.#varying.add(...pair);
+      }
+    }
+    if (instead && (found || mayPay)) {
+      const ended = attempt.arrived;
+      this.heard.push({ ...attempt, response: instead, given: true, ended, latencyMs: 0 });
+      return responseOf(instead);
+    }
+    if (found) return this.#replay(attempt, found.exchange);
+    if (shared && attempt.kind === "service" && asksForEmbedding(request.url, request.body)) {
+      while (shared.underWay.has(attempt.key)) await shared.underWay.get(attempt.key);
+      attempt.isShared = true;
+      const kept = shared.embedding(attempt.key);
+      if (kept) return this.#replay(attempt, kept);
+    }
+    if (mayPay) return await this.#passOn(attempt, incoming, forward);
+    if (attempt.kind !== "chore") this.miss ??= this.#missOf(compared, attempt);
+    return failure(400, "this request is not in the cassette");
+  }
+
+  /** Waits for the responses that are still arriving, since an agent need not read one to its end. */
+  async endTurn(): Promise<void> {
+    for (const attempt of this.#underWay.keys()) {
+      const { kind, optional, request: { method } } = attempt;
+      // A stream of news has no end, and a tool has ended with its program.
+      if (optional) this.#drop(attempt);
+      else if (kind === "http" ? method === "GET" : method === CALL || method === MCP) {
+        attempt.givenUp.abort();
+      }
+    }
+    while (this.#underWay.size > 0) await Promise.all(this.#underWay.values());
+    this.#replayWhatToolsDid();
+    this.#turn++;
+  }
+
+  /** Gives up what is still under way. */
+  close(): void {
+    this.#isClosed = true;
+    for (const { givenUp } of this.#underWay.keys()) givenUp.abort();
+  }
+
+  /** The first recorded request that has not been made, if there is one. */
+  get leftOver(): Miss | undefined {
+    const first = this.#recorded.find(({ isPlayed, exchange }) =>
+      !isPlayed && !exchange.optional && !exchange.within
+    );
+    if (!first) return undefined;
+    const recorded = this.#comparer.compared(first.request);
+    const others = this.heard.filter(({ key }) => key !== first.key)
+      .map(({ request }) => this.#comparer.compared(this.mask.request(request)));
+    return { kind: "not_made", recorded, made: closest(recorded, others) };
+  }
+
+  /** What a recorded request would be known by in this trial. */
+  keyOf(request: TapedRequest): string {
+    return keyOf(this.#comparer.compared(this.mask.request(this.#options.places.request(request))));
+  }
+
+  #attempt(request: TapedRequest, key: string): Attempt {
+    const [arrived, givenUp] = [performance.now(), new AbortController()];
+    return { request, key, kind: kindOf(request), turn: this.#turn, arrived, givenUp };
+  }
+
+  /** What the case once gave is no answer of the server's, now that the case gives none. */
+  #find(key: string, compared: TapedRequest, isGiven: boolean): Playable | undefined {
+    const usable = this.#recorded.filter(({ exchange }) => isGiven || !exchange.given);
+    const due = usable.filter(({ isPlayed, exchange }) => !isPlayed && !exchange.optional);
+    const spare = usable.filter((each) => each.exchange.optional && each.key === key);
+    return due.find((each) => each.key === key) ?? spare.find(({ isPlayed }) => !isPlayed) ??
+      spare.at(-1) ??
+      due.find(({ request }) => isSanitizedFrom(this.#comparer.compared(request), compared));
+  }
+
+  #replay(attempt: Attempt, replayed: TapedExchange, at = this.heard.length): Response {
+    const { places, shared } = this.#options;
+    const today = this.#varying.response(places.response(replayed.response));
+    const response = replayed.masked && attempt.kind !== "model" ? withPlaceholders(today) : today;
+    this.heard.splice(at, 0, { ...attempt, response, replayed, ended: attempt.arrived });
+    return responseOf(response, response.file ? shared!.body(response.file) : undefined);
+  }
+
+  /** A tool that is replayed makes no requests, and the checks are still to see those that it made. */
+  #replayWhatToolsDid(): void {
+    let at = 0;
+    for (const each of this.#recorded) {
+      const { exchange, request, key, isPlayed } = each;
+      if (!exchange.within) at = this.heard.findIndex(({ replayed }) => replayed === exchange) + 1;
+      else if (at > 0 && !isPlayed) {
+        each.isPlayed = true;
+        const attempt = { ...this.#attempt(this.#varying.request(request), key), within: true };
+        this.#replay(attempt, exchange, at++).body?.cancel();
+      }
+    }
+  }
+
+  #missOf(made: TapedRequest, { key, kind, isShared }: Attempt): Miss {
+    if (this.heard.some((attempt) => attempt.key === key)) return { kind: "repeated", made };
+    const alike = this.#recorded.filter(({ request }) => kindOf(request) === kind);
+    const unplayed = alike.filter(({ isPlayed }) => !isPlayed);
+    const candidates = [
+      ...(unplayed.length > 0 ? unplayed : alike).map(({ request }) => request),
+      ...isShared ? this.#options.shared!.requests : [],
+    ];
+    const recorded = closest(made, candidates.map((request) => this.#comparer.compared(request)));
+    return { kind: "unrecorded", recorded, made };
+  }
+
+  async #passOn(attempt: Attempt, { headers }: Incoming, forward: Forward): Promise<Response> {
+    const { mayPay, oneAtATime, shared } = this.#options;
+    if (isPaid(attempt)) {
+      this.#dropRetried(attempt, Number(headers.get("x-stainless-retry-count")) > 0);
+      const awaited = () => [...this.#underWay].filter(([each]) => isPaid(each));
+      while (oneAtATime && awaited().length > 0) await awaited()[0][1];
+      this.isCutShort ||= !mayPay!();
+    }
+    if (this.isCutShort || this.#isClosed) {
+      return failure(400, "the run was stopped, or its money is spent");
+    }
+    attempt.within = [...this.#underWay.keys()].some(({ kind }) =>
+      kind === "tool" || kind === "mcp"
+    );
+    attempt.optional = attempt.kind === "chore";
+    this.heard.push(attempt);
+    if (this.#underWay.size === 0) this.#waitingSince = performance.now();
+    let end!: () => void;
+    this.#underWay.set(attempt, new Promise((resolve) => end = resolve));
+    if (attempt.isShared) shared!.underWay.set(attempt.key, this.#underWay.get(attempt)!);
+    return await relay(forward(attempt.givenUp.signal), (relayed) => {
+      try {
+        this.#settle(attempt, relayed);
+      } catch (error) {
+        Object.assign(attempt, { error, response: undefined });
+      }
+      shared?.underWay.delete(attempt.key);
+      this.#underWay.delete(attempt);
+      end();
+    });
+  }
+
+  #settle(attempt: Attempt, { head, bytes, error }: Relayed): void {
+    const { kind, request, key, givenUp, isShared } = attempt;
+    // Time in which two requests were under way counts once.
+    const since = this.#waitingSince;
+    attempt.latencyMs = (attempt.ended = this.#waitingSince = performance.now()) - since;
+    const isLeft = kind === "http" && request.method === "GET" && givenUp.signal.aborted;
+    if (isLeft || kind === "mcp") Object.assign(attempt, { optional: true, latencyMs: 0 });
+    if (kind === "chore" && error !== undefined) return this.#drop(attempt);
+    if (error !== undefined && !isLeft) return void (attempt.error = error);
+    const isParsed = Boolean(isShared) || ["model", "tool", "mcp"].includes(kind);
+    Object.assign(
+      attempt,
+      readResponse(head ?? new Response(null, { status: 504 }), bytes, isParsed),
+    );
+    if (!isPaid(attempt)) responseWithoutLogins(attempt.response!, this.mask.learn);
+    if (isShared && !isFailure(attempt.response!)) {
+      this.#options.shared!.keepEmbedding(key, keptExchange(attempt, this.mask));
+    }
+  }
+
+  /** The vendors' SDKs say when they are retrying. Any other client may have stopped waiting too. */
+  #dropRetried({ key, arrived }: Attempt, isRetry: boolean): void {
+    const earlier = this.heard.filter((each) => each.key === key && !each.replayed && !each.given);
+    const failed = earlier.find(({ response, ended }) =>
+      response ? isFailure(response) : ended !== undefined
+    );
+    const dropped = failed ?? (isRetry ? earlier.at(-1) : undefined);
+    if (dropped) return this.#drop(dropped);
+    for (const each of earlier) {
+      if (each.ended === undefined && arrived - each.arrived > TOGETHER_MS) each.optional = true;
+    }
+  }
+
+  #drop(attempt: Attempt): void {
+    if (this.heard.includes(attempt)) this.heard.splice(this.heard.indexOf(attempt), 1);
+    attempt.givenUp.abort();
+  }
+}
