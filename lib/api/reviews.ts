@@ -14,6 +14,8 @@ export interface DecisionOptions {
   readonly note?: string;
   /** The output that the agent should have given. Under the harness, the result alone will do. */
   readonly corrected?: Json;
+  /** With `reject`: what an export is to fail. By default it is inferred from the run. */
+  readonly wrong?: "output" | "calls" | "both";
   /** Who decides; `AGENTPROOF_REVIEWER` or the login name by default. */
   readonly reviewer?: string;
   /** Drop the correction that stands, which a decision that brings none otherwise keeps. */
@@ -35,10 +37,12 @@ export interface Reviews {
   }): ReviewList;
   /** One item in full. */
   show(id: string): ReviewItem;
-  /** Records that an item's output is right. */
+  /** Records that an item's output and calls are right. */
   approve(id: string, options?: DecisionOptions): ReviewItem;
-  /** Records that an item's output is wrong. */
+  /** Records that they are not. */
   reject(id: string, options?: DecisionOptions): ReviewItem;
+  /** Takes back the decision that stands on an item, which must be the reviewer's own. */
+  undo(id: string, options?: Pick<DecisionOptions, "reviewer">): ReviewItem;
   /** The decisions as a suite. Given the file of the suite that was run, it has the same target. */
   export(suite?: string): Promise<ReviewExport>;
 }
@@ -70,10 +74,11 @@ export async function openReviews(logs?: string): Promise<Reviews> {
   const current = () => (queue.refresh(), queue);
   const deciding =
     (state: "approved" | "rejected") => (id: string, options: DecisionOptions = {}) => {
-      const { note, reviewer, corrected, dropCorrection, ifPending } = known(options, [
+      const { note, reviewer, corrected, wrong, dropCorrection, ifPending } = known(options, [
         "note",
         "reviewer",
         "corrected",
+        "wrong",
         "dropCorrection",
         "ifPending",
       ]);
@@ -85,8 +90,9 @@ export async function openReviews(logs?: string): Promise<Reviews> {
         corrected: corrected === undefined
           ? undefined
           : asOutput(toJson(corrected, ["corrected"]), item),
+        wrong,
         dropCorrection,
-        seen: ifPending ? 0 : undefined,
+        seen: ifPending ? "" : undefined,
       });
     };
   return {
@@ -94,6 +100,7 @@ export async function openReviews(logs?: string): Promise<Reviews> {
     show: (id) => current().item(id),
     approve: deciding("approved"),
     reject: deciding("rejected"),
+    undo: (id, options = {}) => current().undo(id, known(options, ["reviewer"])),
     export: async (suite) =>
       (await import("../features/review/export.ts")).exportDecisions(current(), suite),
   };

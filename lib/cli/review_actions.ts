@@ -12,13 +12,18 @@ import { jsonDocument } from "../core/reporters/json.ts";
 import type { Formats } from "../core/reporters/reporter.ts";
 import { type Diagnostic, InputError } from "../core/results/diagnostic.ts";
 import { vouchedFor } from "../core/secrets/masked.ts";
-import type { Decision } from "../features/journal/decision.ts";
+import type { Decision, Fault } from "../features/journal/decision.ts";
 import { Journal } from "../features/journal/journal.ts";
 import { damagedBlocks } from "../features/journal/report/blocks.ts";
 import { changeOfType, type Notation, parseCorrection } from "../features/review/answer.ts";
 import { Queue } from "../features/review/queue.ts";
 import { standingBlocks } from "../features/review/report/blocks.ts";
-import { DECIDED_FORMATS, ITEM_FORMATS, LIST_FORMATS } from "../features/review/report/formats.ts";
+import {
+  DECIDED_FORMATS,
+  ITEM_FORMATS,
+  LIST_FORMATS,
+  UNDONE_FORMATS,
+} from "../features/review/report/formats.ts";
 import type { ReviewList } from "../features/review/results.ts";
 import { type Arguments, usageError } from "./arguments.ts";
 import { logsAtRisk } from "./logs.ts";
@@ -59,7 +64,15 @@ function deciding(state: Decision["state"], help: string): Action {
   return {
     help,
     operand: "ID",
-    flags: ["note", ...CORRECTION_FLAGS, "reviewer", "if-pending", ...OUTPUT_FLAGS],
+    flags: [
+      "note",
+      ...CORRECTION_FLAGS,
+      ...state === "rejected" ? ["wrong"] : [],
+      "reviewer",
+      "overrule",
+      "if-pending",
+      ...OUTPUT_FLAGS,
+    ],
     needs: () => ["write"],
     async run(args, id) {
       const output = new Output(args, DECIDED_FORMATS, [
@@ -77,10 +90,12 @@ function deciding(state: Decision["state"], help: string): Action {
         corrected,
         dropCorrection: args.has("drop-correction"),
         reviewer: args.text("reviewer"),
-        seen: args.has("if-pending") ? 0 : undefined,
+        wrong: args.text("wrong") as Fault | undefined,
+        seen: args.has("if-pending") ? "" : undefined,
+        neverOverrule: !args.has("overrule"),
       }));
       const change = corrected !== undefined && !notation && changeOfType(corrected, item);
-      const help = "if that is a slip, decide again with --corrected-as text or json";
+      const help = "if that is a slip, undo it, and add --corrected-as text or json";
       if (change) warn([{ rule: "review", severity: "warning", message: change, help }]);
     },
   };
@@ -128,8 +143,18 @@ export const ACTIONS: Readonly<Record<string, Action>> = {
       await new Output(args, ITEM_FORMATS, logsAtRisk(args)).write(openQueue(args).item(id));
     },
   },
-  approve: deciding("approved", "Record that the output of the item ID is right"),
-  reject: deciding("rejected", "Record that it is wrong"),
+  approve: deciding("approved", "Record that the output and the calls of the item ID are right"),
+  reject: deciding("rejected", "Record that they are not"),
+  undo: {
+    help: "Take back your decision on the item ID",
+    operand: "ID",
+    flags: ["reviewer", ...OUTPUT_FLAGS],
+    needs: () => ["write"],
+    async run(args, id) {
+      const output = new Output(args, UNDONE_FORMATS, logsAtRisk(args));
+      await output.write(openQueue(args).undo(id, { reviewer: args.text("reviewer") }));
+    },
+  },
   export: {
     help: "Write the decisions as a suite; given the SUITE that was run, with its target",
     operand: "[SUITE]",
@@ -157,7 +182,7 @@ export const ACTIONS: Readonly<Record<string, Action>> = {
         `Exported ${plural((suite.cases as Writable[]).length, "case")}.`,
         pending > 0 && `Left out: ${plural(pending, "pending item")}.`,
         unresolved.length > 0 &&
-        `Failing until a better output is recorded: ${listed(unresolved, "and", 10)}.`,
+        `Failing until a better run is recorded: ${listed(unresolved, "and", 10)}.`,
         source !== undefined && field(suite.target, "provider") === "command" &&
         `Keep it in the folder of ${source}, where its command runs.`,
         source === undefined && "To run it, name the original: agentproof review export SUITE",
@@ -190,7 +215,7 @@ export const AT_TERMINAL: Action = {
     if (!Deno.stdin.isTerminal() || !Deno.stdout.isTerminal()) {
       throw usageError(
         "review needs a terminal to step through the queue",
-        "without one, use review list, show ID, approve ID, reject ID, export, send or --web",
+        "without one, use review list, show ID, approve ID, reject ID, undo ID, export, send or --web",
       );
     }
     const queue = openQueue(args);

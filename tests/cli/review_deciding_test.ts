@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { doubtful, runLog } from "../features/journal/_logs.ts";
+import { acting, call, doubtful, runLog } from "../features/journal/_logs.ts";
 import { named, pageTest } from "./_review_page.ts";
 
 const isSave = (request) => request.method() === "POST";
@@ -75,6 +75,30 @@ pageTest("two reviewers share the page", [
       await second.at("two");
       await first.shows("#overruled", "Your rejection of one was overruled");
       assert.ok(await second.page.isHidden("#overruled"));
+
+      // The notice outlasts a second decision under that name, and a change of name.
+      await second.press("k");
+      await second.at("one");
+      await correct(second, "Canberra", "a");
+      await first.shows("#overruled", /Your rejection of one.*with a correction/);
+      await first.page.fill("#reviewer", "first");
+      await first.page.reload();
+      await first.shows("#overruled", "Your rejection of one");
+    },
+  ],
+  [
+    "a correction of an approval, and the loss of a note, are told too",
+    named("one", "two", "three"),
+    async ({ open, logs, reviews }) => {
+      const tab = await open();
+      await tab.press("a");
+      await tab.at("two");
+      await tab.press("n", ..."rude", "Escape", "r");
+      await tab.at("three");
+      reviews.approve(logs[0].run_id, { reviewer: "other", corrected: "Canberra" });
+      reviews.reject(logs[1].run_id, { reviewer: "other" });
+      await tab.shows("#overruled", /Your approval of one was overruled.*with a correction/);
+      await tab.shows("#overruled", /Your note on two was overruled: it is rejected by other/);
     },
   ],
   [
@@ -130,8 +154,7 @@ pageTest("nothing that is typed on the page is lost or misread", [
       await tab.page.evaluate(() => {
         const strike = () =>
           document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "r", bubbles: true }));
-        setTimeout(strike, 200);
-        strike();
+        for (const delay of [0, 200, 500, 900]) setTimeout(strike, delay);
       });
       await tab.at("three");
       await tab.pause();
@@ -149,8 +172,9 @@ pageTest("nothing that is typed on the page is lost or misread", [
       load.release();
       await tab.at("two");
       const save = tab.delay(isSave);
-      await tab.press(..." error", "Escape", "r", "c", ..."Can");
+      await tab.press(..." error", "Escape", "r");
       await save.held;
+      await tab.press("c", ..."Can");
       save.release();
       await tab.at("three");
       await tab.press(..."berra", "Escape", "r");
@@ -161,7 +185,9 @@ pageTest("nothing that is typed on the page is lost or misread", [
       assert.deepEqual(standing(2).corrected, { result: "Canberra" });
 
       const last = tab.delay(isSave);
-      await tab.press("a", "n", ..."and also");
+      await tab.press("a");
+      await last.held;
+      await tab.press("n", ..."and also");
       last.release();
       await tab.shows("#status", "one is approved");
       assert.ok(await tab.page.isVisible("#note"));
@@ -203,7 +229,7 @@ pageTest("nothing that is typed on the page is lost or misread", [
       await server.stop();
       await tab.shows("#offline");
       await tab.press("n", ..."kept", "Escape", "a");
-      await tab.shows("#status", /Not saved.*no longer running/);
+      await tab.shows("#status", /may not have been saved.*does not answer/);
       assert.equal(await tab.page.inputValue("#note"), "kept");
     },
   ],
@@ -251,7 +277,7 @@ pageTest("nothing that is typed on the page is lost or misread", [
         const [name, typed] of [
           ["nested", '{"result": "won"}'],
           ["like-json", '{"result": "new"}'],
-          ["text", '["a"]'],
+          ["text", '["a"] \n'],
           ["lines", "a\nc\n"],
           ["none", "4"],
           ["number", "about 1969"],
@@ -272,6 +298,124 @@ pageTest("nothing that is typed on the page is lost or misread", [
         { result: 4 },
         { result: "about 1969" },
       ]);
+    },
+  ],
+]);
+
+pageTest("a slip on the page does no harm", [
+  [
+    "words that are typed outside a field decide nothing and undo nothing",
+    named("one", "two", "three"),
+    async ({ open, states }) => {
+      const tab = await open();
+      await tab.press("a");
+      await tab.at("two");
+      for (const words of ["amount is wrong", "a refund", "Refund", "unclear"]) {
+        await tab.page.keyboard.type(words);
+        await tab.pause();
+        assert.deepEqual(states(), ["approved", "pending", "pending"]);
+      }
+      assert.equal(await tab.page.inputValue("#note"), "");
+    },
+  ],
+  [
+    "undo goes back through the tab's decisions, after a reload too, but past nobody else's",
+    named("one", "two", "three"),
+    async ({ open, logs, reviews, states }) => {
+      const tab = await open();
+      await tab.press("n", ..."why", "Escape", "r");
+      for (const name of ["two", "three"]) {
+        await tab.at(name);
+        await tab.press("a");
+      }
+      await tab.shows("#done");
+      reviews.reject(logs[1].run_id, { reviewer: "tester" });
+      await tab.page.reload();
+      await tab.page.click("#undo");
+      await tab.at("three");
+      await tab.press("u");
+      await tab.shows("#status", /Not undone: someone else/);
+      await tab.press("u");
+      await tab.at("one");
+      assert.equal(await tab.page.inputValue("#note"), "why");
+      assert.deepEqual(states(), ["pending", "rejected", "pending"]);
+      assert.ok(await tab.page.isHidden("#undo"));
+    },
+  ],
+  [
+    "a decision whose reply is lost is known to be saved, and one that never arrived is not",
+    named("one", "two"),
+    async ({ open, server, states }) => {
+      const tab = await open();
+      let arrives = false;
+      await tab.page.route(/items.*receipt/, async (route) => {
+        const headers = { origin: new URL(server.url).origin };
+        const request = { method: "POST", headers, body: route.request().postData() };
+        if (arrives) await (await fetch(route.request().url(), request)).text();
+        await route.abort();
+      });
+      await tab.press("a");
+      await tab.shows("#status", "Not saved");
+      await tab.settled();
+      arrives = true;
+      await tab.press("a");
+      await tab.shows("#status", "one is approved");
+      await tab.at("two");
+      assert.deepEqual(states(), ["approved", "pending"]);
+    },
+  ],
+  [
+    "the keys work under Caps Lock, and in an Arabic or a French layout",
+    named("one", "two", "three", "four"),
+    async ({ open, states }) => {
+      const tab = await open();
+      const strike = (key, code, more = {}) =>
+        tab.page.evaluate(
+          (init) => document.body.dispatchEvent(new KeyboardEvent("keydown", init)),
+          { key, code, bubbles: true, ...more },
+        );
+      const capsLock = { modifierCapsLock: true };
+      await strike("A", "KeyA", capsLock);
+      await tab.at("two");
+      await strike("ق", "KeyR");
+      await tab.at("three");
+      await strike("a", "KeyQ");
+      await tab.at("four");
+      assert.deepEqual(states(), ["approved", "rejected", "approved", "pending"]);
+
+      await strike("ن", "KeyK");
+      await tab.at("three");
+      await tab.page.fill("#reviewer", "other");
+      await tab.press("Escape");
+      await strike("R", "KeyR", capsLock);
+      await strike("O", "KeyO", capsLock);
+      await tab.pause();
+      assert.equal(states()[2], "approved");
+      await strike("×", "KeyO", { shiftKey: true });
+      await tab.at("four");
+      assert.equal(states()[2], "rejected");
+    },
+  ],
+]);
+
+pageTest("what an agent did is reviewed on the page", [
+  [
+    "other calls are another item, and a rejection says what it is for",
+    [43, 99999, 7].map((amount) => acting(call("refund", { amount }))),
+    async ({ open, reviews, standing }) => {
+      const tab = await open();
+      await tab.press("a");
+      await tab.shows('#item[aria-busy="false"]', "99999");
+      assert.equal(await tab.page.inputValue("#wrong"), "calls");
+      await tab.page.fill("#corrected", "Sorry.");
+      assert.equal(await tab.page.inputValue("#wrong"), "output");
+      await tab.page.selectOption("#wrong", "both");
+      await tab.page.reload();
+      await tab.settled();
+      await tab.page.click("#reject");
+      await tab.shows("#summary", "1 rejected");
+      assert.equal(standing(1).wrong, "both");
+      assert.match(JSON.stringify(await exported(reviews)), /"amount":43.*"not".*99999/);
     },
   ],
 ]);

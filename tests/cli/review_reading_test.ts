@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import { Journal } from "../../lib/features/journal/journal.ts";
 import { doubtful } from "../features/journal/_logs.ts";
 import { syntheticKey } from "../support/keys.ts";
+import { serving } from "../support/review_page.ts";
 import { named, pageTest } from "./_review_page.ts";
 
 const KEY = syntheticKey();
@@ -48,6 +49,10 @@ pageTest("every item can be found on the page", [
       const astray = await open("#item=0000000000000000");
       await astray.shows("#status", "not in the queue");
       await astray.at("c0");
+      await astray.page.selectOption("#order", "newest");
+      await astray.at("c618");
+      await astray.page.reload();
+      await astray.shows("#queue", /^c618.*c617/);
     },
   ],
   [
@@ -125,6 +130,26 @@ pageTest("an item can be read on the page", [
       await tab.shows(".system pre", "Dear customer");
       await tab.page.fill("#search", KEY.slice(-12));
       await tab.shows("#range", "No item matches");
+    },
+  ],
+  [
+    "its reasons show what was expected, and the reviewer's name outlasts a change of port",
+    [doubtful("Sydney", {
+      routing_reasons: ["equals: result is not the expected value"],
+      problems: [{
+        rule: "equals",
+        message: "result is not the expected value",
+        evidence: [{ label: "expected", text: '"Canberra"' }],
+      }],
+    })],
+    async ({ open, scratch }) => {
+      const tab = await open();
+      await tab.shows("section", /Why it is here.*not the expected valueexpected"Canberra"/);
+      await tab.page.fill("#reviewer", "Zoë; a+b=100%");
+      await using restarted = await serving(scratch);
+      await tab.page.goto(restarted.url);
+      await tab.at("capital");
+      assert.equal(await tab.page.inputValue("#reviewer"), "Zoë; a+b=100%");
     },
   ],
   [

@@ -45,11 +45,35 @@ Deno.test("a reviewed mistake becomes a test that run fails until the agent is m
   assert.equal((await scratch.run(["run", "new.suite.json"])).code, 0);
 });
 
+Deno.test("a run that is rejected for its call shows why, and fails until that is mended", {
+  ignore: ON_WINDOWS,
+}, async () => {
+  const refunding = (amount, actual) =>
+    `echo '${JSON.stringify({ actual, tool_calls: [{ name: "refund", args: { amount } }] })}'`;
+  using scratch = project({
+    "agent.sh": refunding(99999, "Refunded."),
+    "a.suite.json": {
+      target: { provider: "command", command: ["sh", "agent.sh"] },
+      cases: [{ id: "refund", input: "A17", assert: { equals: { "@calls.0.args.amount": 43 } } }],
+    },
+  });
+  await scratch.run(["run", "a.suite.json"]);
+  const [{ id }] = (await json(scratch, "list")).items;
+  const { stdout } = await scratch.run(["review", "show", id]);
+  assert.match(stdout, /Why it is here\n.*equals.*\n {2}expected: 43\n {2}actual: 99999\n/);
+  assert.match((await scratch.run(["review", "reject", id])).stdout, /taken to be for its calls/);
+  await scratch.run(["review", "export", "a.suite.json", "--output", "new.suite.json"]);
+  for (const [amount, words, code] of [[99999, "Done.", 1], [43, "Refunded.", 0]]) {
+    scratch.write("agent.sh", refunding(amount, words));
+    assert.equal((await scratch.run(["run", "new.suite.json"])).code, code);
+  }
+});
+
 Deno.test("processes that decide at once lose no decision", async () => {
   const log = doubtful();
   using scratch = withLogs([log]);
   const verbs = ["approve", "reject", "approve"];
-  await Promise.all(verbs.map((verb) => scratch.run(["review", verb, log.run_id])));
+  await Promise.all(verbs.map((verb) => scratch.run(["review", verb, log.run_id, "--overrule"])));
   assert.equal((await json(scratch, "show", log.run_id)).decisions.length, 3);
 });
 
@@ -66,15 +90,25 @@ Deno.test("the flags lose no correction unseen, and tell the overruled reviewer"
   );
   const guessed = await as("first", "reject", run_id, "--corrected", "[1]");
   assert.match(guessed.stderr, /was text, and the correction is a list[^]*--corrected-as/);
+  assert.match((await as("first", "undo", run_id)).stdout, /Undid your decision.*It is pending/);
   await as("first", "reject", run_id, "--corrected", "[1]", "--corrected-as", "text");
   await as("first", "reject", run_id, "--note", "why");
   assert.deepEqual((await json(scratch, "export")).cases[0].assert, { equals: { result: "[1]" } });
 
-  const refused = await as("second", "approve", run_id, "--if-pending");
-  assert.equal(refused.code, 2);
-  assert.match(refused.stderr, /rejected by first/);
+  for (
+    const [fault, ...args] of [
+      [/rejected by first/, "second", "approve", run_id, "--if-pending"],
+      [/that rejection would be overruled[^]*--overrule/, "second", "approve", run_id],
+      [/that rejection would be overruled/, "first", "approve", run_id],
+      [/that note would be overruled/, "second", "reject", run_id],
+      [/second has no decision to undo/, "second", "undo", run_id],
+    ]
+  ) {
+    const { code, stderr } = await as(...args);
+    assert.deepEqual([code, fault.test(stderr)], [2, true], stderr);
+  }
   assert.match(
-    (await as("second", "approve", run_id)).stdout,
+    (await as("second", "approve", run_id, "--overrule")).stdout,
     /It was rejected by first[^]*note: why[^]*\[1\][^]*no longer exported/,
   );
   assert.match(
@@ -88,7 +122,10 @@ Deno.test("a wrong command line is exit 2, and decides nothing", async () => {
   using scratch = withLogs([doubtful("x", { run_id })]);
   for (
     const [args, fault] of [
-      [[], /needs a terminal[^]*list, show ID, approve ID, reject ID, export, send or --web/],
+      [
+        [],
+        /needs a terminal[^]*list, show ID, approve ID, reject ID, undo ID, export, send or --web/,
+      ],
       [["aprove", run_id], /did you mean "approve"/],
       [["approve"], /needs an ID/],
       [["approve", ""], /neither an item/],
@@ -248,14 +285,13 @@ Deno.test("the queue is worked through in a browser", { ignore: !CHROMIUM }, asy
     await page.fill("#corrected", '"Canberra"');
     await press("Escape", "r");
     await shows("#status", "capital is rejected");
-    await shows("pre", "18446744073709551616");
+    await shows("#item[aria-busy=false] pre", "18446744073709551616");
 
     await scratch.run(["review", "reject", logs[2].run_id, "--reviewer", "other"]);
-    await press("a");
     await shows("#standing", "rejected by other");
     await shows("#item[aria-busy=false]", "long");
     await press("a", "O");
-    await shows("#name", "<b>bold</b>");
+    await shows("#item[aria-busy=false] #name", "<b>bold</b>");
     assert.equal(await page.inputValue("#note"), "rare");
     await page.click("#reject");
     await shows("#done", "Nothing awaits review");

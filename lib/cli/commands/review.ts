@@ -1,5 +1,6 @@
 import { suggest } from "../../base/text/spelling.ts";
 import { listed } from "../../base/text/wording.ts";
+import { FAULTS } from "../../features/journal/decision.ts";
 import { LIST_FORMATS } from "../../features/review/report/formats.ts";
 import { type Arguments, usageError } from "../arguments.ts";
 import type { Command } from "../command.ts";
@@ -15,9 +16,9 @@ export const review: Command = {
   description: `With no action, steps through the pending items in the terminal or, with --web, on a
     page that only this machine can reach.
 
-    An item is one output for one input of one case, however many runs gave it. An ID is an item's
-    id, any unique beginning of it, or the id of one of its runs. A decision records who made it
-    and when. It changes no log, and overruling it keeps it on record.`,
+    An item is what an agent said and did for one input of one case, in however many runs. An ID is
+    an item's id, any unique beginning of it, or the id of one of its runs. A decision records who
+    made it and when. It changes no log, and overruling it keeps it on record.`,
   flags: {
     ...LOGS_FLAG,
     all: { help: "With list: decided items too" },
@@ -34,7 +35,9 @@ export const review: Command = {
       help: "Read the correction as the answer itself, in this notation",
     },
     "drop-correction": { help: "With approve or reject: do not keep the correction that stands" },
-    "if-pending": { help: "With approve or reject: refuse to overrule a decision" },
+    wrong: { value: "PART", choices: FAULTS, help: "With reject: what an export is to fail" },
+    overrule: { help: "With approve or reject: go against the decision that stands" },
+    "if-pending": { help: "With approve or reject: refuse an item that has any decision" },
     reviewer: { value: "NAME", help: "Who decides; AGENTPROOF_REVIEWER or your login by default" },
     web: { help: "Serve a page for reviewing in a browser" },
     port: { value: "N", help: "With --web: the port; any free one by default" },

@@ -177,7 +177,8 @@ export class SuiteSession {
     const explainer = new Explainer(subject, verdict, redactor);
     if (verdict.crash) throw explainer.crash(verdict.crash);
     redactor.learn(explainer.leaks);
-    const hasRoom = this.#shared.room > 0;
+    // A validated trial is logged, and its reviewer needs the evidence.
+    const hasRoom = this.#shared.room > 0 || validate === true;
     const problems = explainer.problems(hasRoom);
     if (problems.length > 0) this.#shared.room--;
     const isExample = verdict.status !== "passed" && this.#firstCases.admits(subject.id, problems);

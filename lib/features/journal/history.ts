@@ -6,7 +6,7 @@ import { maskCredentials } from "../../core/secrets/mask.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
 import { RunTally } from "./_run_tally.ts";
 import { Decisions } from "./decision.ts";
-import { itemId } from "./item_id.ts";
+import { type ItemIds, itemIds } from "./item_id.ts";
 import type { Journal } from "./journal.ts";
 import type { History, Period, PeriodTotals, RuleTotals } from "./results.ts";
 import { periodFor, startOf } from "./time.ts";
@@ -33,12 +33,15 @@ export function summariseJournal(journal: Journal, since?: Date): Masked<History
   const [models, hours] = [tallies<string | undefined>(), tallies<string>()];
   const seconds = tallies<string>();
   const rules = new RuleTally();
+  const routed = new Map<string, ItemIds>();
   const items = new Set<string>();
   let [first, last] = ["", ""];
 
   for (const log of journal.logs((warning) => damaged.push(warning))) {
     const { started_at } = log;
     if (started_at > last) last = started_at;
+    // A decision may have been made on a run from before the time that is covered.
+    if (log.routed_to_human) routed.set(log.run_id, itemIds(log));
     if (started_at < from) continue;
     if (first === "" || started_at < first) first = started_at;
     all.add(log);
@@ -49,11 +52,11 @@ export function summariseJournal(journal: Journal, since?: Date): Masked<History
       seconds.of(started_at.slice(0, "2026-01-31T09:00:00".length)).add(log);
     }
     rules.add(log.validations);
-    if (log.routed_to_human) items.add(itemId(log));
+    if (log.routed_to_human) items.add(routed.get(log.run_id)!.item);
   }
   if (first === "") throw nothingToReport(journal.folder, from, last, damaged);
 
-  const decisions = new Decisions(journal.decisions((warning) => damaged.push(warning)));
+  const decisions = new Decisions(journal.decisions((warning) => damaged.push(warning)), routed);
   const period = periodFor(first, last);
   // Logs are masked when they are written, but files are copied and edited.
   return maskCredentials<History>({

@@ -1,13 +1,43 @@
+/** Decisions are stored under these ids, so a run must keep the id that it has. */
+
 // Web Crypto's digest is asynchronous, and takes 7 s where this takes 0.2 s on 100,000 logs.
 import { createHash } from "node:crypto";
-import { canonical } from "../../base/json/stringify.ts";
+import { canonical, type Writable } from "../../base/json/stringify.ts";
 import type { RunLog } from "./run_log.ts";
 
 /**
- * Names what a reviewer judges: this output, for this input, in this case. The order of keys makes
- * no difference. Decisions are stored under this id, so the recipe can never change.
+ * Names what a reviewer judges: this output, for this input, in this case, after these calls and
+ * earlier replies. The order of keys makes no difference, nor does what a tool answered.
  */
 export function itemId(log: RunLog): string {
-  const identity = canonical([log.suite, log.case, log.input, log.actual]);
+  return idOf(log, conductOf(log));
+}
+
+export interface ItemIds {
+  readonly item: string;
+  /** The id that the first releases gave the run, by its output alone, if it was another. */
+  readonly former?: string;
+}
+
+export function itemIds(log: RunLog): ItemIds {
+  const [former, conduct] = [idOf(log, []), conductOf(log)];
+  return conduct.length > 0 ? { item: idOf(log, conduct), former } : { item: former };
+}
+
+/** What the assistant said before the reply that holds its output. */
+export function earlierReplies({ messages = [] }: RunLog): string[] {
+  return messages.flatMap(({ role, text }) => role === "assistant" && text ? text : [])
+    .slice(0, -1);
+}
+
+function conductOf(log: RunLog): Writable[] {
+  const calls = (log.tool_calls ?? []).map(({ name, args, raw_args, failed }) => (
+    { name, args, raw_args, failed }
+  ));
+  return [...calls, ...earlierReplies(log)];
+}
+
+function idOf(log: RunLog, conduct: readonly Writable[]): string {
+  const identity = canonical([log.suite, log.case, log.input, log.actual, ...conduct]);
   return createHash("sha256").update(identity).digest("hex").slice(0, 16);
 }

@@ -34,6 +34,12 @@ const validation = openObject(
   ["rule", "severity", "passed", "message"],
 );
 
+const problem = openObject({
+  rule: text,
+  message: text,
+  evidence: listOf(openObject({ label: text, text, lines: listOf(text) }, ["label"])),
+}, ["rule", "message", "evidence"]);
+
 // An id becomes a file name and a header, so it may hold nothing that means something in either.
 const runId = refine(
   name,
@@ -61,6 +67,8 @@ const fields = openObject({
   status: word("passed", "failed", "errored"),
   routed_to_human: boolean,
   routing_reasons: listOf(text),
+  // What shows those reasons, such as the value that was expected.
+  problems: listOf(problem),
   validations: listOf(validation),
   // What `run --resume` needs in order not to send the task again.
   resume: anything,

@@ -1,13 +1,11 @@
 /** Gathers routed runs into items. Of each run only a line's worth is held. */
 
 import { truncate } from "../../base/text/wording.ts";
-import { itemId } from "../journal/item_id.ts";
+import { type ItemIds, itemIds } from "../journal/item_id.ts";
 import type { RunLog } from "../journal/run_log.ts";
 import { OPENING_WIDTH, outputLine } from "./_preview.ts";
 
-export interface RoutedRun {
-  /** The id of its item. */
-  readonly item: string;
+export interface RoutedRun extends ItemIds {
   readonly suite: string;
   readonly case: string;
   readonly reasons: readonly string[];
@@ -36,7 +34,7 @@ export function routedRun(log: RunLog, file: string): RoutedRun | undefined {
   const { suite, routing_reasons: reasons, run_id, started_at } = log;
   // A slice would keep the whole output alive.
   const opening = structuredClone(truncate(outputLine(log), OPENING_WIDTH));
-  return { item: itemId(log), suite, case: log.case, reasons, run_id, started_at, file, opening };
+  return { ...itemIds(log), suite, case: log.case, reasons, run_id, started_at, file, opening };
 }
 
 /** The items by id, oldest first, and by the ids of their runs. Copies of a run count once. */

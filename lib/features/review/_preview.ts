@@ -5,6 +5,7 @@ import { field, type Json } from "../../base/json/value.ts";
 import { commonPrefix } from "../../base/text/diff.ts";
 import { truncate } from "../../base/text/wording.ts";
 import { Mask } from "../../core/secrets/mask.ts";
+import { earlierReplies } from "../journal/item_id.ts";
 import type { RunLog } from "../journal/run_log.ts";
 import { answerOf } from "./answer.ts";
 
@@ -14,9 +15,16 @@ const PREVIEW_WIDTH = 80;
 /** How much is kept before a difference. A row of the page has room for about twice as much. */
 const LEAD = 16;
 
-/** The whole output on one line, its answer first. It is masked before anything cuts it. */
+/** All that makes an item on one line, its answer first. It is masked before anything cuts it. */
 export function outputLine(log: RunLog): string {
   const mask = new Mask({}, log as unknown as Json);
+  const calls = (log.tool_calls ?? []).map(({ name, args = null, raw_args, failed }) =>
+    `${mask.value(name)} ${oneLine(mask.value(raw_args ?? args))}${failed ? " failed" : ""}`
+  );
+  return [answerLine(log, mask), ...calls, ...mask.value(earlierReplies(log))].join(" · ");
+}
+
+function answerLine(log: RunLog, mask: Mask): string {
   if (log.actual === null && log.error !== undefined) return oneLine(mask.value(log.error));
   const actual = mask.value(log.actual);
   const answer = answerOf({ ...log, actual }) ?? actual;

@@ -1,11 +1,14 @@
-/** Turns the decisions on one task into a case that accepted outputs pass and the others fail. */
+/** Turns the decisions on one task into a case that accepted runs pass and the others fail. */
 
 import { parseEmbeddedJson } from "../../base/json/embedded.ts";
 import { jsonEquals } from "../../base/json/equals.ts";
 import { formatPointer } from "../../base/json/path.ts";
 import { canonical } from "../../base/json/stringify.ts";
-import { someText } from "../../base/json/texts.ts";
 import { field, isEmpty, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
+import type { ToolCall } from "../../core/results/trial.ts";
+import type { Fault } from "../journal/decision.ts";
+import { checksForCalls, isMasked, literal } from "./_call_checks.ts";
+import { faultOf } from "./fault.ts";
 import type { ReviewItem } from "./results.ts";
 
 /** An output that a reviewer has called right or wrong. */
@@ -13,13 +16,17 @@ interface Example {
   readonly item: ReviewItem;
   readonly output: Json;
   readonly good: boolean;
+  /** The calls that went with it. A correction of a rejected run goes with any. */
+  readonly calls?: readonly ToolCall[];
+  /** What is wrong with it, if it is not good. */
+  readonly fault?: Fault;
 }
 
 /** The keys of a case that come of its decisions, and the items that they come of. */
 export interface Regression {
   readonly items: readonly ReviewItem[];
   readonly terms: JsonObject;
-  /** No output has been accepted, so the one recorded in the case fails it. */
+  /** The run that is recorded in the case fails it, since none has been accepted. */
   readonly open: boolean;
 }
 
@@ -47,27 +54,23 @@ export function regressionOf(
   const examples = withoutContradictions(candidates, scope, leaveOut);
   if (examples.length === 0) return undefined;
 
-  const answers = (good: boolean) =>
-    distinct(examples.flatMap((one) => one.good === good ? answerOf(one.output, scope) : []));
-  const { item, output, good } = leading(examples).at(-1)!;
-  const { latency_ms } = item.metrics;
+  const { item, output, good, calls } = leading(examples).at(-1)!;
+  const { metrics: { latency_ms }, tool_calls } = item;
+  const hasWrongCalls = !calls && wrongCalls(examples).has(callsKey(tool_calls));
   return {
     items: [...new Set(examples.map(({ item }) => item))],
-    open: !good,
+    open: !good || hasWrongCalls,
     terms: {
       // The harness would otherwise warn that a reviewer's own answer has no confidence.
       actual: harness && good && field(output, "confidence") === undefined
         ? { ...output as JsonObject, confidence: 1 }
         : output,
+      ...tool_calls && { tool_calls: tool_calls.map(({ result: _, ...call }) => call as Json) },
       ...harness && latency_ms !== undefined && { metrics: { latency_ms } },
       ...parse && { parse: "json" },
-      assert: checksFor(answers(true), answers(false), scope),
+      assert: contractFor(examples, scope),
     },
   };
-}
-
-function isMasked(value: Json): boolean {
-  return someText(value, (text) => text.includes("[masked:"));
 }
 
 /** The output that the standing decision is chiefly about. */
@@ -80,6 +83,7 @@ function obstacleIn(item: ReviewItem, harness: boolean): string | undefined {
   const corrected = item.decisions.at(-1)!.corrected !== undefined;
   const output = decoded(judged(item));
   if (isMasked(item.input)) return "part of its input is masked, so the task cannot be sent again";
+  if (!corrected && item.state === "rejected" && faultOf(item) === "calls") return undefined;
   if (!corrected && item.status === "errored") {
     return "the call gave no answer, and the decision gives no corrected output";
   }
@@ -93,12 +97,12 @@ function obstacleIn(item: ReviewItem, harness: boolean): string | undefined {
 }
 
 function examplesOf(item: ReviewItem): Example[] {
-  const { corrected } = item.decisions.at(-1)!;
-  const approved = item.state === "approved";
-  if (corrected === undefined) return [{ item, output: item.actual, good: approved }];
+  const { actual, tool_calls: calls, state, decisions } = item;
   // An approval with a correction accepts the correction, and condemns nothing.
-  const mistake = approved ? [] : [{ item, output: item.actual, good: false }];
-  return [...mistake, { item, output: corrected, good: true }];
+  if (state === "approved") return [{ item, output: judged(item), good: true, calls }];
+  const mistake = { item, output: actual, good: false, calls, fault: faultOf(item) };
+  const { corrected } = decisions.at(-1)!;
+  return corrected === undefined ? [mistake] : [mistake, { item, output: corrected, good: true }];
 }
 
 /** The accepted examples, or the rejected ones if there are no others. */
@@ -133,18 +137,28 @@ function distinct(answers: readonly Json[]): Json[] {
   return [...new Map(answers.map((answer) => [canonical(answer), answer])).values()];
 }
 
-/** One answer cannot both pass and fail, so the later decision on it wins. */
+const callsKey = (calls?: readonly ToolCall[]) => calls ? canonical(checksForCalls(calls)) : "";
+
+/** One run cannot both pass and fail, so the later decision on it wins. */
 function withoutContradictions(
   examples: readonly Example[],
   scope: Scope,
   leaveOut: LeaveOut,
 ): Example[] {
-  const key = ({ output }: Example) => canonical(answerOf(output, scope));
-  const latest = new Map(examples.map((example) => [key(example), example]));
+  const keyed = examples.map((example) => (
+    { ...example, answer: canonical(answerOf(example.output, scope)), did: callsKey(example.calls) }
+  ));
+  type Keyed = typeof keyed[number];
+  const admits = (good: Keyed, bad: Keyed) =>
+    good.answer === bad.answer &&
+    (good.calls && bad.calls ? good.did === bad.did : bad.fault !== "calls");
   const dropped = new Set<ReviewItem>();
-  for (const example of examples) {
-    const { item, good } = latest.get(key(example))!;
-    if (good === example.good || dropped.has(example.item)) continue;
+  for (const [at, example] of keyed.entries()) {
+    const { item } = keyed.findLast((later, index) =>
+      index > at && later.good !== example.good &&
+      (later.good ? admits(later, example) : admits(example, later))
+    ) ?? {};
+    if (!item || dropped.has(example.item)) continue;
     dropped.add(example.item);
     leaveOut(
       example.item,
@@ -154,6 +168,37 @@ function withoutContradictions(
     );
   }
   return examples.filter(({ item }) => !dropped.has(item));
+}
+
+/** The checks that each sequence of rejected calls would pass. */
+function wrongCalls(examples: readonly Example[]): Map<string, JsonObject> {
+  return new Map(
+    examples.flatMap(({ good, fault, calls }) =>
+      !good && calls && fault !== "output" ? [[callsKey(calls), checksForCalls(calls)]] : []
+    ),
+  );
+}
+
+/** An answer is accepted only together with the calls that it was accepted with. */
+function contractFor(examples: readonly Example[], scope: Scope): JsonObject {
+  const answers = (some: readonly Example[]) =>
+    distinct(some.flatMap(({ output }) => answerOf(output, scope)));
+  const either = (contracts: JsonObject[]) =>
+    contracts.length === 1 ? contracts[0] : { any_of: contracts };
+  const [good, bad] = [true, false].map((good) => examples.filter((one) => one.good === good));
+  const banned = [...wrongCalls(examples).values()];
+  const otherCalls: JsonObject = banned.length > 0 ? { not: either(banned) } : {};
+  if (good.length === 0) {
+    const wrong = bad.filter(({ fault }) => fault !== "calls");
+    return { ...wrong.length > 0 && checksFor([], answers(wrong), scope), ...otherCalls };
+  }
+  return either([...new Set(good.map(({ calls }) => callsKey(calls)))].map((key) => {
+    const alike = good.filter(({ calls }) => callsKey(calls) === key);
+    const right = answers(alike);
+    const wrong = answers(bad).filter((one) => !right.some((other) => jsonEquals(one, other)));
+    const { calls } = alike[0];
+    return { ...checksFor(right, wrong, scope), ...calls ? checksForCalls(calls) : otherCalls };
+  }));
 }
 
 /** The plainest checks that tell the `good` answers from the `bad`. */
@@ -185,13 +230,6 @@ function checksFor(good: readonly Json[], bad: readonly Json[], scope: Scope): J
   }
   const anyOf = (answers: readonly Json[]) => ({ anyOf: answers.map(exactlyButForConfidence) });
   return { schema: good.length > 0 ? anyOf(good) : { not: anyOf(bad) } };
-}
-
-/** A check would take a `$from` in an answer for a reference. */
-function literal(answer: Json): Json {
-  const isSpecial = typeof answer === "object" &&
-    someText(answer, (text) => text === "$from" || text === "$literal");
-  return isSpecial ? { $literal: answer } : answer;
 }
 
 function exactlyButForConfidence(answer: Json): JsonObject {

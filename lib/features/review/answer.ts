@@ -45,7 +45,16 @@ function resultDepth(value: Json | undefined): number {
 /** The output that a typed correction stands for. Without a `notation`, that is guessed. */
 export function parseCorrection(typed: string, item: Judged, notation?: Notation): Json {
   if (notation === undefined) return guessedOutput(typed.trim(), item);
-  return outputWith(notation === "text" ? typed : parsed(typed), item);
+  return outputWith(notation === "text" ? withoutStraySpace(typed, item) : parsed(typed), item);
+}
+
+/** Nobody sees white space at either end, so a correction has there only what the answer had. */
+function withoutStraySpace(typed: string, item: Judged): string {
+  const answer = answerOf(item);
+  const was = typeof answer === "string" && answer.trim() !== "" ? answer : "";
+  const before = typed === typed.trimStart() ? "" : was.slice(0, -was.trimStart().length);
+  const after = typed === typed.trimEnd() ? "" : was.slice(was.trimEnd().length);
+  return before + typed.trim() + after;
 }
 
 const LIKE_JSON = /^\s*[[{"]/;

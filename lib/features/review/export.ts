@@ -15,7 +15,7 @@ import type { ReviewItem } from "./results.ts";
 export interface ReviewExport {
   /** The suite, as it would be written to a file. */
   readonly suite: JsonObject;
-  /** The ids of the cases with no accepted output. Their recorded output fails them. */
+  /** The ids of the cases with no accepted run. What is recorded in them fails them. */
   readonly unresolved: readonly string[];
   /** How many items are not in it because they await a decision. */
   readonly pending: number;

@@ -1,5 +1,7 @@
 /** Turns what a terminal in raw mode sends into keys. */
 
+import { pause } from "../../core/io/pause.ts";
+import { PACE } from "./pace.ts";
 import type { ReviewStep } from "./step.ts";
 import type { Key } from "./stepper.ts";
 
@@ -48,33 +50,54 @@ export async function* readKeys(chunks: AsyncIterable<string>): AsyncGenerator<K
   }
 }
 
-/** Nobody reads an item and decides it faster than this. */
-const READING_MS = 250;
-/** A pause this long ends a burst of typing. */
-const PAUSE_MS = 800;
-
-/** Marks the letters of a burst that began before the item was drawn, or with a stray key. */
+/** Marks the letters of a burst that began before the item was read, or that spells a word. */
 export class TypeAhead {
   readonly #now: () => number;
-  #item?: string;
+  readonly #pause: typeof pause;
+  #step?: ReviewStep;
+  /** When the item has been on the screen long enough to be decided. */
+  #readFrom = 0;
+  /** When the burst ends. */
   #until = 0;
 
-  constructor(now: () => number) {
+  constructor(now: () => number, wait = pause) {
     this.#now = now;
+    this.#pause = wait;
   }
 
-  drawn({ item, editing, isStray }: ReviewStep): void {
-    if (item.id !== this.#item) this.#until = Math.max(this.#until, this.#now() + READING_MS);
-    if (isStray) this.#until = this.#now() + PAUSE_MS;
+  drawn(step: ReviewStep): void {
+    const { item, editing, isStray } = step;
+    if (item.id !== this.#step?.item.id) this.#readFrom = this.#now() + PACE.readingMs;
+    if (isStray) this.#until = this.#now() + PACE.pauseMs;
     if (editing) this.#until = 0;
-    this.#item = item.id;
+    this.#step = step;
   }
 
   async *marked(keys: AsyncIterable<Key>): AsyncGenerator<Key> {
-    for await (const key of keys) {
-      const isEarly = typeof key === "string" && [...key].length === 1 && this.#now() < this.#until;
-      if (isEarly) this.#until = this.#now() + PAUSE_MS;
-      yield isEarly ? { early: key } : key;
+    const source = keys[Symbol.asyncIterator]();
+    let next: Promise<IteratorResult<Key>> | undefined;
+    while (true) {
+      const { done, value: key } = await (next ?? source.next());
+      if (done) return;
+      next = undefined;
+      const acts = isCharacter(key) && /[aru]/i.test(key) && !this.#step?.editing;
+      const isEarly = isCharacter(key) && this.#now() < this.#until ||
+        acts && !/u/i.test(key) && this.#now() < this.#readFrom ||
+        acts && await this.#beginsWord(key, next = source.next());
+      if (isEarly) this.#until = this.#now() + PACE.pauseMs;
+      yield isEarly ? { early: key as string } : key;
     }
   }
+
+  async #beginsWord(key: Key, next: Promise<IteratorResult<Key>>): Promise<boolean> {
+    const [pressed, timer] = [this.#now(), new AbortController()];
+    const following = await Promise.race([next, this.#pause(PACE.holdMs, timer.signal)]);
+    timer.abort();
+    if (!following || following.done || this.#now() >= pressed + PACE.holdMs) return false;
+    return isCharacter(following.value) && following.value !== key;
+  }
+}
+
+function isCharacter(key: Key): key is string {
+  return typeof key === "string" && [...key].length === 1;
 }

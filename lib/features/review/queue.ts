@@ -8,7 +8,13 @@ import { baseName } from "../../core/io/paths.ts";
 import { type Diagnostic, InputError, inputError } from "../../core/results/diagnostic.ts";
 import { maskCredentials } from "../../core/secrets/mask.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
-import { type Decision, Decisions, type StoredDecision } from "../journal/decision.ts";
+import {
+  type Decision,
+  Decisions,
+  type KeptDecision,
+  lossTo,
+  type StoredDecision,
+} from "../journal/decision.ts";
 import { type FolderIndex, type Journal, newId } from "../journal/journal.ts";
 import type { ReviewTotals } from "../journal/results.ts";
 import { type RunLog, withoutCredentials } from "../journal/run_log.ts";
@@ -16,7 +22,8 @@ import { gather, type Item, type RoutedRun, routedRun } from "./_items.ts";
 import { OPENING_WIDTH, outputLine, previewsOf } from "./_preview.ts";
 import { Search } from "./_search.ts";
 import type { Overruling, ReviewEntry, ReviewItem, ReviewList } from "./results.ts";
-import { decisionOf, masked, overruledOf, reviewerName, type Ruling } from "./ruling.ts";
+import { decisionPhrase } from "./report/phrases.ts";
+import { decisionOf, masked, refuseIfUnseen, reviewerName, type Ruling } from "./ruling.ts";
 
 export interface ListOptions {
   /** Decided items too. */
@@ -33,8 +40,9 @@ export class Queue {
   readonly #search = new Search((id) => unlessGone(() => this.item(id)));
   /** For the items of each case. */
   readonly #previews = new WeakMap<readonly Item[], string[]>();
-  readonly #masked = new WeakMap<StoredDecision, Masked<Decision>>();
+  readonly #masked = new WeakMap<KeptDecision, Masked<Decision>>();
   #items = gather([]);
+  #runs = new Map<string, RoutedRun>();
   #decisions = new Decisions([]);
 
   constructor(journal: Journal) {
@@ -46,8 +54,13 @@ export class Queue {
 
   /** Takes in what has been logged, decided and deleted since the folder was last read. */
   refresh(): void {
-    if (this.#runFiles.refresh()) this.#items = gather(this.#runFiles.kept);
-    this.#refreshDecisions();
+    const hasChanged = this.#runFiles.refresh();
+    if (hasChanged) {
+      const runs = this.#runFiles.kept;
+      this.#items = gather(runs);
+      this.#runs = new Map(runs.map((run) => [run.run_id, run]));
+    }
+    this.#refreshDecisions(hasChanged);
   }
 
   /** A warning for each file that could not be read. */
@@ -69,12 +82,13 @@ export class Queue {
   }
 
   /** The ids of the items, oldest first, or of those that `search` finds, exact ids first. */
-  ids(search = ""): string[] {
-    const query = search.trim();
-    if (query === "") return [...this.#items.byId.keys()];
+  ids(search = "", newestFirst = false): string[] {
+    const [query, items] = [search.trim(), [...this.#items.byId.values()]];
+    if (newestFirst) items.reverse();
+    if (query === "") return items.map(({ id }) => id);
     const matches = this.#search.matcher(query);
     const rank = ({ id, latest }: Item) => id === query || latest.case === query ? 0 : 1;
-    return [...this.#items.byId.values()]
+    return items
       .filter(({ id, latest }) => matches(latest, this.#decisionsOn(id)))
       .sort((a, b) => rank(a) - rank(b))
       .map(({ id }) => id);
@@ -86,20 +100,27 @@ export class Queue {
     return {
       summary: this.summary,
       items: ids.map((id) => this.entry(id)),
-      overruled: this.overruled(name).filter(({ standing }) => standing.reviewer !== name),
+      overruled: this.overruled((_, decision) => decision.reviewer === name),
       damaged: this.damaged,
     };
   }
 
-  /** The decisions of `reviewer` that were overruled, under any name; the latest first. */
-  overruled(reviewer: string): Masked<Overruling>[] {
-    return this.ids().filter((id) => this.#decisions.on(id).length > 1).flatMap((id) => {
-      const decisions = this.#decisionsOn(id);
-      const was = overruledOf(decisions, reviewer);
-      return was
-        ? [{ id: maskCredentials(id), case: this.entry(id).case, was, standing: decisions.at(-1)! }]
-        : [];
-    }).sort((a, b) => a.standing.decided_at < b.standing.decided_at ? 1 : -1);
+  /** The items that have been decided more than once, the latest first. */
+  redecided(): { id: Masked; case: Masked; decisions: Masked<Decision>[] }[] {
+    return this.ids().filter((id) => this.#decisions.on(id).length > 1)
+      .sort((a, b) => this.standing(a)!.decided_at < this.standing(b)!.decided_at ? 1 : -1)
+      .map((id) => ({
+        ...maskCredentials({ id, case: this.#find(id).latest.case }),
+        decisions: this.#decisionsOn(id),
+      }));
+  }
+
+  /** A reviewer's last decision on each item, if the one that stands says otherwise. */
+  overruled(isOwn: (id: string, decision: Decision) => boolean): Masked<Overruling>[] {
+    return this.redecided().flatMap(({ decisions, ...item }) => {
+      const [was, standing] = [decisions.findLast((one) => isOwn(item.id, one)), decisions.at(-1)!];
+      return was && lossTo(was, standing) ? { ...item, was, standing } : [];
+    });
   }
 
   /** An item in brief. `reference` is its id, the beginning of its id, or one of its runs. */
@@ -122,10 +143,14 @@ export class Queue {
   item(reference: string): Masked<ReviewItem> {
     const item = this.#find(reference);
     const { resume: _, ...log } = this.#logOf(item);
-    const { model, input, actual, tool_calls, messages, error, metrics, status, validations } =
-      withoutCredentials(log);
-    const run = { model, input, actual, tool_calls, messages, error, metrics, status, validations };
-    return { ...this.entry(item.id), ...run, decisions: this.#decisionsOn(item.id) };
+    const { model, input, actual, tool_calls, messages, error, ...rest } = withoutCredentials(log);
+    const { metrics, status, problems, validations } = rest;
+    return {
+      ...this.entry(item.id),
+      ...{ model, input, actual, tool_calls, messages, error },
+      ...{ metrics, status, problems, validations },
+      decisions: this.#decisionsOn(item.id),
+    };
   }
 
   /** Records a decision, and gives the item as it then stands. */
@@ -133,19 +158,49 @@ export class Queue {
     this.#refreshDecisions();
     const item = this.item(reference);
     const now = new Date();
+    return this.#record(item, now, decisionOf(ruling, item, now), this.#decisions.on(item.id));
+  }
+
+  /** Takes back the reviewer's decision that stands, so that the item is as it was before. */
+  undo(
+    reference: string,
+    { reviewer, seen }: Pick<Ruling, "reviewer" | "seen">,
+  ): Masked<ReviewItem> {
+    this.#refreshDecisions();
+    const item = this.item(reference);
+    refuseIfUnseen(item, seen);
+    const [standing, name, now] = [item.decisions.at(-1), reviewerName(reviewer), new Date()];
+    if (standing?.reviewer !== name) {
+      const how = standing ? decisionPhrase(standing) : "pending";
+      throw inputError("review", `${name} has no decision to undo on this item: it is ${how}`, {
+        help: "only the reviewer who made the decision that stands can undo it",
+      });
+    }
+    const decided_at = maskCredentials(now.toISOString());
+    const undoing = { state: "undone" as const, reviewer: name, decided_at };
+    return this.#record(item, now, undoing, this.#decisions.on(item.id).slice(-1));
+  }
+
+  #record(
+    item: Masked<ReviewItem>,
+    now: Date,
+    fields: Masked<Omit<StoredDecision, "decision_id" | "item" | "run_id" | "replaces">>,
+    replaced: readonly KeptDecision[],
+  ): Masked<ReviewItem> {
     this.#journal.writeDecision({
       decision_id: maskCredentials(newId(now)),
       item: item.id,
       run_id: item.run_id,
-      ...decisionOf(ruling, item, now),
-      replaces: this.#decisions.on(item.id).map(({ decision_id }) => maskCredentials(decision_id)),
+      ...fields,
+      replaces: replaced.map(({ decision_id }) => maskCredentials(decision_id)),
     });
     this.#refreshDecisions();
     return { ...item, ...this.entry(item.id), decisions: this.#decisionsOn(item.id) };
   }
 
-  #refreshDecisions(): void {
-    if (this.#decisionFiles.refresh()) this.#decisions = new Decisions(this.#decisionFiles.kept);
+  #refreshDecisions(haveRunsChanged = false): void {
+    if (!this.#decisionFiles.refresh() && !haveRunsChanged) return;
+    this.#decisions = new Decisions(this.#decisionFiles.kept, this.#runs);
   }
 
   #decisionsOn(id: string): Masked<Decision>[] {
@@ -185,7 +240,9 @@ export class Queue {
     if (exact) return exact;
     // A script whose variable is unset must not decide the only item there is.
     const prefix = reference.toLowerCase();
-    const ids = prefix === "" ? [] : this.ids().filter((id) => id.startsWith(prefix));
+    const ids = this.ids().filter((id) =>
+      prefix !== "" && id.startsWith(prefix) || byId.get(id)!.latest.former === reference
+    );
     if (ids.length === 1) return byId.get(ids[0])!;
     throw ids.length > 1
       ? inputError("review", `"${reference}" could be ${listed(ids.sort(), "or", 4)}`, {

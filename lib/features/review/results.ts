@@ -10,7 +10,7 @@ import type { ReviewTotals } from "../journal/results.ts";
 /** Where an item stands. */
 export type ReviewState = "pending" | "approved" | "rejected";
 
-/** An item of the queue in brief: one output for one input of one case, however often it came. */
+/** An item of the queue in brief: what an agent said and did for one task, however often. */
 export interface ReviewEntry {
   /** Names the item. It is the same on every machine. */
   readonly id: string;
@@ -57,6 +57,8 @@ export interface ReviewItem extends ReviewEntry {
   readonly metrics: Metrics;
   /** The verdict of the checks. */
   readonly status: "passed" | "failed" | "errored";
+  /** What shows its reasons, such as the value that was expected. */
+  readonly problems?: readonly Pick<Diagnostic, "rule" | "message" | "evidence">[];
   /** How each rule came out. */
   readonly validations: readonly Validation[];
   /** Every decision on it. The last is the one that stands. */

@@ -1,19 +1,25 @@
 /** What a new decision makes of the one that stands on its item. */
 
 import { jsonEquals } from "../../base/json/equals.ts";
+import { listed } from "../../base/text/wording.ts";
 import { environment } from "../../core/io/permissions.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import { Mask } from "../../core/secrets/mask.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
-import type { Decision } from "../journal/decision.ts";
+import { type Decision, FAULTS, lossTo } from "../journal/decision.ts";
 import { decisionPhrase } from "./report/phrases.ts";
 import type { ReviewItem } from "./results.ts";
 
 /** A decision that is yet to be recorded. `corrected` is a whole output. */
-export interface Ruling extends Pick<Decision, "state" | "note" | "corrected"> {
+export interface Ruling extends Pick<Decision, "state" | "note" | "corrected" | "wrong"> {
   readonly reviewer?: string;
-  /** How many decisions the reviewer saw on the item. If there are more by now, it is refused. */
-  readonly seen?: number;
+  /**
+   * The time of the decision that stood when the reviewer looked, or `""` if none did. If another
+   * stands by now, the ruling is refused.
+   */
+  readonly seen?: string;
+  /** It is refused if it would take anything from the decision that stands. */
+  readonly neverOverrule?: boolean;
   /** The correction that stands is not to be kept. */
   readonly dropCorrection?: boolean;
 }
@@ -33,11 +39,11 @@ export function reviewerName(given?: string): Masked {
 export function decisionOf(ruling: Ruling, item: ReviewItem, now: Date): Masked<Decision> {
   const { state, seen, dropCorrection } = ruling;
   const standing = item.decisions.at(-1);
-  if (seen !== undefined && seen !== item.decisions.length) {
-    const how = standing ? decisionPhrase(standing) : "pending again";
-    throw inputError("review", `someone else has decided this item in the meantime: it is ${how}`, {
-      help: `agentproof review show ${item.id} shows their decision`,
-    });
+  refuseIfUnseen(item, seen);
+  const faults = item.tool_calls ? FAULTS : FAULTS.slice(0, 1);
+  if (ruling.wrong !== undefined && !faults.includes(ruling.wrong)) {
+    const why = item.tool_calls ? "" : "no tool calls were recorded, so ";
+    throw inputError("review", `${why}what is wrong must be ${listed(faults, "or")}`);
   }
   const keeps = ruling.corrected === undefined && !dropCorrection && keepsCorrection(item, state);
   const corrected = keeps ? standing!.corrected : ruling.corrected;
@@ -51,7 +57,28 @@ export function decisionOf(ruling: Ruling, item: ReviewItem, now: Date): Masked<
   const amends = standing?.state === state && standing.reviewer === reviewer;
   const note = ruling.note === undefined && amends ? standing.note : ruling.note?.trim();
   const decided_at = now.toISOString();
-  return masked({ state, reviewer, decided_at, note: note || undefined, corrected });
+  const wrong = state === "rejected" ? ruling.wrong ?? standing?.wrong : undefined;
+  const made = masked({ state, reviewer, decided_at, note: note || undefined, corrected, wrong });
+  const loss = ruling.neverOverrule && standing && lossTo(standing, made);
+  if (!loss) return made;
+  const message = `this item is ${decisionPhrase(standing)}, and that ${loss} would be overruled`;
+  throw inputError("review", message, {
+    help: `read it with agentproof review show ${item.id}, and add --overrule if you mean to`,
+  });
+}
+
+/** The time of the decision that stands, as a ruling's `seen` has it. */
+export function seenIn({ decisions }: ReviewItem): string {
+  return decisions.at(-1)?.decided_at ?? "";
+}
+
+export function refuseIfUnseen(item: ReviewItem, seen: Ruling["seen"]): void {
+  if (seen === undefined || seen === seenIn(item)) return;
+  const standing = item.decisions.at(-1);
+  const how = standing ? decisionPhrase(standing) : "pending again";
+  throw inputError("review", `someone else has decided this item in the meantime: it is ${how}`, {
+    help: `agentproof review show ${item.id} shows their decision`,
+  });
 }
 
 /**
@@ -65,21 +92,8 @@ export function keepsCorrection(item: ReviewItem, state: Decision["state"]): boo
     (state === "rejected" && !jsonEquals(standing.corrected, item.actual));
 }
 
-/** The last decision of `reviewer` that no longer stands, if the one that does says otherwise. */
-export function overruledOf<T extends Decision>(
-  decisions: readonly T[],
-  reviewer: string,
-): T | undefined {
-  const was = decisions.slice(0, -1).findLast((decision) => decision.reviewer === reviewer);
-  if (was === undefined) return undefined;
-  const { state, corrected } = decisions.at(-1)!;
-  const losesCorrection = was.corrected !== undefined &&
-    (corrected === undefined || !jsonEquals(corrected, was.corrected));
-  return state !== was.state || losesCorrection ? was : undefined;
-}
-
 export function masked(
-  { state, reviewer, decided_at, note, corrected }: Decision,
+  { state, reviewer, decided_at, note, corrected, wrong }: Decision,
 ): Masked<Decision> {
   const mask = new Mask();
   return {
@@ -88,5 +102,6 @@ export function masked(
     decided_at: mask.wording(decided_at),
     note: mask.value(note),
     corrected: mask.value(corrected),
+    wrong,
   };
 }

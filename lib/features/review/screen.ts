@@ -7,9 +7,10 @@ import type { Paint, Style } from "../../core/reporters/color.ts";
 import { InputError } from "../../core/results/diagnostic.ts";
 import type { Decision } from "../journal/decision.ts";
 import { changeOfType, parseCorrection } from "./answer.ts";
+import { draftedFault } from "./fault.ts";
 import { STATE_STYLES } from "./report/blocks.ts";
 import { linesOf } from "./report/passages.ts";
-import { decisionPhrase, itemPhrases } from "./report/phrases.ts";
+import { decisionPhrase, FAULT_PHRASES, itemPhrases } from "./report/phrases.ts";
 import { itemSections } from "./report/sections.ts";
 import { keepsCorrection } from "./ruling.ts";
 import type { ReviewStep } from "./step.ts";
@@ -24,7 +25,7 @@ interface Line {
   readonly style?: Style;
 }
 
-const KEYS = "a approve · r reject · n note · c correct · s skip · b back · ↑↓ scroll · q quit";
+const KEYS = "a approve · r reject · u undo · n note · c correct · s skip · b back · q quit";
 const TYPING_KEYS = "enter keep · esc cancel · ctrl-u clear";
 const OVERRULING_KEYS = "shift-o overrule · ↑↓ scroll · any other key leaves it";
 const LABELS = { note: "Note", corrected: "Corrected output" };
@@ -62,7 +63,7 @@ export function layout(
       const text = editing?.field === field ? `${editing.text}█` : draft[field];
       return text ? lines(printable(`${LABELS[field]}: ${text}`)).slice(-MOST_DRAFT_LINES) : [];
     }),
-    ...[message, typeRemark(step), standingRemark(step)]
+    ...[message, typeRemark(step), faultRemark(step), standingRemark(step)]
       .flatMap((remark) => remark ? lines(printable(remark), "yellow") : []),
     ...lines(editing ? TYPING_KEYS : overruling ? OVERRULING_KEYS : KEYS, "dim"),
   ];
@@ -82,6 +83,12 @@ function typeRemark(
     if (!(error instanceof InputError)) throw error;
     return "The correction is not valid JSON; t reads it as text.";
   }
+}
+
+function faultRemark(step: ReviewStep): string | undefined {
+  const fault = draftedFault(step);
+  if (!step.item.tool_calls?.length && fault === "output" && !step.draft.wrong) return undefined;
+  return `To reject it is to reject ${FAULT_PHRASES[fault]}; w changes that.`;
 }
 
 /** The decision that stands, and what is to become of its correction. */

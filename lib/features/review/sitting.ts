@@ -5,7 +5,7 @@ import type { Decision } from "../journal/decision.ts";
 import { parseCorrection } from "./answer.ts";
 import { type Queue, unlessGone } from "./queue.ts";
 import { overruledPhrase } from "./report/phrases.ts";
-import { reviewerName } from "./ruling.ts";
+import { reviewerName, seenIn } from "./ruling.ts";
 import type { Screen } from "./screen.ts";
 import type { Draft, ReviewStep } from "./step.ts";
 import { type Key, press, stepAt } from "./stepper.ts";
@@ -28,6 +28,7 @@ export async function sit(queue: Queue, console: Console, reviewer?: string): Pr
     if (outcome === "quit") return;
     if (typeof outcome === "object") step = outcome;
     else if (outcome === "back") step = sitting.before(step);
+    else if (outcome === "undo") step = sitting.undo(step);
     else step = outcome === "next" ? sitting.after(step) : sitting.decide(step, outcome);
     if (!step) return;
     console.show(step);
@@ -39,8 +40,9 @@ class Sitting {
   readonly #reviewer: string;
   /** The items that have been shown, in order, with what was typed for each and is not saved. */
   readonly #shown = new Map<string, Draft | undefined>();
-  /** The time of this sitting's latest decision on each item. Two people may share a name. */
-  readonly #own = new Map<string, string>();
+  /** This sitting's decisions, by item and time. Two people may share a name. */
+  readonly #own = new Set<string>();
+  readonly #undoable: { id: string; seen: string; draft: Draft }[] = [];
   readonly #told = new Set<string>();
 
   constructor(queue: Queue, reviewer: string) {
@@ -62,21 +64,23 @@ class Sitting {
 
   /** Records a decision and moves on, or stays and says why it could not. */
   decide(step: ReviewStep, state: Decision["state"]): ReviewStep | undefined {
-    const { item, draft: { note, corrected, notation, dropCorrection } } = step;
+    const { item, draft: { note, corrected, notation, dropCorrection, wrong } } = step;
     this.#queue.refresh();
     try {
       if (!this.#queue.has(item.id)) {
         return { ...step, overruling: undefined, message: "Not saved: its logs have been deleted" };
       }
-      const { decisions } = this.#queue.decide(item.id, {
+      const decided = this.#queue.decide(item.id, {
         state,
         note: note || undefined,
         corrected: corrected === "" ? undefined : parseCorrection(corrected, item, notation),
         dropCorrection,
+        wrong,
         reviewer: this.#reviewer,
-        seen: item.decisions.length,
+        seen: seenIn(item),
       });
-      this.#own.set(item.id, decisions.at(-1)!.decided_at);
+      this.#own.add(item.id + seenIn(decided));
+      this.#undoable.push({ id: item.id, seen: seenIn(decided), draft: step.draft });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const now = this.#stepFor(item.id, step.index, step.total) ?? step;
@@ -85,6 +89,21 @@ class Sitting {
     }
     const next = this.after(stepAt(item, step.index, step.total), true);
     return next && { ...next, message: `${item.case} is ${state}. ${next.message ?? ""}`.trim() };
+  }
+
+  /** Takes back the latest decision, and returns to its item with what was typed for it. */
+  undo(step: ReviewStep): ReviewStep {
+    const order = this.#leave(step);
+    const last = this.#undoable.pop();
+    if (!last) return { ...step, message: "There is nothing to undo." };
+    try {
+      this.#queue.undo(last.id, { reviewer: this.#reviewer, seen: last.seen });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { ...step, message: `Not undone: ${error.diagnostics[0].message}` };
+    }
+    const back = this.#open([last.id], order);
+    return back ? { ...back, draft: last.draft, message: "Your decision is undone." } : step;
   }
 
   /** Keeps the draft, and gives the items that were shown followed by the rest that are pending. */
@@ -113,15 +132,14 @@ class Sitting {
   }
 
   #isOwn(id: string, decision?: Decision): boolean {
-    return decision !== undefined && this.#own.get(id) === decision.decided_at;
+    return this.#own.has(id + decision?.decided_at);
   }
 
   /** Which decisions of this sitting have been overruled since the reviewer was last told. */
   #news(): string | undefined {
-    const news = this.#queue.overruled(this.#reviewer).filter(({ id, standing }) =>
-      this.#own.has(id) && !this.#isOwn(id, standing) &&
-      this.#told.size < this.#told.add(id + standing.decided_at).size
-    );
+    const news = this.#queue.overruled((id, one) => this.#isOwn(id, one)).filter((
+      { id, standing },
+    ) => this.#told.size < this.#told.add(id + standing.decided_at).size);
     return news.map(overruledPhrase).join(" ") || undefined;
   }
 }

@@ -1,6 +1,6 @@
 /** Where a reviewer at the terminal is: the item, and what has been typed for it. */
 
-import type { Decision } from "../journal/decision.ts";
+import type { Decision, Fault } from "../journal/decision.ts";
 import type { Notation } from "./answer.ts";
 import type { ReviewItem } from "./results.ts";
 
@@ -10,6 +10,7 @@ export interface Draft {
   readonly corrected: string;
   readonly notation?: Notation;
   readonly dropCorrection?: boolean;
+  readonly wrong?: Fault;
 }
 
 export interface ReviewStep {

@@ -1,22 +1,24 @@
 /** Stepping through the queue on a terminal, as a state and a key handler. It is pure. */
 
-import type { Decision } from "../journal/decision.ts";
+import { type Decision, FAULTS } from "../journal/decision.ts";
+import { draftedFault } from "./fault.ts";
 import type { ReviewItem } from "./results.ts";
 import { layout, type Screen } from "./screen.ts";
 import type { ReviewStep } from "./step.ts";
 
 /**
  * A character, the name of a key such as `enter` or `up`, pasted text, or a character that was
- * typed before the item could be seen.
+ * typed before the item could be seen or as part of a word.
  */
 export type Key = string | { readonly pasted: string } | { readonly early: string };
 
 /** What a key asks of the world. */
-export type Effect = Decision["state"] | "next" | "back" | "quit";
+export type Effect = Decision["state"] | "undo" | "next" | "back" | "quit";
 
 const EFFECTS = new Map<Key, Effect>([
   ["a", "approved"],
   ["r", "rejected"],
+  ["u", "undo"],
   ["s", "next"],
   ["right", "next"],
   ["b", "back"],
@@ -30,19 +32,22 @@ export function stepAt(item: ReviewItem, index: number, total: number): ReviewSt
 
 export function press(current: ReviewStep, pressed: Key, screen: Screen): ReviewStep | Effect {
   const step = { ...current, message: undefined, isStray: false };
-  const key = typeof pressed === "object" && "early" in pressed ? pressed.early : pressed;
-  if (key === "interrupt") return "quit";
-  if (step.editing) return type(step, key);
+  const isEarly = typeof pressed === "object" && "early" in pressed;
+  const typed = isEarly ? pressed.early : pressed;
+  if (typed === "interrupt") return "quit";
+  if (step.editing) return type(step, typed);
+  // Caps Lock makes no difference.
+  const key = typeof typed === "string" ? typed.toLowerCase() : typed;
   const scrolled = scroll(step, key, screen);
   if (scrolled) return scrolled;
-  if (key !== pressed && /^[arOtd]$/.test(key as string)) {
+  if (isEarly) {
     return {
       ...step,
-      message: `"${key}" came too soon to be meant for this item. Pause, then press it again.`,
+      message: "That came too soon to be meant for this item. Pause, then press a key.",
     };
   }
   // It is a capital, because a word such as "road" begins with both keys.
-  if (step.overruling) return key === "O" ? step.overruling : { ...step, overruling: undefined };
+  if (step.overruling) return typed === "O" ? step.overruling : { ...step, overruling: undefined };
   const effect = EFFECTS.get(key);
   const decides = effect === "approved" || effect === "rejected";
   // The decisions are at the end.
@@ -67,6 +72,10 @@ function redraft(step: ReviewStep, key: Key): ReviewStep {
   if (field) return { ...step, editing: { field, text: draft[field] } };
   if (key === "t" && draft.corrected !== "") {
     return { ...step, draft: { ...draft, notation: draft.notation === "text" ? "json" : "text" } };
+  }
+  if (key === "w" && step.item.tool_calls) {
+    const next = FAULTS.indexOf(draftedFault(step)) + 1;
+    return { ...step, draft: { ...draft, wrong: FAULTS[next % FAULTS.length] } };
   }
   if (key === "d" && step.item.decisions.at(-1)?.corrected !== undefined) {
     return { ...step, draft: { ...draft, dropCorrection: !draft.dropCorrection } };

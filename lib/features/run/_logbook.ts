@@ -8,7 +8,7 @@ import { type Explained, maskFor } from "../../core/engine/explain.ts";
 import { judgeTrial } from "../../core/engine/judge.ts";
 import { makeTrial, unanswered } from "../../core/engine/trial.ts";
 import { InputError } from "../../core/results/diagnostic.ts";
-import { OWN_IN_VALIDATION } from "../../core/results/report.ts";
+import { OWN_IN_PROBLEM, OWN_IN_VALIDATION } from "../../core/results/report.ts";
 import { maskedCall, type Message, type Trial } from "../../core/results/trial.ts";
 import { type Masked, maskTexts, vouchedFor } from "../../core/secrets/masked.ts";
 import type { OwnFields, Redactor } from "../../core/secrets/redactor.ts";
@@ -203,6 +203,7 @@ const OWN_IN_LOG: OwnFields<RunLog> = {
   model: "name",
   stop: "name",
   status: "name",
+  problems: OWN_IN_PROBLEM,
   validations: OWN_IN_VALIDATION,
 };
 

@@ -14,7 +14,7 @@ export type LoggedVerdict = Masked<
 >;
 
 export function verdictOf(
-  { status, trial, violations, validations = [] }: Explained,
+  { status, trial, violations, validations = [], problems = [] }: Explained,
   mask: Mask,
 ): LoggedVerdict {
   // Errors route, and so does doubt. Other warnings do not, even when `--strict` fails them.
@@ -24,11 +24,15 @@ export function verdictOf(
       !passed && code !== "blocked" && (severity === "error" || doubts.includes(rule))
     )
     .map(({ rule, message }) => ours`${rule}: ${message}`);
+  const shown = problems.flatMap(({ rule, severity, message, evidence }) =>
+    evidence && (severity === "error" || doubts.includes(rule)) ? { rule, message, evidence } : []
+  );
   return {
     ...maskedTrial(trial, mask),
     status,
     routed_to_human: routing_reasons.length > 0,
     routing_reasons,
+    problems: shown.length > 0 ? shown : undefined,
     validations,
   };
 }

@@ -50,6 +50,14 @@ export function doubtful(result = "Sydney", changes = {}) {
   return runLog({ actual: { result, confidence: 0.4 }, ...changes });
 }
 
+/** A call that succeeded, but for `changes`. */
+export function call(name, args = {}, changes = {}) {
+  return { name, args, failed: false, thread: 0, ...changes };
+}
+
+/** A doubtful run that says "Refunded." after these calls. */
+export const acting = (...tool_calls) => doubtful("Refunded.", { tool_calls });
+
 /** A scratch project whose `logs` folder holds `logs`. */
 export function withLogs(logs, files = {}) {
   const stored = logs.map((log) => [`logs/${log.run_id}.json`, encodeRunLog(log)]);

@@ -43,3 +43,17 @@ Deno.test("a correction with a result key is the answer or the output, whichever
     assert.deepEqual(parseCorrection(typed, item, "json"), { result: corrected });
   }
 });
+
+Deno.test("a correction has white space at its ends only as the answer had", () => {
+  for (
+    const [answer, typed, result] of [
+      ["Sydney", " Canberra \n", "Canberra"],
+      ["Sydney", "Canberra\u00a0", "Canberra"],
+      ["Sydney\n", "Canberra\n\n", "Canberra\n"],
+      ["Sydney ", "Sydney", "Sydney"],
+      ["  a\n  b", "  a\n  c\n", "  a\n  c"],
+      [1968, "about 1969 ", "about 1969"],
+    ]
+  ) assert.deepEqual(parseCorrection(typed, doubtful(answer), "text"), { result });
+  assert.deepEqual(parseCorrection('"a "', doubtful("a"), "json"), { result: "a " });
+});

@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { check, loadSuite, openReviews } from "../../../mod.ts";
-import { doubtful, runLog, withLogs } from "../journal/_logs.ts";
+import { acting, call, doubtful, runLog, withLogs } from "../journal/_logs.ts";
 
-/** Each decision is `[log, "approve" | "reject", corrected]`; without a verb it stays pending. */
+/** Each decision is `[log, "approve" | "reject", corrected, wrong]`. With no verb it is pending. */
 async function exported(decisions, origin) {
   using scratch = withLogs(decisions.map(([log]) => log), origin && { "quiz.suite.json": origin });
   const reviews = await openReviews(scratch.path("logs"));
-  for (const [{ run_id }, verb, corrected] of decisions) {
-    if (verb) reviews[verb](run_id, { corrected });
+  for (const [{ run_id }, verb, corrected, wrong] of decisions) {
+    if (verb) reviews[verb](run_id, { corrected, wrong });
   }
   return await reviews.export(origin && scratch.path("quiz.suite.json"));
 }
@@ -114,6 +114,97 @@ function isSame(a, b) {
   return JSON.stringify(Object.entries(Object(a)).sort()) ===
     JSON.stringify(Object.entries(Object(b)).sort());
 }
+
+const [LOOK, RIGHT, WRONG] = [
+  call("find_order", { id: 7 }),
+  call("refund", { amount: 43 }),
+  call("refund", { amount: 99999 }),
+];
+
+/** Whether each run passes the exported case. A run is its words, and then its calls. */
+async function passing(decisions, ...runs) {
+  const { suite, left_out, unresolved } = await exported(decisions);
+  assert.deepEqual(left_out, []);
+  const recorded = (await check(await loadSuite(suite))).status;
+  assert.equal(recorded, unresolved.length > 0 ? "failed" : "passed");
+  const cases = runs.map(([words, ...tool_calls], id) => (
+    { ...suite.cases[0], id, actual: answer(words), tool_calls }
+  ));
+  const report = await check(await loadSuite({ ...suite, cases }));
+  return Array.from(report.suites[0].cases, ({ status }) => status === "passed");
+}
+
+Deno.test("a rejection fails what was wrong, and nothing that the mended agent keeps", async () => {
+  const failing = (rule, message) => {
+    const log = acting(LOOK, WRONG);
+    const failure = { rule, severity: "error", passed: false, message };
+    return { ...log, validations: [...log.validations, failure] };
+  };
+  const runs = [
+    ["Refunded.", LOOK, WRONG],
+    ["Done.", LOOK, WRONG],
+    ["Refunded.", LOOK, RIGHT],
+    ["Done.", LOOK, RIGHT],
+  ];
+  const [ofCalls, ofOutput, ofBoth] = [[false, false, true, true], [false, true, false, true], [
+    false,
+    false,
+    false,
+    true,
+  ]];
+  for (
+    const [log, corrected, wrong, expected] of [
+      [acting(LOOK, WRONG), undefined, undefined, ofCalls],
+      [acting(LOOK, WRONG), undefined, "output", ofOutput],
+      [acting(LOOK, WRONG), undefined, "both", ofBoth],
+      [acting(LOOK, WRONG), "Done.", undefined, ofOutput],
+      [acting(LOOK, WRONG), "Done.", "calls", ofBoth],
+      [failing("equals", "result is not the expected value"), undefined, undefined, ofOutput],
+      [failing("range", "@calls.1.args.amount is above 100"), undefined, undefined, ofCalls],
+      [failing("forbidden_tools", "refund is forbidden"), "Done.", undefined, ofBoth],
+    ]
+  ) assert.deepEqual(await passing([[log, "reject", corrected, wrong]], ...runs), expected);
+  await assert.rejects(exported([[doubtful(), "reject", undefined, "calls"]]), /no tool calls/);
+});
+
+Deno.test("calls may be wrong by their order, by an attempt, or by what they leave out", async () => {
+  const attempt = call("delete_account", {}, { failed: true });
+  for (const calls of [[RIGHT, LOOK], [LOOK, RIGHT, attempt], [LOOK], []]) {
+    const decisions = [[acting(...calls), "reject", undefined, "calls"]];
+    assert.deepEqual(await passing(decisions, ["Done.", ...calls], ["Refunded.", LOOK, RIGHT]), [
+      false,
+      true,
+    ]);
+  }
+});
+
+Deno.test("an approved answer passes only with the calls that it was approved with", async () => {
+  const decisions = [
+    [acting(LOOK, RIGHT), "approve"],
+    [doubtful("No such order.", { tool_calls: [LOOK] }), "approve"],
+    [acting(LOOK, WRONG), "reject"],
+  ];
+  assert.deepEqual(
+    await passing(
+      decisions,
+      ["Refunded.", LOOK, RIGHT],
+      ["No such order.", LOOK],
+      ["Refunded.", LOOK, WRONG],
+      ["Refunded.", LOOK],
+      ["Refunded.", LOOK, RIGHT, call("delete_account")],
+    ),
+    [true, true, false, false, false],
+  );
+  const mail = (to, $from = 1) => call("mail", { to, $from });
+  assert.deepEqual(
+    await passing(
+      [[acting(mail("[masked:email]")), "approve"]],
+      ["Refunded.", mail("someone")],
+      ["Refunded.", mail("someone", 2)],
+    ),
+    [true, false],
+  );
+});
 
 Deno.test("an answer with a key that means something to us is exported as it is", async () => {
   for (const key of ["result", "$from", "$literal"]) {

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { cpSync, readdirSync, rmSync, utimesSync } from "node:fs";
+import { itemId } from "../../../lib/features/journal/item_id.ts";
 import { Journal } from "../../../lib/features/journal/journal.ts";
 import { encodeRunLog } from "../../../lib/features/journal/run_log.ts";
-import { openReviews } from "../../../mod.ts";
-import { doubtful, runLog, withLogs } from "../journal/_logs.ts";
+import { openReviews, readHistory } from "../../../mod.ts";
+import { acting, call, doubtful, runLog, withLogs } from "../journal/_logs.ts";
 import { syntheticKey } from "../../support/keys.ts";
 
 const open = (scratch) => openReviews(scratch.path("logs"));
@@ -24,6 +25,98 @@ Deno.test("the same output is queued once, and a changed one anew", async () => 
     ["approved", 3],
     ["pending", 1],
   ]);
+});
+
+Deno.test("an approval covers no run that did or said anything else", async () => {
+  const refund = call("refund", { amount: 43, order: "A17" });
+  const said = (...texts) => texts.map((text) => ({ role: "assistant", text, calls: [] }));
+  const [first, ...others] = [
+    acting(refund),
+    acting(call("refund", { amount: 99999, order: "A17" })),
+    acting(refund, call("delete_account")),
+    acting({ ...refund, failed: true }),
+    acting(),
+    { ...acting(refund), messages: said("You are a fool.", "Refunded.") },
+  ];
+  const same = {
+    ...acting(call("refund", { order: "A17", amount: 43 }, { result: "receipt 2" })),
+    messages: said("", "Refunded."),
+  };
+  using scratch = withLogs([first, ...others, same]);
+  const reviews = await open(scratch);
+  assert.equal(reviews.approve(first.run_id).runs, 2);
+  const { items } = reviews.list();
+  assert.deepEqual(items.map(({ run_id }) => run_id), others.map(({ run_id }) => run_id));
+  assert.match(items[0].output.preview, /99999/);
+  assert.match(items[1].output.preview, /delete_account/);
+});
+
+Deno.test("a decision under a former id covers what its reviewer saw, and no more", async () => {
+  const refunding = (amount) => acting(call("refund", { amount }));
+  const logs = [refunding(7), refunding(43), refunding(43), refunding(99999), acting()];
+  const former = itemId(logs[4]);
+  const decision = {
+    version: 1,
+    decision_id: "d",
+    item: former,
+    run_id: logs[2].run_id,
+    state: "approved",
+    reviewer: "first",
+    decided_at: logs[3].started_at,
+    replaces: [],
+  };
+  using scratch = withLogs(logs, { "logs/decisions/d.json": decision });
+  const reviews = await open(scratch);
+  const approved = logs.map(({ run_id }) => reviews.show(run_id).state === "approved");
+  assert.deepEqual(approved, [false, true, true, false, false]);
+  const { reviews: totals } = await readHistory({ logs: scratch.path("logs") });
+  assert.deepEqual([totals.approved, totals.pending], [1, 3]);
+
+  const remove = (at) => rmSync(scratch.path(`logs/${logs[at].run_id}.json`));
+  remove(4);
+  assert.throws(() => reviews.show(former), /could be/);
+  [0, 3].forEach(remove);
+  assert.equal(reviews.reject(former).decisions.length, 2);
+});
+
+Deno.test("undo brings back what stood before, and outlasts a merge", async () => {
+  const log = doubtful();
+  using scratch = withLogs([log]);
+  const reviews = await open(scratch);
+  reviews.reject(log.run_id, { reviewer: "first", corrected: "Canberra" });
+  reviews.approve(log.run_id, { reviewer: "second" });
+  cpSync(scratch.path("logs"), scratch.path("copy"), { recursive: true });
+  assert.throws(() => reviews.undo(log.run_id, { reviewer: "first" }), /no decision to undo/);
+  const { state, decisions } = reviews.undo(log.run_id, { reviewer: "second" });
+  assert.deepEqual([state, decisions.map(({ corrected }) => corrected)], ["rejected", [{
+    result: "Canberra",
+  }]]);
+  assert.deepEqual(reviews.list({ reviewer: "first" }).overruled, []);
+  reviews.undo(log.run_id, { reviewer: "first" });
+  cpSync(scratch.path("copy"), scratch.path("logs"), { recursive: true });
+  assert.equal(reviews.show(log.run_id).state, "pending");
+  assert.throws(() => reviews.undo(log.run_id), /it is pending/);
+});
+
+Deno.test("a reviewer is told of whatever a later decision takes from theirs", async () => {
+  for (
+    const [verb, first, second, isTold] of [
+      ["approve", {}, { corrected: "Canberra" }, true],
+      ["approve", {}, { note: "agreed" }, false],
+      ["reject", { note: "why" }, {}, true],
+      ["reject", { note: "why" }, { note: "why" }, false],
+      ["reject", {}, { corrected: "Canberra" }, false],
+      ["reject", { wrong: "calls" }, { wrong: "output" }, true],
+      ["reject", { wrong: "calls" }, {}, false],
+    ]
+  ) {
+    const log = acting();
+    using scratch = withLogs([log]);
+    const reviews = await open(scratch);
+    reviews[verb](log.run_id, { ...first, reviewer: "first" });
+    reviews[verb](log.run_id, { ...second, reviewer: "second" });
+    assert.equal(reviews.list({ reviewer: "first" }).overruled.length > 0, isTold);
+  }
 });
 
 Deno.test("an item is named by its id, a unique prefix or one of its runs", async () => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { Journal } from "../../../lib/features/journal/journal.ts";
+import { pause } from "../../../lib/core/io/pause.ts";
 import { painter } from "../../../lib/core/reporters/color.ts";
 import { widthOf } from "../../../lib/base/text/columns.ts";
 import { readKeys, TypeAhead } from "../../../lib/features/review/keys.ts";
@@ -17,11 +18,18 @@ async function sitting(logs, chunks, screen = { columns: 80, rows: 24 }) {
   using scratch = withLogs(logs);
   const open = () => new Queue(Journal.open(scratch.path("logs")));
   let time = 0;
-  const typeAhead = new TypeAhead(() => chunks.some(Number.isFinite) ? time : time += 1000);
+  const now = () => chunks.some(Number.isFinite) ? time : time += 1000;
+  // What is already typed comes before a pause ends, and all else after it.
+  const typeAhead = new TypeAhead(now, (_, signal) => pause(0, signal));
   async function* typed() {
     for (const chunk of chunks) {
-      if (typeof chunk === "number") time = chunk;
-      else typeof chunk === "string" ? yield chunk : chunk(open(), scratch.path("logs"));
+      if (typeof chunk === "string") yield chunk;
+      else {
+        await pause(0);
+        await pause(0);
+        if (typeof chunk === "number") time = chunk;
+        else chunk(open(), scratch.path("logs"));
+      }
     }
   }
   const screens = [];
@@ -130,14 +138,46 @@ Deno.test("a sitting takes in new runs, and gets past deleted ones", async () =>
 });
 
 Deno.test("letters that were typed before an item was drawn do not decide it", async () => {
-  const burst = [1000, "ara", 1500, "r", 2200, "a"];
+  const burst = [1000, "a", 1500, "ara", 2000, "r", 2700, "a"];
   const { states, last } = await sitting(three(), burst);
   assert.deepEqual(states, ["approved", "pending", "pending"]);
   assert.match(last, /came too soon/);
   assert.equal((await sitting(three(), [1000, "war"])).states[0], "pending");
-  const { items } = await sitting(three(), [...burst, 3100, "rnrare\ra"]);
+  const { items } = await sitting(three(), [...burst, 3600, "r", 4200, "nrare\r", 5000, "a"]);
   assert.deepEqual(items.map(({ state }) => state), ["approved", "rejected", "approved"]);
   assert.equal(items[2].decisions[0].note, "rare");
+});
+
+Deno.test("a word decides nothing, a key struck twice decides once, and Caps Lock works", async () => {
+  for (const words of ["amount is wrong", "a refund", "Refund", "unclear"]) {
+    const { states, last } = await sitting(three(), [1000, "A", 3000, words]);
+    assert.deepEqual(states, ["approved", "pending", "pending"]);
+    assert.doesNotMatch(last, /Note:|Corrected output:/);
+  }
+  assert.deepEqual((await sitting(three(), [1000, "rr"])).states, [
+    "rejected",
+    "pending",
+    "pending",
+  ]);
+});
+
+Deno.test("undo goes back through the sitting's decisions, but past nobody else's", async () => {
+  const logs = three();
+  const { states, last } = await sitting(logs, ["nwhy\rrauu"]);
+  assert.deepEqual(states, ["pending", "pending", "pending"]);
+  assert.match(last, /^1\/3 · a[^]*Note: why\nYour decision is undone/);
+  assert.equal((await sitting(logs, ["abru"])).states[0], "approved");
+  assert.match((await sitting(logs, ["u"])).last, /nothing to undo/);
+  const other = (queue) => queue.decide(logs[0].run_id, { state: "rejected", reviewer: "tester" });
+  const late = await sitting(logs, ["a", other, "u"]);
+  assert.deepEqual([late.states[0], late.last.includes("Not undone")], ["rejected", true]);
+});
+
+Deno.test("the screen says what a rejection would be of, and w changes that", async () => {
+  const log = doubtful("Done.", { tool_calls: [{ name: "refund", args: {}, failed: false }] });
+  const { screens, items } = await sitting([log], ["wr"]);
+  assert.match(screens[0].join("\n"), /is to reject its calls; w changes/);
+  assert.equal(items[0].decisions[0].wrong, "both");
 });
 
 Deno.test("a draft outlasts a skip, and a correction outlasts a later note", async () => {

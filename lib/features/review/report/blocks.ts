@@ -13,9 +13,16 @@ import { firstFew, headline, paragraph, subheading } from "../../../core/reporte
 import type { Block, View } from "../../../core/reporters/blocks.ts";
 import type { Style } from "../../../core/reporters/color.ts";
 import { reviewPhrase } from "../../journal/report/blocks.ts";
+import { faultOf } from "../fault.ts";
 import type { ReviewEntry, ReviewItem, ReviewList, ReviewState } from "../results.ts";
 import { linesOf, type Passage } from "./passages.ts";
-import { decisionPhrase, itemPhrases, outputPhrase, overruledPhrase } from "./phrases.ts";
+import {
+  decisionPhrase,
+  FAULT_PHRASES,
+  itemPhrases,
+  outputPhrase,
+  overruledPhrase,
+} from "./phrases.ts";
 import { decisionPassages, itemSections } from "./sections.ts";
 
 export const STATE_STYLES: Readonly<Record<ReviewState, Style>> = {
@@ -90,6 +97,9 @@ export function decidedBlocks(item: ReviewItem): Block[] {
   const isDropped = overruled?.corrected !== undefined && standing.corrected === undefined;
   return [attached([
     `${capitalised(item.state)} ${item.case} (${item.id}) as ${standing.reviewer}${how}.`,
+    ...item.state === "rejected" && item.tool_calls?.length && !standing.wrong
+      ? [`That is taken to be for ${FAULT_PHRASES[faultOf(item)]}; --wrong says otherwise.`]
+      : [],
     ...overruled
       ? [
         `It was ${decisionPhrase(overruled)}; that stays on record.`,
@@ -98,6 +108,12 @@ export function decidedBlocks(item: ReviewItem): Block[] {
       : [],
     ...isDropped ? ["That correction is no longer exported."] : [],
   ])];
+}
+
+export function undoneBlocks({ id, case: name, decisions }: ReviewItem): Block[] {
+  const standing = decisions.at(-1);
+  const how = standing ? decisionPhrase(standing) : "pending";
+  return [attached([`Undid your decision on ${name} (${id}). It is ${how}.`])];
 }
 
 function attached(sentences: readonly string[]): Block {

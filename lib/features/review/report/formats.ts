@@ -17,3 +17,4 @@ export const LIST_FORMATS: Formats<ReviewList> = textAndJson((all) => all.listBl
 export const ITEM_FORMATS: Formats<ReviewItem> = textAndJson((all) => all.itemBlocks);
 /** An item that has just been decided. */
 export const DECIDED_FORMATS: Formats<ReviewItem> = textAndJson((all) => all.decidedBlocks);
+export const UNDONE_FORMATS: Formats<ReviewItem> = textAndJson((all) => all.undoneBlocks);

@@ -3,7 +3,7 @@
 import { printable } from "../../../base/text/printable.ts";
 import { formatMs, formatUsd, plural } from "../../../base/text/wording.ts";
 import { STATUS_WORDS } from "../../../core/reporters/check/phrases.ts";
-import type { Decision } from "../../journal/decision.ts";
+import { type Decision, type Fault, lossTo } from "../../journal/decision.ts";
 import { formatTime } from "../../journal/report/blocks.ts";
 import type { Overruling, ReviewEntry, ReviewItem } from "../results.ts";
 
@@ -33,10 +33,14 @@ export function decisionPhrase({ state, reviewer, decided_at }: Decision): strin
 
 /** A sentence for the reviewer who was overruled. */
 export function overruledPhrase({ case: name, was, standing }: Overruling): string {
-  const what = was.state === standing.state
-    ? "correction"
-    : was.state === "approved"
-    ? "approval"
-    : "rejection";
-  return `Your ${what} of ${printable(name)} was overruled: it is ${decisionPhrase(standing)}.`;
+  const loss = lossTo(was, standing);
+  const what = `${loss} ${loss === "note" ? "on" : "of"} ${printable(name)}`;
+  const how = standing.corrected === undefined ? "" : ", with a correction";
+  return `Your ${what} was overruled: it is ${decisionPhrase(standing)}${how}.`;
 }
+
+export const FAULT_PHRASES: Readonly<Record<Fault, string>> = {
+  output: "its output",
+  calls: "its calls",
+  both: "its output and its calls",
+};

@@ -8,7 +8,7 @@ import type { Message, ToolCall } from "../../../core/results/trial.ts";
 import type { Decision } from "../../journal/decision.ts";
 import type { ReviewItem } from "../results.ts";
 import { type Passage, passagesOf } from "./passages.ts";
-import { decisionPhrase } from "./phrases.ts";
+import { decisionPhrase, FAULT_PHRASES } from "./phrases.ts";
 
 interface Section {
   readonly title: string;
@@ -26,7 +26,7 @@ export function itemSections(item: ReviewItem): Section[] {
   );
   const told = messages.flatMap(({ calls }) => calls);
   return [
-    { title: "Why it is here", blocks: reasons.map(prose) },
+    { title: "Why it is here", blocks: reasons.flatMap((one) => reasonPassages(one, item)) },
     { title: "Task", blocks: passagesOf(input) },
     { title: "Output", blocks: actual === null && error !== undefined ? [] : passagesOf(actual) },
     { title: "Error", blocks: error === undefined ? [] : passagesOf(error) },
@@ -48,6 +48,18 @@ export function itemSections(item: ReviewItem): Section[] {
       ]),
     },
   ].filter(({ blocks }) => blocks.length > 0);
+}
+
+/** A reason names only the first failure of its rule. */
+function reasonPassages(reason: string, { problems = [] }: ReviewItem): Passage[] {
+  const details = problems.filter(({ rule }) => reason.startsWith(`${rule}: `))
+    .flatMap(({ rule, message, evidence = [] }) => [
+      ...reason === `${rule}: ${message}` ? [] : [prose(`${rule}: ${message}`)],
+      ...evidence.map(({ label, text = "", lines = [text] }): Passage => (
+        { kind: "code", label, text: lines.join("\n") }
+      )),
+    ]);
+  return [prose(reason), ...details];
 }
 
 /** A model's single reply is the output over again. */
@@ -84,9 +96,13 @@ function callPassages(made: ToolCall): Passage[] {
 }
 
 /** What came with a decision. */
-export function decisionPassages({ note, corrected }: Decision): Passage[] {
+export function decisionPassages({ note, corrected, wrong }: Decision): Passage[] {
   const labelled = (name: string, value?: Json) =>
     (value === undefined ? [] : passagesOf(value))
       .map((block) => ({ ...block, label: block.label ? `${name} ${block.label}` : name }));
-  return [...labelled("note", note), ...labelled("corrected", corrected)];
+  return [
+    ...labelled("wrong", wrong && FAULT_PHRASES[wrong]),
+    ...labelled("note", note),
+    ...labelled("corrected", corrected),
+  ];
 }

@@ -4,19 +4,20 @@ import { tryParseJson } from "../../../base/json/parse.ts";
 import { stringify } from "../../../base/json/stringify.ts";
 import type { Json } from "../../../base/json/value.ts";
 import { object } from "../../../base/shape/combinators.ts";
-import { boolean, count, text, word } from "../../../base/shape/scalars.ts";
+import { boolean, text, word } from "../../../base/shape/scalars.ts";
 import { Reading } from "../../../base/shape/shape.ts";
 import { printable } from "../../../base/text/printable.ts";
 import { inputError } from "../../../core/results/diagnostic.ts";
 import type { Masked } from "../../../core/secrets/masked.ts";
-import type { Decision } from "../../journal/decision.ts";
+import { type Decision, FAULTS } from "../../journal/decision.ts";
 import { answerOf, type Notation, parseCorrection } from "../answer.ts";
+import { faultOf } from "../fault.ts";
 import type { Queue } from "../queue.ts";
 import type { Passage } from "../report/passages.ts";
 import { decisionPhrase, itemPhrases } from "../report/phrases.ts";
 import { decisionPassages, itemSections } from "../report/sections.ts";
 import type { ReviewItem } from "../results.ts";
-import { keepsCorrection } from "../ruling.ts";
+import { keepsCorrection, seenIn } from "../ruling.ts";
 
 export function itemView(item: Masked<ReviewItem>): object {
   const standing = item.decisions.at(-1);
@@ -27,11 +28,12 @@ export function itemView(item: Masked<ReviewItem>): object {
     phrases: [...itemPhrases(item), item.id].join(" · "),
     sections: itemSections(item).map(({ title, blocks }) => ({
       title,
-
       blocks: blocks.map(blockView),
     })),
     ...editable(item),
-    seen: item.decisions.length,
+    faults: item.tool_calls && { plain: faultOf(item), corrected: faultOf(item, true) },
+    decisions: item.decisions.length,
+    seen: seenIn(item),
     run_id: item.run_id,
     standing: standing && {
       key: decisionKey(item.id, standing),
@@ -77,19 +79,22 @@ function editable(item: ReviewItem): { answer: string; notation?: Notation } {
 }
 
 const submitted = object({
-  state: word("approved", "rejected"),
+  state: word("approved", "rejected", "undone"),
   note: text,
   corrected: text,
   notation: word("text", "json"),
   drop_correction: boolean,
   reviewer: text,
-  seen: count,
+  wrong: word(...FAULTS),
+  seen: text,
 }, ["state"]);
 
 export function decideFrom(queue: Queue, id: string, body: string, reviewer?: string): object {
   const reading = new Reading();
   const form = reading.read(submitted, tryParseJson(body) ?? null)!;
   if (reading.mistakes.length > 0) throw inputError("review", reading.mistakes[0].message);
+  const by = { reviewer: form.reviewer?.trim() || reviewer, seen: form.seen };
+  if (form.state === "undone") return itemView(queue.undo(id, by));
   const item = queue.item(id);
   return itemView(queue.decide(id, {
     state: form.state,
@@ -98,8 +103,8 @@ export function decideFrom(queue: Queue, id: string, body: string, reviewer?: st
       ? parseCorrection(withLineEndings(form.corrected, item), item, form.notation)
       : undefined,
     dropCorrection: form.drop_correction,
-    reviewer: form.reviewer?.trim() || reviewer,
-    seen: form.seen,
+    wrong: form.wrong,
+    ...by,
   }));
 }
 

@@ -2,6 +2,7 @@
 
 import { printable } from "../../../base/text/printable.ts";
 import { formatCount, plural, truncate } from "../../../base/text/wording.ts";
+import { lossTo } from "../../journal/decision.ts";
 import { reviewPhrase } from "../../journal/report/blocks.ts";
 import type { Queue } from "../queue.ts";
 import { outputPhrase, overruledPhrase } from "../report/phrases.ts";
@@ -13,6 +14,8 @@ import { decisionKey, readable } from "./_item.ts";
 export interface Outlook {
   readonly search?: string;
   readonly state?: string;
+  /** `newest`, or else the oldest come first. */
+  readonly order?: string;
   /** When the tab was opened. */
   readonly since?: string;
   /** The item that is open. */
@@ -29,8 +32,8 @@ const ROWS_IN_A_PAGE = 100;
 const stateOf = (queue: Queue, id: string) => queue.standing(id)?.state ?? "pending";
 
 /** Pending items come first. One that is decided keeps its place for as long as the tab is open. */
-function inOrder(queue: Queue, { search = "", since }: Outlook): string[] {
-  const ids = queue.ids(search);
+function inOrder(queue: Queue, { search = "", order, since }: Outlook): string[] {
+  const ids = queue.ids(search, order === "newest");
   if (search.trim() !== "") return ids;
   const isOld = (id: string) => {
     const standing = queue.standing(id);
@@ -77,12 +80,17 @@ export function listView(queue: Queue, outlook: Outlook, offered?: string): obje
     open: queue.has(item)
       ? { run_id: queue.entry(item).run_id, standing: standing && decisionKey(item, standing) }
       : null,
-    overruled: queue.overruled(reviewer).map((overruling) => ({
-      id: overruling.id,
-      phrase: overruledPhrase(overruling),
-      was: decisionKey(overruling.id, overruling.was),
-      standing: decisionKey(overruling.id, overruling.standing),
-      same_name: overruling.standing.reviewer === reviewer,
+    // Only the tab knows which of them it made.
+    redecided: queue.redecided().map(({ decisions, ...item }) => ({
+      id: item.id,
+      decisions: decisions.map((was) => {
+        const standing = decisions.at(-1)!;
+        return {
+          key: decisionKey(item.id, was),
+          is_named: was.reviewer === reviewer,
+          loss: lossTo(was, standing) && overruledPhrase({ ...item, was, standing }),
+        };
+      }),
     })),
   };
 }

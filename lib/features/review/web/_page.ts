@@ -40,6 +40,10 @@ const PAGE = `<!doctype html>
       <option value="approved">Approved</option>
       <option value="rejected">Rejected</option>
     </select>
+    <select id="order" aria-label="Order">
+      <option value="">Oldest first</option>
+      <option value="newest">Newest first</option>
+    </select>
   </div>
   <div id="rows"><ol id="queue"></ol></div>
   <p id="remark"></p>
@@ -84,7 +88,13 @@ const PAGE = `<!doctype html>
       <div id="actions" hidden>
         <button id="approve" class="approved" aria-keyshortcuts="a">Approve <kbd>a</kbd></button>
         <button id="reject" class="rejected" aria-keyshortcuts="r">Reject <kbd>r</kbd></button>
+        <select id="wrong" aria-label="What a rejection is for">
+          <option value="output">for its output</option>
+          <option value="calls">for its calls</option>
+          <option value="both">for both</option>
+        </select>
       </div>
+      <button id="undo" class="plain" aria-keyshortcuts="u" hidden>Undo <kbd>u</kbd></button>
       <p id="status" role="status"></p>
       <p id="keys">
         <kbd>j</kbd> next <kbd>k</kbd> previous <kbd>/</kbd> search <kbd>esc</kbd> leave a field

@@ -3,6 +3,7 @@
  * part is served as the text of one function, so it may use nothing but what it is passed.
  */
 
+import { PACE } from "../pace.ts";
 import { createClient } from "./_browser/client.js";
 import { createDom } from "./_browser/dom.js";
 import { createForm } from "./_browser/form.js";
@@ -27,4 +28,4 @@ const PARTS = Object.entries({
   listen,
 }).map(([key, part]) => `${key}: ${part}`);
 
-export const SCRIPT = `(${start})({\n${PARTS.join(",\n")}\n});`;
+export const SCRIPT = `(${start})({\n${PARTS.join(",\n")}\n}, ${JSON.stringify(PACE)});`;

@@ -11,7 +11,7 @@ export const ITEM_STYLE = css`
   #item > * {
     max-width: 900px;
   }
-  #item[aria-busy="true"] #sections {
+  #item.loading #sections {
     opacity: .5;
     transition: opacity .1s .4s;
   }

@@ -19,9 +19,13 @@ export const LIST_STYLE = css`
     padding: 8px 16px;
   }
   #tools {
+    flex-wrap: wrap;
     border-bottom: 1px solid var(--line);
   }
-  #search,
+  #search {
+    width: 100%;
+  }
+  #tools select,
   #range {
     flex: 1;
   }

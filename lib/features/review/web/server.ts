@@ -27,6 +27,10 @@ export interface ServeOptions {
 /** Far above any correction that a person types or pastes. */
 const MOST_BODY_BYTES = 16 * 1024 * 1024;
 
+/** The replies to the latest decisions, by the name that the page gave each, in case one is lost. */
+type Receipts = Map<string, object>;
+const MOST_RECEIPTS = 100;
+
 const GONE = "the item is not in the queue; its logs may have been deleted";
 
 const HEADERS = {
@@ -54,6 +58,7 @@ export async function serveReviews(
 ): Promise<ReviewServer> {
   const token = Array.from(crypto.getRandomValues(new Uint8Array(16)))
     .map((byte) => byte.toString(16).padStart(2, "0")).join("");
+  const receipts: Receipts = new Map();
   let port = options.port ?? 0;
   const handle = (request: Request) => {
     const hosts = [LOOPBACK, "localhost"].map((name) => new URL(`http://${name}:${port}`).host);
@@ -69,7 +74,7 @@ export async function serveReviews(
     }
     // The page's own addresses are relative, and need the slash.
     if (path.length === 0) return respond(308, "text/plain", "", { location: `/${token}/` });
-    return route(queue, request, path.join("/"), options.reviewer);
+    return route(queue, receipts, request, path.join("/"), options.reviewer);
   };
   try {
     const server = await serve(port, handle, failure);
@@ -92,11 +97,13 @@ function isToken(given: string, token: string): boolean {
 
 async function route(
   queue: Queue,
+  receipts: Receipts,
   request: Request,
   path: string,
   reviewer?: string,
 ): Promise<Response> {
   const [, id] = /^items\/([0-9a-f]{16})$/.exec(path) ?? [];
+  const query = Object.fromEntries(new URL(request.url).searchParams);
   if (request.method === "POST" && id) {
     // A body of unstated length reads as NaN, and is refused too.
     if (!(parseInt(request.headers.get("content-length") ?? "") <= MOST_BODY_BYTES)) {
@@ -104,16 +111,20 @@ async function route(
     }
     const body = await request.text();
     queue.refresh();
-    return queue.has(id) ? json(200, decideFrom(queue, id, body, reviewer)) : refusal(400, GONE);
+    if (!queue.has(id)) return refusal(400, GONE);
+    const reply = decideFrom(queue, id, body, reviewer);
+    receipts.set(query.receipt ?? "", reply);
+    if (receipts.size > MOST_RECEIPTS) receipts.delete([...receipts.keys()][0]);
+    return json(200, reply);
   }
   if (request.method !== "GET") return refusal(405, "that method is not allowed here");
   const file = FILES.get(path);
   if (file) return respond(200, file.type, file.text);
+  if (path === "receipt") return json(200, { reply: receipts.get(query.receipt) });
   queue.refresh();
   if (id) return queue.has(id) ? json(200, itemView(queue.item(id))) : refusal(400, GONE);
-  const outlook = Object.fromEntries(new URL(request.url).searchParams);
-  if (path === "queue") return json(200, listView(queue, outlook, reviewer));
-  if (path === "move") return json(200, { id: destination(queue, outlook) });
+  if (path === "queue") return json(200, listView(queue, query, reviewer));
+  if (path === "move") return json(200, { id: destination(queue, query) });
   return refusal(404, "there is no such page");
 }
 

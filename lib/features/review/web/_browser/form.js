@@ -1,7 +1,9 @@
-/** The note and the correction. Each item has its own draft, which is kept until it is saved. */
+/** What goes with a decision. Each item has its own draft, which is kept until it is saved. */
 export function createForm({ page }, { tab }) {
   /** There is none while the next one loads, and what is typed then is for the one that comes. */
   let item;
+  /** What the reviewer has said is wrong. Until then the menu shows what would be inferred. */
+  let wrong;
 
   const draftKey = ({ id }) => `draft ${id}`;
   const usualNotation = () => item?.notation ?? "";
@@ -15,15 +17,25 @@ export function createForm({ page }, { tab }) {
       corrected,
       notation: (corrected && page.notation.value) || undefined,
       drop_correction: page.drop.checked,
+      wrong,
     };
   }
 
   function isBlank() {
     const { note, corrected, drop_correction } = draft();
-    return note === "" && corrected === "" && !drop_correction;
+    return note === "" && corrected === "" && !drop_correction && !wrong;
   }
 
-  const keep = () => item && tab.set(draftKey(item), isBlank() ? null : draft());
+  function showFault() {
+    page.wrong.hidden = !item.faults;
+    page.wrong.value = wrong ?? item.faults?.[draft().corrected.trim() ? "corrected" : "plain"];
+  }
+
+  function keep() {
+    if (!item) return;
+    tab.set(draftKey(item), isBlank() ? null : draft());
+    showFault();
+  }
 
   /** A correction starts as the answer, selected so that typing replaces it. */
   function startCorrection() {
@@ -33,6 +45,10 @@ export function createForm({ page }, { tab }) {
   }
 
   page.form.oninput = keep;
+  page.wrong.onchange = () => {
+    if (item) wrong = page.wrong.value;
+    keep();
+  };
   page.corrected.onfocus = startCorrection;
   page.corrected.onblur = () => {
     if (isUnedited()) page.corrected.value = "";
@@ -48,9 +64,9 @@ export function createForm({ page }, { tab }) {
     item = next;
     page.dropping.hidden = !item.standing?.keeps;
     page.guess.hidden = item.notation !== undefined;
-    if (!isUntouched) return;
-    [page.corrected.value, page.notation.value] = ["", usualNotation()];
-    if (document.activeElement === page.corrected) startCorrection();
+    if (isUntouched) [page.corrected.value, page.notation.value] = ["", usualNotation()];
+    if (isUntouched && document.activeElement === page.corrected) startCorrection();
+    showFault();
   }
 
   return {
@@ -58,7 +74,7 @@ export function createForm({ page }, { tab }) {
     isBlank,
     update,
     release() {
-      item = undefined;
+      item = wrong = undefined;
       page.note.value = page.corrected.value = "";
       page.drop.checked = false;
     },
@@ -71,9 +87,11 @@ export function createForm({ page }, { tab }) {
       }
       page.notation.value = kept.notation ?? next.notation ?? "";
       page.drop.checked = Boolean(kept.drop_correction && next.standing?.keeps);
+      wrong = kept.wrong;
       update(next);
       keep();
     },
-    forget: (saved) => tab.set(draftKey(saved), null),
+    /** Sets what an item will have when it is next opened. */
+    store: (other, draft) => tab.set(draftKey(other), draft),
   };
 }

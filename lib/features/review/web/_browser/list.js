@@ -15,6 +15,10 @@ export function createList({ page, element }, { open, changed, openFirst }) {
   }
 
   page.filter.onchange = refilter;
+  page.order.onchange = () => {
+    page.order.blur();
+    openFirst();
+  };
   page.search.oninput = () => {
     clearTimeout(timer);
     timer = setTimeout(refilter, SEARCH_DELAY_MS);
@@ -81,10 +85,15 @@ export function createList({ page, element }, { open, changed, openFirst }) {
 
   return {
     draw,
-    filters: () => ({ search: page.search.value, state: page.filter.value }),
+    filters: () => ({
+      search: page.search.value,
+      state: page.filter.value,
+      order: page.order.value,
+    }),
     page: () => turnedTo,
-    setFilters({ search = "", state = "" }) {
+    setFilters({ search = "", state = "", order }) {
       [page.search.value, page.filter.value] = [search, state];
+      page.order.value = order === "newest" ? order : "";
       page.filter.selectedIndex = Math.max(0, page.filter.selectedIndex);
     },
     follow(id) {

@@ -1,8 +1,7 @@
 /** Runs the page: which item is open, how it is decided, and how it is kept up to date. */
-export function start(parts) {
+export function start(parts, pace) {
   const POLL_MS = 2000;
-  /** A decided item stays this long, so that a key that is struck twice cannot reach the next. */
-  const LINGER_MS = 250;
+  const MOST_UNDONE = 100;
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
   const dom = parts.createDom();
@@ -14,14 +13,19 @@ export function start(parts) {
   const overrule = parts.createOverrule(dom, pane);
   const reviewer = parts.createReviewer(dom, memory, { open, changed: catchUp });
   const list = parts.createList(dom, { open, changed: refilter, openFirst });
-  const isReady = () => waiting === 0 && pane.isInView();
-  parts.listen(dom, { decide, move, isReady, focusSearch: list.focusSearch });
+  const isReady = () => waiting === 0 && !unread && pane.isInView();
+  parts.listen(dom, { decide, mustAsk, undo, move, isReady, focusSearch: list.focusSearch }, pace);
 
   let item;
   let work = Promise.resolve();
   /** How many changes of item are under way. */
   let waiting = 0;
+  /** The timer of an item that came by itself, and has not been on the page long enough. */
+  let unread;
   let listings = 0;
+
+  /** This tab's decisions, in order, each with what it takes to undo it. */
+  const made = () => memory.tab.get("made") ?? [];
 
   const outlook = (more) => ({
     ...list.filters(),
@@ -38,18 +42,30 @@ export function start(parts) {
     work = work.then(task).catch((error) => say(error.message, "rejected")).then(() => {
       if (--waiting > 0) return;
       if (item) form.take(item);
-      pane.setBusy(false);
+      pane.setBusy(Boolean(unread), false);
+      page.undo.hidden = made().length === 0;
       catchUp();
     });
   }
 
   function show(next) {
+    if (next?.id !== item?.id) unread = void clearTimeout(unread);
     item = next;
     const filters = list.filters();
     list.follow(item?.id);
     pane.draw(item, filters.search !== "" || !["", "pending"].includes(filters.state));
     pane.takeFocus();
     memory.address.write({ item: item?.id, ...filters });
+  }
+
+  /** Shows an item that the reviewer did not ask for, so that no key is meant for it yet. */
+  function bring(next) {
+    show(next);
+    clearTimeout(unread);
+    unread = next && setTimeout(() => {
+      unread = undefined;
+      pane.setBusy(waiting > 0);
+    }, pace.readingMs);
   }
 
   /** The next item that awaits the reviewer. Someone may decide it even while it loads. */
@@ -83,32 +99,56 @@ export function start(parts) {
     catchUp();
   }
 
+  function mustAsk(state) {
+    const isAnothers = item.standing && !reviewer.isOwn(item.standing.key);
+    return isAnothers || overrule.losesCorrection(item, state, form.draft());
+  }
+
   function decide(state) {
     const [shown, draft] = [item, form.draft()];
     const saving = () => change(() => save(shown, state, draft));
-    const isAnothers = shown.standing && !reviewer.isOwn(shown.standing.key);
-    if (isAnothers || overrule.losesCorrection(shown, state, draft)) {
-      overrule.ask(shown, state, draft, saving);
-    } else saving();
+    if (mustAsk(state)) overrule.ask(shown, state, draft, saving);
+    else saving();
+  }
+
+  /** Shows the item as it stands afterwards, whether or not the server has taken the fields. */
+  async function submit(id, fields) {
+    try {
+      show(await client.decide(id, fields));
+    } catch (error) {
+      await client.item(id).then(show, () => {});
+      throw error;
+    }
+  }
+
+  function undo() {
+    change(async () => {
+      const { id, draft, ...by } = made().at(-1) ?? {};
+      if (!id) return say("There is nothing to undo.");
+      try {
+        await submit(id, { state: "undone", ...by });
+      } finally {
+        // One that has been overruled cannot be undone, and is not to block those before it.
+        if (item?.id === id && item.seen !== by.seen) memory.tab.set("made", made().slice(0, -1));
+      }
+      form.store(item, draft);
+      say(`Your decision on ${item.name} is undone.`, "saved");
+    });
   }
 
   async function save({ id, name, seen }, state, draft) {
-    const lingered = pause(LINGER_MS);
+    const by = { reviewer: reviewer.name() };
     say(`Saving ${name}…`);
-    try {
-      show(await client.decide(id, { state, ...draft, reviewer: reviewer.name(), seen }));
-    } catch (error) {
-      await client.item(id).then(show, () => {});
-      throw new Error(`Not saved: ${error.message}`);
-    }
+    await submit(id, { state, ...draft, ...by, seen });
     reviewer.own(item.standing.key);
-    form.forget(item);
-    await Promise.all([lingered, catchUp()]);
+    memory.tab.set("made", [...made(), { id, draft, ...by, seen: item.seen }].slice(-MOST_UNDONE));
+    form.store(item, null);
+    await catchUp();
     const next = await awaiting().catch((error) => {
       throw new Error(`${name} is ${state}, but the next item did not load: ${error.message}`);
     });
     // With no item on the page, what has been typed meanwhile would have nowhere to go.
-    if (next || form.isBlank()) show(next);
+    if (next || form.isBlank()) bring(next);
     say(`${name} is ${state}.`, "saved");
   }
 
@@ -118,7 +158,7 @@ export function start(parts) {
     try {
       const view = await client.list(outlook({ page: list.page(), reviewer: reviewer.name() }));
       if (listing !== listings) return;
-      reviewer.drawOverruled(view.overruled);
+      reviewer.drawOverruled(view.redecided);
       list.draw(view);
       page.offline.hidden = true;
       if (waiting === 0 && item === shown) await keepCurrent(view.open);
@@ -162,7 +202,7 @@ export function start(parts) {
   (async function poll() {
     await pause(POLL_MS);
     const view = !document.hidden && waiting === 0 && await catchUp();
-    if (view?.awaits && !item && waiting === 0) change(async () => show(await awaiting()));
+    if (view?.awaits && !item && waiting === 0) change(async () => bring(await awaiting()));
     poll();
   })();
 }

@@ -38,5 +38,18 @@ export function createMemory({ say }) {
     },
   };
 
-  return { tab: store("sessionStorage"), browser: store("localStorage"), address };
+  /** Unlike storage, a cookie is the same on every port, and the server may take a new one. */
+  const cookie = (key) => `agentproof-${encodeURIComponent(key)}=`;
+  const host = {
+    get(key) {
+      const found = document.cookie.split("; ").find((one) => one.startsWith(cookie(key)));
+      return found && new URLSearchParams(`value=${found.slice(cookie(key).length)}`).get("value");
+    },
+    set(key, value) {
+      const terms = `path=/; samesite=strict; max-age=${365 * 24 * 3600}`;
+      document.cookie = `${cookie(key)}${encodeURIComponent(value)}; ${terms}`;
+    },
+  };
+
+  return { tab: store("sessionStorage"), browser: store("localStorage"), host, address };
 }

@@ -41,7 +41,9 @@ export function createPane({ page, element, isField }, { tab }) {
     page.standing.className = `notice ${item.state}`;
     page.standing.replaceChildren(...item.standing ? decision(item.standing) : []);
     // The notice above shows an only decision.
-    const sections = item.sections.filter(({ title }) => title !== "Decisions" || item.seen > 1);
+    const sections = item.sections.filter(({ title }) =>
+      title !== "Decisions" || item.decisions > 1
+    );
     const isSame = previous?.id === item.id;
     // What the reviewer has unfolded or selected stays so when only a decision comes in.
     const kept = isSame && previous.run_id === item.run_id ? [...page.sections.children] : [];
@@ -69,7 +71,9 @@ export function createPane({ page, element, isField }, { tab }) {
     /** In a narrow window the list may have taken its place. */
     isInView: () => page.item.offsetHeight > 0,
     setGone: (isGone) => page.gone.hidden = !isGone,
-    setBusy(isBusy) {
+    /** It is busy while it loads, and until it has been on the page long enough to be read. */
+    setBusy(isBusy, isLoading = isBusy) {
+      page.item.classList.toggle("loading", isLoading);
       page.item.setAttribute("aria-busy", isBusy);
       for (const button of [page.approve, page.reject]) {
         button.setAttribute("aria-disabled", isBusy);
