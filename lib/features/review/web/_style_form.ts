@@ -155,5 +155,14 @@ export const FORM_STYLE = css`
     #form {
       grid-template-columns: 1fr;
     }
+    #actions {
+      display: contents;
+    }
+    #bar kbd {
+      display: none;
+    }
+    #status {
+      flex-basis: 120px;
+    }
   }
 `;
