@@ -59,7 +59,7 @@ function isLogin(value: string, label: string): boolean {
   if (isCookie && read(COOKIES, value, 0) !== "") return !cookieValues(value).every(isBlanked);
   const scheme = read(SCHEME, value, 0);
   const secret = value.slice(scheme.length).trim();
-  if (isListed) return !isBlanked(secret) && !isSignatureBlanked(secret);
+  if (isListed) return !isBlanked(secret) && !isSignatureBlanked(value);
   if (isCookie) return isOpaque(secret);
   const isSurely = /^bearer/i.test(scheme) || !/authorization$/i.test(label);
   if (isSurely && /^\S+$/.test(secret)) return !isBlanked(secret) && !isStockPassword(secret, "");

@@ -46,10 +46,13 @@ export function findCredentials(text: string, label = ""): Match[] {
 /**
  * What `scan` reads, in no order: every credential but the headers and named secrets, which it would
  * not report, and all that {@linkcode isUnopened}.
- * Those in one run of base64 share its span.
+ * Those in one run of base64 share its span. Each such run is also searched by `findDecoded`.
  */
-export function readCredentials(text: string): Credential[] {
-  return search(text, "", [], false);
+export function readCredentials(
+  text: string,
+  findDecoded?: (text: string) => Credential[],
+): Credential[] {
+  return search(text, "", [], false, findDecoded);
 }
 
 /** Whether a match only marks compressed data that could not be searched to its end. */
@@ -83,6 +86,7 @@ function search(
   label: string,
   layers: Layers,
   withFormless: boolean,
+  findDecoded?: (text: string) => Credential[],
 ): Credential[] {
   const unescaped = withoutEscapes(written);
   const text = unescaped?.text ?? written;
@@ -106,6 +110,9 @@ function search(
     const start = Math.max(run.start, decodedTo, found.length > known ? found.at(-1)!.end : 0);
     decodedTo = decodeBase64Runs(text, start, run.end, layers, (decoded) => {
       for (const credential of within(decoded)) found.push(credential);
+      for (const each of findDecoded?.(decoded.text) ?? []) {
+        found.push({ ...each, ...decoded.original(each) });
+      }
     });
   }
   findPrivateKeys(text, found);

@@ -24,14 +24,18 @@ interface Piece {
   readonly text: string;
 }
 
-/** JSON text without one of these has no piece, and need not be parsed. It may be escaped. */
-export const SIGN_OF_PIECES: RegExp = /(?:[dD]elta|"(?:candidates|parts|done)|MessageChunk)\\*"/;
+/**
+ * JSON text without one of these has no piece. It may be escaped. The last five letters of each
+ * come first, since V8 looks for words of one length ten times as fast.
+ */
+export const SIGN_OF_PIECES: RegExp =
+  /(?:[dD]elta|dates|parts|"done|Chunk|etion)(?<=elta|"(?:candidates|parts|done)|MessageChunk|text_completion)\\*"/;
 
 const DELTA_TYPE = /(^|[_.-])delta$/;
 const END_TYPE =
   /^(message[_-](start|stop|end)|response\.(created|completed|incomplete|failed)|finish(-step)?)$/;
 
-const TEXT_KEYS = new Set(
+export const TEXT_KEYS: ReadonlySet<string> = new Set(
   `text content thinking reasoning reasoning_content refusal response transcript token delta
   textDelta inputTextDelta argsTextDelta arguments args input partial_json stringValue tool_plan`
     .split(/\s+/),
@@ -55,6 +59,7 @@ export function streamEventOf(value: Json): StreamEvent | undefined {
   const candidates = [value.candidates ?? []].flat();
   const isLangChain = type === "AIMessageChunk" || valueAt(value, ["id", "2"]) === "AIMessageChunk";
   const isEvent = DELTA_TYPE.test(type) || isLangChain || "contentBlockDelta" in value ||
+    value.object === "text_completion" ||
     choices.some((choice) => isObject(field(choice, "delta"))) ||
     candidates.some((candidate) => isObject(field(candidate, "content"))) ||
     (value.role === "model" && "parts" in value) ||

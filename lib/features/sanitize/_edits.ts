@@ -16,7 +16,7 @@ import {
   visitPlaces,
 } from "../../core/secrets/places.ts";
 import { isServerSent } from "../../core/traffic/events.ts";
-import { withoutLogprobs } from "./_logprobs.ts";
+import { hasLogprobs, withoutLogprobs } from "./_logprobs.ts";
 import type { Part } from "./_part.ts";
 import { OWN_RULE, PLACEHOLDER, type Placeholders } from "./_placeholders.ts";
 import { partsOfEvents } from "./_server_sent.ts";
@@ -127,7 +127,7 @@ export class Rewriter {
         [{ text, kind: "document" }],
         (joined) => this.#editText(joined, ""),
       );
-      return part.text === text && !text.includes('"logprobs')
+      return part.text === text && !hasLogprobs(text)
         ? this.#editJson(text, inner.value, label)
         : whole(text, this.#rewriteJson(part.text, label));
     }

@@ -3,7 +3,13 @@
 import { stringEnd } from "../../base/json/locate.ts";
 import { type Edit, edited } from "./_splice.ts";
 
-const OPENING = /(?<!\\)"logprobs(?:Result|_result)?"\s*:\s*(?=[[{])/g;
+/** The last two are vLLM's and llama.cpp's. */
+const KEY = /"(?:logprobs(?:Result|_result)?|prompt_logprobs|completion_probabilities)"/;
+const OPENING = new RegExp(String.raw`(?<!\\)${KEY.source}\s*:\s*(?=[[{])`, "g");
+
+export function hasLogprobs(json: string): boolean {
+  return KEY.test(json);
+}
 
 /** JSON text with all of them emptied. It is for JSON in which something has been replaced. */
 export function withoutLogprobs(json: string): string {

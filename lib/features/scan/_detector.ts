@@ -5,6 +5,7 @@ import type { Span } from "../../base/text/span.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import { isUnopened, readCredentials } from "../../core/secrets/credentials.ts";
 import type { Credential } from "../../core/secrets/match.ts";
+import { findSplit } from "./_streams.ts";
 import type { OwnRule } from "./config.ts";
 
 /** A distinct secret. One detector gives the same object wherever it meets the same secret. */
@@ -24,7 +25,7 @@ export class Detector {
 
   /** All matches in `text`, in no order. What could not be unpacked goes to `onUnopened`. */
   find(text: string, onUnopened?: (span: Span) => void): Credential[] {
-    const all = readCredentials(text);
+    const all = readCredentials(text, (decoded) => findSplit(decoded, readCredentials));
     for (const match of all) if (isUnopened(match)) onUnopened?.(match);
     return all.filter(({ doubtful }) => !doubtful).concat(this.findOwn(text));
   }

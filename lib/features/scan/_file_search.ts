@@ -1,12 +1,11 @@
 /** Searches all of one file, in each encoding that it may hold. */
 
 import type { Span } from "../../base/text/span.ts";
-import { detectEncoding, MAX_DOCUMENT_LENGTH } from "../../core/io/text.ts";
+import { detectEncoding } from "../../core/io/text.ts";
 import { isJudgedByLine } from "../../core/secrets/credentials.ts";
-import { SIGN_OF_PIECES } from "../../core/traffic/pieces.ts";
 import { hasEncodedBody, isCompressedFile, namesBrotli } from "./_compressed.ts";
 import type { Detector, Secret } from "./_detector.ts";
-import { findSplit } from "./_streams.ts";
+import { StreamSearch } from "./_streams.ts";
 import { Windows } from "./_windows.ts";
 
 /** A secret on a line of a file. */
@@ -19,7 +18,7 @@ export interface Hit {
 export interface Searched {
   readonly hits: readonly Hit[];
   /** Set if some of the file could not be searched. */
-  readonly skipped?: "compressed" | "too_large";
+  readonly skipped?: "compressed";
   /** Whether the file is clean, and its lines would be as clean among any others. */
   readonly isCleanByLine: boolean;
 }
@@ -36,10 +35,7 @@ export class FileSearch {
   readonly #detector: Detector;
   readonly #narrow: Windows;
   readonly #wide: Windows[] = [];
-  /** The text so far, since a stream can be read only from its whole document. */
-  readonly #held: string[] = [];
-  #length = 0;
-  #mayHoldStream = false;
+  readonly #streams: StreamSearch[] = [];
   #isByLine: boolean;
   #lastByte?: number;
   #isCompressed = false;
@@ -60,8 +56,6 @@ export class FileSearch {
       const text = this.#narrow.write(piece);
       if (this.#wide.length === 0 && text.includes("\0")) this.#readAsUtf16Too(piece, text);
       for (const windows of this.#wide) windows.write(piece);
-      this.#length += text.length;
-      if (this.#wide.length === 0 && this.#length <= MAX_DOCUMENT_LENGTH) this.#held.push(text);
       this.#lastByte = piece[piece.length - 1];
     }
     return this;
@@ -72,15 +66,13 @@ export class FileSearch {
     // Big-endian text that is read as little-endian, one byte along, ends in half a character.
     for (const windows of this.#wide) windows.write(Uint8Array.of(0));
     for (const windows of [this.#narrow, ...this.#wide]) windows.close();
-    const isStream = this.#mayHoldStream && this.#wide.length === 0;
-    const isTooLong = isStream && this.#length > MAX_DOCUMENT_LENGTH;
-    for (const { found, line } of isStream ? findSplit(this.#held.join(""), this.#detector) : []) {
-      this.#hits.push({ secret: this.#detector.secretOf(found), line });
+    for (const { credential, line } of this.#streams.flatMap((each) => each.close().found)) {
+      this.#hits.push({ secret: this.#detector.secretOf(credential), line });
     }
     const isClean = this.#hits.length === 0 && !this.#isCompressed && !this.#namesBrotli;
     return {
       hits: this.#hits,
-      skipped: this.#isCompressed ? "compressed" : isTooLong ? "too_large" : undefined,
+      skipped: this.#isCompressed ? "compressed" : undefined,
       isCleanByLine: this.#isByLine && isClean,
     };
   }
@@ -98,9 +90,12 @@ export class FileSearch {
   }
 
   #windows(encoding: string, firstLine: number): Windows {
-    return new Windows(encoding, firstLine, ({ text, start, end, lineAt }) => {
-      this.#mayHoldStream ||= SIGN_OF_PIECES.test(text);
-      this.#isByLine &&= !this.#mayHoldStream && isJudgedByLine(text);
+    const streams = new StreamSearch((text) => this.#detector.find(text));
+    this.#streams.push(streams);
+    return new Windows(encoding, firstLine, (window) => {
+      const { text, start, end, lineAt } = window;
+      const mayHoldStream = streams.read(window);
+      this.#isByLine &&= !mayHoldStream && isJudgedByLine(text);
       this.#namesBrotli ||= namesBrotli(text);
       this.#isCompressed ||= this.#namesBrotli && hasEncodedBody(text);
       const counts = (span: Span) => span.start >= start && span.start < end;

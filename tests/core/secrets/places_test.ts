@@ -47,6 +47,7 @@ Deno.test("what a recorder leaves in a header is no login, unless a key follows 
       ...["Bearer test_openai_api_key", "test-api-key", "Bearer fake-key-123", "sk-ant-REDACTED"],
       ...["--REDACTED--", "**REDACTED**", "(redacted)", "Sanitized", "REMOVED", "Bearer sk-<KEY>"],
       ...["AWS4-HMAC-SHA256 REDACTED", "Bearer", "Bearer TOKEN"],
+      'OAuth oauth_consumer_key="<KEY>", oauth_signature="<SIGNATURE>"',
     ]
   ) {
     assert.deepEqual(found({ headers: { authorization: [left], cookie: left } }), [], left);

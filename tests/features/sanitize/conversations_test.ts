@@ -193,6 +193,12 @@ Deno.test("log probabilities go wherever their text was replaced, and stay elsew
     assert.match(text, /logprobs\\?":null/);
     assert.ok(!text.includes(KEY.slice(7, 14)));
   }
+  for (const key of ["prompt_logprobs", "completion_probabilities"]) {
+    const body = JSON.stringify({ content: KEY, [key]: cut(KEY, 7).map(token) });
+    assert.doesNotMatch(await sanitized("a", jsonLines([{ body }])), /bytes/);
+  }
+  const legacy = cut(KEY, 7).map((text) => ({ object: "text_completion", choices: [{ text }] }));
+  assert.ok(!(await sanitized("a", jsonLines(legacy))).includes(KEY.slice(7, 14)));
   const clean = jsonLines([whole("nothing to hide")]);
   assert.ok((await sanitized("a", files[0] + clean)).endsWith(clean));
 });
