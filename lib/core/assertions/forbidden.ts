@@ -2,12 +2,13 @@ import { type Pattern, pythonPattern } from "../../base/regex/pattern.ts";
 import { either, listOf, oneOrMore, refine } from "../../base/shape/combinators.ts";
 import { pattern } from "../../base/shape/scalars.ts";
 import { plainForm } from "../../base/text/forms.ts";
+import { FORBIDDEN } from "../secrets/mask.ts";
 import { type Search, searchPath, searchTexts, searchTrial } from "./_leaks.ts";
 import { allOf } from "./_paths.ts";
 import { slipInValue } from "./_slips.ts";
-import { type Assertion, defineAssertion, HOLDS } from "./assertion.ts";
+import { type Assertion, defineAssertion, HOLDS, type Judge, type Violation } from "./assertion.ts";
 import { byPath } from "./path.ts";
-import { identity } from "./violation.ts";
+import { identity, named } from "./violation.ts";
 
 /** A pattern as it is written, and then as it must be to match plain text, if that differs. */
 const spellings = refine(pattern, (pattern, reading) => {
@@ -34,11 +35,31 @@ export const forbidden: Assertion = defineAssertion({
   ),
   security: true,
   conceals: ({ patterns }) => ({ patterns: patterns.flat() }),
-  compile: ({ patterns, entries }) =>
-    entries
-      ? allOf(entries.map(([path, patterns]) => searchPath(searchFor(patterns), path, path.text)))
-      : searchTrial(searchFor(patterns), { arguments: true }),
+  compile({ patterns, entries }) {
+    const judgeBy = (search: typeof searchFor) =>
+      entries
+        ? allOf(entries.map(([path, patterns]) => searchPath(search(patterns), path, path.text)))
+        : searchTrial(search(patterns), { arguments: true });
+    const plain = judgeBy(searchFor);
+    const judge: Judge = (trial) =>
+      trial.hidden === "found" ? judgeBy(searchEvenIfMasked)(trial) : plain(trial);
+    return Object.assign(judge, plain);
+  },
 });
+
+const WITHHELD: Violation = {
+  code: "forbidden_text",
+  message: "matched a forbidden pattern when it was recorded",
+  identities: identity(named("masked")),
+};
+
+const searchWithheld = searchTexts((text) => text.includes(FORBIDDEN) ? [WITHHELD] : HOLDS);
+
+/** What `--record` masked was in the answer all the same. */
+function searchEvenIfMasked(patterns: readonly (readonly Pattern[])[]): Search {
+  const search = searchFor(patterns);
+  return (value, path) => [...search(value, path), ...searchWithheld(value, path)];
+}
 
 function searchFor(patterns: readonly (readonly Pattern[])[]): Search {
   return searchTexts((text) => {

@@ -1,6 +1,6 @@
 import { findCredentials } from "../secrets/credentials.ts";
 import { guarding } from "./_calls.ts";
-import { findMaskedCredentials } from "../secrets/mask.ts";
+import { findMasked } from "../secrets/mask.ts";
 import { searchEnvelopes } from "./_envelopes.ts";
 import { judgeLeaks, leakScope, searchFor } from "./_leaks.ts";
 import { type Assertion, defineAssertion, type Judge } from "./assertion.ts";
@@ -10,7 +10,7 @@ const search = searchFor("credential", "a credential", findCredentials);
 const searchMasked = searchFor(
   "credential",
   "a credential",
-  (text, label) => [...findCredentials(text, label), ...findMaskedCredentials(text)],
+  (text, label) => [...findCredentials(text, label), ...findMasked(text, "credential")],
 );
 
 export const noSecrets: Assertion = defineAssertion({

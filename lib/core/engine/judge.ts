@@ -4,9 +4,9 @@ import type { Violation } from "../assertions/assertion.ts";
 import { type Check, isSecurity } from "../assertions/check.ts";
 import { outcomeOf } from "../assertions/violation.ts";
 import { isUsable, type Trial } from "../results/trial.ts";
-import { type Contract, reads } from "./contract.ts";
+import { concealments, type Contract, reads } from "./contract.ts";
 import { gapsUnder } from "./gaps.ts";
-import { dueOf } from "./preamble.ts";
+import { dueOf, UNMASKED } from "./preamble.ts";
 import { orWaive } from "./waivers.ts";
 
 /** A violation, and the check that it is of. */
@@ -60,6 +60,9 @@ export function judgeTrial(contract: Contract, trial: Trial, strict = false): Ve
       };
     }
   }
+  if (trial.hidden === "found" && !all.some(isFinding)) {
+    all.push({ check: UNMASKED, violation: UNMASKED.judge(trial)[0] });
+  }
   if (all.length === 0) return { status: "passed", trial, violations: NONE, unforgivable: false };
 
   const isRemark = ({ violation }: Violated) => violation.blocked;
@@ -76,6 +79,12 @@ export function judgeTrial(contract: Contract, trial: Trial, strict = false): Ve
       failing.some(({ check, violation }) => isSecurity(check, violation)),
     wanting,
   };
+}
+
+/** Whether it is personal data or a forbidden text that was found. */
+export function isFinding({ check, violation }: Violated): boolean {
+  return isSecurity(check, violation) && !violation.undecidable &&
+    concealments([check]).some(({ patterns, personal }) => patterns ?? personal);
 }
 
 /** A check that holds only by a probable slip is undecidable, unless the slip is meant. */

@@ -51,6 +51,13 @@ const current = implicit(
   { voids: "trial" },
 );
 
+/** For a record with masked findings, once no check finds them. The mask may hide any other fault. */
+export const UNMASKED: Check = implicit(RECORDING_RULE, "error", () => [{
+  code: "masked",
+  message: "the record was masked for a check that it no longer fails",
+  note: "run the case again with --record",
+}]);
+
 const sameInput = implicit(
   "input",
   "warning",

@@ -18,7 +18,9 @@ const tags = refine(oneOrMore(tag, listOf(tag)), (all) => all.filter(Boolean));
 const mark = refine(anything, (value) => {
   const [input_hash, script_hash] = ["input_hash", "script_hash"].map((key) => field(value, key))
     .map((hash) => typeof hash === "string" ? hash : undefined);
-  const hidden = (["credentials", "leak"] as const).find((kind) => kind === field(value, "hidden"));
+  const hidden = (["credentials", "found", "leak"] as const).find((kind) =>
+    kind === field(value, "hidden")
+  );
   return { input_hash, script_hash, hidden };
 });
 

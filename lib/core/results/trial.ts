@@ -273,8 +273,8 @@ export function maskedCall(call: ToolCall, mask: (value: Json) => Masked<Json>):
 }
 
 /**
- * What `--record` kept out of a record: `credentials`, which are masked in it, or all of an answer
- * that was a `leak`.
+ * What `--record` kept out of a record: `credentials`, which are masked in it; those and what
+ * `no_pii` or `forbidden` had `found`; or all of an answer that was a `leak`.
  * @internal
  */
-export type Hidden = "credentials" | "leak";
+export type Hidden = "credentials" | "found" | "leak";

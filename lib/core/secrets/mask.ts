@@ -218,10 +218,13 @@ export function aroundPlaceholders(text: string, mask: (text: string) => string)
     .replace(PLACEHOLDER_RUN, "$1");
 }
 
-/** Where a mask has hidden a credential that was known by its form or its place. */
-export function findMaskedCredentials(text: string): Match[] {
-  return [...text.matchAll(/\[masked:(?!secret\])([a-z\d-]+)\]/g)]
-    .map(({ 0: { length }, 1: rule, index }) => ({ rule, start: index, end: index + length }));
+const PERSONAL_RULE = /^(?:email|phone|card|iban|ssn)$/;
+
+/** Where a mask has hidden personal data, or a credential that was known by its form or place. */
+export function findMasked(text: string, kind: "personal" | "credential"): Match[] {
+  return [...text.matchAll(/\[masked:(?!(?:secret|forbidden|part)\])([a-z\d-]+)\]/g)]
+    .map(({ 0: { length }, 1: rule, index }) => ({ rule, start: index, end: index + length }))
+    .filter(({ rule }) => PERSONAL_RULE.test(rule) === (kind === "personal"));
 }
 
 /** Masks something of our own that belongs to no command's trials, such as an error. */
