@@ -95,6 +95,7 @@ export class Logbook {
       answer,
       result,
       (altered) => judgeTrial(subject.contract, this.#trialOf(job, altered), strict),
+      mask,
     );
     if (earlier && isSameVerdict(earlier, verdict)) {
       return { result, log: { ...earlier, ...verdict } };

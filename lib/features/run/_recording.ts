@@ -4,7 +4,7 @@ import { jsonEquals } from "../../base/json/equals.ts";
 import { stringify } from "../../base/json/stringify.ts";
 import type { Json, JsonObject } from "../../base/json/value.ts";
 import { plural } from "../../base/text/wording.ts";
-import type { Verdict } from "../../core/engine/judge.ts";
+import { isFinding, type Verdict } from "../../core/engine/judge.ts";
 import { inputHash, scriptHash } from "../../core/engine/trial.ts";
 import { STDIN } from "../../core/io/files.ts";
 import { writeAtomically } from "../../core/io/write.ts";
@@ -13,6 +13,7 @@ import { MARK } from "../../core/records/map.ts";
 import { type Diagnostic, inputError } from "../../core/results/diagnostic.ts";
 import type { Hidden } from "../../core/results/trial.ts";
 import { findCredentials } from "../../core/secrets/credentials.ts";
+import type { Mask } from "../../core/secrets/mask.ts";
 import { vouchedFor } from "../../core/secrets/masked.ts";
 import { findInValue } from "../../core/secrets/places.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
@@ -47,8 +48,14 @@ export class Recording {
     this.#keys = keys;
   }
 
-  /** `judge` gives the verdict that an answer would get on replay. */
-  add(task: Task, answer: Answer, live: Verdict, judge: (answer: Answer) => Verdict): void {
+  /** `judge` gives the verdict that an answer would get on replay. `own` is the trial's mask. */
+  add(
+    task: Task,
+    answer: Answer,
+    live: Verdict,
+    judge: (answer: Answer) => Verdict,
+    own: Mask,
+  ): void {
     const { metrics, error } = live.trial;
     const whole = { ...answer.record, metrics, ...error !== undefined && { error } };
     const mask = new TrafficMask(this.#keys);
@@ -57,12 +64,19 @@ export class Recording {
     // Together, since a secret that only its name gives away in one may recur in the other.
     let [input, record]: [Json, JsonObject] = hide([task.input, whole] as [Json, JsonObject]);
     let hidden: Hidden | undefined = jsonEquals(record, whole) ? undefined : "credentials";
+    const found = live.violations.some(isFinding) ? own : undefined;
+    if (found) {
+      [input, record, hidden] = [own.value(input), { ...own.value(record), metrics }, "found"];
+    }
     if (hidden || this.#showsSecret(live)) {
       const read = readRecord(record);
       const replayed = typeof read === "string"
         ? undefined
         : judge({ ...read, recorded: { ...read.recorded, agentproof: { hidden } } });
-      if (!replayed || !isSameVerdict(replayed, live) || this.#showsSecret(replayed)) {
+      const isSpelt = found && /logprobs\w*":[[{]+[^\]}]/.test(stringify(record));
+      if (
+        !replayed || isSpelt || !isSameVerdict(replayed, live) || this.#showsSecret(replayed, found)
+      ) {
         record = { metrics: record.metrics, error: NOT_MASKABLE };
         hidden = live.unforgivable ? "leak" : undefined;
         this.#altered++;
@@ -86,7 +100,7 @@ export class Recording {
   /** Writes the cases with these ids, in this order, and gives what the user should hear of it. */
   write(ids: readonly string[]): Diagnostic[] {
     const file = this.#file;
-    // Personal data stays, for `check` to judge, so only the owner may read the file.
+    // Personal data that no check found stays, so only the owner may read the file.
     writeAtomically(file, vouchedFor(ids.flatMap((id) => this.#lines.get(id) ?? [])), OWNER_ONLY);
     return this.#altered === 0 ? [] : [{
       rule: "record",
@@ -102,9 +116,11 @@ export class Recording {
   /** A secret that is escaped, or split between two blocks, shows only once the record is read. */
   #showsSecret(
     { trial: { actual = null, replies = [], reasoning = [], calls = [] } }: Verdict,
+    found?: Mask,
   ): boolean {
     const said = [actual, replies, reasoning, calls] as Json;
     return !jsonEquals(this.#redactor.withoutKeys(said), said) ||
+      !jsonEquals(found?.value(said) ?? said, said) ||
       findInValue(said, findCredentials).length > 0;
   }
 }

@@ -76,7 +76,7 @@ Deno.test("a changed contract is applied to the old answer, and routes it", asyn
   assert.deepEqual(logged, [[false, 0.00012], [true, undefined]]);
 });
 
-Deno.test("masked text is never judged or recorded", async () => {
+Deno.test("a log's masked text is never judged or recorded", async () => {
   await using b = await bench(() => answer("swordfish"), { "s.json": { type: "object" } });
   const masking = { warn: { forbidden: ["sword"] } };
   const suite = (assert) => suiteOf(["a"], { defaults: { ...masking, assert } });
@@ -98,7 +98,7 @@ Deno.test("masked text is never judged or recorded", async () => {
     "failed",
     1,
   ]);
-  assert.match(b.scratch.read("o"), /swordfish/);
+  assert.match(b.scratch.read("o"), /"text":"\[masked:forbidden\]".*"hidden":"found"/);
   assert.match(b.warnings.at(-1).message, /1 task must be sent again/);
 
   const own = (faults) => ({

@@ -164,7 +164,7 @@ Deno.test("logs mask credentials, forbidden matches and personal data", async ()
   await b.run(suiteOf(Object.keys(replies), { defaults }), { record });
   for (const hidden of [token, "ller", "jo.lind"]) {
     assert.ok(!b.logTexts().join().includes(hidden));
-    assert.equal(b.scratch.read("out.jsonl").includes(hidden), hidden !== token);
+    assert.equal(b.scratch.read("out.jsonl").includes(hidden), hidden === "jo.lind");
   }
   assert.deepEqual(b.warnings, []);
   if (Deno.build.os !== "windows") assert.equal(Deno.statSync(record).mode & 0o777, 0o600);

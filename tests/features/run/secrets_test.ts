@@ -158,3 +158,37 @@ Deno.test("--record masks credentials, and the replay fails as the run did", asy
   const stricter = cases.map((each) => ({ ...each, assert: { no_secrets: true } }));
   assert.deepEqual((await replay(stricter))[1], ["no_secrets", true]);
 });
+
+Deno.test("--record masks what no_pii and forbidden found, and the record goes on failing", async () => {
+  await using test = await bench();
+  const chunk = (content, finish_reason = null) => (
+    { object: "chat.completion.chunk", choices: [{ index: 0, delta: { content }, finish_reason }] }
+  );
+  const message = { role: "assistant", content: "Ask jo.zq81@corp.net" };
+  const logprobs = { content: ["jo.", "zq81", "@corp.net"].map((token) => ({ token })) };
+  const records = {
+    personal: { transcript: [message] },
+    banned: { actual: "the password is zq81", tool_calls: [{ name: "log_in", args: {} }] },
+    split: { transcript: [chunk("Ask jo.zq81@"), chunk("corp.net", "stop")] },
+    spelt: { transcript: { choices: [{ message, logprobs, finish_reason: "stop" }] } },
+    clean: { actual: "[masked:email] [masked:forbidden]" },
+  };
+  const suiteWith = (checks) => ({
+    defaults: { assert: checks },
+    cases: Object.keys(records).map((id) => ({ id, input: id })),
+  });
+  const checks = { no_pii: true, forbidden: ["password"], no_secrets: true };
+  const record = test.scratch.path("r.jsonl");
+  await test.run(suiteWith(checks), { target: (id) => records[id], returns: "record", record });
+  assert.doesNotMatch(test.scratch.read("r.jsonl"), /zq81/);
+  assert.match(test.scratch.read("r.jsonl"), /Ask \[masked:email\][^]*log_in/);
+  const replay = async (checks) => {
+    test.scratch.write("a.suite.json", suiteWith(checks));
+    const report = await check(test.scratch.path("a.suite.json"), { recordings: [record] });
+    return [...report.suites[0].cases].map(({ problems }) => problems.map(({ rule }) => rule));
+  };
+  assert.deepEqual(await replay(checks), [["no_pii"], ["forbidden"], ["error"], ["error"], []]);
+  assert.deepEqual((await replay({ not_contains: { $: "zq81" } })).slice(0, 2), [["recording"], [
+    "recording",
+  ]]);
+});
