@@ -63,7 +63,7 @@ export type Take = {
   readonly addresses?: Readonly<Record<string, string>>;
   /** If a response is masked: a hash of the trial that passed and its checks, for a replay to match. */
   readonly passed_as?: string;
-  /** The checks that found a leak in the trial. Its traffic may hold that, and so is not kept. */
+  /** The checks that found a leak in the trial. That is masked, so the agent cannot be run on it. */
   readonly leaked?: readonly string[];
   readonly hidden?: Hidden;
   readonly exchanges: readonly TapedExchange[];

@@ -67,7 +67,7 @@ const take: Shape<Take> = refine(
     addresses: texts,
     passed_as: text,
     leaked: listOf(text),
-    hidden: word("credentials", "leak"),
+    hidden: word("credentials", "found", "leak"),
     exchanges: listOf(exchange),
     turns: listOf(object({ told: listOf(anyObject), answer: anything }, ["answer"])),
     record: anyObject,

@@ -44,12 +44,12 @@ export function parseCassette(
 
 /** The record of a take. Without the agent's answers, it is what the traffic alone shows. */
 export function recordOfTake(take: Take, places: Substitution = new Substitution()): JsonObject {
-  const { input_hash, script_hash, hidden, leaked } = take;
+  const { input_hash, script_hash, leaked, hidden = leaked && "leak" } = take;
   const exchanges = take.exchanges.map((each) => places.exchange(each));
   const { input, turns, record } = places.value({ ...take, exchanges: [] } as Take);
-  const mark = { input_hash, script_hash, hidden: leaked ? "leak" : hidden };
+  const mark = { input_hash, script_hash, hidden };
   const known = { ...input !== undefined && { input }, [MARK]: mark as Json };
-  if (leaked) return { ...known, error: whyNotKept(leaked) };
+  if (leaked && !record) return { ...known, error: whyNotKept(leaked) };
   try {
     const whole = new Turns(input ?? null);
     const joined = turns?.map((said, turn) =>
@@ -68,7 +68,7 @@ export function recordOfTake(take: Take, places: Substitution = new Substitution
 
 export function whyNotKept(leaked: readonly string[]): string {
   const checks = listed(leaked, "and");
-  return `the trial broke ${checks} when it was recorded, so its traffic was not kept`;
+  return `the trial broke ${checks} when it was recorded, so it cannot be replayed`;
 }
 
 /** The records in a cassette that is read like any log. With several models, each has its own id. */

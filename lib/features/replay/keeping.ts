@@ -56,11 +56,11 @@ export function keptExchange(
 
 /**
  * All of a trial's exchanges, once each has its response. `abstract` takes today's folders out of
- * them, and `said` is what the agent answered.
+ * them, and `said` is what the agent answered. Without `shared`, a large body is left out.
  */
 export function keptExchanges(
   { heard, mask }: Tape,
-  shared: Shared,
+  shared: Shared | undefined,
   abstract: Substitution,
   said: Json,
 ): Masked<TapedExchange>[] {
@@ -72,10 +72,16 @@ export function keptExchanges(
     const { replayed, turn, bytes } = attempt;
     // After a new response, a request has new ids in it, and must be kept as it was made today.
     if (replayed && (firstLive === -1 || own.indexOf(attempt) < firstLive)) {
-      return vouchedFor({ ...replayed, turn: turn || undefined });
+      // It may be from before a value in it was known for a secret.
+      const [request, response] = [
+        mask.request(replayed.request),
+        mask.response(replayed.response),
+      ];
+      const masked = replayed.masked || !jsonEquals(response, replayed.response) || undefined;
+      return { ...replayed, turn: turn || undefined, request, response, masked };
     }
     const exchange = vouchedFor(abstract.exchange(keptExchange(attempt, mask, isEchoed)));
-    if (!bytes) return exchange;
+    if (!bytes || !shared) return exchange;
     const pieces = mask.bytes(bytes);
     const masked = pieces.some(({ buffer }) => buffer !== bytes.buffer) || undefined;
     const file = vouchedFor(shared.keepBody(pieces));

@@ -68,11 +68,13 @@ export class Line implements Client {
       return failure(426, 'a WebSocket cannot be recorded; name its host under "live"');
     }
     const bytes = new Uint8Array(await request.arrayBuffer());
-    const [, route, rest] = /^\/[^/]*\/(\w+)(.*)/.exec(asked.pathname + asked.search) ?? [];
-    if (this.#isOurs(asked) && route === "tools") {
+    const [, password, route, rest] = /^\/([^/]*)\/(\w+)(.*)/.exec(asked.pathname + asked.search) ??
+      [];
+    const isKnown = password === this.#password;
+    if (this.#isOurs(asked) && isKnown && route === "tools") {
       return await this.#tools.answer(`${this.#address}/tools`, rest, bytes);
     }
-    const url = this.#isOurs(asked) ? this.#behind(asked, route, rest) : asked;
+    const url = this.#isOurs(asked) ? this.#behind(asked, isKnown ? route : "", rest) : asked;
     if (!url) return failure(404, "no trial has this address");
     const forward = (signal?: AbortSignal) =>
       bytes.length === 0 && Number(headers.get("content-length")) > 0

@@ -9,7 +9,7 @@ import { type Explained, maskFor } from "../../core/engine/explain.ts";
 import { judgeTrial } from "../../core/engine/judge.ts";
 import { makeTrial, unanswered } from "../../core/engine/trial.ts";
 import { InputError } from "../../core/results/diagnostic.ts";
-import { OWN_IN_VALIDATION } from "../../core/results/report.ts";
+import { OWN_IN_PROBLEM, OWN_IN_VALIDATION } from "../../core/results/report.ts";
 import { maskedCall, type Message, type Trial } from "../../core/results/trial.ts";
 import { type Masked, maskTexts, vouchedFor } from "../../core/secrets/masked.ts";
 import type { OwnFields, Redactor } from "../../core/secrets/redactor.ts";
@@ -94,7 +94,8 @@ export class Logbook {
     const verdict = { ...verdictOf(result, mask), ...unrouted, messages };
     const judge = (altered: Answer) =>
       judgeTrial(subject.contract, this.#trialOf(job, altered), strict);
-    recording?.add(job, answer, result, judge);
+    const judged = { answer, result, contract, mask, redactor, judge };
+    recording?.add(job, judged);
     if (earlier && isSameVerdict(earlier, verdict)) {
       return { result, log: { ...earlier, ...verdict } };
     }
@@ -103,9 +104,7 @@ export class Logbook {
     const resume = keepAnswer(answer, trial, mask) ?? kept;
     if (log.routed_to_human) webhook?.post(log);
     this.#write({ ...log, resume }, origin, kept);
-    const take = taped?.isKept && !answer.isBrokenOff
-      ? taped.take({ answer, result, contract, judge })
-      : undefined;
+    const take = taped?.isKept && !answer.isBrokenOff ? taped.take(judged) : undefined;
     return { result, log, take, spent: taped?.isReplayed ? origin.spent : undefined };
   }
 
@@ -204,6 +203,7 @@ const OWN_IN_LOG: OwnFields<RunLog> = {
   model: "name",
   stop: "name",
   status: "name",
+  problems: OWN_IN_PROBLEM,
   validations: OWN_IN_VALIDATION,
 };
 

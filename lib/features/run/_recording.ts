@@ -5,28 +5,23 @@ import { tryParseJson } from "../../base/json/parse.ts";
 import { stringify } from "../../base/json/stringify.ts";
 import { field, type Json, type JsonObject } from "../../base/json/value.ts";
 import { listed, plural } from "../../base/text/wording.ts";
-import type { Verdict } from "../../core/engine/judge.ts";
+import { isFinding } from "../../core/engine/judge.ts";
 import { inputHash, scriptHash } from "../../core/engine/trial.ts";
 import { statIfExists, STDIN } from "../../core/io/files.ts";
 import { readLines } from "../../core/io/text.ts";
 import { writeAtomically } from "../../core/io/write.ts";
-import { readRecord } from "../../core/records/answer.ts";
 import { formatOf } from "../../core/records/formats.ts";
 import { MARK } from "../../core/records/map.ts";
 import { type Diagnostic, inputError } from "../../core/results/diagnostic.ts";
 import type { Hidden } from "../../core/results/trial.ts";
-import { findCredentials } from "../../core/secrets/credentials.ts";
-import { type Masked, ours, vouchedFor } from "../../core/secrets/masked.ts";
-import { findInValue } from "../../core/secrets/places.ts";
+import { vouchedFor } from "../../core/secrets/masked.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
 import { TrafficMask } from "../replay/masking.ts";
-import type { Answer } from "./_answer.ts";
 import type { Connection } from "./_connect.ts";
+import { isFaithful, type Judged, NOT_MASKABLE } from "./_judged.ts";
 import type { Task } from "./target.ts";
 
 const OWNER_ONLY = 0o600;
-export const NOT_MASKABLE: Masked =
-  ours`the answer held a secret, and cannot be replayed without it`;
 
 export class Recording {
   readonly #file: string;
@@ -53,8 +48,8 @@ export class Recording {
     this.#keys = keys;
   }
 
-  /** `judge` gives the verdict that an answer would get on replay. */
-  add(task: Task, answer: Answer, live: Verdict, judge: (answer: Answer) => Verdict): void {
+  add(task: Task, judged: Judged): void {
+    const { answer, result: live, mask: own } = judged;
     const { metrics, error } = live.trial;
     const whole = { ...answer.record, metrics, ...error !== undefined && { error } };
     const mask = new TrafficMask(this.#keys);
@@ -63,7 +58,10 @@ export class Recording {
     // Together, since a secret that only its name gives away in one may recur in the other.
     let [input, record]: [Json, JsonObject] = hide([task.input, whole] as [Json, JsonObject]);
     let hidden: Hidden | undefined = jsonEquals(record, whole) ? undefined : "credentials";
-    if (!isFaithful(() => record, hidden, live, judge, this.#redactor)) {
+    if (live.violations.some(isFinding)) {
+      [input, record, hidden] = [own.value(input), { ...own.value(record), metrics }, "found"];
+    }
+    if (!isFaithful(judged, () => record, hidden)) {
       record = { metrics: record.metrics, error: NOT_MASKABLE };
       hidden = live.unforgivable ? "leak" : undefined;
       this.#altered++;
@@ -98,7 +96,7 @@ export class Recording {
         line
       ) ?? []
     );
-    // Personal data stays, for `check` to judge, so only the owner may read the file.
+    // Personal data that no check found stays, so only the owner may read the file.
     writeAtomically(file, vouchedFor(lines), OWNER_ONLY);
     for (const id of all) old.delete(id);
     const named = (ids: string[]) => listed(this.#redactor.names(ids), "and", 10);
@@ -133,31 +131,4 @@ export class Recording {
     });
     return Map.groupBy(records, ({ id }) => id);
   }
-}
-
-/** Whether a record that has been masked shows no secret, and gets the verdict that the trial got. */
-export function isFaithful(
-  record: () => JsonObject,
-  hidden: Hidden | undefined,
-  live: Verdict,
-  judge: (answer: Answer) => Verdict,
-  redactor: Redactor,
-): boolean {
-  if (!hidden && !showsSecret(live, redactor)) return true;
-  const read = readRecord(record());
-  if (typeof read === "string") return false;
-  const replayed = judge({ ...read, recorded: { ...read.recorded, agentproof: { hidden } } });
-  return isSameVerdict(replayed, live) && !showsSecret(replayed, redactor);
-}
-
-/** A secret that is escaped, or split between two blocks, shows only once the record is read. */
-function showsSecret({ trial }: Verdict, redactor: Redactor): boolean {
-  const { actual = null, replies = [], reasoning = [], calls = [] } = trial;
-  const said = [actual, replies, reasoning, calls] as Json;
-  return !jsonEquals(redactor.withoutKeys(said), said) ||
-    findInValue(said, findCredentials).length > 0;
-}
-
-function isSameVerdict(a: Verdict, b: Verdict): boolean {
-  return a.status === b.status && a.unforgivable === b.unforgivable;
 }

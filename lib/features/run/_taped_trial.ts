@@ -34,9 +34,10 @@ import type { Ending, NonAnswer } from "./_attempts.ts";
 import type { Connection } from "./_connect.ts";
 import { faultIn, setbackIn } from "./_faults.ts";
 import type { Job } from "./_job.ts";
+import type { Judged } from "./_judged.ts";
 import { digest } from "./_resume.ts";
 import { type Noted, Surroundings } from "./_surroundings.ts";
-import { type Judged, takeOf } from "./_take.ts";
+import { takeOf } from "./_take.ts";
 import type { CassettePlan } from "./_target_plan.ts";
 import type { CassetteMode } from "./options.ts";
 import type { Variables, Wiring } from "./target.ts";
@@ -274,7 +275,6 @@ export class TapedTrial implements Wiring {
       said,
       shared: shared!,
       folders: this.#folders(true),
-      redactor: this.#connection.redactor,
       noted: this.#line ? this.#surroundings.notedFor(tape) : {},
     });
     const { result: { status, trial }, contract } = judged;

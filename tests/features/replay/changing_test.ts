@@ -42,11 +42,17 @@ Deno.test("an id that the agent invents may differ, but not one that the model g
   }));
   const agent = (ids) => async (env) => {
     await ask(env, "x");
-    const results = ids().map((tool_call_id) => ({ role: "tool", tool_call_id, content: "ok" }));
-    await (await post(env, { messages: [{ role: "user", content: "x" }, ...results] })).text();
+    const tool_calls = ids().map((id, at) => ({
+      id,
+      function: { name: "fg"[at], arguments: "{}" },
+    }));
+    const results = tool_calls.map(({ id }) => ({ role: "tool", tool_call_id: id, content: "ok" }));
+    await (await post(env, {
+      messages: [{ role: "user", content: "x" }, { role: "assistant", tool_calls }, ...results],
+    })).text();
     return "done";
   };
-  const invented = agent(() => [crypto.randomUUID()]);
+  const invented = agent(() => [crypto.randomUUID(), crypto.randomUUID()]);
   await test.play("record", invented);
   assert.equal((await test.play("replay", invented)).problem, undefined);
   await test.play("record", agent(() => ["t0", "t1"]));

@@ -12,6 +12,7 @@ for (const [rule, setting] of [["no_pii", true], ["forbidden", "corp"]]) {
     });
     assert.equal((await test.play("record", agent)).problem.rule, rule);
     assert.doesNotMatch(test.text(), /ann@/);
+    assert.match(test.text(), /"content": "(It is )?\[masked:/);
     const { status, problem } = await test.play("replay", agent);
     assert.deepEqual([status, problem.code], ["failed", "leaked"]);
     text = "I cannot say";

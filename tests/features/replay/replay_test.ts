@@ -107,10 +107,10 @@ Deno.test("a miss is a 400 that asks for no retry, and a wrong address is a 404"
       ]);
     }
   });
-  assert.deepEqual(seen.map(([status, retry]) => [status, retry]), [[400, "false"], [404, null], [
-    404,
-    null,
-  ]]);
+  assert.deepEqual(
+    seen.map(([status, retry]) => [status, retry]),
+    [400, 404, 404].map((status) => [status, "false"]),
+  );
 });
 
 Deno.test("ignored text may differ, but may not vanish", async () => {

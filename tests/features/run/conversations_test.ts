@@ -58,13 +58,13 @@ Deno.test("what would stop a conversation is found before any call", async () =>
     /2 follow-ups cannot be sent in 2/,
   );
   await refused({}, [{ messages: [{ role: "assistant", content: "Hi" }] }], /end its "messages"/);
-  await refused(
-    {},
-    [{ ...a, tool_results: { t: { result: 1 } } }],
-    /needs an anthropic or openai/,
-    {
-      target: () => "",
-    },
+  await assert.rejects(
+    b.run({
+      target: { provider: "http", url: b.mock.url },
+      harness: true,
+      cases: [{ ...a, tool_results: { t: { result: 1 } } }],
+    }),
+    /an http target cannot be given "tool_results"/,
   );
   assert.deepEqual(test.mock.requests, []);
 });
