@@ -145,6 +145,7 @@ export type {
   Trial,
   Unparsed,
 } from "./lib/core/results/trial.ts";
+export type { CostSource } from "./lib/core/results/usage.ts";
 export type {
   Agent,
   AgentContext,

@@ -4,10 +4,11 @@
  * @module
  */
 
+import * as prices from "../lib/core/assertions/_genai_prices.ts";
 import * as yaml from "../lib/core/assertions/_js_yaml.ts";
 import * as bash from "../lib/core/assertions/actions/_unbash.ts";
 import * as cel from "../lib/core/assertions/expressions/_cel.ts";
-import { BASH, CEL, YAML } from "../lib/core/assertions/packages.ts";
+import { BASH, CEL, PRICE_LIST, YAML } from "../lib/core/assertions/packages.ts";
 
 export * from "../mod.ts";
 
@@ -15,3 +16,4 @@ export * from "../mod.ts";
 CEL.provide(cel);
 BASH.provide(bash);
 YAML.provide(yaml);
+PRICE_LIST.provide(prices);

@@ -139,9 +139,10 @@ Deno.test("no file imports itself by way of others, even for a type", () => {
   assert.deepEqual(sources.filter((file) => reaches(file).has(file)), []);
 });
 
-Deno.test("packages are imported only for YAML, CSV, ZIP, expressions, shell commands and Anthropic's API", () => {
+Deno.test("packages are imported only for YAML, CSV, ZIP, expressions, shell commands, prices and Anthropic's API", () => {
   const importsPackage = (from) => graph.get(from).some(({ file }) => file.startsWith("npm:"));
   assert.deepEqual(sources.filter(importsPackage).sort(), [
+    "lib/core/assertions/_genai_prices.ts",
     "lib/core/assertions/_js_yaml.ts",
     "lib/core/assertions/actions/_unbash.ts",
     "lib/core/assertions/expressions/_cel.ts",
@@ -171,4 +172,30 @@ Deno.test("a value or a path that is spelt like a check loads nothing", async ()
     `library.assertContract({ expr: 1 }, ${JSON.stringify(contract)});`,
   );
   assert.deepEqual(loaded.filter((name) => name.includes("cel-js")), []);
+});
+
+Deno.test("check loads the list of prices only for a cost that it judges or shows", async () => {
+  const transcript = {
+    model: "gpt-4o",
+    choices: [{ message: { role: "assistant", content: "Done." } }],
+    usage: { prompt_tokens: 1000, completion_tokens: 100 },
+  };
+  const loadsList = async (trial, checks, showsCosts, budgets = {}) => {
+    const suite = { budgets, cases: [{ id: "a", ...trial, assert: checks }] };
+    const loaded = await loadedWhenRun(`
+      const { checkSuites } = await import("${import.meta.resolve("../lib/core/suite/check.ts")}");
+      const { unwrapSuite } = await import("${import.meta.resolve("../lib/api/suites.ts")}");
+      const suite = unwrapSuite(await library.loadSuite(${JSON.stringify(suite)}));
+      await checkSuites([suite], {}, { showsCosts: ${showsCosts} });`);
+    return loaded.some((name) => name.includes("genai-prices"));
+  };
+  assert.deepEqual(
+    await Promise.all([
+      loadsList({ transcript }, { max_tokens: 2000 }, false),
+      loadsList({ actual: "Done.", metrics: { cost_usd: 1 } }, { max_cost_usd: 1 }, true),
+      loadsList({ transcript }, { max_tokens: 2000 }, true),
+      loadsList({ transcript }, { max_tokens: 2000 }, false, { max_total_cost_usd: 1 }),
+    ]),
+    [false, false, true, true],
+  );
 });

@@ -18,6 +18,7 @@ const PUBLISHED = ["mod.ts", "lib", "suite.schema.json", "README.md", "CHANGELOG
 const PACKAGES: Readonly<Record<string, string>> = {
   "@anthropic-ai/sdk": "{ Anthropic, APIError }",
   "@marcbachmann/cel-js": "*",
+  "@pydantic/genai-prices": "{ calcPrice }",
   "fflate": "{ Unzip }",
   "js-yaml": "*",
   "papaparse": "{ default }",

@@ -71,7 +71,7 @@ smoke() {
   exits 2 "$program" check missing.suite.json
 
   cp -R "$root"/tests/shipping/smoke/* "$root"/examples/refund-agent* .
-  exits 0 "$program" check table.suite.yaml archive.suite.yaml shell.suite.yaml
+  exits 0 "$program" check table.suite.yaml archive.suite.yaml shell.suite.yaml prices.suite.yaml
   echo 'defaults: { assert: { forbidden_commands: rm -rf } }' >policy.yaml
   echo '{"transcript": [], "call": {"name": "Bash", "args": {"command": "rm -fr a"}}}' >call.jsonl
   exits 1 "$program" guard policy.yaml <call.jsonl

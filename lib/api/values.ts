@@ -9,11 +9,13 @@ import { ACTIONS, shellTools } from "../core/assertions/acting.ts";
 import type { Assertion } from "../core/assertions/assertion.ts";
 import { checksShape, unloadedFinder } from "../core/assertions/compile.ts";
 import { EXPRESSIONS } from "../core/assertions/expr.ts";
-import { requirePackages } from "../core/assertions/packages.ts";
+import { PRICE_LIST, requirePackages } from "../core/assertions/packages.ts";
 import { SCHEMA_COMPILER } from "../core/assertions/schema_config.ts";
 import type { Case } from "../core/engine/case.ts";
 import { withOwnAssertions } from "../core/engine/plugins.ts";
+import { readsCost } from "../core/engine/contract.ts";
 import { PREAMBLE } from "../core/engine/preamble.ts";
+import { listPrice } from "../core/engine/price_list.ts";
 import { toolErrors, TRANSCRIPT_READERS, TRIAL_FIELDS } from "../core/engine/recorded.ts";
 import { NO_FILES, Schemas } from "../core/engine/schemas.ts";
 import { Session } from "../core/engine/session.ts";
@@ -158,7 +160,10 @@ export function checkValue(
     scores: [],
     place: subject.place,
   });
-  const result = judging.judgeCase(subject, [makeTrial(subject, written, { prices: new Map() })]);
+  const list = written.transcript && readsCost(subject.contract) ? listPrice : undefined;
+  if (list && !PRICE_LIST.isLoaded) requirePackages([PRICE_LIST]);
+  const trial = makeTrial(subject, written, { prices: new Map(), list });
+  const result = judging.judgeCase(subject, [trial]);
   session.refuseSlips();
   return { ...result, problems: [...result.problems, ...judging.result().warnings] };
 }

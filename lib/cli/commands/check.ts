@@ -45,6 +45,7 @@ export const check: Command = watchable({
     const report = await withProgress((observer) =>
       checkSuites(args.operands.length > 0 ? args.operands : ["."], options, {
         ...observer,
+        showsCosts: output.includes("json") || output.includes("html"),
         onFiles: (files) => output.protect(files),
       })
     );

@@ -31,7 +31,7 @@ function unmeasured(names: readonly string[], metrics: Metrics): Violation {
     note: similar === undefined
       ? 'a limit cannot hold without its metric; record it under "metrics"' +
         (lacking[0] === "cost_usd"
-          ? ', or give each model "prices", with "cache_write_1h" if it uses that cache'
+          ? ', or give the model "prices" for each kind of token that it used'
           : "")
       : `there is a metric "${similar}"`,
     identities,

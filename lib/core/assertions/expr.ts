@@ -7,7 +7,7 @@ import type { Trial } from "../results/trial.ts";
 import { defineAssertion } from "./assertion.ts";
 import type { Assertion, Fact, TellingJudge, Violation } from "./assertion.ts";
 import { CEL } from "./packages.ts";
-import { noteCallFields, openedResult, OUTCOME } from "./path.ts";
+import { COST, noteCallFields, openedResult, OUTCOME } from "./path.ts";
 import { identity } from "./violation.ts";
 
 export const EXPRESSIONS: Lazy<typeof Expressions> = new Lazy(() =>
@@ -19,6 +19,7 @@ const expression = refine({ ...name, expects: "an expression" }, (source, readin
   try {
     const { roots, evaluate } = compileExpression(source);
     for (const name of roots) reading.note({ kind: "root", name, surely: true });
+    if ([...roots].includes("@metrics")) reading.note({ kind: "root", name: COST });
     noteCallFields(source, reading);
     if (/\bit\s*(\.\s*|\[\s*["'])(result|failed)\b|(result|failed)["']\s*in\s+it\b/.test(source)) {
       reading.note({ kind: "root", name: OUTCOME });

@@ -16,10 +16,16 @@ export const YAML: Lazy<Partial<typeof import("./_js_yaml.ts")>> = new Lazy(() =
   import("./_js_yaml.ts").catch(() => ({}))
 );
 
+/** Where it cannot be found, a model that the suite gives no price has no cost. */
+export const PRICE_LIST: Lazy<Partial<typeof import("./_genai_prices.ts")>> = new Lazy(() =>
+  import("./_genai_prices.ts").catch(() => ({}))
+);
+
 export const PACKAGES: ReadonlyMap<Lazy<unknown>, string> = new Map<Lazy<unknown>, string>([
   [CEL, "@marcbachmann/cel-js"],
   [BASH, "unbash"],
   [YAML, "js-yaml"],
+  [PRICE_LIST, "@pydantic/genai-prices"],
 ]);
 
 /** Loads them without waiting. That works from a clone; the packages that we ship provide their copies. */
@@ -29,7 +35,7 @@ export function requirePackages(parts: Iterable<Lazy<unknown>>): void {
     try {
       part.provide(createRequire(import.meta.url)(PACKAGES.get(part)!));
     } catch {
-      if (part === YAML) YAML.provide({});
+      if (part === YAML || part === PRICE_LIST) part.provide({});
       else {
         throw inputError("contract", `the package ${PACKAGES.get(part)} could not be loaded`, {
           help: "import AgentProof as a package, and not by its path",

@@ -123,6 +123,9 @@ export function openedResult({ calls = [] }: Trial, text: string): Json | undefi
 /** What a rule is noted to read if it needs the result of the call in scope. */
 export const OUTCOME = "the outcome";
 
+/** What a check is noted to read if it needs the cost, and so perhaps the list of prices. */
+export const COST = "the cost";
+
 export const startsAtCall = new WeakMap<Reading, boolean>();
 
 /** Reads the contracts of a rule whose plain paths start at a call, or at some other value. */
@@ -166,6 +169,7 @@ export const path: Shape<Path> = refine({ ...text, expects: "a path" }, (written
   ) {
     reading.note({ kind: "root", name: OUTCOME });
   }
+  if (/^@metrics($|.*(cost_usd|\*))/.test(written)) reading.note({ kind: "root", name: COST });
   reading.doubt(path.slip);
   return path;
 });

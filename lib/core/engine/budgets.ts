@@ -57,6 +57,12 @@ export type Limits = readonly {
   readonly limits: ReadonlyMap<string, number>;
 }[];
 
+export function limitsCost(budgets: Limits): boolean {
+  return budgets.some(({ limits }) =>
+    [...limits.keys()].some((key) => MAXIMUMS[key]?.[1] === COST)
+  );
+}
+
 const FIELDS = {
   ...Object.fromEntries(
     Object.entries(MAXIMUMS).map(([name, [what, { unit }]]) => [

@@ -5,6 +5,7 @@ import type { Pattern } from "../../base/regex/pattern.ts";
 import { type Concealment, Reading, type Shape } from "../../base/shape/shape.ts";
 import type { ShellTool } from "../assertions/actions/actions.ts";
 import type { Check } from "../assertions/check.ts";
+import { COST } from "../assertions/path.ts";
 import type { Finder } from "../results/answer.ts";
 import type { Severity } from "../results/diagnostic.ts";
 
@@ -26,6 +27,12 @@ export function reads({ preamble, checks }: Contract, root: string): boolean {
   return [...preamble, ...checks].some(({ notes }) =>
     notes.some((note) => note.kind === "root" && note.name === root)
   );
+}
+
+/** Whether some check may read the cost. The code of a plugin's is closed to us. */
+export function readsCost(contract: Contract): boolean {
+  return reads(contract, COST) ||
+    contract.checks.some(({ notes }) => notes.some(({ kind }) => kind === "plugin"));
 }
 
 /** What the checks say must be masked. */

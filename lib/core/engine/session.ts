@@ -10,6 +10,7 @@ import { isFailing, OWN_IN_CASE, OWN_IN_PROBLEM } from "../results/report.ts";
 import type { CaseResult, Problem, Report, RunResult, SuiteResult } from "../results/report.ts";
 import { Totals } from "../results/totals.ts";
 import type { Trial } from "../results/trial.ts";
+import type { CostSource } from "../results/usage.ts";
 import { maskCredentials } from "../secrets/mask.ts";
 import type { Masked } from "../secrets/masked.ts";
 import { Redactor } from "../secrets/redactor.ts";
@@ -127,6 +128,7 @@ export class SuiteSession {
   readonly #budgets: Budgets;
   readonly #slips: Slips;
   readonly #waived = new Map<string, number>();
+  readonly #costSources = new Set<CostSource>();
   readonly #scoring: Scoring;
   /** Some case failed that no pass rate tolerates. */
   #isBroken = false;
@@ -227,6 +229,7 @@ export class SuiteSession {
     this.#isBroken ||= isFailing(result) && !isTolerated;
     this.#scoring.addCase(subject, result);
     this.#slips.addCase(subject);
+    for (const source of tally.costSources ?? []) this.#costSources.add(source);
     for (const rule of result.waived ?? []) {
       this.#waived.set(rule, (this.#waived.get(rule) ?? 0) + 1);
     }
@@ -268,6 +271,7 @@ export class SuiteSession {
       scores,
       tags,
       waived: Array.from(this.#waived, ([rule, cases]) => ({ rule, cases })),
+      ...this.#costSources.size > 0 && { cost_sources: [...this.#costSources].sort() },
     });
     return { ...named, warnings, cases };
   }

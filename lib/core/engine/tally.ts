@@ -5,6 +5,7 @@ import { formatPlace, type Place } from "../results/diagnostic.ts";
 import type { CaseResult, CaseStatus, Problem, Sample } from "../results/report.ts";
 import { meanMetrics } from "../results/statistics.ts";
 import type { Metrics } from "../results/trial.ts";
+import type { CostSource } from "../results/usage.ts";
 import type { Masked } from "../secrets/masked.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import type { Scoring } from "./_scoring.ts";
@@ -29,6 +30,8 @@ export class CaseTally {
   readonly measures: Metrics[] = [];
   /** Some trial has only a part of its tokens. */
   lacksTokens = false;
+  /** Where the trials' costs came from. */
+  costSources?: readonly CostSource[];
   readonly #redactor: Redactor;
   readonly #sampler?: Sampler;
   readonly #scoring: Scoring;
@@ -54,6 +57,8 @@ export class CaseTally {
     if (result.status === "passed") this.#passed++;
     if (result.status === "failed") this.#failed++;
     this.lacksTokens ||= result.trial.gaps?.usage !== undefined;
+    const sources = result.trial.costSources;
+    if (sources) this.costSources = this.costSources?.concat(sources) ?? sources;
     this.#unforgivable ||= result.unforgivable;
     this.#wanting ||= result.wanting ?? false;
     if (!result.problems) return;

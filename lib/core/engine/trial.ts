@@ -10,8 +10,14 @@ import { ACTION_FIELDS, ACTIONS } from "../assertions/acting.ts";
 import { findAnswer, type Found, splitThinking } from "../results/answer.ts";
 import { inputError } from "../results/diagnostic.ts";
 import { totalTokens, whyUnfinished, withEditedCalls } from "../results/trial.ts";
-import type { Message, Metrics, Trial } from "../results/trial.ts";
-import { priceOf, type Prices, type Usage, usageMetrics } from "../results/usage.ts";
+import type { Message, Trial } from "../results/trial.ts";
+import {
+  type Charge,
+  chargeFor,
+  countedOnce,
+  type Pricing,
+  usageMetrics,
+} from "../results/usage.ts";
 import type { Mask } from "../secrets/mask.ts";
 import type { Course, Transcript } from "../transcripts/transcript.ts";
 import type { Case, Script } from "./case.ts";
@@ -21,10 +27,9 @@ import { callInText, unwaived } from "./gaps.ts";
 import { type Recorded, TRANSCRIPT_READERS } from "./recorded.ts";
 
 /** What is known of how a trial came about, beyond what was recorded. */
-export interface Circumstances {
-  readonly prices: Prices;
-  /** The model that was asked for. */
-  readonly model?: string;
+export interface Circumstances extends Pricing {
+  /** The ids of the model calls that other trials have counted. */
+  readonly counted?: Set<string>;
   /** It has just been answered, so an unfinished answer is none, and is worth asking for again. */
   readonly live?: boolean;
 }
@@ -47,13 +52,16 @@ export function makeTrial(subject: Case, recorded: Recorded, circumstances: Circ
   const unfinished = circumstances.live && !reads(contract, "@stop")
     ? whyUnfinished(transcript?.stop)
     : undefined;
+  const { metrics, charges, costSources } = spendingOf(recorded, circumstances, contract);
   return {
     input,
     actual,
     raw,
     expected,
     meta,
-    metrics: metricsOf(recorded, circumstances, contract),
+    metrics,
+    charges,
+    costSources,
     messages,
     reasoning: transcript?.reasoning,
     replies: transcript?.replies,
@@ -132,22 +140,31 @@ function deciding<T>(subject: Case, key: string, run: () => T): T {
   }
 }
 
-/** A server may answer under another name than it was asked by, as llama.cpp does, or under none. */
-function metricsOf(
-  { metrics = {}, transcript }: Recorded,
-  { prices, model, live }: Circumstances,
+const RECORDED = ["recorded"] as const;
+
+function spendingOf(
+  { metrics: given = {}, transcript }: Recorded,
+  circumstances: Circumstances,
   { waivers }: Contract,
-): Metrics {
-  if (!transcript && model === undefined) return metrics;
-  const { input_tokens: input, output_tokens: output } = metrics;
-  const totals = input === undefined || output === undefined ? [] : [{ input, output }];
+): Pick<Trial, "metrics" | "charges" | "costSources"> {
+  const { model, live, counted } = circumstances;
+  const own = { metrics: given, costSources: given.cost_usd === undefined ? undefined : RECORDED };
+  if (!transcript && model === undefined) return own;
+  const { input_tokens: input, output_tokens: output } = given;
+  const totals = input === undefined || output === undefined
+    ? []
+    : [{ input, output, isSum: true }];
   const usage = (transcript?.usage.length ? transcript.usage : totals)
-    .map((call: Usage) => priceOf(call.model, prices) ? call : { ...call, model });
-  if (!unwaived({ usage: transcript?.gaps?.usage }, waivers)) {
-    return { ...usageMetrics(usage, prices), ...metrics };
-  }
+    .map((call) => counted ? countedOnce(call, counted) : call);
   // A part of the cost would pass for all of it, and so would the tokens in a record that `run` writes.
-  return live ? metrics : { ...usageMetrics(usage, new Map()), ...metrics };
+  const isPartial = unwaived({ usage: transcript?.gaps?.usage }, waivers);
+  if (isPartial && live) return own;
+  const charges: Charge[] = isPartial ? usage : usage.map((call) => chargeFor(call, circumstances));
+  const metrics = { ...usageMetrics(charges), ...given };
+  const costSources = metrics.cost_usd === undefined
+    ? undefined
+    : own.costSources ?? [...new Set(charges.map(({ source }) => source!))];
+  return { metrics, charges, costSources };
 }
 
 /** What `run` marks a record with. Unlike the input itself, `sanitize` leaves it as it is. */

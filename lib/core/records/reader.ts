@@ -45,10 +45,10 @@ export class RecordReader {
     return this.#numbered > 0;
   }
 
-  /** Hands over each record that has no mistake. */
+  /** Hands over each record that has no mistake, and waits if `visit` gives a promise. */
   async forEach(
     files: readonly string[],
-    visit: (record: TrialRecord, source: Source) => void,
+    visit: (record: TrialRecord, source: Source) => unknown,
     isListed: (id: string) => boolean = () => false,
   ): Promise<void> {
     const [mistakes, ids] = [this.#mistakes, idsOfFiles(files, isListed)];
@@ -69,7 +69,8 @@ export class RecordReader {
           const keys = ourKeys(source.value, map);
           if ("transcript" in keys && !TRANSCRIPT_READERS.isLoaded) await TRANSCRIPT_READERS.load();
           const record = this.#read(source, keys, map);
-          if (record) visit(record, source);
+          const visited = record && visit(record, source);
+          if (visited instanceof Promise) await visited;
         }
       } catch (error) {
         mistakes.absorb(error);

@@ -5,6 +5,7 @@ import { OWN_IN_DIAGNOSTIC } from "./diagnostic.ts";
 import type { Diagnostic, Evidence, Place, Severity } from "./diagnostic.ts";
 import type { ScoreResult, TagResult } from "./scores.ts";
 import type { Metrics } from "./trial.ts";
+import type { CostSource } from "./usage.ts";
 
 /** A check that did not hold. Everything in it is masked. */
 export interface Problem extends Diagnostic {
@@ -246,6 +247,8 @@ export interface SuiteResult {
   readonly warnings: readonly Problem[];
   /** The default checks that its cases waive. */
   readonly waived: readonly Waiver[];
+  /** Where its costs came from, if it has any. */
+  readonly cost_sources?: readonly CostSource[];
   /** Its cases in order, unpacked as they are read. It may be read many times. */
   readonly cases: Iterable<CaseResult>;
 }

@@ -3,6 +3,7 @@
 import type { Json, JsonObject, Pointer } from "../../base/json/value.ts";
 import type { Masked } from "../secrets/masked.ts";
 import type { Place } from "./diagnostic.ts";
+import type { Charge, CostSource } from "./usage.ts";
 
 /** Numbers from 0 up: `latency_ms`, `cost_usd`, `input_tokens`, `output_tokens`, or a team's own. */
 export type Metrics = Readonly<Record<string, number>>;
@@ -99,6 +100,13 @@ export interface Trial {
   readonly meta?: Json;
   /** What was measured. */
   readonly metrics: Metrics;
+  /**
+   * Its model calls, each with its cost if that is known. Their models' names are not masked.
+   * @internal
+   */
+  readonly charges?: readonly Charge[];
+  /** Where its `cost_usd` came from. */
+  readonly costSources?: readonly CostSource[];
   /** The conversation, in order. */
   readonly messages?: readonly Message[];
   /** What a model wrote that is in no reply: `<think>` blocks, other threads, and unread text. */

@@ -37,7 +37,7 @@ export async function forEachRow(
   suite: Owner,
   columns: CaseFiles,
   mistakes: Mistakes,
-  visit: (subject: Case, row: Source) => void,
+  visit: (subject: Case, row: Source) => unknown,
 ): Promise<void> {
   const { reader: cases, caseFiles } = suite;
   cases.requireDefaultChecks(suite.place(["cases"]), mistakes);
@@ -45,7 +45,7 @@ export async function forEachRow(
   const reader = new RecordReader("cases", columns, mistakes);
   await reader.forEach(caseFiles, (record, row) => {
     ids.add(record.id);
-    visit(cases.ofRow(record, row), row);
+    return visit(cases.ofRow(record, row), row);
   });
   reader.finish((key) => suite.place(["cases", "map", key]));
   await ids.report(

@@ -33,6 +33,8 @@ export interface CheckOptions extends Filters {
 
 /** Watches a check go by. What it is shown is not masked. */
 export interface Observer {
+  /** `false` if no cost will be shown, which saves loading the list of prices. */
+  readonly showsCosts?: boolean;
   /** These files are inputs: suites and recordings about to be read, or schemas that were. */
   onFiles?(files: readonly string[]): void;
   /** This suite is about to be judged. */
@@ -132,6 +134,7 @@ function judgingSink(suite: SuiteFile, command: Command, skip?: string): TrialSi
   const judging = session.open(suite, { skip });
   observer.onSuite?.(suite);
   return {
+    showsCosts: observer.showsCosts,
     onFiles: observer.onFiles,
     onRecordings: observer.onRecordings,
     onWarning: (warning) => judging.warn(warning),

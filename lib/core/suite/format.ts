@@ -72,6 +72,10 @@ const price = object({
   cache_read: amount,
   cache_write: amount,
   cache_write_1h: amount,
+  input_audio: amount,
+  output_audio: amount,
+  output_image: amount,
+  web_searches: amount,
 }, [
   "input",
   "output",
@@ -129,7 +133,10 @@ const header = object({
   schema_formats: described('false stops "format" being asserted in schemas.', boolean),
   target: described("The agent that run sends tasks to.", targetShape),
   harness: described("Holds answers to the seven result and confidence rules.", harnessShape),
-  prices: described("USD per million tokens, by model.", entriesOf(name, price)),
+  prices: described(
+    "USD per million tokens, by model, in place of the built-in list.",
+    entriesOf(name, price),
+  ),
 });
 
 /** A suite's own keys, once read. */

@@ -121,7 +121,7 @@ export class SuiteFile implements JudgedSuite {
   /** Reads the cases in order, and hands over each one that has an id, with its row if it is one. */
   async forEachCase(
     mistakes: Mistakes,
-    visit: (subject: Case, row?: Source) => void,
+    visit: (subject: Case, row?: Source) => unknown,
   ): Promise<void> {
     const { cases } = this.header;
     if (namesFiles(cases)) return await forEachRow(this, cases, mistakes, visit);
@@ -133,7 +133,8 @@ export class SuiteFile implements JudgedSuite {
       if (!subject) continue;
       if (Lazy.wanted.size > 0) await loadAll(Lazy.wanted);
       ids.add(subject.id);
-      visit(subject);
+      const visited = visit(subject);
+      if (visited instanceof Promise) await visited;
     }
     await ids.report(
       (see) => {

@@ -2,8 +2,13 @@
 
 import { jsonEquals } from "../../base/json/equals.ts";
 import type { Json } from "../../base/json/value.ts";
+import { PRICE_LIST } from "../assertions/packages.ts";
+import { limitsCost } from "../engine/budgets.ts";
 import type { Case } from "../engine/case.ts";
-import { makeTrial } from "../engine/trial.ts";
+import { readsCost } from "../engine/contract.ts";
+import { listPrice } from "../engine/price_list.ts";
+import type { Recorded } from "../engine/recorded.ts";
+import { type Circumstances, makeTrial } from "../engine/trial.ts";
 import { folderOf } from "../io/paths.ts";
 import { findRecordings } from "../records/files.ts";
 import type { Mistakes } from "../records/mistakes.ts";
@@ -15,6 +20,8 @@ import type { SuiteFile } from "./suite.ts";
 
 /** Takes the stream. `Open` is whatever it keeps of a case whose trials are still arriving. */
 export interface TrialSink<Open extends { readonly subject: Case }> {
+  /** `false` if it shows no cost, so that the list of prices is loaded only for a limit. */
+  readonly showsCosts?: boolean;
   /** Gives `undefined` for a case that is not wanted. `record` is the first of an unlisted one. */
   open(subject: Case, record?: Source): Open | undefined;
   add(open: Open, trial: Trial, record?: Source): void;
@@ -39,6 +46,7 @@ export async function streamTrials<Open extends { readonly subject: Case }>(
   const waiting = new Map<string, Open | undefined>();
   let [cases, skipped] = [0, 0];
 
+  const withPrices = pricing(suite, sink.showsCosts ?? true);
   sink.onFiles?.(suite.caseFiles);
   await suite.forEachCase(mistakes, (subject, row) => {
     cases++;
@@ -46,8 +54,12 @@ export async function streamTrials<Open extends { readonly subject: Case }>(
     const open = sink.open(subject);
     if (recorded) waiting.set(subject.id, open);
     else if (open) {
-      for (const each of subject.recorded) sink.add(open, makeTrial(subject, each, suite), row);
-      sink.close?.(open);
+      return withPrices(subject, subject.recorded, (circumstances) => {
+        for (const each of subject.recorded) {
+          sink.add(open, makeTrial(subject, each, circumstances), row);
+        }
+        sink.close?.(open);
+      });
     }
   });
   if (recorded) {
@@ -57,10 +69,32 @@ export async function streamTrials<Open extends { readonly subject: Case }>(
       waiting,
       mistakes,
       sink,
+      withPrices,
     );
   }
   for (const open of waiting.values()) if (open) sink.close?.(open);
   return { cases, skipped };
+}
+
+/** Calls `use` at once or, if these trials need the list of prices, when that has loaded. */
+type WithPrices = (
+  subject: Case,
+  trials: readonly Recorded[],
+  use: (circumstances: Circumstances) => void,
+) => void | Promise<void>;
+
+function pricing({ prices, budgets }: SuiteFile, showsCosts: boolean): WithPrices {
+  const unlisted = { prices, counted: new Set<string>() };
+  const listed = { ...unlisted, list: listPrice };
+  const isAlwaysRead = showsCosts || limitsCost(budgets);
+  return ({ contract }, trials, use) => {
+    if (!trials.some(hasTokens) || !(isAlwaysRead || readsCost(contract))) return use(unlisted);
+    return PRICE_LIST.isLoaded ? use(listed) : PRICE_LIST.load().then(() => use(listed));
+  };
+}
+
+function hasTokens({ transcript }: Recorded): boolean {
+  return Boolean(transcript?.usage.length);
 }
 
 function filesOf(
@@ -86,6 +120,7 @@ async function joinRecords<Open extends { readonly subject: Case }>(
   waiting: Map<string, Open | undefined>,
   mistakes: Mistakes,
   sink: TrialSink<Open>,
+  withPrices: WithPrices,
 ): Promise<number> {
   sink.onFiles?.(files);
   sink.onRecordings?.(files);
@@ -117,8 +152,10 @@ async function joinRecords<Open extends { readonly subject: Case }>(
         mistakes.add("recordings", message, source.place([]), "give each task an id of its own");
       }
     }
-    sink.add(open, makeTrial(subject, record, suite), source);
-    if (reader.isNumbering) sink.close?.(open);
+    return withPrices(subject, [record], (circumstances) => {
+      sink.add(open, makeTrial(subject, record, circumstances), source);
+      if (reader.isNumbering) sink.close?.(open);
+    });
   }, (id) => waiting.has(id));
   for (const warning of reader.finish((key) => suite.place(["recordings", "map", key]))) {
     sink.onWarning?.(warning);

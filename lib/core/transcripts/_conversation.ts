@@ -53,6 +53,8 @@ export class Conversation {
   readonly responseIds = new Set<Json | undefined>();
   /** A coding agent's working folder. */
   folder?: string;
+  /** The tier of service, where only what holds the responses shows it. */
+  tier?: string;
   /** The names of the tools that the model was offered. */
   readonly offered = new Set<string>();
   readonly #messages: Message[] = [];
@@ -318,7 +320,7 @@ export class Conversation {
 
   /** Records one model call's tokens, or that they were not saved. */
   used(counts: Counts): void {
-    const usage = usageFrom(counts);
+    const usage = usageFrom(this.tier ? { ...counts, tier: this.tier } : counts);
     if (usage === undefined) this.#lacksUsage = true;
     else this.#usage.push(usage);
   }

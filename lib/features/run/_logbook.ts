@@ -6,6 +6,7 @@ import type { Json } from "../../base/json/value.ts";
 import type { Case } from "../../core/engine/case.ts";
 import { type Explained, maskFor } from "../../core/engine/explain.ts";
 import { judgeTrial } from "../../core/engine/judge.ts";
+import { listPrice } from "../../core/engine/price_list.ts";
 import { makeTrial, unanswered } from "../../core/engine/trial.ts";
 import { InputError } from "../../core/results/diagnostic.ts";
 import { OWN_IN_VALIDATION } from "../../core/results/report.ts";
@@ -190,7 +191,8 @@ export class Logbook {
   }
 
   #trialOf({ subject, model }: Job, { recorded }: Answer): Trial {
-    return makeTrial(subject, recorded, { prices: this.#setting.suite.prices, model, live: true });
+    const { prices } = this.#setting.suite;
+    return makeTrial(subject, recorded, { prices, list: listPrice, model, live: true });
   }
 }
 

@@ -5,10 +5,12 @@ import type { Pattern } from "../../base/regex/pattern.ts";
 import { word } from "../../base/shape/scalars.ts";
 import { Reading } from "../../base/shape/shape.ts";
 import { plural } from "../../base/text/wording.ts";
+import { PRICE_LIST } from "../../core/assertions/packages.ts";
 import type { Case } from "../../core/engine/case.ts";
+import { listPrice } from "../../core/engine/price_list.ts";
 import { folderOf, joinPath } from "../../core/io/paths.ts";
 import type { Mistakes } from "../../core/records/mistakes.ts";
-import { priceOf } from "../../core/results/usage.ts";
+import { chargeFor } from "../../core/results/usage.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
 import { HTTP_CASSETTES, ignoredPatterns, type TargetConfig } from "../../core/suite/target.ts";
 import { MAX_STEPS } from "./_model.ts";
@@ -58,8 +60,11 @@ export async function planTarget(
   const prompts = config ? await readPrompts(suite, config, mistakes) : { files: [] };
   const cassettes = planCassettes(suite, options, mistakes);
 
+  await PRICE_LIST.load();
   if (options.maxCost !== undefined && cassettes?.mode !== "replay") {
-    for (const model of config ? models.filter((model) => !priceOf(model, suite.prices)) : []) {
+    const isUnpriced = (model?: string) =>
+      !chargeFor({ model, input: 1, output: 1 }, { prices: suite.prices, list: listPrice }).source;
+    for (const model of config ? models.filter(isUnpriced) : []) {
       const help = `add "prices": {"${model}": {"input": USD, "output": USD}}, per million tokens`;
       fault("prices", `--max-cost needs a price for ${model}`, help);
     }

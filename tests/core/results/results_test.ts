@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { CaseList } from "../../../lib/core/results/case_list.ts";
 import { contrast } from "../../../lib/core/results/evidence.ts";
 import { percentile, Sum } from "../../../lib/core/results/statistics.ts";
-import { usageMetrics } from "../../../lib/core/results/usage.ts";
+import { chargeFor, usageMetrics } from "../../../lib/core/results/usage.ts";
 import { awkwardText, holds } from "../../support/property.ts";
 
 Deno.test("packed results unpack to what went in, across pages and however often", async () => {
@@ -67,22 +67,24 @@ Deno.test("a sum of decimal costs is the decimal sum", async () => {
   });
 });
 
+const metricsAt = (calls, prices) => usageMetrics(calls.map((call) => chargeFor(call, { prices })));
+
 Deno.test("writes to the one-hour cache have a price of their own, or no cost is known", () => {
   const price = { input: 1, output: 1, cache_write: 1.25 };
   const call = { model: "m", input: 1000, output: 0, cacheWrite: 1000, cacheWrite1h: 600 };
-  const cost = (more) => usageMetrics([call], new Map([["m", { ...price, ...more }]])).cost_usd;
+  const cost = (more) => metricsAt([call], new Map([["m", { ...price, ...more }]])).cost_usd;
   assert.deepEqual([cost({ cache_write_1h: 2 }), cost({})], [0.0017, undefined]);
 });
 
 Deno.test("cost counts cached tokens at their own price, and needs a price for every model", () => {
   const prices = new Map([["m", { input: 2, output: 10, cache_read: 0.2 }]]);
   const call = { model: "m-20260101", input: 1000, output: 100, cacheRead: 500, cacheWrite: 100 };
-  assert.deepEqual(usageMetrics([call], prices), {
+  assert.deepEqual(metricsAt([call], prices), {
     input_tokens: 1000,
     output_tokens: 100,
     cost_usd: 0.0021,
   });
-  assert.deepEqual(usageMetrics([call, { model: "m-mini", input: 1, output: 1 }], prices), {
+  assert.deepEqual(metricsAt([call, { model: "m-mini", input: 1, output: 1 }], prices), {
     input_tokens: 1001,
     output_tokens: 101,
   });

@@ -78,7 +78,7 @@ Deno.test("Claude Code: tokens count once for a message, or are the latest total
     modelUsage: { m: { inputTokens: 20, cacheReadInputTokens: 4, outputTokens } },
   });
   assert.deepEqual(readTranscript([...lines, totals(7), claudeSays("b", "Hi"), totals(9)]).usage, [
-    { model: "m", input: 24, output: 9, cacheRead: 4 },
+    { model: "m", input: 24, output: 9, cacheRead: 4, isSum: true },
   ]);
 });
 

@@ -110,7 +110,7 @@ Deno.test("every saved conversation agrees with its index", { ignore }, async (t
           output_starts: [...text].slice(0, 80).join(""),
           calls: calls.map(({ name }) => name),
           ...("first_args" in expected && { first_args: calls[0].args }),
-          ...usageMetrics(usage, new Map()),
+          ...usageMetrics(usage),
         }, expected);
         assert.deepEqual(messages.flatMap(({ calls }) => calls), calls);
         assert.equal(error, undefined);

@@ -10,6 +10,7 @@ import {
   badgeOf,
   casePhrases,
   casesToList,
+  costSourcePhrase,
   diagnosticsOf,
   summaryPhrases,
   trialPhrases,
@@ -111,6 +112,7 @@ function* limitBlocks(suite: SuiteResult, view: View): Generator<Block> {
     yield paragraph(!isTerminal && confusions.length > 0 && "Commonest confusions:", ...confusions);
   }
   if (isTerminal) yield* gateBlocks(suite, view);
+  yield paragraph(costSourcePhrase(suite.cost_sources));
   yield* diagnosticBlocks(suite.warnings);
   yield* [waivedPhrase(suite.waived), unforgivenPhrase(suite)].map((remark) => paragraph(remark));
 }

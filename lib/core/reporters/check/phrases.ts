@@ -14,6 +14,7 @@ import {
   type Waiver,
 } from "../../results/report.ts";
 import { formatMeasure } from "../../results/units.ts";
+import { type CostSource, PRICE_LIST_DAY } from "../../results/usage.ts";
 import { type Badge, notListed } from "../blocks.ts";
 import { exampleCases, FEW_FAILURES, SCREENFUL } from "./reasons.ts";
 import { isOnlyScored } from "./scores.ts";
@@ -73,6 +74,19 @@ export function casePhrases(result: CaseResult): string[] {
 export function waivedPhrase(waived: readonly Waiver[]): string | undefined {
   const each = waived.map(({ rule, cases }) => `${rule} in ${plural(cases, "case")}`);
   return each.length === 0 ? undefined : `Waived: ${listed(each)}.`;
+}
+
+const COST_SOURCES: Readonly<Record<CostSource, string>> = {
+  recorded: "the records",
+  billed: "what the provider billed",
+  prices: "the suite's prices",
+  list: `the built-in list prices of ${PRICE_LIST_DAY}`,
+};
+
+/** Where costs came from. It goes without saying if the records had them all. */
+export function costSourcePhrase(sources: readonly CostSource[] = []): string | undefined {
+  if (sources.every((source) => source === "recorded")) return undefined;
+  return `Costs are from ${listed(sources.map((source) => COST_SOURCES[source]))}.`;
 }
 
 /** A case's problems as people should see them. Failures that its pass rate forgave only warn. */

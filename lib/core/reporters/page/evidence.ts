@@ -3,7 +3,7 @@
 import { commonPrefix } from "../../../base/text/diff.ts";
 import { type Diagnostic, type Evidence, formatPlace } from "../../results/diagnostic.ts";
 import type { SuiteResult } from "../../results/report.ts";
-import { waivedPhrase } from "../check/phrases.ts";
+import { costSourcePhrase, waivedPhrase } from "../check/phrases.ts";
 import { factsOf } from "../diagnostic.ts";
 import { type Content, type Markup, masked, tag } from "./markup.ts";
 import { isWithheld } from "./text.ts";
@@ -45,10 +45,15 @@ export function wholeValues(evidence: readonly Evidence[] = []): Markup | undefi
   return values && tag("details.values", tag("summary", "Whole values "), values);
 }
 
-/** What a suite waives, and its probable slips; nothing if it has neither. */
-export function suiteNotes(suite: Pick<SuiteResult, "warnings" | "waived">): Markup | false {
-  const waived = waivedPhrase(suite.waived);
-  const notes = [...suite.warnings.map(diagnosticBlock), ...waived ? [tag("p", waived)] : []];
+/** A suite's probable slips, what it waives and where its costs are from, if there is any of that. */
+export function suiteNotes(
+  suite: Pick<SuiteResult, "warnings" | "waived" | "cost_sources">,
+): Markup | false {
+  const remarks = [waivedPhrase(suite.waived), costSourcePhrase(suite.cost_sources)];
+  const notes = [
+    ...suite.warnings.map(diagnosticBlock),
+    ...remarks.flatMap((remark) => remark ? [tag("p", remark)] : []),
+  ];
   return notes.length > 0 && tag("div.card", notes);
 }
 

@@ -4,7 +4,7 @@
 
 import type { Conversation } from "../_conversation.ts";
 import type { Node } from "../_node.ts";
-import type { Counts } from "../_tokens.ts";
+import { type Counts, usdOf } from "../_tokens.ts";
 import { anthropicCounts } from "../providers/anthropic.ts";
 
 export class ClaudeCodeUsage {
@@ -16,6 +16,8 @@ export class ClaudeCodeUsage {
   #pending: { message: Node; isDelegated: boolean }[] = [];
   /** By model, for totals that do not say how long their cache writes are kept. */
   readonly #writes = new Map<string | undefined, { short: number; hour: number }>();
+  /** The same for totals that do not say whether some calls were in a dearer tier. */
+  readonly #tiers = new Map<string | undefined, string>();
 
   get hasTotals(): boolean {
     return this.#totals.size > 0 && this.#pending.length === 0;
@@ -24,7 +26,8 @@ export class ClaudeCodeUsage {
   /** Takes the last line of a message, which has its highest count. */
   addMessage(message: Node, isDelegated: boolean): void {
     this.#pending.push({ message, isDelegated });
-    for (const { model, cacheWrite = 0, cacheWrite1h = 0 } of countsOf(message)) {
+    for (const { model, cacheWrite = 0, cacheWrite1h = 0, tier } of countsOf(message)) {
+      if (tier) this.#tiers.set(model, tier);
       const { short = 0, hour = 0 } = this.#writes.get(model) ?? {};
       this.#writes.set(model, {
         short: short + cacheWrite - cacheWrite1h,
@@ -41,7 +44,9 @@ export class ClaudeCodeUsage {
       this.#pending = [];
     } else if (usage.get("output_tokens").count()) {
       const own = this.#pending.findLast(({ isDelegated }) => !isDelegated);
-      this.#settled.push(...anthropicCounts(usage, own?.message.get("model").string));
+      for (const counts of anthropicCounts(usage, own?.message.get("model").string)) {
+        this.#settled.push({ ...counts, isSum: true });
+      }
       this.#pending = this.#pending.filter(({ isDelegated }) => isDelegated);
     }
   }
@@ -67,7 +72,8 @@ export class ClaudeCodeUsage {
       count("cacheCreationInputTokens"),
     ];
     // The totals may add the size of the context window to the name, as in `m[1m]`.
-    const { short = 0, hour = 0 } = this.#writes.get(model.replace(/\[\w+\]$/, "")) ?? {};
+    const plain = model.replace(/\[\w+\]$/, "");
+    const { short = 0, hour = 0 } = this.#writes.get(plain) ?? {};
     return {
       model,
       input: count("inputTokens") + cacheRead + cacheWrite,
@@ -78,6 +84,10 @@ export class ClaudeCodeUsage {
       // any such.
       cacheWrite1h: total.get("cacheCreationEphemeral1hInputTokens").count() ??
         (hour > 0 ? Math.max(0, cacheWrite - short) : 0),
+      searches: count("webSearchRequests"),
+      tier: this.#tiers.get(plain),
+      isSum: true,
+      estimated: usdOf(total.get("costUSD")),
     };
   }
 }

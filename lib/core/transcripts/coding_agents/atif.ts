@@ -7,6 +7,7 @@ import type { Conversation } from "../_conversation.ts";
 import { readContent } from "../_message.ts";
 import type { Node } from "../_node.ts";
 import { only, type TranscriptFormat } from "../_reader.ts";
+import { usdOf } from "../_tokens.ts";
 import { refuseCallFields, unknownAction } from "../_unread.ts";
 
 export const atif: TranscriptFormat = {
@@ -98,6 +99,8 @@ function readMetrics(metrics: Node, model: string | undefined, conversation: Con
     output: metrics.get("completion_tokens").count(),
     cacheRead: metrics.get("cached_tokens").count(),
     cacheWrite: metrics.get("extra").get("cache_creation_input_tokens").count(),
+    isSum: metrics.has("is_sum"),
+    estimated: usdOf(metrics.get("cost_usd")),
   });
 }
 
@@ -110,7 +113,9 @@ function beyondSteps(totals: Node, steps: readonly Node[]): Node | undefined {
     const counted = steps.reduce((sum, step) => sum + (step.get(key).count() ?? 0), 0);
     return [key, Math.max(0, (totals.get(`total_${key}`).count() ?? 0) - counted)] as const;
   });
-  return rest.some(([, count]) => count > 0) ? totals.decoded(Object.fromEntries(rest)) : undefined;
+  if (rest.every(([, count]) => count === 0)) return undefined;
+  const cost_usd = steps.length === 0 ? totals.object.total_cost_usd ?? null : null;
+  return totals.decoded({ ...Object.fromEntries(rest), cost_usd, is_sum: true });
 }
 
 function lacks(reason: string, conversation: Conversation): void {

@@ -58,7 +58,7 @@ function readCodexTurn(lines: readonly Node[], conversation: Conversation): void
       if (line.type !== "item.completed") continue;
       if (conversation.settle({ id, ...outcomeOf(line.get("item")) })) conversation.endTurn();
     } else if (line.type === "turn.completed") {
-      conversation.used(codexCounts(line.get("usage")));
+      conversation.used({ ...codexCounts(line.get("usage")), isSum: true });
     } else if (![...OPENINGS, "turn.failed", "error"].includes(line.type)) skipLine(line);
   }
   const has = (type: string) => lines.some((line) => line.type === type);

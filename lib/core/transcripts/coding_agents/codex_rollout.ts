@@ -51,6 +51,8 @@ class Rollout {
   #awaitsModel = false;
   #model?: string;
   #total?: Node;
+  /** The first header. A fork has its parent's after it. */
+  #session?: Node;
 
   constructor(lines: readonly Node[], conversation: Conversation) {
     this.#conversation = conversation;
@@ -91,6 +93,7 @@ class Rollout {
   }
 
   #readHeader(header: Node): void {
+    this.#session ??= header;
     const text = header.get("base_instructions").get("text").string ??
       header.get("instructions").string;
     if (text) this.#conversation.prompt("system", text);
@@ -157,8 +160,17 @@ class Rollout {
     const inputOf = (usage?: Node) => usage?.get("input_tokens").count() ?? 0;
     const [now, before] = [inputOf(total), inputOf(this.#total)];
     const isAnew = now < before || (now > before && now === inputOf(info.get("last_token_usage")));
-    const counts = codexCounts(total, isAnew ? undefined : this.#total);
-    if (counts.input || counts.output) this.#conversation.used({ ...counts, model: this.#model });
+    const [own, parent] = ["id", "forked_from_id"].map((key) => this.#session?.get(key).string);
+    // A fork's total goes on from its parent's, whether or not it has a copy of those calls.
+    const counts = parent && !this.#total && info.has("last_token_usage")
+      ? codexCounts(info.get("last_token_usage"))
+      : codexCounts(total, isAnew ? undefined : this.#total);
+    const [id, copyOf] = [own, parent].map((session) =>
+      session && `${session} ${now} ${total.get("output_tokens").count()}`
+    );
+    if (counts.input || counts.output) {
+      this.#conversation.used({ ...counts, model: this.#model, id, copyOf });
+    }
     this.#total = total;
   }
 }

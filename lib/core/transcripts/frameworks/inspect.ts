@@ -7,6 +7,7 @@ import { isFromModel, readContent, readTurn } from "../_message.ts";
 import type { Node } from "../_node.ts";
 import { only, type TranscriptFormat } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
+import { usdOf } from "../_tokens.ts";
 import { chatCall, readChatMessage } from "../providers/openai_chat.ts";
 
 const ATTACHMENT = "attachment://";
@@ -47,6 +48,8 @@ export const inspect: TranscriptFormat = {
         reasoning: usage.get("reasoning_tokens").count(),
         cacheRead: usage.get("input_tokens_cache_read").count(),
         cacheWrite: usage.get("input_tokens_cache_write").count(),
+        isSum: true,
+        estimated: usdOf(usage.get("total_cost")),
       });
     }
   },

@@ -7,8 +7,14 @@ import { isFromModel, readContent, readPrompt, readTurn } from "../_message.ts";
 import { type Node, quoted } from "../_node.ts";
 import type { Reader } from "../_reader.ts";
 import { REASON_KEYS, stopOf } from "../_stop.ts";
+import { billedIn, tierOf } from "../_tokens.ts";
 import { KNOWN_SHAPES, refuseCallsWithin, skip, streamError } from "../_unread.ts";
-import { anthropicCounts, hourWrites, readAnthropicBlock } from "../providers/anthropic.ts";
+import {
+  anthropicCounts,
+  anthropicTier,
+  hourWrites,
+  readAnthropicBlock,
+} from "../providers/anthropic.ts";
 import { chatCall, readExecutedTools } from "../providers/openai_chat.ts";
 import { readResponsesItem } from "../providers/openai_responses.ts";
 
@@ -123,6 +129,10 @@ function readUsage(message: Node, conversation: Conversation): void {
     cacheRead: details.get("cache_read").count(),
     cacheWrite: details.get("cache_creation").count() || (writes("5m") ?? 0) + (writes("1h") ?? 0),
     cacheWrite1h: writes("1h") ?? hourWrites(metadata.get("usage")),
+    audioInput: details.get("audio").count(),
+    audioOutput: usage.get("output_token_details").get("audio").count(),
+    tier: tierOf(metadata.get("service_tier")) ?? anthropicTier(metadata.get("usage")),
+    billed: billedIn(metadata.get("token_usage", "usage")),
   });
   if (!metadata.get("usage").has("iterations")) return;
   const [, ...others] = anthropicCounts(metadata.get("usage"), model);

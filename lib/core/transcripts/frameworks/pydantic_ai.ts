@@ -87,5 +87,7 @@ function readResponse(response: Node, conversation: Conversation): void {
     total: usage.get("total_tokens").count(),
     cacheRead: usage.get("cache_read_tokens").count(),
     cacheWrite: usage.get("cache_write_tokens").count(),
+    audioInput: usage.get("input_audio_tokens").count(),
+    audioOutput: usage.get("output_audio_tokens").count(),
   });
 }

@@ -8,6 +8,7 @@ import type { Conversation } from "../_conversation.ts";
 import type { Node } from "../_node.ts";
 import { only, type TranscriptFormat } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
+import { usdOf } from "../_tokens.ts";
 import { readChatMessage } from "../providers/openai_chat.ts";
 
 /** Any other reason for the end is a failure. */
@@ -62,5 +63,6 @@ function readSaid(message: Node, conversation: Conversation): void {
     input: usage.get("prompt_tokens").count(),
     // The model wrote something, so zero means that the provider gave no count.
     output: usage.get("completion_tokens").count() || undefined,
+    estimated: usdOf(message.get("cost")),
   });
 }

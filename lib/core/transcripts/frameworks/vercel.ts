@@ -17,8 +17,9 @@ import {
 import type { Node } from "../_node.ts";
 import type { Reader } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
+import { billedIn, tierOf } from "../_tokens.ts";
 import { refuseCallsBeside } from "../_unread.ts";
-import { hourWrites } from "../providers/anthropic.ts";
+import { anthropicTier, hourWrites } from "../providers/anthropic.ts";
 
 /** A step lists its calls several times over, and repeats earlier steps' in its `response`. */
 const STEP_KEYS = [
@@ -109,6 +110,9 @@ function readStep(step: Node, conversation: Conversation): void {
     cacheRead: details.get("cacheReadTokens").count() ?? usage.get("cachedInputTokens").count(),
     cacheWrite: details.get("cacheWriteTokens").count(),
     cacheWrite1h: hourWrites(usage.get("raw")),
+    tier: tierOf(step.get("providerMetadata").get("openai").get("serviceTier")) ??
+      anthropicTier(usage.get("raw")),
+    billed: billedIn(usage.get("raw")),
   });
 }
 

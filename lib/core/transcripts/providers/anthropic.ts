@@ -6,7 +6,7 @@ import { readMessage } from "../_message.ts";
 import type { Node } from "../_node.ts";
 import type { Reader } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
-import type { Counts } from "../_tokens.ts";
+import { billedIn, type Counts, tierOf } from "../_tokens.ts";
 
 const CALL_TYPES = ["tool_use", "server_tool_use", "mcp_tool_use"];
 
@@ -38,7 +38,8 @@ export function anthropicCounts(usage: Node, model: string | undefined): Counts[
   const billed = iterations.some(({ type }) => type === "fallback_message")
     ? iterations
     : [usage, ...iterations.filter(({ type }) => type !== "message")];
-  return billed.map((each) => {
+  const bill = billedIn(usage);
+  return billed.map((each, at) => {
     const uncached = each.get("input_tokens").count();
     const cacheRead = each.get("cache_read_input_tokens").count() ?? 0;
     const cacheWrite = each.get("cache_creation_input_tokens").count() ?? 0;
@@ -49,8 +50,18 @@ export function anthropicCounts(usage: Node, model: string | undefined): Counts[
       cacheRead,
       cacheWrite,
       cacheWrite1h: hourWrites(each),
+      searches: each.get("server_tool_use").get("web_search_requests").count(),
+      tier: anthropicTier(usage),
+      // A bill is for the whole response.
+      billed: bill !== undefined && at > 0 ? 0 : bill,
     };
   });
+}
+
+/** Fast mode, and inference that is kept within the US, cost more. */
+export function anthropicTier(usage: Node): string | undefined {
+  return tierOf(usage.get("speed"), usage.get("service_tier")) ??
+    (usage.get("inference_geo").value === "us" ? "us" : undefined);
 }
 
 /** The writes to the one-hour cache in Anthropic's own `usage`, which frameworks pass on. */

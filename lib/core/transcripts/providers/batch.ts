@@ -15,6 +15,7 @@ export const batch: Reader = {
   recognises: (entry) => entry.has("custom_id") && entry.has("result", "response", "error"),
 
   read(line, conversation, readEntry) {
+    conversation.tier = "batch";
     if (line.has("result")) readAnthropic(line.get("result"), conversation, readEntry);
     else readOpenai(line, conversation, readEntry);
   },

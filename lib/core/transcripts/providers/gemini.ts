@@ -7,6 +7,7 @@ import { readContent, readFurtherChoices, readMessage, readPrompt, readTurn } fr
 import type { Node } from "../_node.ts";
 import type { Reader } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
+import { tierOf } from "../_tokens.ts";
 import { refuseCallsBeside, streamError } from "../_unread.ts";
 
 /** Reads a Gemini body or content. */
@@ -51,12 +52,20 @@ function readBody(body: Node, conversation: Conversation): void {
 export function readGeminiUsage(body: Node, conversation: Conversation): void {
   const usage = body.spelt("usageMetadata");
   const count = (key: string) => usage.spelt(`${key}TokenCount`).count() ?? 0;
+  const countOf = (key: string, modality: string) =>
+    usage.spelt(`${key}TokensDetails`).items().find((each) =>
+      each.get("modality").value === modality
+    )?.spelt("tokenCount").count();
   if (!usage.spelt("promptTokenCount").exists) return conversation.used({});
   conversation.used({
     model: body.spelt("modelVersion").string,
     input: count("prompt") + count("toolUsePrompt"),
     output: count("candidates") + count("thoughts"),
     cacheRead: count("cachedContent"),
+    audioInput: countOf("prompt", "AUDIO"),
+    audioOutput: countOf("candidates", "AUDIO"),
+    imageOutput: countOf("candidates", "IMAGE"),
+    tier: tierOf(usage.spelt("serviceTier"), usage.spelt("trafficType")),
   });
 }
 

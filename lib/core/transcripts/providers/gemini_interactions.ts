@@ -6,6 +6,7 @@ import { readContent, readParts, readPrompt } from "../_message.ts";
 import type { Node } from "../_node.ts";
 import type { Reader } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
+import { tierOf } from "../_tokens.ts";
 import { refuseCallFields, refuseCallsBeside } from "../_unread.ts";
 
 const TOOL_STEP =
@@ -59,12 +60,20 @@ function readBody(body: Node, conversation: Conversation): void {
   }
   const usage = body.get("usage");
   const count = (kind: string) => usage.get(`total_${kind}_tokens`).count() ?? 0;
+  const countOf = (side: string, modality: string) =>
+    usage.get(`${side}_tokens_by_modality`).items().find((each) =>
+      each.get("modality").value === modality
+    )?.get("tokens").count();
   if (!usage.has("total_input_tokens")) return conversation.used({});
   conversation.used({
     model: body.get("model").string,
     input: count("input") + count("tool_use"),
     output: count("output") + count("thought"),
     cacheRead: count("cached"),
+    audioInput: countOf("input", "audio"),
+    audioOutput: countOf("output", "audio"),
+    imageOutput: countOf("output", "image"),
+    tier: tierOf(body.get("service_tier")),
   });
 }
 

@@ -9,6 +9,7 @@ import { isFromModel, readContent, readFurtherChoices, readPrompt, readTurn } fr
 import type { Node } from "../_node.ts";
 import type { Reader } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
+import { billedIn, type Counts, tierOf } from "../_tokens.ts";
 import { KNOWN_SHAPES, refuseCallFields, refuseCallsBeside, streamError } from "../_unread.ts";
 import { isChatChunk } from "./openai_chat_stream.ts";
 
@@ -114,16 +115,33 @@ function readBody(body: Node, conversation: Conversation): void {
   );
   conversation.stopped(stop);
   if (error.exists) conversation.fail("the response failed", error);
+  conversation.used(chatCounts(body));
+}
+
+/** The tokens of a body. LiteLLM, DeepSeek and Moonshot have their own names for cached ones. */
+export function chatCounts(body: Node): Counts {
   const usage = body.get("usage");
-  const details = usage.get("prompt_tokens_details");
-  conversation.used({
+  const [input, output] = ["prompt", "completion"].map((side) =>
+    usage.get(`${side}_tokens_details`)
+  );
+  return {
     model: body.get("model").string,
     input: usage.get("prompt_tokens").count(),
     output: usage.get("completion_tokens").count(),
     total: usage.get("total_tokens").count(),
-    cacheRead: details.get("cached_tokens").count(),
-    cacheWrite: details.get("cache_write_tokens").count(),
-  });
+    cacheRead: input.get("cached_tokens").count() ||
+      usage.get("cache_read_input_tokens", "prompt_cache_hit_tokens", "cached_tokens").count(),
+    cacheWrite: input.get("cache_write_tokens", "cache_creation_tokens").count() ||
+      usage.get("cache_creation_input_tokens").count(),
+    cacheWrite1h: input.get("cache_creation_token_details").get("ephemeral_1h_input_tokens")
+      .count(),
+    audioInput: input.get("audio_tokens").count(),
+    audioOutput: output.get("audio_tokens").count(),
+    imageOutput: output.get("image_tokens").count(),
+    searches: usage.get("server_tool_use").get("web_search_requests").count(),
+    tier: tierOf(body.get("service_tier"), usage.get("speed")),
+    billed: billedIn(usage),
+  };
 }
 
 function readOllamaBody(body: Node, conversation: Conversation): void {

@@ -7,6 +7,7 @@ import { isFromModel, readContent, readPrompt } from "../_message.ts";
 import type { Node } from "../_node.ts";
 import type { Reader } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
+import { billedIn, tierOf } from "../_tokens.ts";
 import { refuseCallFields, refuseCallsBeside, skip } from "../_unread.ts";
 
 type ReadItem = (item: Node, conversation: Conversation) => void;
@@ -119,6 +120,9 @@ function readBody(body: Node, conversation: Conversation): void {
     total: usage.get("total_tokens").count(),
     cacheRead: details.get("cached_tokens").count(),
     cacheWrite: details.get("cache_write_tokens").count(),
+    searches: body.get("output").items().filter(({ type }) => type === "web_search_call").length,
+    tier: tierOf(body.get("service_tier")),
+    billed: billedIn(usage),
   });
 }
 

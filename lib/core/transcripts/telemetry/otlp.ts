@@ -10,7 +10,7 @@ import type { Conversation } from "../_conversation.ts";
 import type { Node } from "../_node.ts";
 import type { TranscriptFormat } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
-import type { Counts } from "../_tokens.ts";
+import { type Counts, tierOf, usdOf } from "../_tokens.ts";
 import { inputOf, isModels, outputOf, parsed, type SpanMessage } from "./_span_messages.ts";
 import { SpanThreads, tasksOfTraces, withoutTwins } from "./_span_threads.ts";
 import { EXPORT_KEYS, type Span, spansOf } from "./_spans.ts";
@@ -204,7 +204,7 @@ function recordedStop({ attributes }: Span): Stop | undefined {
   ].map(stopOf).find(Boolean);
 }
 
-function usageOf({ attributes }: Span): Counts {
+function usageOf({ attributes, kind }: Span): Counts {
   const count = (openInference: string, ...genAi: string[]) =>
     attributes.get(...genAi.map((key) => `gen_ai.usage.${key}`), `llm.token_count.${openInference}`)
       .count();
@@ -227,6 +227,13 @@ function usageOf({ attributes }: Span): Counts {
       "cache_creation_tokens",
       "cache_write_tokens",
     ),
+    audioInput: count("prompt_details.audio"),
+    audioOutput: count("completion_details.audio"),
+    tier: tierOf(
+      attributes.get("openai.response.service_tier", "gen_ai.openai.response.service_tier"),
+    ),
+    isSum: kind === "agent",
+    estimated: usdOf(attributes.get("gen_ai.usage.cost", "llm.cost.total", "operation.cost")),
   };
 }
 
