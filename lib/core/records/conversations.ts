@@ -19,9 +19,9 @@ export class SeparateAnswers extends InputError {}
 /** Another tool's record of many conversations. */
 interface Collection {
   /** The items of a document, if it is one of these. */
-  items(document: Source): Iterable<Source> | undefined;
-  /** Our keys of an item beside its transcript, if it is one of these. */
-  keys(item: JsonObject): JsonObject | undefined;
+  items?(document: Source): Iterable<Source> | undefined;
+  /** Our keys of an item beside its transcript, if it is one of these. `id` goes by its place. */
+  keys(item: JsonObject, id: string): JsonObject | undefined;
 }
 
 const inspect: Collection = {
@@ -45,7 +45,20 @@ const tau2: Collection = {
     task_id !== undefined && termination_reason !== undefined ? { id: task_id } : undefined,
 };
 
-const COLLECTIONS = [inspect, tau2];
+const shareGpt: Collection = {
+  keys: (item, id) =>
+    isList(item.conversations) && transcriptKind(item) ? { id: item.id ?? id } : undefined,
+};
+
+/** The results of OpenHands' benchmarks. */
+const openhands: Collection = {
+  keys: ({ instance_id, history, test_result }) =>
+    instance_id !== undefined && history !== undefined && test_result !== undefined
+      ? { id: instance_id }
+      : undefined,
+};
+
+const COLLECTIONS = [inspect, tau2, shareGpt, openhands];
 
 function itemsOf(document: Source, key: string): Source[] {
   const items = field(document.value, key);
@@ -71,9 +84,9 @@ export async function conversationsIn(
   const isAlone = opening.length === 1;
 
   for (const collection of COLLECTIONS) {
-    const isItem = isObject(value) && collection.keys(value);
-    const items = isItem ? all : isAlone ? collection.items(first) : undefined;
-    if (items) return recordsOf(items, collection);
+    const isItem = isObject(value) && collection.keys(value, id);
+    const items = isItem ? all : isAlone ? collection.items?.(first) : undefined;
+    if (items) return recordsOf(items, collection, id);
   }
   const exchanges = isAlone ? cassetteIn(value) : undefined;
   if (exchanges) {
@@ -114,9 +127,14 @@ function recordOf(transcript: Source, keys: JsonObject): Source {
   };
 }
 
-function* recordsOf(items: Iterable<Source>, collection: Collection): Generator<Source> {
+function* recordsOf(
+  items: Iterable<Source>,
+  collection: Collection,
+  id: string,
+): Generator<Source> {
+  let count = 0;
   for (const item of items) {
-    const keys = isObject(item.value) ? collection.keys(item.value) : undefined;
+    const keys = isObject(item.value) ? collection.keys(item.value, `${id}-${++count}`) : undefined;
     yield keys ? recordOf(item, keys) : item;
   }
 }

@@ -111,7 +111,8 @@ function callField(holder: Node, read: readonly string[]): Sighting | undefined 
     if (USUAL_KEYS.has(key) || read.includes(key) || !CALL_KEY.test(key)) continue;
     const child = holder.get(key);
     const { value = null } = child;
-    if (isEmpty(value)) continue;
+    // Anthropic's `usage` counts the calls under such a name.
+    if (isEmpty(value) || (isObject(value) && Object.values(value).every((n) => n === 0))) continue;
     if (typeof value === "object" || typeof value === "string") return [child, key];
   }
   return undefined;

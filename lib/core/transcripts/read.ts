@@ -16,9 +16,14 @@ import { atif } from "./coding_agents/atif.ts";
 import { claudeCode } from "./coding_agents/claude_code.ts";
 import { codexExec } from "./coding_agents/codex_exec.ts";
 import { codexRollout } from "./coding_agents/codex_rollout.ts";
+import { geminiEvents, geminiSession } from "./coding_agents/gemini_cli.ts";
+import { isMiniList, miniSweAgent, readMiniMessages } from "./coding_agents/mini_swe_agent.ts";
+import { openhandsActions, openhandsEvents, openhandsLog } from "./coding_agents/openhands.ts";
+import { sweAgent } from "./coding_agents/swe_agent.ts";
 import { adk } from "./frameworks/adk.ts";
 import { inspect } from "./frameworks/inspect.ts";
 import { pydanticAi } from "./frameworks/pydantic_ai.ts";
+import { shareGpt } from "./frameworks/sharegpt.ts";
 import { tau2 } from "./frameworks/tau2.ts";
 import { holdsMessages, readHolder } from "./message_holder.ts";
 import { errorBody } from "./providers/error_body.ts";
@@ -34,6 +39,10 @@ export { toolsOf } from "./_requests.ts";
 /** Formats in which one conversation takes many entries, often a line each. */
 const LOGS: readonly TranscriptFormat[] = [
   otlp,
+  geminiSession,
+  geminiEvents,
+  openhandsEvents,
+  openhandsActions,
   claudeCode,
   codexExec,
   codexRollout,
@@ -42,7 +51,16 @@ const LOGS: readonly TranscriptFormat[] = [
 ];
 
 /** One of these reads the whole transcript. What none recognises is messages and bodies. */
-const FORMATS: readonly TranscriptFormat[] = [...LOGS, atif, inspect, tau2];
+const FORMATS: readonly TranscriptFormat[] = [
+  ...LOGS,
+  atif,
+  inspect,
+  tau2,
+  sweAgent,
+  miniSweAgent,
+  openhandsLog,
+  shareGpt,
+];
 
 /**
  * Reads messages, response bodies, a stream, an agent's log or a trace. Throws a
@@ -92,6 +110,7 @@ export function transcriptKind(value: Json): "whole" | "part" | undefined {
     return isLog(value) || transcriptKind(value[0] ?? null) === "part" ? "whole" : undefined;
   }
   const format = formatOf([node]);
+  if (format === shareGpt && node.has("from")) return "part";
   if (format) return LOGS.includes(format) && !node.has("events") ? "part" : "whole";
   if (holdsMessages(node)) return "whole";
   if (node.has("role") && !hasKnownRole(node)) return undefined;
@@ -143,6 +162,7 @@ function readOne(root: Node, conversation: Conversation): void {
 
 function readList(list: Node, conversation: Conversation): void {
   const { value } = list;
+  if (isList(value) && isMiniList(value)) return readMiniMessages(list.items(), conversation);
   if (isList(value) && value.length > 0 && value.every(isPlainMessage)) {
     return readPlainMessages(list, conversation);
   }

@@ -12,7 +12,7 @@ import { inputError } from "../../core/results/diagnostic.ts";
 import { isSensitive } from "../survey/copying.ts";
 
 /** A table beside JSON recordings is more likely their source, or a summary of them. */
-const [JSON_IN_A_FOLDER, TABLES_IN_A_FOLDER] = ["*.{json,jsonl,ndjson}", "*.{csv,tsv}"];
+const [JSON_IN_A_FOLDER, TABLES_IN_A_FOLDER] = ["*.{json,jsonl,ndjson,traj}", "*.{csv,tsv}"];
 
 interface Recordings {
   /** The files, as seen from the working folder. */

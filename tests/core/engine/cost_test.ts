@@ -115,8 +115,16 @@ for (
     ["flex at a suite's price", chat("m", {}, { service_tier: "flex" }), 0.002, { m: OWN }],
     [
       "web searches",
-      claude("claude-sonnet-4-0", { server_tool_use: { web_search_requests: 2 } }),
-      0.0245,
+      {
+        ...claude("claude-sonnet-4-0", { server_tool_use: { web_search_requests: 1 } }),
+        content: [{ type: "server_tool_use", name: "web_search", input: {} }],
+      },
+      0.0145,
+    ],
+    [
+      "no web search",
+      claude("claude-sonnet-4-0", { server_tool_use: { web_search_requests: 0 } }),
+      0.0045,
     ],
     ["a free call", chat("gpt-4o", { cost: 0 }), 0],
     ["xAI's bill", chat("m", { cost_in_usd_ticks: 25_000_000 }), 0.0025],

@@ -15,9 +15,14 @@ export type ShellTool = readonly [name: string, command: readonly Step[]];
 
 /** Those of Claude Code, Codex, Gemini CLI, OpenHands, and the vendors' built-in ones. */
 const SHELL_TOOL =
-  /^(bash|powershell|bash_code_execution|execute_bash|shell|shell_command|exec_command|container\.exec|(local_)?shell_call|command_execution|run_shell_command)$/i;
+  /^(bash|powershell|bash_code_execution|execute_bash|terminal|shell|shell_command|exec_command|container\.exec|(local_)?shell_call|command_execution|run_shell_command)$/i;
 const FILE_TOOL =
-  /^(write|edit|multiedit|notebookedit|write_file|edit_file|replace|str_replace_(based_edit_tool|editor)|apply_patch_call)$/i;
+  /^(write|edit|multiedit|notebookedit|write_file|edit_file|file_editor|replace|str_replace_(based_edit_tool|editor)|apply_patch_call)$/i;
+
+/** SWE-agent's editor works on the file that is open, which only its result names. */
+const WINDOW_TOOL = /^(create|edit|insert)$/;
+const WINDOW_KEYS = ["command_line", "replacement_text", "search"];
+const WINDOW = /^\[File: (.+?) \(\d+ lines total\)\]/m;
 
 const RESET = /^Shell cwd was reset to /m;
 const FOLDER_KEYS = ["workdir", "working_directory", "dir_path", "directory", "cwd"];
@@ -52,7 +57,10 @@ export function withActions(
     const { name, args, thread } = call;
     if (index === current?.call) folders.set(thread, current.folder);
     const [, steps] = own.find(([own]) => wildcard(own)(name)) ?? [];
-    if (!steps && !SHELL_TOOL.test(name) && !(name === "Monitor" && field(args, "command"))) {
+    // An action that SWE-agent's model wrote as text goes by its first word.
+    const isShell = SHELL_TOOL.test(name) || (name === "Monitor" && field(args, "command")) ||
+      (field(args, "command_line") && !FILE_TOOL.test(name) && !WINDOW_TOOL.test(name));
+    if (!steps && !isShell) {
       const files = filesOf(call);
       return files ? { ...call, writes: paths(files) } : call;
     }
@@ -61,7 +69,7 @@ export function withActions(
     else if (isList(field(args, "commands"))) {
       for (const script of field(args, "commands") as Json[]) runIn(shell, script);
     } else if (field(args, "restart") !== true) {
-      runIn(shell, first(args, ["command", "cmd"]) ?? args);
+      runIn(shell, first(args, ["command", "cmd", "command_line"]) ?? args);
     }
     if (name === "Bash" && !call.failed) {
       folders.set(thread, RESET.test(String(call.result)) ? "" : shell.folder);
@@ -80,7 +88,7 @@ function runIn(shell: Shell, command: Json | undefined): void {
   else shell.exec(isList(command) && command.length > 0 ? command.map(String) : [UNKNOWN]);
 }
 
-function filesOf({ name, args }: ToolCall): string[] | undefined {
+function filesOf({ name, args, result }: ToolCall): string[] | undefined {
   const text = (value: Json | undefined) => typeof value === "string" ? value : undefined;
   if (name === "apply_patch") return filesOfPatch(text(first(args, ["input", "patch"]) ?? args));
   if (name === "file_change") {
@@ -90,8 +98,13 @@ function filesOf({ name, args }: ToolCall): string[] | undefined {
         .flat()
     );
   }
+  const [path, line] = [text(first(args, PATH_KEYS)), text(field(args, "command_line"))];
+  if (path === undefined && WINDOW_TOOL.test(name)) {
+    const shown = WINDOW.exec(text(result) ?? "")?.[1] ?? text(field(args, "filename"));
+    if (shown ?? first(args, WINDOW_KEYS)) return [shown ?? UNKNOWN];
+  }
   if (!FILE_TOOL.test(name) || field(args, "command") === "view") return undefined;
-  const path = text(first(args, PATH_KEYS));
+  if (line !== undefined) return /^\S+ view /.test(line) ? undefined : [UNKNOWN];
   // Another program's tool may have such a name, and nothing to do with files.
   return path !== undefined || args === undefined ? [path ?? UNKNOWN] : undefined;
 }

@@ -1,12 +1,21 @@
 /** The messages that a span records, under any of the conventions for them. */
 
 import { tryParseJson } from "../../../base/json/parse.ts";
+import { stringify } from "../../../base/json/stringify.ts";
 import { isList, isObject, type Json, setField } from "../../../base/json/value.ts";
-import { type Answer, argumentsOf, type Call, idOf, nameOf, resultOf } from "../_call.ts";
+import {
+  type Answer,
+  argumentsOf,
+  type Call,
+  idOf,
+  nameOf,
+  resultOf,
+  TEXT_TYPES,
+} from "../_call.ts";
 import type { Node } from "../_node.ts";
 import { refuseCallFields, refuseCallsWithin, skip } from "../_unread.ts";
 import { chatCall } from "../providers/openai_chat.ts";
-import { attributesOf, type Span } from "./_spans.ts";
+import { attributesOf, eventsOf, type Span } from "./_spans.ts";
 
 /** One message to or from a model. */
 export interface SpanMessage {
@@ -36,9 +45,13 @@ export function outputOf({ attributes, node, kind }: Span): SpanMessage[] {
   }
   const flat = flattened(attributes, /^(?:gen_ai\.completion|llm\.output_messages)\.(?=\d)/);
   if (flat.length > 0) return flat.map(readSpanMessage);
-  const choices = node.get("events").items()
-    .filter((event) => event.get("name").value === "gen_ai.choice")
-    .map((event) => parsed(attributesOf(event).get("message")));
+  const choices = eventsOf(node, "gen_ai.choice").map((event) => {
+    const [saved, { finish_reason = null }] = [event.get("message"), event.object];
+    // An agent's answer is text, though it may be JSON.
+    const message = kind === "agent" && !parsed(saved).has("role") ? saved : parsed(saved);
+    const whole = isObject(message.value) ? message.value : { content: contentOf(message, saved) };
+    return event.decoded({ role: "assistant", finish_reason, ...whole });
+  });
   if (choices.length > 0) return choices.map(readSpanMessage);
   // Google's ADK writes a Gemini content.
   const content = parsed(attributes.get("gcp.vertex.agent.llm_response")).get("content");
@@ -64,12 +77,38 @@ export function outputOf({ attributes, node, kind }: Span): SpanMessage[] {
 }
 
 /** What the model was sent. A long history is often cut short, and is then passed over. */
-export function inputOf({ attributes }: Span): SpanMessage[] {
+export function inputOf({ attributes, node }: Span): SpanMessage[] {
   const listed = parsed(attributes.get("gen_ai.input.messages"));
   const messages = isList(listed.value)
     ? listed.items()
     : flattened(attributes, /^(?:gen_ai\.prompt|llm\.input_messages)\.(?=\d)/);
-  return messages.map(readSpanMessage);
+  return (messages.length > 0 ? messages : toldInEvents(node)).map(readSpanMessage);
+}
+
+/** The older conventions have an event for each message. */
+function toldInEvents(span: Node): Node[] {
+  return span.get("events").items().flatMap((event) => {
+    const [, role] = /^gen_ai\.(\w+)\.message$/.exec(event.get("name").string ?? "") ?? [];
+    if (role === undefined) return [];
+    const told = attributesOf(event);
+    const content = contentOf(parsed(told.get("content")), told.get("content"));
+    return event.decoded({ role, content, tool_call_id: told.object.id ?? null });
+  });
+}
+
+/** The blocks that some text holds, as Strands writes them, or else that text. */
+function contentOf(content: Node, saved: Node): Json {
+  const isBlock = (block: Node) => block.has("text", "type", "toolUse", "toolResult");
+  return (content.some(isBlock) ? content.value : saved.value) ?? null;
+}
+
+/** A tool's result. Strands saves its text as a list of blocks with no type. */
+export function blocksAsText(result: Node): Json | undefined {
+  const isText = (block: Node) => block.keys.join() === "text";
+  const blocks = result.string?.startsWith('[{"text":') ? parsed(result) : result;
+  return blocks.some(isText) && blocks.items().every(isText)
+    ? blocks.items().map((block) => block.get("text").string).join("")
+    : resultOf(result);
 }
 
 /** An attribute's value, or the JSON that its text holds. */
@@ -82,17 +121,24 @@ function readSpanMessage(message: Node): SpanMessage {
   if (!isObject(message.value)) throw message.expected("a message");
   refuseCallFields(message, ["tool_calls", "function_call"]);
   const role = message.get("role").string;
+  // LangChain's handlers leave the provider's own calls where they found them.
+  const holder = message.get("tool_calls").item(0).exists || !message.has("additional_kwargs")
+    ? message
+    : message.get("additional_kwargs");
   const read: SpanMessage = {
     node: message,
-    role,
+    role: role ?? (message.type.endsWith("_call") ? "assistant" : undefined),
     text: "",
-    calls: message.get("tool_calls").items().map(chatCall),
+    calls: holder.get("tool_calls").items().map(chatCall),
     answers: [],
     reason: message.get("finish_reason"),
   };
-  if (message.has("function_call")) read.calls.push(chatCall(message.get("function_call")));
+  if (holder.has("function_call")) read.calls.push(chatCall(holder.get("function_call")));
   const content = message.get("parts", "contents", "content");
-  if (content.string !== undefined) read.text = content.string;
+  // The Responses API has calls and results beside its messages.
+  if (role === undefined && message.type !== "") readPart(message, read);
+  else if (isObject(content.value)) read.text = stringify(content.value);
+  else if (content.string !== undefined) read.text = content.string;
   else for (const part of content.items()) readPart(part, read);
   if (role === "tool" && read.answers.length === 0) {
     read.answers.push({ id: idOf(message.get("tool_call_id")), result: read.text });
@@ -100,24 +146,37 @@ function readSpanMessage(message: Node): SpanMessage {
   return read;
 }
 
-function readPart(part: Node, message: SpanMessage): void {
-  const id = idOf(part.get("id"));
-  if (part.has("function_call")) message.calls.push(chatCall(part.get("function_call")));
-  else if (part.type === "tool_call") message.calls.push(chatCall(part));
-  else if (part.type === "server_tool_call") {
+const ID_KEYS = ["call_id", "tool_use_id", "toolUseId", "toolCallId", "id"];
+const CALL_TYPE = /^(tool[_-]?(call|use)|(function|custom_tool)_call)$/i;
+const RESULT_TYPE = /^(tool[_-]?result|\w*tool_call_response|\w+_call_output)$/i;
+
+/** A part, in the words of the conventions or of the provider whose message was saved as it was. */
+function readPart(saved: Node, message: SpanMessage): void {
+  const call = saved.get("function_call", "functionCall", "toolUse");
+  const answer = saved.get("function_response", "functionResponse", "toolResult");
+  const part = [call, answer].find(({ exists }) => exists) ?? saved;
+  const id = idOf(part.get(...ID_KEYS));
+  // OpenInference may mark where in the content a call that it lists was made.
+  if (part.type === "tool_use" && !part.has("name") && message.calls.length > 0) return;
+  if (part.has("toolName") && !RESULT_TYPE.test(part.type)) {
+    const name = nameOf(part.get("toolName"));
+    message.calls.push({ id, name, ...argumentsOf(part.get("input", "args")) });
+  } else if (call.exists || CALL_TYPE.test(part.type)) {
+    const isListed = id !== undefined && message.calls.some((each) => each.id === id);
+    if (!isListed || part.type === "tool_call") message.calls.push({ ...chatCall(part), id });
+  } else if (part.type === "server_tool_call") {
     const args = argumentsOf(part.get("server_tool_call", "arguments"));
     message.calls.push({ id, name: nameOf(part.get("name")), ...args, hosted: true });
-  } else if (part.type === "tool_call_response" || part.type === "server_tool_call_response") {
-    const result = resultOf(part.get("response", "result", "server_tool_call_response"));
-    message.answers.push({ id, result });
-  } else if (part.type === "text" || (part.type === "" && part.has("text"))) {
+  } else if (answer.exists || RESULT_TYPE.test(part.type)) {
+    const result = part.get("response", "result", "server_tool_call_response", "content", "output");
+    const failed = part.object.is_error === true || part.object.status === "error";
+    message.answers.push({ id, result: blocksAsText(result), failed });
+  } else if (TEXT_TYPES.includes(part.type) || (part.type === "" && part.has("text"))) {
     if (part.get("thought").value !== true) {
       message.text += part.get("content", "text").string ?? "";
     }
-  } else if (part.type !== "tool_use" || message.calls.length === 0) {
-    // OpenInference may mark where in the content a call that it lists was made.
-    skip(part);
-  }
+  } else if (part.string !== undefined) message.text += part.string;
+  else skip(part);
 }
 
 /** OpenInference's keys name each list's item, as in `tool_calls.0.tool_call.id`. */

@@ -6,8 +6,9 @@ import type { Gaps } from "../../results/trial.ts";
 import { keysOf } from "../_call.ts";
 import type { Node } from "../_node.ts";
 import { type ModelCall, threadsOf } from "../_threads.ts";
+import { spanNodesOf } from "./_span_lists.ts";
 import { inputOf, isModels, outputOf, type SpanMessage } from "./_span_messages.ts";
-import { attributesOf, type Span, spanNodesOf, spansOf, traceOf } from "./_spans.ts";
+import { attributesOf, type Span, spansOf, traceOf } from "./_spans.ts";
 
 type Outputs = ReadonlyMap<Span, readonly SpanMessage[]>;
 

@@ -2,6 +2,8 @@
 
 import { isObject, type Json } from "../../../base/json/value.ts";
 import type { Node } from "../_node.ts";
+import { spanNodesOf } from "./_span_lists.ts";
+import { nanosecondsOf } from "./_time.ts";
 
 /** A span of a kind that is read. */
 export interface Span {
@@ -15,11 +17,6 @@ export interface Span {
   /** The nearest span above that is of a kind that is read. */
   parent?: Span;
 }
-
-/** Where an export keeps its spans: OTLP's own key, in both spellings, and Grafana Tempo's. */
-export const EXPORT_KEYS = ["resourceSpans", "resource_spans", "batches"];
-
-const SCOPE_KEYS = ["scopeSpans", "scope_spans", "instrumentationLibrarySpans"];
 
 /** By `gen_ai.operation.name`, and by OpenInference's and OpenLLMetry's span kinds. */
 const KINDS = new Map<Json | undefined, Span["kind"]>([
@@ -70,15 +67,6 @@ export function spansOf(exports: readonly Node[]): Span[] {
   return spans;
 }
 
-export function spanNodesOf(exports: readonly Node[]): Node[] {
-  return exports.flatMap((root) => {
-    if (!root.has(...EXPORT_KEYS)) throw root.get(...EXPORT_KEYS).expected("a list");
-    return root.get(...EXPORT_KEYS).items()
-      .flatMap((resource) => resource.get(...SCOPE_KEYS).items())
-      .flatMap((scope) => scope.get("spans").items());
-  });
-}
-
 export function traceOf(span: Node): string {
   const id = span.get("traceId", "trace_id").string ?? "";
   return id.endsWith("=") ? id : id.toLowerCase();
@@ -94,13 +82,19 @@ function scopedId(span: Node, ...keys: string[]): string | undefined {
 
 function decodeSpan(node: Node): Span | undefined {
   if (!isObject(node.value)) throw node.expected("an object");
-  const attributes = attributesOf(node);
+  // The newest conventions let a span keep its messages in an event.
+  const details = eventsOf(node, "gen_ai.client.inference.operation.details");
+  const attributes = details.reduce(
+    (all, { object }) => node.decoded({ ...object, ...all.object }),
+    attributesOf(node),
+  );
   const kind = kindOf(attributes);
   if (kind === undefined) return undefined;
   const status = node.get("status").get("code").value;
-  const start = timeOf(node.get("startTimeUnixNano", "start_time_unix_nano"));
-  const end = timeOf(node.get("endTimeUnixNano", "end_time_unix_nano"));
-  const failed = status === 2 || status === "STATUS_CODE_ERROR" || attributes.has("error.type");
+  const start = nanosecondsOf(node.get("startTimeUnixNano", "start_time_unix_nano"));
+  const end = nanosecondsOf(node.get("endTimeUnixNano", "end_time_unix_nano"));
+  const failed = status === 2 || /ERROR$/i.test(String(status)) || attributes.has("error.type") ||
+    attributes.get("gen_ai.tool.status").value === "error";
   return { kind, node, attributes, start, end: end > start ? end : start, failed };
 }
 
@@ -112,19 +106,15 @@ function kindOf(attributes: Node): Span["kind"] | undefined {
   return declared.length === 0 && attributes.has("gen_ai.request.model") ? "model" : undefined;
 }
 
-/** Nanoseconds since 1970 are past 2^53, where numbers would tie spans that are close together. */
-function timeOf(time: Node): bigint {
-  const { value = 0 } = time;
-  if (typeof value === "bigint") return value;
-  if (Number.isInteger(value) || /^\d{1,20}$/.test(time.string ?? "")) {
-    return BigInt(value as number | string);
-  }
-  throw time.error("a span's time must be a whole number of nanoseconds");
+/** The attributes of each of a span's events that has this name. */
+export function eventsOf(span: Node, name: string): Node[] {
+  return span.get("events").items().filter(({ object }) => object.name === name).map(attributesOf);
 }
 
 /** The attributes of a span or an event, as one object. */
 export function attributesOf(holder: Node): Node {
-  return holder.decoded(decodePairs(holder.get("attributes")));
+  const saved = holder.get("attributes");
+  return holder.decoded(isObject(saved.value) ? saved.value : decodePairs(saved));
 }
 
 function decodePairs(pairs: Node): Json {

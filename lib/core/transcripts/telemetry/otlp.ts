@@ -1,25 +1,29 @@
 /**
- * OpenTelemetry traces in OTLP JSON, with `gen_ai.*` or OpenInference attributes. A trace tells
+ * OpenTelemetry traces with `gen_ai.*` or OpenInference attributes, and Langfuse's. A trace tells
  * most things more than once, so the work here is to count each of them once.
  */
 
 import { canonical } from "../../../base/json/stringify.ts";
+import { isList } from "../../../base/json/value.ts";
 import type { Stop } from "../../results/trial.ts";
-import { argumentsOf, type Call, idOf, nameOf, resultOf } from "../_call.ts";
+import { argumentsOf, type Call, idOf, nameOf } from "../_call.ts";
 import type { Conversation } from "../_conversation.ts";
 import type { Node } from "../_node.ts";
 import type { TranscriptFormat } from "../_reader.ts";
+import { toolsOf } from "../_requests.ts";
 import { stopOf } from "../_stop.ts";
 import { type Counts, tierOf, usdOf } from "../_tokens.ts";
-import { inputOf, isModels, outputOf, parsed, type SpanMessage } from "./_span_messages.ts";
+import { holdsSpans } from "./_span_lists.ts";
+import { blocksAsText, inputOf, isModels, outputOf, parsed } from "./_span_messages.ts";
+import type { SpanMessage } from "./_span_messages.ts";
 import { SpanThreads, tasksOfTraces, withoutTwins } from "./_span_threads.ts";
-import { EXPORT_KEYS, type Span, spansOf } from "./_spans.ts";
+import { eventsOf, type Span, spansOf } from "./_spans.ts";
 
 const CAPTURE_HELP = "record the tools' spans, or turn on the capture of message content";
 
 /** Reads an export, or a list of them, since exporters split one trace over several. */
 export const otlp: TranscriptFormat = {
-  recognises: (entry) => entry.has(...EXPORT_KEYS),
+  recognises: holdsSpans,
   tasks: tasksOfTraces,
 
   read(exports, conversation) {
@@ -36,6 +40,10 @@ export const otlp: TranscriptFormat = {
     const withOutput = innermost(spans, (span) => outputs.get(span)!.length > 0);
     const withUsage = innermost(spans, (span) => usageOf(span).input !== undefined);
     const turns = turnsOf(spans, withOutput);
+    const aboveUsage = wrappersOf(withUsage);
+    const isCounted = (span: Span) =>
+      span.failed || aboveUsage.has(span) ||
+      [...wrappersOf([span])].some((each) => withUsage.has(each));
     const tools = new Set(spans.filter((span) => span.kind === "tool" && !repeatsParent(span)));
 
     const threads = new SpanThreads(inOrder([...turns]), outputs);
@@ -54,6 +62,8 @@ export const otlp: TranscriptFormat = {
     for (const span of inOrder(spans)) {
       endTools(timeOf(span));
       if (withUsage.has(span)) conversation.used(usageOf(span));
+      else if (turns.has(span) && !isCounted(span)) conversation.used({});
+      for (const tool of offeredIn(span)) conversation.offered.add(tool);
       if (!tools.has(span) && !turns.has(span)) continue;
       const key = threads.keyOf(span, tools.has(span) ? toolName(span).string : undefined);
       const thread = heard.get(key) ?? heard.set(key, { prompts: new Set() }).get(key)!;
@@ -146,9 +156,10 @@ function readTurn(
 ): Stop | undefined {
   conversation.beginTurn();
   if (output.length === 0) conversation.replyNotRecorded();
+  else if (output.some(({ role }) => role !== "tool" && role !== "user")) conversation.reply("");
   for (const { node, role, text, calls, answers } of output) {
     const read = () => {
-      if (role !== "tool" && role !== "user") conversation.reply(text);
+      if (text !== "" && role !== "tool" && role !== "user") conversation.reply(text);
       if (withCalls) { for (const call of calls) conversation.call(withSignature(call)); }
       for (const answer of answers) conversation.recall(answer);
     };
@@ -237,6 +248,16 @@ function usageOf({ attributes, kind }: Span): Counts {
   };
 }
 
+function offeredIn({ attributes }: Span): string[] {
+  const listed = parsed(attributes.get("gen_ai.tool.definitions", "ai.prompt.tools"));
+  const flat = attributes.fields().filter(([key]) => FLAT_TOOL.test(key));
+  const tools = [...isList(listed.value) ? listed.items() : [], ...flat.map(([, tool]) => tool)]
+    .map(parsed).map(({ string: name, object }) => name === undefined ? object : { name });
+  return toolsOf({ tools });
+}
+
+const FLAT_TOOL = /^llm\.(tools\.\d+\.tool\.json_schema|request\.functions\.\d+\.name)$/;
+
 function toolName({ attributes, node }: Span): Node {
   const name = attributes.get(
     "gen_ai.tool.name",
@@ -259,7 +280,8 @@ function repeatsParent(span: Span): boolean {
 
 function toolCall(span: Span): Call {
   const { attributes } = span;
-  const args = attributes.get(
+  const [told] = eventsOf(span.node, "gen_ai.tool.message");
+  const args = told?.get("content") ?? attributes.get(
     "gen_ai.tool.call.arguments",
     "gcp.vertex.agent.tool_call_args",
     "ai.toolCall.args",
@@ -281,7 +303,8 @@ function startTool(
   conversation: Conversation,
 ): () => void {
   const call = toolCall(span);
-  const result = span.attributes.get(
+  const [told] = eventsOf(span.node, "gen_ai.choice");
+  const result = told?.get("message") ?? span.attributes.get(
     "gen_ai.tool.call.result",
     "gcp.vertex.agent.tool_response",
     "ai.toolCall.result",
@@ -289,7 +312,7 @@ function startTool(
     "output.value",
   );
   const end = conversation.start({ ...call, hosted: !isCalling });
-  return () => end({ ...call, result: resultOf(result), failed: span.failed });
+  return () => end({ ...call, result: blocksAsText(result), failed: span.failed });
 }
 
 /** Tool spans often lack the call's id. Its arguments then tell parallel calls apart. */
