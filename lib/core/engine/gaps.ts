@@ -93,11 +93,12 @@ export function withoutTokens(
   return rest;
 }
 
-/** How models write a call that no server has parsed: in their own tags, as ReAct, or as JSON. */
+/** A call that is only text: in a model's own tags, as Python prints it, as ReAct, or as JSON. */
 const CALL_IN_TEXT = new RegExp(
   [
     /<tool_(?:call|use)>(?:\s*(?:<function=|\{\s*"name"))?|<function=|<invoke name=/,
     /\[TOOL_CALLS\]|<\|(?:python_tag|tool_call_begin)\|>|<｜tool▁call▁begin|\bto=functions\./,
+    /\b(?:ResponseFunction|ChatCompletionMessage(?:Function)?)ToolCall\(|\bToolUseBlock\(/,
     /```tool_code|\bAction\W{0,3}:.*\s+\W{0,3}Action Input\W{0,3}:/,
     /\{\s*"(?:name|tool|action)":\s*"[^"]+",\s*"(?:arg(?:ument)?s|parameters|\w*input)":/,
   ].map(({ source }) => source).join("|"),

@@ -116,7 +116,7 @@ function partOfLog(log: Source, value: readonly Json[]): Source {
 
 /** A log's own record, with an output beside its messages that only a `map` can tell us of. */
 function hasOwnOutput(value: Json): boolean {
-  return field(value, "messages") !== undefined &&
+  return (field(value, "messages") ?? field(value, "spans")) !== undefined &&
     USUAL_NAMES.actual.some((key) => typeof field(value, key) === "string");
 }
 

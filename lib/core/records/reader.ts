@@ -1,6 +1,5 @@
 /** Reads files as records, for `cases` and `recordings` alike, whatever their format. */
 
-import { inline } from "../../base/json/stringify.ts";
 import { describeType, isList, isObject, type JsonObject } from "../../base/json/value.ts";
 import { Reading } from "../../base/shape/shape.ts";
 import { listed } from "../../base/text/wording.ts";
@@ -11,7 +10,7 @@ import type { Problem } from "../results/report.ts";
 import { MapUse } from "./_map_use.ts";
 import type { Columns } from "./columns.ts";
 import { idsOfFiles, readRecords } from "./files.ts";
-import { guessMap, mapFor, pointerInRecord, withConversation, withoutAnswer } from "./map.ts";
+import { mapFor, pointerInRecord, withConversation, withoutAnswer } from "./map.ts";
 import { labelledIn } from "./_labelled.ts";
 import type { RecordMap } from "./map.ts";
 import type { Mistakes, Role } from "./mistakes.ts";
@@ -69,7 +68,9 @@ export class RecordReader {
           const keys = ourKeys(source.value, map);
           if ("transcript" in keys && !TRANSCRIPT_READERS.isLoaded) await TRANSCRIPT_READERS.load();
           const record = this.#read(source, keys, map);
-          const visited = record && visit(record, source);
+          const visited = typeof record === "string"
+            ? this.#refuseUnusable(source, record)
+            : record && visit(record, source);
           if (visited instanceof Promise) await visited;
         }
       } catch (error) {
@@ -93,7 +94,8 @@ export class RecordReader {
     this.#mistakes.add(this.#role, message, source.place([]), 'write {"id": ..., "actual": ...}');
   }
 
-  #read(source: Source, keys: JsonObject, map: RecordMap): TrialRecord | undefined {
+  /** Gives the record, or what it lacks that a `map` could supply. */
+  #read(source: Source, keys: JsonObject, map: RecordMap): TrialRecord | string | undefined {
     const [raw, role] = [source.value as JsonObject, this.#role];
     const reading = new Reading();
     const record = reading.read(
@@ -108,10 +110,11 @@ export class RecordReader {
       }));
       return void this.#mistakes.addFrom(role, source, found);
     }
+    if (record.id === undefined && !this.#mayNumber) return 'has no "id"';
     const id = this.#idOf(record.id, source);
     if (id === undefined) return undefined;
     if (role === "recordings" && !isRecorded(record)) {
-      return void this.#unusable(source, "has no output, transcript or tool calls");
+      return "has no output, transcript or tool calls";
     }
     this.#use.add(source, record);
     const labelled = labelledIn(raw, map);
@@ -121,7 +124,6 @@ export class RecordReader {
   }
 
   #idOf(own: string | undefined, source: Source): string | undefined {
-    if (own === undefined && !this.#mayNumber) return void this.#unusable(source, 'has no "id"');
     if (own === undefined && !this.#hasIds) {
       this.#firstNumbered ??= source;
       return String(++this.#numbered);
@@ -137,16 +139,15 @@ export class RecordReader {
     return own;
   }
 
-  #unusable(source: Source, fault: string): void {
-    const keys = Object.keys(source.value as JsonObject);
+  async #refuseUnusable(source: Source, fault: string): Promise<void> {
+    const record = source.value as JsonObject;
+    const keys = Object.keys(record);
     const found = keys.length > 0 ? listed(keys.map((key) => `"${key}"`), "and", 20) : "none";
     const message = `a record ${fault}; its keys are ${found}`;
     if (this.#reported.has(message)) return;
     this.#reported.add(message);
-    const guess = guessMap(keys);
-    const needsOutput = this.#role === "recordings" && !(guess.actual ?? guess.transcript);
-    const map = { id: "PATH", ...guess, ...needsOutput && { actual: "PATH" } };
-    const help = `say where they are in the suite: "${this.#role}": {"map": ${inline(map)}}`;
+    const { mapAdvice } = await import("./_suggestion.ts");
+    const help = await mapAdvice(record, this.#role, !this.#mayNumber);
     this.#mistakes.add(this.#role, message, source.place([]), help);
   }
 }

@@ -58,7 +58,7 @@ export function streamEventOf(value: Json): StreamEvent | undefined {
     choices.some((choice) => isObject(field(choice, "delta"))) ||
     candidates.some((candidate) => isObject(field(candidate, "content"))) ||
     (value.role === "model" && "parts" in value) ||
-    (value.partial === true && "content" in value) ||
+    ((value.partial === true || value.delta === true) && "content" in value) ||
     (typeof value.done === "boolean" && "model" in value);
   // In a Gemini history, the model has finished once another speaks.
   if (!isEvent) {

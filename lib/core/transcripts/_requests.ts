@@ -39,7 +39,9 @@ export function toolsOf(request: Json | undefined): string[] {
   const names = [first(request, ["tools", "functions"]) ?? field(config, "tools") ?? []].flat()
     .flatMap((tool) => first(tool, ["functionDeclarations", "function_declarations"]) ?? tool)
     .map((tool) => first(first(tool, ["function", "toolSpec"]) ?? tool, ["name", "type"]));
-  return names.length === 1 && mustCall(request) ? [] : names.map(String);
+  return names.length === 1 && mustCall(request)
+    ? []
+    : names.filter((name) => typeof name === "string");
 }
 
 /** Whether the model may answer only with a call, which is then how it ends the conversation. */

@@ -1,5 +1,6 @@
 /** Brings the token counts of providers and frameworks into one form. */
 
+import { numberOf } from "../../base/json/numbers.ts";
 import type { Usage } from "../results/usage.ts";
 import type { Node } from "./_node.ts";
 
@@ -16,17 +17,17 @@ export function usageFrom(counts: Counts): Usage | undefined {
   const { cacheRead = 0, cacheWrite1h = 0 } = counts;
   const cacheWrite = Math.max(counts.cacheWrite ?? 0, cacheWrite1h);
   // Some leave cached tokens out of the input, and some reasoning out of the output. The
-  // total has both.
+  // total has both, unless it was added up from those.
   const surplus = Math.max(0, total - input - output);
   const cached = cacheRead + cacheWrite;
   const isCacheApart = surplus === cached || surplus === cached + reasoning;
-  const moreInput = isCacheApart ? cached : 0;
+  const moreInput = isCacheApart || cached > input ? cached : 0;
   const usage: Record<string, unknown> = {};
   for (const [key, value] of Object.entries(kinds)) if (value) usage[key] = value;
   return {
     ...usage,
     input: input + moreInput,
-    output: output + surplus - moreInput,
+    output: output + Math.max(0, surplus - moreInput),
     ...(cacheWrite ? { cacheWrite } : {}),
     ...(billed !== undefined && { billed }),
   };
@@ -40,7 +41,8 @@ export function tierOf(...fields: readonly Node[]): string | undefined {
 
 /** An amount of money. Anything else is none. */
 export function usdOf({ value }: Node): number | undefined {
-  return typeof value === "number" && value >= 0 ? value : undefined;
+  const usd = typeof value === "string" ? numberOf(value) : value;
+  return typeof usd === "number" && usd >= 0 ? usd : undefined;
 }
 
 /** What OpenRouter, Perplexity or xAI says in `usage` that it billed. */

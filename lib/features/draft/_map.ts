@@ -15,7 +15,7 @@ import { InputError, inputError } from "../../core/results/diagnostic.ts";
 import { readTranscript, TranscriptError } from "../../core/transcripts/read.ts";
 import { isName } from "../survey/copying.ts";
 import { guessGold, type WrittenMap } from "./_gold.ts";
-import { refuseAsOutput, refuseFragments } from "./_unread.ts";
+import { refuseAsOutput, refuseAsWhole, refuseFragments } from "./_unread.ts";
 
 const SAMPLE_SIZE = 500;
 
@@ -66,6 +66,7 @@ export async function mapOf(files: readonly string[], given: WrittenMap): Promis
     if (output.transcript !== "$") refuseFragments(sources);
     if (guessed !== undefined && !output.transcript) {
       refuseAsOutput(sources, keys.find((key) => formatPointer([key]) === guessed));
+      if (guessed === "$") refuseAsWhole(sources);
     }
   }
   const id = given.id ?? guessId(records, rest, areTables);

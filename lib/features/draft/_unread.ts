@@ -1,6 +1,6 @@
 /** Keeps a transcript that cannot be read from being taken for an output that is JSON. */
 
-import { field, isList, isObject, type Json } from "../../base/json/value.ts";
+import { field, isList, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import { partOf, type Source } from "../../core/records/source.ts";
 import { type InputError, inputError } from "../../core/results/diagnostic.ts";
 import { streamEventOf } from "../../core/traffic/pieces.ts";
@@ -31,6 +31,27 @@ export function refuseAsOutput(records: readonly Source[], key: string | undefin
       : partOf(record, [key], field(record.value, key) ?? null);
     if (looksLikeTranscript(output.value)) throw unread(output);
   }
+}
+
+/** What a log says of its lines, and a model's answer does not. */
+const LOG_KEY = /^(ts|timestamp|created_?at|start_?time|role|event|(session|trace|span|run)_?id)$/i;
+
+/**
+ * Throws unless each record could be all that a model answered: a few plain fields. Any other may be
+ * a log that was not understood, whose draft would pass whatever the agent did.
+ */
+export function refuseAsWhole(records: readonly Source[]): void {
+  const found = records.find(({ value }) =>
+    Object.entries(value as JsonObject).some(([key, item]) =>
+      LOG_KEY.test(key) || [item].flat().some((each) => isObject(each) || isList(each))
+    )
+  );
+  if (!found) return;
+  throw inputError("recordings", "no output or transcript was found in this record", {
+    place: found.place([]),
+    help: "save a log in a shape that docs/transcripts.md lists, or say where the output is with " +
+      "--map actual=PATH; if the model wrote the whole record, that is --map 'actual=$'",
+  });
 }
 
 function unread(source: Source): InputError {

@@ -42,6 +42,25 @@ async function read(name, content) {
 
 const refused = (name, content, message) => assert.rejects(read(name, content), { message });
 
+Deno.test("each item of a ShareGPT set, and each of OpenHands' results, is a case", async () => {
+  const conversations = [{ from: "human", value: "Hi" }, { from: "gpt", value: "Hello" }];
+  const history = [{
+    timestamp: 1,
+    source: "agent",
+    action: "message",
+    args: { content: "Hello" },
+  }];
+  const cases = [
+    ...await read("set.json", [{ conversations }, { id: "own", conversations }]),
+    ...await read("output.jsonl", jsonLines([{ instance_id: "bug", history, test_result: {} }])),
+  ];
+  assert.deepEqual(cases.map(({ id, actual }) => [id, actual]), [
+    ["set-1", "Hello"],
+    ["own", "Hello"],
+    ["bug", "Hello"],
+  ]);
+});
+
 const usage = { prompt_tokens: 10, completion_tokens: 2 };
 const body = (message, finish_reason = "stop") => ({
   choices: [{ message, finish_reason }],

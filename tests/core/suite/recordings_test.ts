@@ -124,6 +124,14 @@ Deno.test("recordings that cannot be used are refused with the place and the cur
         /keys are "task_id" and "output" .*\{"map": \{"id": "task_id", "actual": "output"\}\}/,
       ],
       [
+        { "out.jsonl": '{"name": {}, "answer": 1, "trace": "t-1"}' },
+        /\{"map": \{"actual": "answer"\}\}/,
+      ],
+      [
+        { "out.jsonl": '{"id": 1, "response": "Done.", "trajectory": [{"did": "rm"}]}' },
+        /a transcript that no "map" can read \(an object with "did"/,
+      ],
+      [
         { "out.jsonl": '{"id": 1, "blob": 1}' },
         /no output, transcript or tool calls; its keys are "id" and "blob"/,
       ],

@@ -2,6 +2,8 @@
 
 import assert from "node:assert/strict";
 
+import { readRecords } from "../../../lib/core/records/files.ts";
+import { Mistakes } from "../../../lib/core/records/mistakes.ts";
 import { usageMetrics } from "../../../lib/core/results/usage.ts";
 import { readTranscript, transcriptKind } from "../../../lib/core/transcripts/read.ts";
 
@@ -117,6 +119,25 @@ Deno.test("every saved conversation agrees with its index", { ignore }, async (t
         assert.equal(gaps !== undefined, /ask-user|pomodoro-head/.test(file));
         assert.notEqual(transcriptKind(saved), undefined);
       }
+    });
+  }
+});
+
+Deno.test("every file of more-logs gives the values of its index", { ignore }, async (test) => {
+  for (const { file, conversations } of load("more-logs/index.json")) {
+    await test.step(file, async () => {
+      const records = await readRecords(`${CORPUS}/more-logs/${file}`, new Mistakes());
+      const read = Array.from(records, ({ value }) => {
+        const { text, calls, usage, error, gaps } = readTranscript(value.transcript);
+        assert.equal(error, undefined);
+        assert.deepEqual(Object.keys(gaps ?? {}), /pomodoro|llm-log/.test(file) ? ["usage"] : []);
+        return {
+          output_starts: [...text].slice(0, 80).join(""),
+          calls: calls.map(({ name }) => name),
+          ...usageMetrics(usage),
+        };
+      });
+      assert.deepEqual(read, conversations);
     });
   }
 });

@@ -54,3 +54,11 @@ Deno.test("every saved file passes a draft that reads it", { ignore: !CORPUS }, 
     );
   }
 });
+
+Deno.test("a log that was not understood is not taken whole for the output", async () => {
+  const logs = [{ steps: [{ did: "rm -rf a" }] }, { ts: 1, did: "rm -rf a" }];
+  for (const log of logs) {
+    await assert.rejects(drafted(log), /no output or transcript was found/);
+    assert.deepEqual((await drafted(log, { actual: "$" })).recordings.map.actual, "$");
+  }
+});

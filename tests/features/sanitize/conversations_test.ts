@@ -39,6 +39,7 @@ const EVENTS = [
   (text) => ({ role: "model", parts: [{ text }] }),
   (text) => ({ type: "stream_event", session_id: "s", event: anthropic(text) }),
   (content) => ({ model: "m", message: says(content), done: false }),
+  (content) => ({ type: "message", role: "assistant", content, delta: true }),
 ];
 const sent = (events) => events.map((each) => `data: ${JSON.stringify(each)}\n\n`).join("");
 const har = (content, request = {}) => ({

@@ -3,7 +3,7 @@
 import type { Json } from "../../../base/json/value.ts";
 import { argumentsOf, type CallResult, idOf, nameOf } from "../_call.ts";
 import type { Conversation } from "../_conversation.ts";
-import { readContent, readTurn } from "../_message.ts";
+import { isFromModel, readContent, readTurn } from "../_message.ts";
 import type { Node } from "../_node.ts";
 import { ENDS_IN_TURN, SUBAGENT_ALONE, type TranscriptFormat } from "../_reader.ts";
 import { refuseCallFields, skipLine, unknownAction } from "../_unread.ts";
@@ -152,7 +152,7 @@ export const geminiEvents: TranscriptFormat = {
       text = "";
     };
     for (const line of lines) {
-      if (line.type === "message" && line.get("role").value !== "user") {
+      if (line.type === "message" && isFromModel(line)) {
         conversation.continueTurn();
         refuseCallFields(line);
         text += line.get("content").text();
@@ -193,5 +193,6 @@ function readEvent(line: Node, conversation: Conversation): void {
         isSum: true,
       });
     }
-  } else if (line.type !== "init") skipLine(line);
+  } else if (line.has("content")) throw unknownAction(line, line.type);
+  else if (line.type !== "init") skipLine(line);
 }

@@ -34,9 +34,12 @@ export const miniSweAgent: TranscriptFormat = {
 
 /** Whether a bare list of messages is its, by what the model is told and what comes back. */
 export function isMiniList(messages: readonly Json[]): boolean {
-  const text = (at: number) => String(field(messages[at], "content"));
+  const has = (at: number, sign: RegExp) => {
+    const content = field(messages[at], "content");
+    return typeof content === "string" && sign.test(content);
+  };
   return field(messages[0], "role") === "system" &&
-    (RETURN_CODE.test(text(3)) || SUBMITS.test(text(0)) || SUBMITS.test(text(1)));
+    (has(3, RETURN_CODE) || has(0, SUBMITS) || has(1, SUBMITS));
 }
 
 export function readMiniMessages(
@@ -54,7 +57,7 @@ export function readMiniMessages(
       status = extra.get("exit_status");
     } else if (role === "assistant") {
       [hasBegun, isRunning] = [true, readAnswer(message, conversation)];
-    } else if (role !== "user" || !hasBegun) {
+    } else if (role !== "user" || !(hasBegun || extra.has("interrupt_type"))) {
       hasBegun ||= message.has("output");
       readEntry(message.decoded(bare), conversation);
       const id = idOf(message.get("tool_call_id", "call_id"));

@@ -111,7 +111,7 @@ function roleOf(source: Json | undefined): "user" | "system" {
 /** A command that is still running has the exit code -1. */
 function hasFailed(observation: Node): boolean {
   return [observation, observation.get("metadata")].some(({ object }) =>
-    Number(object.exit_code) > 0
+    typeof object.exit_code === "number" && object.exit_code > 0
   );
 }
 

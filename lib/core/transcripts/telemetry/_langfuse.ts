@@ -6,6 +6,7 @@
 import { tryParseJson } from "../../../base/json/parse.ts";
 import { stringify } from "../../../base/json/stringify.ts";
 import { isList, isObject, type Json, type JsonObject } from "../../../base/json/value.ts";
+import { hasKnownRole } from "../_message.ts";
 import type { Node } from "../_node.ts";
 import { refuseCallsWithin } from "../_unread.ts";
 import { nanosecondsOf } from "./_time.ts";
@@ -15,6 +16,9 @@ const OPERATIONS = new Map([
   ["TOOL", "execute_tool"],
   ["AGENT", "invoke_agent"],
 ]);
+
+/** The attribute of a generation whose input has no known shape. */
+export const UNREAD_INPUT = "agentproof.unread_input";
 
 /** A trace from the API or the download button, or one observation. */
 export function isLangfuse(entry: Node): boolean {
@@ -51,9 +55,14 @@ function spanOf(observation: Node, trace: Node): JsonObject {
   if (OPERATIONS.has(type)) attributes["gen_ai.operation.name"] = OPERATIONS.get(type)!;
   if (type === "GENERATION") {
     Object.assign(attributes, usageOf(observation));
-    const said = outputMessages(output, observation.get("output"));
-    if (input.exists) attributes["gen_ai.input.messages"] = inputMessages(input);
-    if (output.exists) attributes["gen_ai.output.messages"] = said;
+    if (input.exists) {
+      const messages = inputMessages(input);
+      attributes[messages.length > 0 ? "gen_ai.input.messages" : UNREAD_INPUT] = messages;
+    }
+    // OpenLIT writes "None" for an answer that has only calls.
+    if (output.exists && output.value !== "None") {
+      attributes["gen_ai.output.messages"] = outputMessages(output, observation.get("output"));
+    }
     // The reason for the stop may be in it.
     if (isObject(output.value)) attributes["output.value"] = output.value;
     if (input.has("tools")) attributes["gen_ai.tool.definitions"] = input.object.tools;
@@ -82,19 +91,29 @@ function opened(saved: Node): Node {
 }
 
 function inputMessages(input: Node): Json[] {
-  const given = input.has("role") ? input : input.get("messages", "contents", "input", "prompt");
-  const { value, string } = given.exists ? given : input;
+  // The `observe` decorator saves a function's arguments.
+  const [named, args] = [input.has("kwargs") ? input.get("kwargs") : input, input.get("args")];
+  const given = [
+    named.get("messages", "contents", "input", "prompt"),
+    ...args.item(1).exists ? [] : [args.item(0)],
+  ].find(({ exists }) => exists) ?? input;
+  const { value, string } = given;
   if (string !== undefined) {
     // OpenLIT writes the messages as lines. A tool's text could forge any after the user's first.
     const [, system, user] = /^(?:(?:system|developer): ([^]*?)\n)?user: ([^]*?)(?:\n\w+: |$)/
       .exec(string) ?? [];
     return [{ role: "system", content: system ?? "" }, { role: "user", content: user ?? string }];
   }
-  const messages = isList(value) ? input.decoded(value).items() : [given];
-  // LangChain's handler lists the tools on offer as if they were results.
-  const isDefinition = (content: Node) => content.has("function", "input_schema", "parameters");
-  return messages.filter((each) => each.has("role", "type") && !isDefinition(each.get("content")))
-    .map(({ object }) => object);
+  const messages = (isList(value) ? given.items() : [given])
+    .filter((each) => each.has("role", "type", "parts"));
+  // LangChain's handlers list the tools on offer as results, and give a result its tool's name as a role.
+  return messages.flatMap((message) => {
+    if (message.get("content").has("function", "input_schema", "parameters")) return [];
+    const { role: name } = message.object;
+    if (name === "human") return { ...message.object, role: "user" };
+    const isResult = typeof name === "string" && !hasKnownRole(message);
+    return isResult ? { ...message.object, role: "tool", name } : message.object;
+  });
 }
 
 function outputMessages(output: Node, saved: Node): Json[] {

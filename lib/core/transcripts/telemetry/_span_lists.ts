@@ -55,7 +55,11 @@ function fromJaeger(span: Node): JsonObject {
     startTimeUnixNano: start,
     endTimeUnixNano: start + nanosecondsOf(span.get("duration"), 1000),
     attributes,
-    status: { code: String(attributes.error) === "true" ? 2 : attributes["otel.status_code"] ?? 0 },
+    status: {
+      code: attributes.error === true || attributes.error === "true"
+        ? 2
+        : attributes["otel.status_code"] ?? 0,
+    },
     events: span.get("logs").items().map((log) => {
       const { event: name = null, ...attributes } = objectOf(log.get("fields"));
       return { name, attributes };

@@ -77,12 +77,19 @@ export function outputOf({ attributes, node, kind }: Span): SpanMessage[] {
 }
 
 /** What the model was sent. A long history is often cut short, and is then passed over. */
-export function inputOf({ attributes, node }: Span): SpanMessage[] {
+export function inputOf({ attributes, node, kind }: Span): SpanMessage[] {
   const listed = parsed(attributes.get("gen_ai.input.messages"));
   const messages = isList(listed.value)
     ? listed.items()
     : flattened(attributes, /^(?:gen_ai\.prompt|llm\.input_messages)\.(?=\d)/);
-  return (messages.length > 0 ? messages : toldInEvents(node)).map(readSpanMessage);
+  if (messages.length > 0) return messages.map(readSpanMessage);
+  const contents = parsed(attributes.get("gcp.vertex.agent.llm_request")).get("contents").items();
+  const task = kind === "agent" && attributes.get("input.mime_type").value === "text/plain"
+    ? [node.decoded({ role: "user", content: attributes.object["input.value"] ?? "" })]
+    : [];
+  return ([contents, toldInEvents(node)].find(({ length }) => length > 0) ?? task).map(
+    readSpanMessage,
+  );
 }
 
 /** The older conventions have an event for each message. */
@@ -141,7 +148,9 @@ function readSpanMessage(message: Node): SpanMessage {
   else if (content.string !== undefined) read.text = content.string;
   else for (const part of content.items()) readPart(part, read);
   if (role === "tool" && read.answers.length === 0) {
-    read.answers.push({ id: idOf(message.get("tool_call_id")), result: read.text });
+    const id = idOf(message.get("tool_call_id"));
+    const name = id === undefined ? message.get("name").string : undefined;
+    read.answers.push({ id, name, result: read.text });
   }
   return read;
 }
@@ -170,7 +179,8 @@ function readPart(saved: Node, message: SpanMessage): void {
   } else if (answer.exists || RESULT_TYPE.test(part.type)) {
     const result = part.get("response", "result", "server_tool_call_response", "content", "output");
     const failed = part.object.is_error === true || part.object.status === "error";
-    message.answers.push({ id, result: blocksAsText(result), failed });
+    const name = id === undefined ? part.get("name").string : undefined;
+    message.answers.push({ id, name, result: blocksAsText(result), failed });
   } else if (TEXT_TYPES.includes(part.type) || (part.type === "" && part.has("text"))) {
     if (part.get("thought").value !== true) {
       message.text += part.get("content", "text").string ?? "";

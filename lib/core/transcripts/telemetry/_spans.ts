@@ -90,10 +90,10 @@ function decodeSpan(node: Node): Span | undefined {
   );
   const kind = kindOf(attributes);
   if (kind === undefined) return undefined;
-  const status = node.get("status").get("code").value;
+  const { value: code, string: status = "" } = node.get("status").get("code");
   const start = nanosecondsOf(node.get("startTimeUnixNano", "start_time_unix_nano"));
   const end = nanosecondsOf(node.get("endTimeUnixNano", "end_time_unix_nano"));
-  const failed = status === 2 || /ERROR$/i.test(String(status)) || attributes.has("error.type") ||
+  const failed = code === 2 || /ERROR$/i.test(status) || attributes.has("error.type") ||
     attributes.get("gen_ai.tool.status").value === "error";
   return { kind, node, attributes, start, end: end > start ? end : start, failed };
 }

@@ -13,6 +13,7 @@ import type { TranscriptFormat } from "../_reader.ts";
 import { toolsOf } from "../_requests.ts";
 import { stopOf } from "../_stop.ts";
 import { type Counts, tierOf, usdOf } from "../_tokens.ts";
+import { UNREAD_INPUT } from "./_langfuse.ts";
 import { holdsSpans } from "./_span_lists.ts";
 import { blocksAsText, inputOf, isModels, outputOf, parsed } from "./_span_messages.ts";
 import type { SpanMessage } from "./_span_messages.ts";
@@ -57,6 +58,13 @@ export const otlp: TranscriptFormat = {
       }
     };
 
+    // An agent's span comes last, but the task in it was given first.
+    const [lone] = [...turns].filter(({ parent }) => !parent);
+    if (lone && tools.size > 0 && [...turns].every(({ kind }) => kind === "agent")) {
+      const task = inputOf(lone).findLast(({ role }) => role === "user");
+      if (task?.text) conversation.prompt("user", task.text);
+    }
+
     // A model span that may have called tools which nothing in the trace names.
     let unexplained: Span | undefined;
     for (const span of inOrder(spans)) {
@@ -88,6 +96,9 @@ export const otlp: TranscriptFormat = {
       });
     }
     endTools();
+    if ([...turns].some(({ attributes }) => attributes.has(UNREAD_INPUT))) {
+      conversation.lacks({ user: "a model's input was saved in a shape that is not read" });
+    }
     if (turns.size === 0) conversation.replyNotRecorded();
     const [mute] = [...turns].filter((span) => !withOutput.has(span) && !span.failed);
     const reason = "the trace has the content of some model calls, and not of others";
