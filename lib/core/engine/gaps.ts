@@ -98,7 +98,7 @@ const CALL_IN_TEXT = new RegExp(
   [
     /<tool_(?:call|use)>(?:\s*(?:<function=|\{\s*"name"))?|<function=|<invoke name=/,
     /\[TOOL_CALLS\]|<\|(?:python_tag|tool_call_begin)\|>|<｜tool▁call▁begin|\bto=functions\./,
-    /\b(?:ResponseFunction|ChatCompletionMessage(?:Function)?)ToolCall\(|\bToolUseBlock\(/,
+    /Tool(?:Call|UseBlock)\((?:arguments|id)='/,
     /```tool_code|\bAction\W{0,3}:.*\s+\W{0,3}Action Input\W{0,3}:/,
     /\{\s*"(?:name|tool|action)":\s*"[^"]+",\s*"(?:arg(?:ument)?s|parameters|\w*input)":/,
   ].map(({ source }) => source).join("|"),

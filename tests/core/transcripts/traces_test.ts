@@ -100,7 +100,10 @@ Deno.test("cached tokens that outnumber the input were counted apart from it", (
 });
 
 Deno.test("a call that a tracer printed as Python does is not taken for no call", () => {
-  const printed = { role: "assistant", content: "ResponseFunctionToolCall(name='weather')" };
+  const printed = {
+    role: "assistant",
+    content: "ResponseFunctionToolCall(arguments='{}', name='a')",
+  };
   const transcript = [plain({ ...CHAT, ...messages([USER], printed) }, 0)];
   const { problems } = checkValue(undefined, { max_tool_calls: 0 }, { transcript });
   assert.deepEqual(problems.map(({ code }) => code), ["call_in_text"]);

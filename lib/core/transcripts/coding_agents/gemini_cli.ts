@@ -102,7 +102,7 @@ function readResponse(
 ): void {
   const calls = message.get("toolCalls").items();
   for (const call of calls) made.add(idOf(call.get("id"))).add(call.get("name").string);
-  readTurn(message, ["content", "toolCalls"], conversation, () => {
+  readTurn(message, ["content", "toolCalls", "tokens"], conversation, () => {
     conversation.reply(textOf(message, conversation, callReader(made, conversation)));
     for (const call of calls) {
       const name = nameOf(call.get("name"));

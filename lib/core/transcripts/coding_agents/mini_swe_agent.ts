@@ -17,7 +17,8 @@ const COMMANDS = [
   /<mswea_bash_command>([^]*?)<\/mswea_bash_command>/g,
   /```bash\s*\n([^]*?)\n```/g,
 ];
-const SUBMITS = /(COMPLETE_TASK_AND_SUBMIT|MINI_SWE_AGENT)_FINAL_OUTPUT/;
+/** The common ending comes first, which is quicker to search every system prompt for. */
+const SUBMITS = /_FINAL_OUTPUT(?<=(COMPLETE_TASK_AND_SUBMIT|MINI_SWE_AGENT)_FINAL_OUTPUT)/;
 const RETURN_CODE = /^<returncode>(-?\d+)</;
 const NOT_RUN = /^(Command not executed|The last command <command>)/;
 
