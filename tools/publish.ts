@@ -19,6 +19,7 @@ const PACKAGES: Readonly<Record<string, string>> = {
   "@anthropic-ai/sdk": "{ Anthropic, APIError }",
   "@marcbachmann/cel-js": "*",
   "@peculiar/x509": "*",
+  "@pydantic/genai-prices": "{ calcPrice }",
   "fflate": "{ Unzip }",
   "js-yaml": "*",
   "papaparse": "{ default }",

@@ -7,6 +7,9 @@ import { type Cassette, CASSETTE_VERSION, type Take } from "../cassettes/cassett
 import { trafficTranscript } from "../cassettes/conversation.ts";
 import { cassetteShape } from "../cassettes/reading.ts";
 import { Substitution } from "../cassettes/substitution.ts";
+import { realPath } from "../io/files.ts";
+import { folderOf } from "../io/paths.ts";
+import { foldersAround } from "../io/places.ts";
 import { inputError, type Place } from "../results/diagnostic.ts";
 import { type Masked, vouchedFor } from "../secrets/masked.ts";
 import { TranscriptError } from "../transcripts/transcript.ts";
@@ -43,7 +46,7 @@ export function parseCassette(
 }
 
 /** The record of a take. Without the agent's answers, it is what the traffic alone shows. */
-export function recordOfTake(take: Take, places: Substitution = new Substitution()): JsonObject {
+export function recordOfTake(take: Take, places: Substitution): JsonObject {
   const { input_hash, script_hash, leaked, hidden = leaked && "leak" } = take;
   const exchanges = take.exchanges.map((each) => places.exchange(each));
   const { input, turns, record } = places.value({ ...take, exchanges: [] } as Take);
@@ -75,9 +78,10 @@ export function whyNotKept(leaked: readonly string[]): string {
 export function recordsOfCassette(source: Source): Source[] {
   const { file } = source.place([]);
   const { case: id, takes } = parseCassette(file, stringify(source.value))!;
+  const places = new Substitution(foldersAround(realPath(folderOf(file))));
   const isMixed = takes.some(({ model }) => model !== takes[0].model);
   return takes.map((take, index) => ({
-    value: { id: isMixed ? `${id} ${take.model ?? ""}`.trim() : id, ...recordOfTake(take) },
+    value: { id: isMixed ? `${id} ${take.model ?? ""}`.trim() : id, ...recordOfTake(take, places) },
     place: () => source.place(["takes", index]),
   }));
 }

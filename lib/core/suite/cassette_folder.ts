@@ -11,18 +11,20 @@ import type { Masked } from "../secrets/masked.ts";
 
 export class CassetteFolder {
   readonly path: string;
+  readonly #home: string;
   readonly #suite: { readonly name: string; readonly file: string };
   readonly #names: (text: string) => Masked;
   /** The suite's file, as its cassettes name it. */
   readonly #from: string;
 
-  /** `names` masks a name. */
+  /** `names` masks a name. The files are read from a `copy` of the folder, if there is one. */
   constructor(
     suite: { readonly name: string; readonly file: string },
     path: string,
-    names: (text: string) => Masked = maskCredentials,
+    { names = maskCredentials, copy }: { names?(text: string): Masked; copy?: string } = {},
   ) {
-    this.path = path;
+    this.#home = path;
+    this.path = copy ?? path;
     this.#suite = suite;
     this.#names = names;
     this.#from = relativePath(path, suite.file);
@@ -43,7 +45,7 @@ export class CassetteFolder {
 
   /** A suite that has been renamed or moved still owns what it recorded. */
   owns({ suite, from }: Cassette): boolean {
-    const exists = (path: string) => statIfExists(joinPath(this.path, path)) !== undefined;
+    const exists = (path: string) => statIfExists(joinPath(this.#home, path)) !== undefined;
     if (from !== undefined && from !== this.#from) return !exists(from);
     return suite === this.#names(this.#suite.name) || (from !== undefined && exists(from));
   }

@@ -10,7 +10,7 @@ import type { Case } from "../engine/case.ts";
 import { type LocalFiles, Schemas } from "../engine/schemas.ts";
 import type { Score } from "../engine/scores/score.ts";
 import type { JudgedSuite } from "../engine/session.ts";
-import { displayName, noteFile, statIfExists } from "../io/files.ts";
+import { displayName, noteFile, realPath, statIfExists } from "../io/files.ts";
 import { fileUrl, folderOf, fromWorkingFolder, joinPath, pathOfUrl } from "../io/paths.ts";
 import { readLines, readText } from "../io/text.ts";
 import { Mistakes } from "../records/mistakes.ts";
@@ -37,6 +37,8 @@ export class SuiteFile implements JudgedSuite {
   readonly referenced = new Map<string, Source>();
   /** The files that `cases` names. */
   caseFiles: readonly string[] = [];
+  /** A folder to take the cassettes from, in place of the target's. */
+  earlierCassettes?: string;
   readonly #path: string;
   /** The whole suite; absent for JSON Lines, which has only cases. */
   readonly #document?: Source;
@@ -118,6 +120,12 @@ export class SuiteFile implements JudgedSuite {
     return other;
   }
 
+  async withCassettesIn(folder: string, mistakes: Mistakes): Promise<SuiteFile> {
+    const other = (await SuiteFile.of(this.#path, this.#document!, this.assertions, mistakes))!;
+    other.earlierCassettes = folder;
+    return other;
+  }
+
   /**
    * Whether it has a target and no trials of its own. A suite that names recordings, or holds a
    * single trial, has lost the rest if they are not there.
@@ -138,7 +146,7 @@ export class SuiteFile implements JudgedSuite {
   /** Reads the cases in order, and hands over each one that has an id, with its row if it is one. */
   async forEachCase(
     mistakes: Mistakes,
-    visit: (subject: Case, row?: Source) => void,
+    visit: (subject: Case, row?: Source) => unknown,
   ): Promise<void> {
     const { cases } = this.header;
     if (namesFiles(cases)) return await forEachRow(this, cases, mistakes, visit);
@@ -150,7 +158,8 @@ export class SuiteFile implements JudgedSuite {
       if (!subject) continue;
       if (Lazy.wanted.size > 0) await loadAll(Lazy.wanted);
       ids.add(subject.id);
-      visit(subject);
+      const visited = visit(subject);
+      if (visited instanceof Promise) await visited;
     }
     await ids.report(
       (see) => {
@@ -209,4 +218,9 @@ function filesIn(folder: string, sources: Map<string, Source>): LocalFiles {
       return sources.get(file)!;
     },
   };
+}
+
+/** Where the suite's agent runs. */
+export function workingFolderOf({ file, header: { target } }: SuiteFile): string {
+  return realPath(joinPath(folderOf(file), target?.provider === "command" && target.cwd || "."));
 }

@@ -37,7 +37,7 @@ export class CassetteStore {
     const { suite, cases, ids, cassettes } = this.#plan = plan;
     const { folder, mode } = cassettes!;
     this.#options = options;
-    this.#folder = new CassetteFolder(suite, folder, (text) => redactor.names(text));
+    this.#folder = new CassetteFolder(suite, folder, { names: (text) => redactor.names(text) });
     this.shared = new Shared(folder);
     if (mode !== "replay") prepareToWriteIn(folder);
     const [variables, addresses, isRun] = [

@@ -8,7 +8,7 @@ import type { SuiteSession } from "../../core/engine/session.ts";
 import { realPath } from "../../core/io/files.ts";
 import { fetchTrusting } from "../../core/io/serve.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
-import { workingFolderOf } from "../../core/suite/places.ts";
+import { workingFolderOf } from "../../core/suite/suite.ts";
 import { LoopbackProxy } from "../proxy/proxy.ts";
 import { trustedByUser } from "../proxy/trust.ts";
 import { keyOfEntry, unusedEntry } from "../replay/given.ts";

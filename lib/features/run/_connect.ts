@@ -4,7 +4,7 @@ import { APIS } from "../../core/cassettes/cassette.ts";
 import { wholeEnvironment } from "../../core/io/permissions.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
 import { secretsInVariable } from "../../core/secrets/variables.ts";
-import { workingFolderOf } from "../../core/suite/places.ts";
+import { workingFolderOf } from "../../core/suite/suite.ts";
 import { VARIABLE } from "../../core/suite/target.ts";
 import { HEADER_VARIABLES, KEY_VARIABLES, PLACEHOLDER_KEY } from "../replay/keys.ts";
 import { agentTarget } from "./_agent.ts";

@@ -1,17 +1,10 @@
 /** The folders that differ from one machine or trial to the next, and what a cassette has in their place. */
 
-import { realPath } from "../io/files.ts";
-import { folderOf, joinPath } from "../io/paths.ts";
-import { environment } from "../io/permissions.ts";
-import { repositoryRoot } from "../io/repository.ts";
-import type { SuiteFile } from "./suite.ts";
+import { folderOf } from "./paths.ts";
+import { environment } from "./permissions.ts";
+import { repositoryRoot } from "./repository.ts";
 
 export type Pair = readonly [placeholder: string, path: string];
-
-/** Where the suite's agent runs. */
-export function workingFolderOf({ file, header: { target } }: SuiteFile): string {
-  return realPath(joinPath(folderOf(file), target?.provider === "command" && target.cwd || "."));
-}
 
 /**
  * The folders around `cwd`. Those above it are known by how far above, since a checkout need not be
