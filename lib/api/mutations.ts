@@ -32,7 +32,15 @@ export async function mutate(
   const { mutateSuites } = await import("../features/mutate/mutate.ts");
   return await mutateSuites(
     [suites].flat().map(unwrapSuite),
-    known(options, [...SELECTING, "recordings", "minScore", "sample", "suggest", "onProgress"]),
+    known(options, [
+      ...SELECTING,
+      "recordings",
+      "minScore",
+      "sample",
+      "samples",
+      "suggest",
+      "onProgress",
+    ]),
   );
 }
 

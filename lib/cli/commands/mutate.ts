@@ -36,6 +36,7 @@ export const mutate: Command = watchable({
     const options = {
       minScore: args.number("min-score", share),
       sample: args.number("sample", numberFrom(1, Infinity, true)),
+      samples: true,
       ...await checkOptions(args),
     };
     const report = await withProgress((observer, onProgress) =>

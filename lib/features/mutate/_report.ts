@@ -4,13 +4,16 @@ import { jsonEquals } from "../../base/json/equals.ts";
 import type { JsonObject } from "../../base/json/value.ts";
 import { withoutFloatNoise } from "../../base/text/wording.ts";
 import { maskFor } from "../../core/engine/explain.ts";
+import { textsOf } from "../../core/engine/trial.ts";
 import { type Diagnostic, inputError } from "../../core/results/diagnostic.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
-import type { Masked } from "../../core/secrets/masked.ts";
+import { type Masked, maskTexts } from "../../core/secrets/masked.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
 import { MUTATION_KINDS } from "../../core/suite/mutation.ts";
+import { damageLines } from "./_damage.ts";
 import type { Kept } from "./_sample.ts";
 import type { Checked, Findings, Tested } from "./_suite.ts";
+import type { Mutant } from "./_verdicts.ts";
 import type { MutatedSuite, MutationReport, Survivor } from "./results.ts";
 
 const MOST_EXAMPLES = 3;
@@ -21,7 +24,7 @@ export type Mutated = Checked & Findings;
 export function reportOn(
   suites: readonly Mutated[],
   redactor: Redactor,
-  minScore?: number,
+  { minScore, samples }: { readonly minScore?: number; readonly samples?: boolean },
 ): Masked<MutationReport> {
   const tested = suites.flatMap(({ tested }) => tested);
   const { mutants, caught, accepted } = countsOf(tested);
@@ -44,8 +47,13 @@ export function reportOn(
   const score = withoutFloatNoise(caught / mutants);
   const survivors = suites.flatMap((mutated) => {
     const masks = masksOf(mutated.plan.cases, redactor);
-    return mutated.tested.filter(({ survived }) => survived.length > 0)
-      .map((each) => survivorOf(each, mutated, masks, redactor));
+    const damageOf = samples ? damageFinder(mutated.plan.cases, masks, redactor) : undefined;
+    return mutated.tested.filter(({ survived }) => survived.length > 0).map((each) => {
+      const survivor = survivorOf(each, mutated, masks, redactor);
+      const isOpen = !(survivor.suggestion ?? survivor.suggested_budgets ?? survivor.reason);
+      const damage = isOpen && each.example && damageOf?.(each.example);
+      return damage ? { ...survivor, damage } : survivor;
+    });
   }).sort(byDanger);
   return redactor.names<MutationReport>({
     status: score >= (minScore ?? 0) ? "passed" : "failed",
@@ -104,6 +112,22 @@ function survivorOf(
     suggestion: stands ? candidate.contract : undefined,
     suggested_budgets: tested.budgets,
     reason,
+  };
+}
+
+/** A mutant may have a value of another case's, so it is masked by what any of them conceals. */
+function damageFinder(
+  cases: readonly Kept[],
+  shared: readonly Mask[],
+  redactor: Redactor,
+): (mutant: Mutant) => string[] {
+  const texts = cases.flatMap(({ results }) => results.map(({ trial }) => textsOf(trial)));
+  const all = redactor.mask([], texts);
+  const again = (text: string) => shared.reduce((text, mask) => mask.again(text), all.again(text));
+  return ({ kept: { subject, results }, index, result }) => {
+    const { trial } = results[index];
+    const own = maskFor(subject, trial, redactor, { personal: true });
+    return damageLines(trial, result.trial, (value) => maskTexts(own.value(value), again));
   };
 }
 

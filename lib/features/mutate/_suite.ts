@@ -45,6 +45,8 @@ export interface Tested {
   readonly made: readonly Kept[];
   /** The case of each survivor. */
   readonly survived: readonly Kept[];
+  /** The first survivor. */
+  readonly example?: Mutant;
   readonly noticed?: Survivor["noticed"];
   /** The entries of `mutation.accept` that cover it. */
   readonly acceptedBy: readonly number[];
@@ -81,6 +83,7 @@ export async function mutateSuite(checked: Checked, options: SuiteOptions): Prom
       site,
       made: mutants.map(({ kept }) => kept),
       survived: survivors.map(({ kept }) => kept),
+      example: survivors[0],
       noticed: howNoticed(survivors),
       acceptedBy: acceptancesOf(site, suite),
     };

@@ -25,11 +25,13 @@ export interface MutationProgress {
 }
 
 /** How to mutate. */
-export interface MutateOptions extends Omit<CheckOptions, "samples" | "verbose"> {
+export interface MutateOptions extends Omit<CheckOptions, "verbose"> {
   /** The report fails if a smaller share of the mutants than this is caught. */
   readonly minScore?: number;
   /** How many cases of each suite to mutate at most. By default 1,000, or fewer if they are large. */
   readonly sample?: number;
+  /** Show the `damage` of survivors, which quotes the recordings. */
+  readonly samples?: boolean;
   /** `false` saves the time of looking for suggestions. */
   readonly suggest?: boolean;
   /** Called after each mutant. */
@@ -60,7 +62,7 @@ export async function mutateSuites(
   const redactor = new Redactor();
   const all: Gathered[] = [];
   const current = () => all.at(-1)!;
-  const report = await checkSuites(suites, options, {
+  const report = await checkSuites(suites, { ...options, samples: false }, {
     onFiles: observer.onFiles,
     onSuite: (suite) => all.push({ suite, sample: new Sample(sample ?? MOST_CASES), excluded: 0 }),
     onRecordings: (files) => current().recordings = files,
@@ -87,7 +89,7 @@ export async function mutateSuites(
   for (const each of checked) {
     mutated.push({ ...each, ...await mutateSuite(each, { strict, suggest, onMutant }) });
   }
-  return reportOn(mutated, redactor, minScore);
+  return reportOn(mutated, redactor, options);
 }
 
 function planned(gathered: Gathered, result: SuiteResult, isBounded: boolean): Checked {

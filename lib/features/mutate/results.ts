@@ -34,6 +34,8 @@ export interface Survivor extends MutationSite {
   readonly suggestion?: JsonObject;
   /** The same, where it takes `budgets` and not a contract. */
   readonly suggested_budgets?: JsonObject;
+  /** Under `samples`, if nothing is suggested: what was done to the first example, as a diff. */
+  readonly damage?: readonly string[];
   /** Why the suite accepts it. Only those under `accepted` have one. */
   readonly reason?: string;
 }

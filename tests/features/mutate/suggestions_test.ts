@@ -169,7 +169,8 @@ Deno.test("users' text stays text in every format", async () => {
     assert.ok(text.includes("onerror") && !text.includes("\x1b") && !/^\s*::/m.test(text), format);
     if (format === "html") assert.ok(!text.includes("<img"));
     if (format === "markdown") {
-      assert.doesNotMatch(text.replace(/(`+).+?(?<!`)\1(?!`)/g, ""), /<img|\]\(/);
+      const prose = text.replace(/^(`{3,})\w+\n[^]*?^\1$/gm, "");
+      assert.doesNotMatch(prose.replace(/(`+).+?(?<!`)\1(?!`)/g, ""), /<img|\]\(/);
     }
   }
 });

@@ -70,6 +70,9 @@ export const CASE_STYLE: string = css`
   .lines div {
     padding: 0 10px;
   }
+  .snippet div {
+    user-select: all;
+  }
   .removed,
   .added,
   .marked {

@@ -3,6 +3,7 @@
 import { commonPrefix } from "../../../base/text/diff.ts";
 import { type Diagnostic, type Evidence, formatPlace } from "../../results/diagnostic.ts";
 import type { SuiteResult } from "../../results/report.ts";
+import type { Snippet } from "../blocks.ts";
 import { costSourcePhrase, waivedPhrase } from "../check/phrases.ts";
 import { factsOf } from "../diagnostic.ts";
 import { type Content, type Markup, masked, tag } from "./markup.ts";
@@ -67,6 +68,12 @@ export function facts(evidence: readonly Evidence[]): Markup | undefined {
     return [tag("dt", label, " "), tag(`dd${kind}`, contrasted(text, rival), " ")];
   });
   return tag("dl.facts", items);
+}
+
+/** Something to copy. One click selects all of a line. */
+export function snippetBlock({ lead, lines }: Snippet): Markup {
+  const code = tag("div.lines.snippet", lines.map((line) => tag("div", line)));
+  return tag("dl.facts", tag("dt.wide", lead, " "), tag("dd.wide", code));
 }
 
 /** A diff, or a list of calls. A line that was replaced by one other is contrasted with it. */

@@ -30,19 +30,19 @@ import type { MutationReport, Survivor } from "../results.ts";
 import {
   casesPhrase,
   coverageNotes,
+  damageOf,
   damagePhrase,
   HARMLESS,
   IDLE_NOTE,
   missPhrase,
   nameOf,
+  remedyOf,
   scorePhrases,
-  suggestionOf,
 } from "./phrases.ts";
 
 /** With a suggestion under each, about a screenful. */
 const MOST_SURVIVORS = 10;
 const MOST_ROWS = { terminal: 5, page: 20 };
-const SNIPPET_WIDTH = 90;
 
 const quote = (text: string) => `\`${text}\``;
 const wrapped = (...sentences: (string | false | undefined)[]) => ({
@@ -75,17 +75,17 @@ export function* mutationBlocks(report: MutationReport, view: View): Generator<B
 
 function survivorItem(
   survivor: Survivor,
-  { suites }: MutationReport,
+  report: MutationReport,
   { verbose, isTerminal }: View,
 ): Item {
-  const suite = suites.length > 1 ? ` of ${quote(survivor.suite)}` : "";
+  const suite = report.suites.length > 1 ? ` of ${quote(survivor.suite)}` : "";
+  const details = [`such as ${survivor.examples.join(", ")}`, ...survivor.damage ?? []];
   return {
     badge: { text: survivor.kind, style: "yellow" },
     name: `${missPhrase(survivor, quote)}, in ${casesPhrase(survivor)}${suite}`,
-    lines: verbose && isTerminal
-      ? [[{ text: `such as ${survivor.examples.join(", ")}`, style: "dim" }]]
-      : [],
-    snippet: suggestionOf(survivor, isTerminal ? Infinity : SNIPPET_WIDTH),
+    lines: verbose && isTerminal ? details.map((text) => [{ text, style: "dim" }]) : [],
+    evidence: isTerminal ? [] : damageOf(survivor),
+    snippet: remedyOf(survivor, report),
   };
 }
 

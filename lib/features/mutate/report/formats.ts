@@ -6,6 +6,12 @@ export type MutationFormat = "text" | "markdown" | "json" | "html";
 
 export const MUTATION_FORMATS: Formats<MutationReport, MutationFormat> = {
   ...blockFormats(async () => (await import("./blocks.ts")).mutationBlocks),
-  json: jsonFormat,
+  async json() {
+    const json = await jsonFormat();
+    return (report, options) => {
+      const survivors = report.survivors.map((each) => ({ ...each, damage: undefined }));
+      return json({ ...report, survivors }, options);
+    };
+  },
   html: async () => (await import("./page.ts")).htmlMutation,
 };

@@ -2,7 +2,7 @@
 
 import { capitalised, formatCount, formatPercent, plural } from "../../../base/text/wording.ts";
 import { bars, legend, meter } from "../../../core/reporters/page/bars.ts";
-import { diagnosticBlock } from "../../../core/reporters/page/evidence.ts";
+import { diagnosticBlock, facts, snippetBlock } from "../../../core/reporters/page/evidence.ts";
 import { Facet, filtersOf, listPieces, tagsOf } from "../../../core/reporters/page/list.ts";
 import type { Entry, Kinds } from "../../../core/reporters/page/list.ts";
 import { type Markup, tag } from "../../../core/reporters/page/markup.ts";
@@ -13,15 +13,15 @@ import type { MutationReport, Survivor } from "../results.ts";
 import {
   casesPhrase,
   coverageNotes,
+  damageOf,
   HARMLESS,
   IDLE_NOTE,
   missPhrase,
   nameOf,
+  remedyOf,
   scorePhrases,
-  suggestionOf,
 } from "./phrases.ts";
 
-const WIDTH = 110;
 /** Kinds are charted in columns of at most this many. */
 const KINDS_IN_A_CARD = 18;
 /** How many survivors begin unfolded. */
@@ -58,7 +58,7 @@ export function* htmlMutation(report: MutationReport): Generator<string> {
         kinds.tagOf(each.kind),
         ...each.tool === undefined ? [] : [tools.tagOf(each.tool)],
       ];
-      return { ...entryOf(each, facets, report.suites.length > 1), pressing: at < MOST_OPEN };
+      return { ...entryOf(each, facets, report), pressing: at < MOST_OPEN };
     }),
   });
 
@@ -116,9 +116,9 @@ function kindCards({ kinds }: MutationReport): Markup[] {
   });
 }
 
-function entryOf(survivor: Survivor, facets: readonly string[], several: boolean): Entry {
+function entryOf(survivor: Survivor, facets: readonly string[], report: MutationReport): Entry {
   const { kind, tool, path, before, suite, reason, examples, cases } = survivor;
-  const suggestion = suggestionOf(survivor, WIDTH);
+  const [remedy, several] = [remedyOf(survivor, report), report.suites.length > 1];
   const fact = (label: string, text: string) => [tag("dt", label, " "), tag("dd", text, " ")];
   const more = cases > examples.length ? ` and ${formatCount(cases - examples.length)} more` : "";
   return {
@@ -134,11 +134,9 @@ function entryOf(survivor: Survivor, facets: readonly string[], several: boolean
         "dl.facts",
         fact("cases", examples.join(", ") + more),
         reason !== undefined && fact("accepted", reason),
-        suggestion && [
-          tag("dt.wide", `${suggestion.lead} `),
-          tag("dd.wide", tag("div.lines", suggestion.lines.map((line) => tag("div", line, "\n")))),
-        ],
       ),
-    ],
+      facts(damageOf(survivor)),
+      remedy && snippetBlock(remedy),
+    ].filter((part) => part !== undefined),
   };
 }

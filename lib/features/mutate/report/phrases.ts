@@ -1,13 +1,15 @@
 /** The wording that every format of the mutation report shares. */
 
-import { folded } from "../../../base/json/stringify.ts";
+import { inline } from "../../../base/json/stringify.ts";
+import type { Json } from "../../../base/json/value.ts";
 import { formatCount, formatPercent, plural } from "../../../base/text/wording.ts";
 import type { Snippet } from "../../../core/reporters/blocks.ts";
+import type { Evidence } from "../../../core/results/diagnostic.ts";
 import type { MutationKind } from "../../../core/suite/mutation.ts";
 import type { MutatedSuite, MutationReport, MutationSummary, Survivor } from "../results.ts";
 
 export const HARMLESS = "A survivor may be harmless: no mutant knows what is right. " +
-  'To accept one, list it with a reason under "mutation.accept" in the suite.';
+  'To accept one, list it under "mutation.accept" in the suite, with a reason in place of TODO.';
 export const IDLE_NOTE = "Each may be too loose, or guard against something that no mutant does.";
 
 /** Sets a user's text apart, as its format requires. */
@@ -81,23 +83,33 @@ export function casesPhrase({ cases, cases_tried }: Survivor): string {
   return `${formatCount(cases)} of ${plural(cases_tried, "case")}`;
 }
 
-/** Where a suggestion goes, and its members as lines that JSON and YAML both read. */
-export function suggestionOf(
-  { suggestion, suggested_budgets }: Survivor,
-  width: number,
-): Snippet | undefined {
+/**
+ * What to paste into the suite, and where: the suggestion, or else what accepts the survivor. It is
+ * one line, since YAML refuses later lines that are not indented to fit the place.
+ */
+export function remedyOf(survivor: Survivor, { suites }: MutationReport): Snippet | undefined {
+  const { suggestion, suggested_budgets, kind, tool, path, reason } = survivor;
+  const snippet = (lead: string, ...lines: string[]) => ({ lead, language: "yaml", lines });
+  const members = (object: Json) =>
+    Object.entries(object!).map(([key, value]) => `${inline(key)}: ${inline(value)}`);
   // Most suites have `rules` already, and a second such key would be refused.
-  const [lead, written] = suggestion?.rules
-    ? ["add to defaults.assert.rules", suggestion.rules]
-    : suggestion
-    ? ["add to defaults.assert", suggestion]
-    : ["set in budgets", suggested_budgets];
-  if (!written) return undefined;
-  const lines = Object.entries(written).flatMap(([key, value]) => {
-    const opening = `${JSON.stringify(key)}: `;
-    return (opening + folded(value, width, "", width - opening.length)).split("\n");
-  });
-  return { lead, language: "yaml", lines };
+  if (suggestion?.rules) {
+    return snippet("add to defaults.assert.rules", ...members(suggestion.rules));
+  }
+  if (suggestion) return snippet("add to defaults.assert", ...members(suggestion));
+  if (suggested_budgets) return snippet("set in budgets", ...members(suggested_budgets));
+  const entry = inline({ kind, ...tool && { tool }, ...path && { path }, reason: "TODO" });
+  // An entry with a masked name would match nothing.
+  if (reason !== undefined || entry.includes("[masked:")) return undefined;
+  const isYaml = suites.some(({ suite, file }) =>
+    suite === survivor.suite && /\.ya?ml$/i.test(file)
+  );
+  return snippet("if harmless, list under mutation.accept", isYaml ? `- ${entry}` : entry);
+}
+
+/** What was done to one trial; nothing if that is not known. */
+export function damageOf({ damage = [], examples }: Survivor): Evidence[] {
+  return damage.length > 0 ? [{ label: `damage in case ${examples[0]}`, lines: damage }] : [];
 }
 
 export function nameOf({ suites }: MutationReport): string {
