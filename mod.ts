@@ -85,6 +85,7 @@ export type {
   ReviewTotals,
   RuleTotals,
   RunTotals,
+  ScoreMean,
 } from "./lib/features/journal/results.ts";
 export { MUTATION_KINDS, type MutationKind } from "./lib/core/suite/mutation.ts";
 export type {
@@ -125,6 +126,7 @@ export type {
   ScoreResult,
   ScoreValues,
   TagResult,
+  TrialMark,
 } from "./lib/core/results/scores.ts";
 export type {
   Finding,

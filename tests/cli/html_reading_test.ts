@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
+import { render } from "../../mod.ts";
+import { bench } from "../features/run/_harness.ts";
 import { CHROMIUM, withPage } from "../support/browser.ts";
 import { project } from "../support/cli.ts";
 
@@ -181,3 +183,85 @@ pageTest("300 failures can be found, linked to and printed", MANY, async (page, 
     assert.equal(await style(".legend li", "printColorAdjust"), "exact");
   });
 });
+
+const asked = (id, question) => ({
+  id,
+  transcript: [
+    { role: "system", content: `Mind the baggage rules.\nToday is day-${id}.` },
+    { role: "user", content: question },
+    { role: "assistant", content: "Done." },
+  ],
+});
+
+pageTest("a search marks its matches, and says what it cannot find", {
+  defaults: { assert: { not_empty: "$" } },
+  cases: [
+    asked("a", `${"Well. ".repeat(149)}My Baggage\n(2 bags) is lost.${" Help.".repeat(20)}`),
+    asked("b", `Write to ${["r.okafor", "fastmail.com"].join("@")}.`),
+  ],
+}, async (page) => {
+  const before = await page.textContent(".entries");
+  const notes = () => page.locator(".caveat:visible").evaluateAll((all) => all.map(({ id }) => id));
+  assert.deepEqual(await notes(), []);
+
+  await page.fill("#search", '"baggage (2"');
+  assert.match(await page.innerText(".entry:visible .excerpt"), /Well\. My Baggage \(2 bags\) is/);
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("Enter");
+  assert.equal((await page.locator("mark:visible").allTextContents()).join(""), "Baggage\n(2");
+
+  await page.fill("#search", "baggage");
+  assert.deepEqual([await names(page), await notes()], [["a"], ["masked", "shared"]]);
+  assert.equal(await page.locator(".system mark").count(), 0);
+  await page.fill("#search", "day-b");
+  assert.deepEqual(await names(page), ["b"], "a line of the prompt that is not shared is found");
+  await page.fill("#search", "okafor");
+  assert.deepEqual([await names(page), await notes()], [[], ["masked"]]);
+  await page.fill("#search", "");
+  assert.equal(await page.textContent(".entries"), before);
+});
+
+pageTest("a cell of the confusion matrix leads to its cases", {
+  scores: { mood: { by: "classification", min: { accuracy: 0.9 } } },
+  cases: ["joy joy", "joy anger", "anger anger", "joy anger", "anger "].map((pair, at) => {
+    const [expected, actual] = pair.split(" ");
+    return { id: `c${at}`, input: `text ${at}`, expected, actual };
+  }),
+}, async (page) => {
+  const rows = async () =>
+    (await page.locator(".row:visible").allTextContents()).map((text) => text.trim());
+  assert.deepEqual(await names(page), ["c1", "c3", "c4", "c0", "c2"]);
+  await page.locator(".matrix tr", { hasText: /^joy/ }).locator("td").first().click();
+  assert.deepEqual(await rows(), [1, 3].map((at) => `WRONG c${at} expected joy, got anger`));
+  assert.match(await page.innerText(".entries"), /text 3/);
+  await page.reload();
+  assert.deepEqual(await names(page), ["c1", "c3"]);
+  await page.locator(".matrix tr", { hasText: /^anger\d/ }).locator("td").last().click();
+  assert.deepEqual(await rows(), ["WRONG c4 expected anger, got no usable answer"]);
+  await page.locator(".matrix td.passed").first().click();
+  assert.deepEqual(await rows(), ["RIGHT c2 anger"]);
+});
+
+Deno.test(
+  "a row where models differ leads to the case on each",
+  { ignore: !CHROMIUM },
+  async () => {
+    await using test = await bench(({ body, input }) => ({
+      text: body.model === "m" ? input : "a",
+    }));
+    const { report } = await test.run({
+      target: { provider: "openai", model: ["m", "n"] },
+      scores: { label: { by: "classification", min: { accuracy: 0.1 } } },
+      cases: ["a", "b", "bb"].map((id) => ({ id, input: id, expected: id })),
+    }, { samples: true });
+    await withPage(async (page) => {
+      await page.setContent(await render(report, "html"));
+      await page.getByRole("button", { name: /^b\W*$/ }).click();
+      assert.deepEqual(
+        await page.locator(".entry[open] .row .badge").filter({ visible: true }).allInnerTexts(),
+        ["WRONG", "RIGHT"],
+      );
+      assert.deepEqual(await names(page), ["b", "b"]);
+    });
+  },
+);

@@ -3,12 +3,13 @@
 import type { Pointer } from "../../base/json/value.ts";
 import { inputError, type Place } from "../results/diagnostic.ts";
 import type { CaseResult } from "../results/report.ts";
-import type { ScoreResult, TagResult } from "../results/scores.ts";
+import type { ScoreResult, TagResult, TrialMark } from "../results/scores.ts";
 import type { Trial } from "../results/trial.ts";
+import type { Masked } from "../secrets/masked.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import type { Case } from "./case.ts";
 import { maskFor } from "./explain.ts";
-import { markOf, type Score } from "./scores/score.ts";
+import { type Mark, markOf, type Score, worthOf } from "./scores/score.ts";
 import { ScoreTotals } from "./scores/totals.ts";
 import { unanswered } from "./trial.ts";
 
@@ -32,15 +33,15 @@ export class Scoring {
     this.#place = place;
   }
 
-  /** Throws an `InputError` if a score cannot be measured. */
-  addTrial(subject: Case, trial: Trial): void {
-    if (this.#totals.size === 0) return;
+  /** Gives the trial's mark in each score. Throws an `InputError` if one cannot be measured. */
+  addTrial(subject: Case, trial: Trial): Masked<TrialMark>[] | undefined {
+    if (this.#totals.size === 0) return undefined;
+    const marks: Masked<TrialMark>[] = [];
     for (const [score, totals] of this.#totals) {
       try {
-        totals.add(
-          markOf(score, trial),
-          (label) => maskFor(subject, trial, this.#redactor).value(label),
-        );
+        const mark = markOf(score, trial);
+        totals.add(mark, (label) => maskFor(subject, trial, this.#redactor).value(label));
+        marks.push(this.#shown(score, mark, totals));
       } catch (error) {
         if (!(error instanceof RangeError)) throw error;
         throw inputError(
@@ -53,11 +54,19 @@ export class Scoring {
         );
       }
     }
+    return marks;
   }
 
-  addCase(subject: Case, { trials, status }: CaseResult): void {
-    // Leaving out a case with no recording would flatter the scores.
-    if (trials === 0) this.addTrial(subject, unanswered(subject));
+  #shown({ name, by }: Score, mark: Mark, totals: ScoreTotals): Masked<TrialMark> {
+    const [score, value] = [this.#redactor.names(name), worthOf(mark)];
+    if (by !== "classification") return { score, value };
+    // The totals masked each label when they first met it.
+    const label = (given: Mark["actual"]) =>
+      given === undefined ? null : this.#redactor.names(totals.shown(String(given)));
+    return { score, value, expected: label(mark.expected), actual: label(mark.actual) };
+  }
+
+  addCase(subject: Case, { status }: CaseResult): void {
     for (const tag of subject.tags.length > 1 ? new Set(subject.tags) : subject.tags) {
       if (!this.#tags.has(tag) && this.#tags.size < MOST_TAGS) {
         this.#tags.set(tag, { cases: 0, passed: 0 });

@@ -2,6 +2,7 @@
 
 import type { Json } from "../../base/json/value.ts";
 import type { Problem, Sample } from "../results/report.ts";
+import { isWrong, type TrialMark } from "../results/scores.ts";
 import { laidOut, type Masked } from "../secrets/masked.ts";
 import type { Redactor } from "../secrets/redactor.ts";
 import { sampleOf, wholeText } from "./_sample_text.ts";
@@ -41,6 +42,7 @@ export class Sampler {
   // Each kind has its own room, so that early passes, or one case's many trials, crowd out nothing.
   readonly #passes = { first: new Allowance(4_000_000), later: new Allowance(1_000_000) };
   readonly #failures = { first: new Allowance(8_000_000), later: new Allowance(4_000_000) };
+  readonly #wrongAnswers = new Allowance(4_000_000);
   readonly #examples = new Allowance(2_000_000);
   readonly #wholeValues = new Allowance(2_000_000, Infinity);
 
@@ -54,6 +56,7 @@ export class Sampler {
     result: Explained,
     trial: number,
     has: readonly Sample[] = [],
+    marks: readonly TrialMark[] = [],
   ): Masked<Sample> | undefined {
     const passed = result.status === "passed";
     const { first, later } = passed ? this.#passes : this.#failures;
@@ -61,7 +64,8 @@ export class Sampler {
     const isLater = has.some(({ status }) =>
       (status === "passed") === passed && ++alike === FIRST_TRIALS
     );
-    const room = isLater ? later : first.isSpent && result.isExample ? this.#examples : first;
+    let room = isLater ? later : first.isSpent && result.isExample ? this.#examples : first;
+    if (passed && !isLater && marks.some(isWrong)) room = this.#wrongAnswers;
     if (room.isSpent) return undefined;
     // A page shows texts that no check has asked to show, so personal data is always masked.
     const mask = maskFor(subject, result.trial, this.#redactor, { personal: true });

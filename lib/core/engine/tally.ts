@@ -3,6 +3,7 @@
 import { withoutFloatNoise } from "../../base/text/wording.ts";
 import { formatPlace, type Place } from "../results/diagnostic.ts";
 import type { CaseResult, CaseStatus, Problem, Sample } from "../results/report.ts";
+import type { TrialMark } from "../results/scores.ts";
 import { meanMetrics } from "../results/statistics.ts";
 import type { Metrics } from "../results/trial.ts";
 import type { CostSource } from "../results/usage.ts";
@@ -13,6 +14,7 @@ import type { Case } from "./case.ts";
 import type { Explained } from "./explain.ts";
 import { RECORDING_RULE } from "./preamble.ts";
 import type { Sampler } from "./sample.ts";
+import { unanswered } from "./trial.ts";
 
 /** A problem, and every trial that had just that one. */
 interface Fold {
@@ -36,6 +38,7 @@ export class CaseTally {
   readonly #sampler?: Sampler;
   readonly #scoring: Scoring;
   #sampled?: Masked<Sample>[];
+  #marks?: Masked<TrialMark>[];
   #passed = 0;
   #failed = 0;
   #unforgivable = false;
@@ -51,8 +54,9 @@ export class CaseTally {
   /** `source` is the record that the trial came from, for its problems to name. */
   add(result: Explained, source?: RecordSource): void {
     const trial = this.measures.push(result.trial.metrics);
-    this.#scoring.addTrial(this.subject, result.trial);
-    const sample = this.#sampler?.take(this.subject, result, trial, this.#sampled);
+    const marks = this.#scoring.addTrial(this.subject, result.trial);
+    if (marks) (this.#marks ??= []).push(...marks);
+    const sample = this.#sampler?.take(this.subject, result, trial, this.#sampled, marks);
     if (sample) (this.#sampled ??= []).push(sample);
     if (result.status === "passed") this.#passed++;
     if (result.status === "failed") this.#failed++;
@@ -74,7 +78,7 @@ export class CaseTally {
     }
   }
 
-  /** The verdict on the trials so far. A case with none is errored, unless it is skipped. */
+  /** The verdict. Call it once. A case with no trial is errored, unless it is skipped. */
   result(): Masked<CaseResult> {
     const { id, skip, waived, contract } = this.subject;
     const trials = this.measures.length;
@@ -83,7 +87,7 @@ export class CaseTally {
       ? trials
       : Math.ceil(withoutFloatNoise(minPassRate * trials));
     const missing = trials === 0 && skip === undefined;
-    const result = {
+    const result: Masked<CaseResult> & { marks?: Masked<TrialMark[]> } = {
       id: this.#redactor.names(id),
       status: this.#status(required),
       trials,
@@ -94,6 +98,9 @@ export class CaseTally {
       problems: missing ? [this.#missingRecording()] : this.#problems(),
     };
     if (skip !== undefined) return { ...result, skip: this.#redactor.names(skip) };
+    // Leaving out a case with no recording would flatter the scores.
+    if (missing) this.#marks = this.#scoring.addTrial(this.subject, unanswered(this.subject));
+    if (this.#marks) result.marks = this.#marks;
     const samples = this.#sampled;
     if (!samples && !waived) return result;
     return { ...result, ...samples && { samples }, ...waived && this.#redactor.names({ waived }) };

@@ -3,8 +3,15 @@
 import { type Masked, vouchedFor } from "../secrets/masked.ts";
 import { ByteReader, ByteWriter } from "./_bytes.ts";
 import { CASE_METRICS, type CaseResult, type CaseStatus, type Problem } from "./report.ts";
+import type { TrialMark } from "./scores.ts";
 
 const STATUSES: readonly CaseStatus[] = ["passed", "failed", "errored", "skipped"];
+
+type Unpacked = CaseResult & {
+  metrics: Record<string, number>;
+  problems: Problem[];
+  marks?: TrialMark[];
+};
 
 export class CaseList implements Iterable<Masked<CaseResult>> {
   readonly #bytes = new ByteWriter();
@@ -22,27 +29,30 @@ export class CaseList implements Iterable<Masked<CaseResult>> {
     for (const name of CASE_METRICS) bytes.number(result.metrics[name]);
     bytes.count(result.problems.length);
     for (const problem of result.problems) writeProblem(bytes, problem);
+    bytes.count(result.marks?.length ?? 0);
+    for (const mark of result.marks ?? []) writeMark(bytes, mark);
     bytes.shared(packed(rareFields(result)));
   }
 
   *[Symbol.iterator](): Generator<Masked<CaseResult>> {
     const bytes = new ByteReader(this.#bytes);
     for (let index = 0; index < this.#length; index++) {
-      const result = {
+      const result: Unpacked = {
         id: bytes.text(),
         status: STATUSES[bytes.count()],
         trials: bytes.count(),
         trials_passed: bytes.count(),
         trials_required: bytes.count(),
         unforgivable: bytes.count() === 1,
-        metrics: {} as Record<string, number>,
-        problems: [] as Problem[],
+        metrics: {},
+        problems: [],
       };
       for (const name of CASE_METRICS) {
         const value = bytes.number();
         if (value !== undefined) result.metrics[name] = value;
       }
       for (let left = bytes.count(); left > 0; left--) result.problems.push(readProblem(bytes));
+      for (let left = bytes.count(); left > 0; left--) (result.marks ??= []).push(readMark(bytes));
       const rare = bytes.shared();
       yield vouchedFor<CaseResult>(rare === "" ? result : { ...result, ...JSON.parse(rare) });
     }
@@ -58,6 +68,20 @@ function rareFields({ skip, waived, runs, samples }: CaseResult): Partial<CaseRe
 
 function packed(fields: object | undefined): string {
   return fields === undefined ? "" : JSON.stringify(fields);
+}
+
+/** No label is blank, so a blank stands for none. */
+function writeMark(bytes: ByteWriter, { score, value, expected, actual }: TrialMark): void {
+  bytes.shared(score);
+  bytes.number(value);
+  bytes.count(Number(expected !== undefined));
+  if (expected !== undefined) { for (const label of [expected, actual]) bytes.shared(label ?? ""); }
+}
+
+function readMark(bytes: ByteReader): TrialMark {
+  const [score, value] = [bytes.shared(), bytes.number()!];
+  if (bytes.count() === 0) return { score, value };
+  return { score, value, expected: bytes.shared() || null, actual: bytes.shared() || null };
 }
 
 /** What recurs from case to case is shared; the position and the evidence are the case's own. */

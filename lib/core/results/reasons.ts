@@ -41,6 +41,7 @@ interface Total extends Cause {
   cases: number;
   examples: string[];
   message?: string;
+  description?: string;
   unforgivable: boolean;
 }
 
@@ -53,8 +54,11 @@ export class Reasons {
     for (const problem of faultsAmong(problems)) {
       for (const cause of causesOf(problem)) {
         const message = messageOf(problem, cause);
-        const total = this.#totalOf(cause, message);
+        const description = problem.evidence?.find(({ label }) => label === "rule")?.text;
+        const total = this.#totalOf(cause, { message, description });
         if (total.message !== message) total.message = undefined;
+        // Of very many problems, the later ones have no evidence.
+        if (problem.evidence && total.description !== description) total.description = undefined;
         own.add(total);
       }
     }
@@ -64,13 +68,13 @@ export class Reasons {
     }
   }
 
-  #totalOf(cause: Cause, message: string): Total {
+  #totalOf(cause: Cause, words: Pick<Reason, "message" | "description">): Total {
     const totals = this.#totals;
     const hasRoom = totals.size < MOST_REASONS || totals.has(keyOf(cause));
     const kept = hasRoom ? cause : { ...cause, path: undefined };
     const key = keyOf(kept);
     if (!totals.has(key)) {
-      const total = { ...kept, cases: 0, examples: [], message, unforgivable: true };
+      const total = { ...kept, cases: 0, examples: [], ...words, unforgivable: true };
       totals.set(key, structuredClone(total));
     }
     return totals.get(key)!;

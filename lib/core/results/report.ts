@@ -3,7 +3,7 @@
 import type { OwnFields } from "../secrets/redactor.ts";
 import { OWN_IN_DIAGNOSTIC } from "./diagnostic.ts";
 import type { Diagnostic, Evidence, Place, Severity } from "./diagnostic.ts";
-import type { ScoreResult, TagResult } from "./scores.ts";
+import type { ScoreResult, TagResult, TrialMark } from "./scores.ts";
 import type { Metrics } from "./trial.ts";
 import type { CostSource } from "./usage.ts";
 
@@ -136,6 +136,8 @@ export interface CaseResult {
   readonly skip?: string;
   /** The default checks that it waives. */
   readonly waived?: readonly string[];
+  /** What each trial added to each of the suite's scores. The JSON output leaves it out. */
+  readonly marks?: readonly TrialMark[];
   /** Its live trials, in order. Only `run` has them. */
   readonly runs?: readonly RunResult[];
   /** Some of its trials, if the `samples` option asked for them and there was room. */
@@ -234,6 +236,8 @@ export interface SuiteResult {
     readonly examples: readonly string[];
     /** The problem in words, if they are the same for every case. The JSON output leaves it out. */
     readonly message?: string;
+    /** The rule's `description`, if it is the same for every case. The JSON output leaves it out. */
+    readonly description?: string;
     /** No pass rate would forgive any of its cases. The JSON output leaves it out. */
     readonly unforgivable: boolean;
   }[];
@@ -291,6 +295,7 @@ export const OWN_IN_CASE: OwnFields<CaseResult> = {
   status: "name",
   waived: "name",
   problems: OWN_IN_PROBLEM,
+  marks: { score: "name" },
   runs: { run_id: "name", status: "name", validations: OWN_IN_VALIDATION },
   samples: { status: "name", messages: { role: "name" } },
 };

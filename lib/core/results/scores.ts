@@ -93,6 +93,23 @@ export interface ScoreResult {
   readonly confusions?: readonly Confusion[];
 }
 
+/** What one trial added to one score. */
+export interface TrialMark {
+  /** The score's name. */
+  readonly score: string;
+  /** The trial's own value. In a classification that is 1 if it is right, and else 0. */
+  readonly value: number;
+  /** In a classification, the right label; `null` if it has none. */
+  readonly expected?: string | null;
+  /** In a classification, the label that was given; `null` for no usable answer. */
+  readonly actual?: string | null;
+}
+
+/** Whether a trial of a classification did not give the right label. */
+export function isWrong({ expected, value }: TrialMark): boolean {
+  return expected !== undefined && value === 0;
+}
+
 /** The cases with one tag, skipped ones left out. */
 export interface TagResult {
   /** The tag. */

@@ -5,7 +5,7 @@
 
 import { hashText } from "../../base/text/hash.ts";
 import { truncate, withoutFloatNoise } from "../../base/text/wording.ts";
-import type { Mark, Score } from "../../core/engine/scores/score.ts";
+import { type Mark, type Score, worthOf } from "../../core/engine/scores/score.ts";
 import { LABEL_WIDTH } from "../../core/engine/scores/totals.ts";
 import { maskCredentials } from "../../core/secrets/mask.ts";
 import { laidOut, type Masked, ours } from "../../core/secrets/masked.ts";
@@ -13,11 +13,6 @@ import { byText, type Scored } from "./snapshot.ts";
 
 /** Enough to keep a few masked labels apart, and too little to work out what they were. */
 const SUFFIX_DIGITS = 4;
-
-/** What a mark adds to the mean or the accuracy. */
-export function worthOf({ expected, actual }: Mark): number {
-  return typeof actual === "number" ? actual : Number(actual !== undefined && actual === expected);
-}
 
 /** A mark with its labels rewritten. A wrong answer stays wrong, however they are masked. */
 export function mapLabels(mark: Mark, rewrite: (label: string) => Masked): Masked<Mark> {

@@ -1,11 +1,10 @@
 /** Follows each score and each tag from baseline to today, over the cases in both. */
 
 import { formatP, plural, withoutFloatNoise } from "../../base/text/wording.ts";
-import type { Mark } from "../../core/engine/scores/score.ts";
+import { type Mark, worthOf } from "../../core/engine/scores/score.ts";
 import { ScoreTotals } from "../../core/engine/scores/totals.ts";
 import type { ScoreValues } from "../../core/results/scores.ts";
 import { Sum } from "../../core/results/statistics.ts";
-import { worthOf } from "./_marks.ts";
 import { maskedAs } from "./_masking.ts";
 import type { IncreaseLimit, ScoreMovement, TagMovement } from "./results.ts";
 import { differenceTest, type Pair, suiteTest, valuePairs } from "./significance.ts";

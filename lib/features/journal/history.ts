@@ -65,7 +65,10 @@ export function summariseJournal(journal: Journal, since?: Date): Masked<History
     rules: rules.totals,
     cases: inOrder(suites).flatMap(([suite, cases]) =>
       inOrder(cases).map(([id, { totals }]) => ({ suite, case: id, ...totals }))
-    ).sort((a, b) => b.failed - a.failed || b.routed_to_human - a.routed_to_human),
+    ).sort((a, b) =>
+      b.failed - a.failed || b.routed_to_human - a.routed_to_human ||
+      (a.scores?.[0].value ?? 1) - (b.scores?.[0].value ?? 1)
+    ),
     models: [...models].map(([model, { totals }]) => ({
       model: model ?? null,
       ...totals,

@@ -16,6 +16,18 @@ export interface Latencies {
   readonly max: number;
 }
 
+/** One of the suites' scores, over some runs. */
+export interface ScoreMean {
+  /** The score's name. */
+  readonly name: string;
+  /** What the value is. */
+  readonly measure: "accuracy" | "mean";
+  /** What it came to. */
+  readonly value: number;
+  /** How many runs have it. */
+  readonly runs: number;
+}
+
 /** Counts and measurements over some runs, of which there is at least one. */
 export interface RunTotals {
   /** How many runs there are: those that passed and those that failed. */
@@ -32,6 +44,8 @@ export interface RunTotals {
   readonly pass_rate: number;
   /** The share that went to the review queue, from 0 to 1. */
   readonly handoff_rate: number;
+  /** The scores, each over the runs that have it; absent if none has any. */
+  readonly scores?: readonly ScoreMean[];
   /** Over the runs that recorded a latency; `null` if none did. */
   readonly latency_ms: Latencies | null;
   /** The sum over the runs that recorded a cost; `null` if none did. */

@@ -2,7 +2,16 @@
 
 import type { Json } from "../../base/json/value.ts";
 import { entriesOf, listOf, refine } from "../../base/shape/combinators.ts";
-import { amount, anything, boolean, count, name, text, word } from "../../base/shape/scalars.ts";
+import {
+  amount,
+  anything,
+  boolean,
+  count,
+  name,
+  number,
+  text,
+  word,
+} from "../../base/shape/scalars.ts";
 import type { Infer } from "../../base/shape/shape.ts";
 import type { Metrics } from "../../core/results/trial.ts";
 import { Mask } from "../../core/secrets/mask.ts";
@@ -34,6 +43,11 @@ const validation = openObject(
   ["rule", "severity", "passed", "message"],
 );
 
+const score = openObject(
+  { name: text, measure: word("accuracy", "mean"), value: refine(number, Number) },
+  ["name", "measure", "value"],
+);
+
 // An id becomes a file name and a header, so it may hold nothing that means something in either.
 const runId = refine(
   name,
@@ -62,6 +76,8 @@ const fields = openObject({
   routed_to_human: boolean,
   routing_reasons: listOf(text),
   validations: listOf(validation),
+  // What it added to each of the suite's scores: 1 or 0 to an accuracy.
+  scores: listOf(score),
   // What `run --resume` needs in order not to send the task again.
   resume: anything,
 }, [

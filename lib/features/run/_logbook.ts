@@ -24,7 +24,13 @@ import type { Job } from "./_job.ts";
 import type { Recording } from "./_recording.ts";
 import { contractKey, keepAnswer, keepVerdict, keptIn, keptWithoutLeaks } from "./_resume.ts";
 import type { TapedTrial } from "./_taped_trial.ts";
-import { type LoggedVerdict, nonAnswerResult, noVerdict, verdictOf } from "./_verdict.ts";
+import {
+  loggedScores,
+  type LoggedVerdict,
+  nonAnswerResult,
+  noVerdict,
+  verdictOf,
+} from "./_verdict.ts";
 
 /** A task's verdict, and the log that holds it. */
 export interface Entry {
@@ -90,7 +96,7 @@ export class Logbook {
     if (doubt) return this.#enterNonAnswer(job, trial, doubt, origin);
     const mask = maskFor(subject, trial, redactor);
     const messages = maskedMessages(trial.messages, (value) => mask.value(value));
-    const verdict = { ...verdictOf(result, mask), messages };
+    const verdict = { ...verdictOf(result, mask), messages, scores: this.#scoresOf(trial) };
     recording?.add(
       job,
       answer,
@@ -170,7 +176,8 @@ export class Logbook {
   #enterNonAnswer(job: Job, trial: Trial, nonAnswer: NonAnswer, origin: Origin): Entry {
     const mask = maskFor(job.subject, trial, this.#setting.redactor);
     const result = nonAnswerResult(trial, nonAnswer, mask);
-    const log = this.#logOf(job, origin, noVerdict(trial, result.problems!, mask));
+    const scores = this.#scoresOf(result.trial);
+    const log = this.#logOf(job, origin, { ...noVerdict(trial, result.problems!, mask), scores });
     this.#write(log, origin);
     const { taped, spent } = origin;
     return { result, log, spent: taped?.isReplayed && !taped.absence ? spent : undefined };
@@ -190,6 +197,11 @@ export class Logbook {
     return { ...names, ...verdict };
   }
 
+  #scoresOf(trial: Trial): Masked<RunLog["scores"]> {
+    const { suite: { scores }, redactor } = this.#setting;
+    return scores.length > 0 ? redactor.names(loggedScores(scores, trial)) : undefined;
+  }
+
   #trialOf({ subject, model }: Job, { recorded }: Answer): Trial {
     const { prices } = this.#setting.suite;
     return makeTrial(subject, recorded, { prices, list: listPrice, model, live: true });
@@ -205,6 +217,7 @@ const OWN_IN_LOG: OwnFields<RunLog> = {
   model: "name",
   stop: "name",
   status: "name",
+  scores: "name",
   validations: OWN_IN_VALIDATION,
 };
 

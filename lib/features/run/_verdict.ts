@@ -1,6 +1,8 @@
 /** What is said of a judged trial: how each rule came out, and whether a human is to see it. */
 
 import type { Explained } from "../../core/engine/explain.ts";
+import { markOf, type Score, worthOf } from "../../core/engine/scores/score.ts";
+import { headlineOf } from "../../core/reporters/check/scores.ts";
 import type { Diagnostic } from "../../core/results/diagnostic.ts";
 import { maskedCall, type Trial } from "../../core/results/trial.ts";
 import { type Mask, maskCredentials } from "../../core/secrets/mask.ts";
@@ -31,6 +33,17 @@ export function verdictOf(
     routing_reasons,
     validations,
   };
+}
+
+/** What a trial adds to each score. One that cannot be measured ends the run, once it is logged. */
+export function loggedScores(scores: readonly Score[], trial: Trial): RunLog["scores"] {
+  try {
+    return scores.map((score) => (
+      { name: score.name, measure: headlineOf(score), value: worthOf(markOf(score, trial)) }
+    ));
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+  }
 }
 
 /** The result of a trial that is no answer, and so is not judged. */

@@ -60,7 +60,7 @@ Deno.test("failures come first, then passes with something to see, passes and sk
   ]);
   assert.deepEqual(listedIds(page), ["errored", "failed", "warned", "passed", "skipped"]);
   assert.match(page, /<title>AgentProof s · FAIL · 2\/4 cases passed<\/title>/);
-  assert.match(page, /No latency_ms was recorded/);
+  assert.doesNotMatch(page, /Latency|Cost/, "what was not recorded has no card");
 });
 
 Deno.test("past 10,000 cases the list stops, and the totals and charts do not", async () => {
@@ -210,5 +210,5 @@ Deno.test("a suite with only scores shows them, and no pass rate", async () => {
     scores: { label: { by: "classification", min: { accuracy: 0.8 } } },
   });
   assert.doesNotMatch(page, /Pass rate/);
-  assert.match(page, /label: accuracy 50%, a minimum is not met/);
+  assert.match(page, /"cards"><section class="card"><h2>Score<.*?50%.*?a minimum is not met/);
 });

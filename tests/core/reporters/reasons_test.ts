@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { check, loadSuite, render, renderComparison } from "../../../mod.ts";
-import { compared, many } from "../../features/baseline/_helpers.ts";
+import { compared, many, scored } from "../../features/baseline/_helpers.ts";
 import { checked } from "../../support/suites.ts";
 
 const RIGHT = { category: "billing", priority: "high", team: "money" };
@@ -131,7 +131,7 @@ Deno.test("a long comparison ends with what newly fails, after examples", async 
     /\nWhat newly fails:\n {2}150 .*\n.*\n.*\n\nAgentProof s · FAIL · 300 regr.*\n$/,
   );
   assert.match(await renderComparison(comparison, "markdown"), /\| 150 \| equals \| category/);
-  assert.equal((await renderComparison(comparison, "html")).match(/class="reason"/g).length, 3);
+  assert.equal((await renderComparison(comparison, "html")).match(/class="filter"/g).length, 3);
 });
 
 Deno.test("the end of a long report names the suite whose limit failed", async () => {
@@ -147,4 +147,30 @@ Deno.test("the end of a long report names the suite whose limit failed", async (
     await render(await check(suites), "text"),
     /\n\nFAIL {2}needs-99 · budget min_cases\n\nAgentProof 2 suites · FAIL · 30\/30 cases passed\n$/,
   );
+});
+
+Deno.test("a reason leads with its rule's description, if its cases agree on that", async () => {
+  const rule = (description) => ({
+    rules: { r: { description, assert: { equals: { team: "money" } } } },
+  });
+  const suite = tickets(400, rule("Billing goes to the money team."));
+  const { report } = await checked(suite);
+  assert.match(
+    await render(report, "text"),
+    /^ +50 {2}Billing goes to the money team. · r · team is/m,
+  );
+  assert.match(
+    await render(report, "markdown"),
+    /^\| 50 \| Billing goes to the money team. · r \|/m,
+  );
+  assert.match(await render(report, "html"), /<button class="filter"[^>]*>Billing goes to the/);
+
+  const cases = ["One.", "Another."].map((id) => ({ id, actual: { team: "" }, assert: rule(id) }));
+  assert.equal((await checked({ cases })).report.suites[0].reasons[0].description, undefined);
+});
+
+Deno.test("a comparison counts every case that fails on both sides", async () => {
+  const side = (...passes) => passes.map((each, at) => scored(`c${at}`, each, 4));
+  const text = await renderComparison(await compared(side(2, 2, 2, 4), side(2, 3, 1, 0)), "text");
+  assert.match(text, /^3 cases fail in the baseline too, and 1 of them got worse\.$/m);
 });

@@ -64,10 +64,30 @@ Deno.test("cases that only feed a score are counted as scored, and not as passed
   const strict = { ...suite, defaults: { assert: { equals: { $: "joy" } } } };
   for (const format of FOR_PEOPLE) {
     const text = await rendered(suite, format);
-    assert.match(text, /FAIL · 1 case scored/);
-    assert.doesNotMatch(text, /1\/1 cases|pass\^1/);
-    assert.match(await rendered(strict, format), /FAIL · 0\/1 cases passed/);
+    assert.match(text, /FAIL · accuracy 50%[^]* 1 case scored/);
+    assert.doesNotMatch(text, /1\/1 cases|pass\^1|trials passed/);
+    assert.match(await rendered(strict, format), /FAIL · accuracy 50%[^]* 0\/1 cases passed/);
   }
+});
+
+Deno.test("each scored case is right or wrong, and says what was expected", async () => {
+  const suite = moods([["joy", "joy"], ["anger", "joy"], ["anger", ""]], { accuracy: 0.9 });
+  suite.cases.push({ id: "lost", expected: "joy" });
+  assert.deepEqual((await rendered(suite, "text")).split("\n").slice(0, 5), [
+    "AgentProof s · FAIL · accuracy 25% · 3/4 cases passed · 1 errored",
+    "RIGHT 0 · joy",
+    "WRONG 1 · expected anger, got joy",
+    "WRONG 2 · expected anger, got no usable answer",
+    "ERROR lost · expected joy, got no usable answer",
+  ]);
+  assert.match(await rendered(suite, "markdown"), /^\| WRONG \| 1 \| expected anger, got joy \|$/m);
+
+  const cases = [{ id: "a", expected: "one two", actual: "one three" }];
+  const alike = { cases, scores: { words: { by: "token_f1", min: { mean: 0.9 } } } };
+  assert.match(
+    await rendered(alike, "text"),
+    /FAIL · words 0.5 · 1 case scored\nSCORE a · words 0.5/,
+  );
 });
 
 Deno.test("people see the classes, the confusions and the tags, with intervals", async () => {

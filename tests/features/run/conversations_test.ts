@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { check, openReviews, render } from "../../../mod.ts";
+import { check, openReviews, readHistory, render, renderHistory } from "../../../mod.ts";
 import { bench, statuses } from "./_harness.ts";
 
 const ANY = { not_contains: { $: "nonsense" } };
@@ -289,13 +289,16 @@ Deno.test("the reports set models side by side, and tell their results apart", a
   const { report } = await test.run(suiteOf({ model: ["m", odd] }, cases, { prices, scores }));
 
   const text = await render(report, "text");
-  assert.match(text, /^Model +Result +Passed +Pass rate +label accuracy +Cost +Median latency/m);
-  assert.match(text, /^m +PASS +2\/2 +100% +100% +\$2\.00 .*\n<i>\|n +FAIL +1\/2 +50% +50% +– /m);
-  assert.match(text, /differ\nCase +m +<i>\|n\nc1 +PASS +FAIL\n\nAgentProof 2 models · FAIL/);
-  assert.match(await render(report, "markdown"), /^\| c1 \| PASS \| FAIL \|$/m);
+  assert.match(text, /^Model +label accuracy +Result +Passed +Pass rate +Cost +Median latency/m);
+  assert.match(text, /^m +100% +PASS +2\/2 +100% +\$2\.00 .*\n<i>\|n +50% +FAIL +1\/2 +50% +– /m);
+  assert.match(text, /differ\nCase +m +<i>\|n\nc1 +RIGHT +FAIL\n\nAgentProof 2 models · FAIL/);
+  assert.match(await render(report, "markdown"), /^\| c1 \| RIGHT \| FAIL \|$/m);
   const html = await render(report, "html");
   assert.ok(html.includes("Cases on which the models differ") && !html.includes(odd));
-  assert.match(html, /"phrases">3\/4 cases passed · 4 runs · \$2\.00 · 1 routed[^·]*</);
+  assert.match(
+    html,
+    /"phrases">best accuracy 100%, on m · 3\/4 cases passed · 4 runs · \$2\.00 · 1 routed[^·]*</,
+  );
   assert.match(await render(report, "junit"), /<testsuite name="a on m"/);
   assert.match(await render(report, "github"), /::c1 on <i>\|n: /);
   const { suites } = JSON.parse(await render(report, "json"));
@@ -306,10 +309,34 @@ Deno.test("models that are only scored are not said to pass alike", async () => 
   await using test = await bench(({ body, input }) => ({ text: body.model === "m" ? input : "z" }));
   const scores = { label: { by: "classification", min: { accuracy: 0.5 } } };
   const cases = [{ input: "a", expected: "a" }];
-  const { report } = await test.run(suiteOf({ model: ["m", "n"] }, cases, { scores }));
+  const { report } = await test.run(suiteOf({ model: ["n", "m"] }, cases, { scores }));
   const text = await render(report, "text");
-  assert.match(text, /^Model +Result +label accuracy .*\nm +PASS +100% .*\nn +FAIL +0% /m);
-  assert.doesNotMatch(text, /same verdict/);
+  assert.match(text, /^Model +label accuracy +Result .*\nm +100% +PASS .*\nn +0% +FAIL /m);
+  assert.match(text, /^c0 +WRONG +RIGHT$/m);
+
+  const history = await readHistory({ logs: test.scratch.path("logs") });
+  assert.deepEqual(history.summary.scores, [{
+    name: "label",
+    measure: "accuracy",
+    value: 0.5,
+    runs: 2,
+  }]);
+  for (const format of ["text", "markdown", "html"]) {
+    const told = await renderHistory(history, format);
+    assert.match(told, /2 runs · accuracy 50%/);
+    assert.doesNotMatch(told, /100% passed|2\/2 runs passed|>Pass rate<\/h2>|Cost<\/h2>/);
+  }
+  assert.match(await renderHistory(history), /^Model +Runs +label accuracy +Routed[^]*^n +1 +0% /m);
+});
+
+Deno.test("in a terminal, a run that passes lists the harness's rules and no others", async () => {
+  await using test = await bench();
+  const defaults = { assert: { required: "result", not_empty: "$" } };
+  const { report } = await test.run(suiteOf({}, [{ input: "a" }], { defaults, harness: true }));
+  const text = await render(report, "text");
+  assert.equal(text.match(/^ +ok {4}/gm).length, 7);
+  assert.doesNotMatch(text, /the check holds/);
+  assert.match(await render(report, "text", { verbose: true }), /required +the check holds/);
 });
 
 Deno.test("a reviewed conversation is exported with all that is said in it", async () => {

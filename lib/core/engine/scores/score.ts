@@ -141,6 +141,11 @@ export function markOf({ by, actual, expected }: Score, trial: Trial): Mark {
   return { actual: given === undefined ? given : bestLikeness(LIKENESSES[by], given, texts) };
 }
 
+/** What a mark adds to the mean or the accuracy. */
+export function worthOf({ expected, actual }: Mark): number {
+  return typeof actual === "number" ? actual : Number(actual !== undefined && actual === expected);
+}
+
 /** The number 1 from a model is the text "1" from a spreadsheet. An empty cell is no label. */
 function labelOf(value: Json | undefined): string | undefined {
   const isLabel = typeof value === "string"

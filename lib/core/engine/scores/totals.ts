@@ -57,6 +57,11 @@ export class ScoreTotals {
     }
   }
 
+  /** A label that was added, masked and cut. Unlike in the result, two may come out alike. */
+  shown(label: string): string {
+    return cutSafely(this.#masked.get(label) ?? label, LABEL_WIDTH);
+  }
+
   /** Notes a case that is not judged. Its label is not known if only its record has it. */
   passOver({ expected }: Mark): void {
     for (const { label } of this.#score.minimums) {

@@ -5,6 +5,7 @@ import { type CaseResult, isFailing, type Report, type SuiteResult } from "../..
 import { diagnosticBlocks, headline, paragraph, subheading, tableBlock } from "../blocks.ts";
 import type { Block, Item, List, View } from "../blocks.ts";
 import { gateBlocks, gatesOf } from "./gates.ts";
+import { type Grade, gradeOf, markPhrases } from "./marks.ts";
 import { modelTables, suitesPhrase } from "./models.ts";
 import {
   badgeOf,
@@ -22,6 +23,7 @@ import { runLines, runTotalPhrases, soleRunPhrases } from "./runs.ts";
 import {
   classTable,
   confusionPhrases,
+  isOnlyScored,
   isSmall,
   passRatePhrases,
   scoreLine,
@@ -119,12 +121,13 @@ function* limitBlocks(suite: SuiteResult, view: View): Generator<Block> {
 
 function caseList(suite: SuiteResult, { verbose, isTerminal }: View): Block & List {
   const { listed: cases, omission } = casesToList(suite, verbose);
+  const isScored = isOnlyScored(suite);
   function* items(): Generator<Item> {
     // A run that stopped early may leave hundreds of these, all alike, which would bury the rest.
     const unsent: CaseResult[] = [];
     for (const result of cases) {
       if (result.runs?.length === 0 && !verbose) unsent.push(result);
-      else yield caseItem(result, { verbose, isTerminal });
+      else yield caseItem(result, gradeOf(result, isScored), { verbose, isTerminal });
     }
     if (unsent.length === 0) return;
     const name = listed(unsent.map(({ id }) => id), "and", 5);
@@ -134,18 +137,18 @@ function caseList(suite: SuiteResult, { verbose, isTerminal }: View): Block & Li
   return { kind: "list", items: { [Symbol.iterator]: items }, columns, omission, isAttached: true };
 }
 
-function caseItem(result: CaseResult, { verbose, isTerminal }: View): Item {
+function caseItem(result: CaseResult, grade: Grade, { verbose, isTerminal }: View): Item {
   // Failures that the pass rate allows for are expected, and would drown those that it does not.
   const problems = verbose || !isTerminal || isFailing(result)
     ? result.problems
     : result.problems.filter(({ severity }) => severity === "warning");
   return {
-    badge: badgeOf(result.status),
+    badge: badgeOf(grade),
     name: result.id,
-    phrases: [...casePhrases(result), ...soleRunPhrases(result)],
+    phrases: [...markPhrases(result), ...casePhrases(result), ...soleRunPhrases(result)],
     isCalm: !isFailing(result) && problems.length === 0,
     isApart: Boolean(result.runs?.length),
-    lines: runLines(result, verbose),
+    lines: runLines(result, { verbose, isTerminal }),
     diagnostics: diagnosticsOf({ status: result.status, problems }),
   };
 }

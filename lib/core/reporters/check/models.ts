@@ -18,6 +18,7 @@ import {
 import type { CaseResult, Report, SuiteResult } from "../../results/report.ts";
 import { percentile, Sum } from "../../results/statistics.ts";
 import { type Table, worstFew } from "../blocks.ts";
+import { gradeOf, markFigure } from "./marks.ts";
 import { STATUS_WORDS } from "./phrases.ts";
 import { formatScore, headlineOf, isOnlyScored, NO_FIGURE } from "./scores.ts";
 
@@ -29,42 +30,48 @@ export function suitesPhrase({ suites }: Report): string {
 /** The totals, and then the cases on which the models differ, each under its title. */
 export function modelTables({ suites }: Report, verbose?: boolean): Table[] {
   if (suites[0]?.model === undefined) return [];
-  if (suites.every(isOnlyScored)) return [{ title: "Models", ...totalTable(suites, false) }];
+  const isScored = suites.some(isOnlyScored);
   return [
-    { title: "Models", ...totalTable(suites, true) },
-    { title: "Cases on which the models differ", ...differenceTable(suites, verbose) },
+    { title: "Models", ...totalTable(suites, !suites.every(isOnlyScored)) },
+    { title: "Cases on which the models differ", ...differenceTable(suites, isScored, verbose) },
   ];
 }
 
+/** The best in the first score comes first. */
 function totalTable(suites: readonly SuiteResult[], hasRate: boolean): Table {
   const scores = suites[0].scores.map((score) => `${score.name} ${headlineOf(score)}`);
-  const rows = suites.map(({ model, status, summary, scores, cases }) => {
-    const judged = summary.cases - summary.skipped;
-    const rate = [
-      `${formatCount(summary.passed)}/${formatCount(judged)}`,
-      judged === 0 ? NO_FIGURE : formatPercent(summary.passed / judged),
-    ];
-    const runs = [...cases].flatMap(({ runs = [] }) => runs);
-    const latencies = runs.flatMap(({ metrics }) => metrics.latency_ms ?? []).sort((a, b) => a - b);
-    const costs = runs.flatMap(({ metrics }) => metrics.cost_usd ?? []);
+  const leadOf = ({ scores: [first] }: SuiteResult) => first?.values[headlineOf(first)] ?? 0;
+  const rows = suites.toSorted((a, b) => leadOf(b) - leadOf(a)).map(
+    ({ model, status, summary, scores, cases }) => {
+      const judged = summary.cases - summary.skipped;
+      const rate = [
+        `${formatCount(summary.passed)}/${formatCount(judged)}`,
+        judged === 0 ? NO_FIGURE : formatPercent(summary.passed / judged),
+      ];
+      const runs = [...cases].flatMap(({ runs = [] }) => runs);
+      const latencies = runs.flatMap(({ metrics }) => metrics.latency_ms ?? []).sort((a, b) =>
+        a - b
+      );
+      const costs = runs.flatMap(({ metrics }) => metrics.cost_usd ?? []);
 
-    return [
-      model!,
-      STATUS_WORDS[status],
-      ...hasRate ? rate : [],
-      ...scores.map((score) => formatScore(score.values[headlineOf(score)]!, headlineOf(score))),
-      costs.length === 0 ? NO_FIGURE : formatUsd(Sum.of(costs)),
-      ...[50, 95].map((percent) =>
-        latencies.length === 0 ? NO_FIGURE : formatMs(Math.round(percentile(latencies, percent)))
-      ),
-    ];
-  });
+      return [
+        model!,
+        ...scores.map((score) => formatScore(score.values[headlineOf(score)]!, headlineOf(score))),
+        STATUS_WORDS[status],
+        ...hasRate ? rate : [],
+        costs.length === 0 ? NO_FIGURE : formatUsd(Sum.of(costs)),
+        ...[50, 95].map((percent) =>
+          latencies.length === 0 ? NO_FIGURE : formatMs(Math.round(percentile(latencies, percent)))
+        ),
+      ];
+    },
+  );
   return {
     columns: [
       "Model",
+      ...scores,
       "Result",
       ...hasRate ? ["Passed", "Pass rate"] : [],
-      ...scores,
       "Cost",
       "Median latency",
       "p95 latency",
@@ -74,12 +81,16 @@ function totalTable(suites: readonly SuiteResult[], hasRate: boolean): Table {
 }
 
 /** Every model has the same cases, in the same order. */
-function differenceTable(suites: readonly SuiteResult[], verbose?: boolean): Table {
+function differenceTable(
+  suites: readonly SuiteResult[],
+  isScored: boolean,
+  verbose?: boolean,
+): Table {
   const results = suites.map(({ cases }) => [...cases]);
   const rows = results[0].map((
     { id },
     index,
-  ) => [id, ...results.map((each) => verdictOf(each[index]))])
+  ) => [id, ...results.map((each) => verdictOf(each[index], isScored))])
     .filter(([, first, ...others]) => others.some((verdict) => verdict !== first));
   const { shown, omission } = worstFew(rows, {
     noun: "more case",
@@ -92,6 +103,10 @@ function differenceTable(suites: readonly SuiteResult[], verbose?: boolean): Tab
   return { columns, rows: shown, omission: rows.length === 0 ? agreement : omission };
 }
 
-function verdictOf({ status, trials, trials_passed }: CaseResult): string {
-  return STATUS_WORDS[status] + (trials > 1 ? ` ${trials_passed}/${trials}` : "");
+function verdictOf(result: CaseResult, isScored: boolean): string {
+  const { trials, trials_passed } = result;
+  const grade = gradeOf(result, isScored);
+  const passes = trials > 1 ? `${trials_passed}/${trials}` : undefined;
+  const figure = grade === result.status ? passes : markFigure(result);
+  return figure === undefined ? STATUS_WORDS[grade] : `${STATUS_WORDS[grade]} ${figure}`;
 }

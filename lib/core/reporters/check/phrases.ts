@@ -5,7 +5,6 @@ import type { Diagnostic, Evidence } from "../../results/diagnostic.ts";
 import {
   type BudgetResult,
   type CaseResult,
-  type CaseStatus,
   isFailing,
   isFlaky,
   type Problem,
@@ -16,28 +15,42 @@ import {
 import { formatMeasure } from "../../results/units.ts";
 import { type CostSource, PRICE_LIST_DAY } from "../../results/usage.ts";
 import { type Badge, notListed } from "../blocks.ts";
+import type { Grade } from "./marks.ts";
 import { exampleCases, FEW_FAILURES, SCREENFUL } from "./reasons.ts";
-import { isOnlyScored } from "./scores.ts";
+import { isOnlyScored, leadingScores } from "./scores.ts";
 
-export const STATUS_WORDS: Readonly<Record<CaseStatus, string>> = {
+export const STATUS_WORDS: Readonly<Record<Grade, string>> = {
   passed: "PASS",
   failed: "FAIL",
   errored: "ERROR",
   skipped: "SKIP",
+  right: "RIGHT",
+  wrong: "WRONG",
+  scored: "SCORE",
 };
 
-export function badgeOf(status: CaseStatus): Badge {
-  const style = status === "passed" ? "green" : status === "skipped" ? "dim" : "red";
-  return { text: STATUS_WORDS[status], style };
+const STYLES: Readonly<Record<Grade, Badge["style"]>> = {
+  passed: "green",
+  failed: "red",
+  errored: "red",
+  skipped: "dim",
+  right: "green",
+  wrong: "yellow",
+  scored: "dim",
+};
+
+export function badgeOf(grade: Grade): Badge {
+  return { text: STATUS_WORDS[grade], style: STYLES[grade] };
 }
 
-/** `11/12 cases passed` or `12 cases scored`, and whatever else is out of the ordinary. */
+/** The scores, `11/12 cases passed` or `12 cases scored`, and whatever else is out of the ordinary. */
 export function summaryPhrases(result: Report | SuiteResult): string[] {
   const { cases, passed, errored, skipped, flaky, warnings } = result.summary;
   const count = isOnlyScored(result)
     ? `${plural(passed, "case")} scored`
     : `${passed}/${cases - skipped} cases passed`;
   return [
+    ...leadingScores(result),
     (cases > skipped || cases === 0) && count,
     errored > 0 && `${errored} errored`,
     skipped > 0 && `${skipped} skipped`,
@@ -64,6 +77,8 @@ export function casePhrases(result: CaseResult): string[] {
   if (skip !== undefined) return [skip];
   const waived = result.waived ? [`waives ${listed(result.waived)}`] : [];
   if (trials < 2 && (isFailing(result) || trials_passed === trials)) return waived;
+  // Beside its wrong answers, that every trial passed would mislead.
+  if (result.marks && trials_passed === trials) return waived;
   const phrases = [`${trials_passed}/${trials} trials passed, ${trials_required} required`];
   if (isFlaky(result)) phrases.push("flaky");
   if (unforgivable && trials_passed >= trials_required) phrases.push("a security check failed");

@@ -23,7 +23,15 @@ const ID_WIDTH = 40;
 /** What went wrong, in the words that all its cases share or else by its path and code. */
 export function reasonPhrase({ message, path, code }: Reason): string {
   const subject = path === undefined ? "" : `${path === "$" ? "the output" : path}: `;
-  return message ?? subject + code.replaceAll("_", " ");
+  return message ??
+    subject + (code === "false" ? "the expression is false" : code.replaceAll("_", " "));
+}
+
+/** A reason on one line: what its rule is for, if the rule says, and then what went wrong. */
+export function reasonLine(reason: Reason, width = Infinity): string {
+  const { description = [], rule } = reason;
+  return [description, rule, reasonPhrase(reason)].flat().map((part) => truncate(part, width))
+    .join(" · ");
 }
 
 export function examplesPhrase({ examples, cases }: Reason): string {
@@ -77,15 +85,18 @@ export function reasonList(
   const { shown, omission } = reasonsToList(reasons, verbose);
   const heading = subheading(`${title}:`);
   if (!isTerminal) {
-    const rows = shown.map((
-      each,
-    ) => [formatCount(each.cases), each.rule, reasonPhrase(each), examplesPhrase(each)]);
+    const rows = shown.map((each) => [
+      formatCount(each.cases),
+      each.description === undefined ? each.rule : `${each.description} · ${each.rule}`,
+      reasonPhrase(each),
+      examplesPhrase(each),
+    ]);
     return [heading, proseTable(["Cases", "Check", "Reason", "Examples"], rows, omission)];
   }
   const width = formatCount(shown[0].cases).length + 2;
   const items = shown.map((reason): Item => ({
     badge: { text: formatCount(reason.cases).padStart(width), style: "red" },
-    name: `${reason.rule} · ${truncate(reasonPhrase(reason), REASON_WIDTH)}`,
+    name: reasonLine(reason, REASON_WIDTH),
     aside: examplesPhrase(reason),
   }));
   return [heading, { kind: "list", items, omission, indent: width + 2, isAttached: true }];

@@ -16,8 +16,9 @@ import {
   plural,
   withoutFloatNoise,
 } from "../../../base/text/wording.ts";
+import { ownCheck } from "../../engine/harness.ts";
 import type { CaseResult, RunResult, SuiteResult, Validation } from "../../results/report.ts";
-import type { Badge } from "../blocks.ts";
+import type { Badge, View } from "../blocks.ts";
 import { STATUS_WORDS } from "./phrases.ts";
 
 /** A run's latency, cost and routing. */
@@ -36,14 +37,20 @@ export function soleRunPhrases({ runs, trials }: CaseResult): string[] {
   return trials === 1 && runs?.length === 1 ? runPhrases(runs[0]) : [];
 }
 
-/** A case's runs. Of several, each shows only the rules that did not hold, unless `verbose`. */
+/**
+ * A case's runs. Of several, each shows only the rules that did not hold, unless `verbose`. In a
+ * terminal one that passes shows those of the harness too, which say what they found.
+ */
 export function runLines(
   { runs = [], trials }: CaseResult,
-  verbose?: boolean,
+  { verbose, isTerminal }: View,
 ): (string | Badge)[][] {
   const several = trials > 1;
   return runs.flatMap((run) => {
-    const rules = run.validations.filter(({ passed }) => !several || verbose || !passed);
+    const isBrief = isTerminal && run.status === "passed";
+    const rules = run.validations.filter(({ rule, passed }) =>
+      verbose || !passed || (!several && (!isBrief || ownCheck(rule)))
+    );
     const width = Math.max(0, ...rules.map(({ rule }) => rule.length));
     const details = rules.map((
       each,

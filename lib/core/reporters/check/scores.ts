@@ -1,6 +1,6 @@
 /** The wording and the rows that the formats share for scores, and for pass rates by tag. */
 
-import { formatCount, formatPercent, plural } from "../../../base/text/wording.ts";
+import { formatCount, formatPercent, listed, plural } from "../../../base/text/wording.ts";
 import type { Evidence } from "../../results/diagnostic.ts";
 import type { Report, SuiteResult, Summary } from "../../results/report.ts";
 import type { ClassCounts, Confusion, ScoreLimit, ScoreResult } from "../../results/scores.ts";
@@ -8,6 +8,7 @@ import { rateInterval } from "../../results/statistics.ts";
 import { type Shortlist, type Table, worstFew } from "../blocks.ts";
 
 const MOST_CONFUSIONS = 5;
+const MOST_LEADING = 3;
 const INTERVAL = "95% interval";
 
 /** Stands in a cell for a share of nothing. */
@@ -86,6 +87,33 @@ export function passRatePhrases(suite: SuiteResult): string[] {
 /** The figure that stands for a whole score. */
 export function headlineOf({ by }: Pick<ScoreResult, "by">): "accuracy" | "mean" {
   return by === "classification" ? "accuracy" : "mean";
+}
+
+/** `accuracy 65.6%`. A mean has the score's name in its place, and so has one of `several`. */
+export function scoreFigure(
+  name: string,
+  measure: Measure,
+  value: number,
+  several: boolean,
+): string {
+  const label = measure === "mean" ? name : several ? `${name} ${measure}` : measure;
+  return `${label} ${formatScore(value, measure)}`;
+}
+
+/** What heads a report: its suite's first scores or, of several models, the best in the first. */
+export function leadingScores(result: Report | SuiteResult): string[] {
+  const valueOf = (score: ScoreResult) => score.values[headlineOf(score)]!;
+  if (!("suites" in result)) {
+    return result.scores.slice(0, MOST_LEADING).map((score) =>
+      scoreFigure(score.name, headlineOf(score), valueOf(score), result.scores.length > 1)
+    );
+  }
+  if (result.suites.length === 1) return leadingScores(result.suites[0]);
+  const models = result.suites.filter(({ model, scores }) => model !== undefined && scores[0]);
+  const top = Math.max(...models.map(({ scores }) => valueOf(scores[0])));
+  const best = models.filter(({ scores }) => valueOf(scores[0]) === top);
+  if (best.length === 0) return [];
+  return [`best ${leadingScores(best[0])[0]}, on ${listed(best.map(({ model }) => model!))}`];
 }
 
 /** What a score came to, its headline first. None of it is a user's text. */

@@ -2,24 +2,27 @@
 
 /**
  * Adds search, filters, addresses and keys to a page that is complete without them. It only ever
- * shows, hides and moves what is there. Its text is copied into the page, so it may use nothing
- * from outside itself.
+ * shows, hides, moves and marks what is there. Its text is copied into the page, so it may use
+ * nothing from outside itself but the `searching` that it is given.
  */
-export function enhance() {
+export function enhance(searching) {
   const list = document.querySelector(".entries");
   if (!list) return;
-  const [tools, search, count, unsearched, expand, more] = [
+  const [tools, search, count, unsearched, masked, shared, expand, more] = [
     "tools",
     "search",
     "count",
     "unsearched",
+    "masked",
+    "shared",
     "expand",
     "more",
   ]
     .map((id) => document.getElementById(id));
+  const finder = searching(list);
   const kinds = [...tools.querySelectorAll("[type=radio]")];
   const menus = [...tools.querySelectorAll("select")];
-  const reasons = [...document.querySelectorAll(".reason")];
+  const buttons = [...document.querySelectorAll(".filter")];
   const pageSize = Number(list.dataset.page);
   const plain = (text) => text.toLowerCase().replace(/\s+/g, " ").trim();
 
@@ -37,7 +40,7 @@ export function enhance() {
       tags: node.dataset.tags.split(" "),
     };
   });
-  const textOf = (entry) => entry.text ??= plain(entry.node.textContent);
+  const textOf = (entry) => entry.text ??= plain(finder.textOf(entry.node));
   const entryAt = (target) => shown.find(({ node }) => node.contains(target));
   let shown = entries.slice(0, pageSize);
   /** The entry that the address names. */
@@ -49,7 +52,7 @@ export function enhance() {
   /** The words and the quoted phrases of the search. */
   const searchTerms = () =>
     Array.from(plain(search.value).matchAll(/["“”]([^"“”]*)["“”]?|\S+/g))
-      .map(([word, phrase]) => phrase ?? word);
+      .map(([word, phrase]) => phrase ?? word).filter((term) => term.trim() !== "");
 
   /** The entries that pass the filters and hold every term, an exact id first. */
   function matching() {
@@ -71,6 +74,7 @@ export function enhance() {
 
   /** Lays out only the first `most` matches and the current entry, which keeps a long list quick. */
   function show(most = pageSize) {
+    finder.unmark();
     const matches = matching();
     shown = matches.slice(0, most);
     more.hidden = shown.length === matches.length;
@@ -86,7 +90,10 @@ export function enhance() {
       ? `Only those that match: ${whole}`
       : "";
     unsearched.hidden = !isPartial;
-    for (const button of reasons) {
+    masked.hidden = !(isSearch && finder.hasMasked());
+    shared.hidden = !searchTerms().some((term) => plain(finder.sharedText()).includes(term));
+    for (const { node } of shown) finder.mark(node, searchTerms());
+    for (const button of buttons) {
       button.ariaPressed = menus.some(({ value }) => value === button.value);
     }
     labelExpand();
@@ -113,7 +120,7 @@ export function enhance() {
   /** Unfolds whatever hides the terms within an entry that was found by them, and not by its name. */
   function reveal({ node, name }) {
     const terms = searchTerms().filter((term) => !plain(name).includes(term));
-    const holdsTerm = ({ textContent }) => terms.some((term) => plain(textContent).includes(term));
+    const holdsTerm = (part) => terms.some((term) => plain(finder.textOf(part)).includes(term));
     for (const fold of node.querySelectorAll("details")) fold.open ||= holdsTerm(fold);
     for (const button of node.querySelectorAll(".more")) {
       if (holdsTerm(button.parentElement)) showWhole(button, true);
@@ -204,15 +211,19 @@ export function enhance() {
     if (!isClosing) choose(entry, true);
     else if (entry === current) choose(null, false);
   });
-  for (const button of reasons) {
+  for (const button of buttons) {
     button.disabled = false;
     button.addEventListener("click", () => {
       const wanted = button.ariaPressed === "true" ? "" : button.value;
-      // Any other filter would show fewer cases than the reason counts.
-      for (const menu of menus) menu.value = menu.name === "reason" ? wanted : "";
+      // Any other filter would show fewer cases than the button counts.
+      for (const menu of menus) {
+        menu.value = [...menu.options].some(({ value }) => value === wanted) ? wanted : "";
+      }
       [kinds[0].checked, search.value] = [true, ""];
       filter();
-      if (wanted) list.parentElement.scrollIntoView();
+      if (!wanted) return;
+      for (const node of foldable().slice(0, 10)) node.open = true;
+      list.parentElement.scrollIntoView();
     });
   }
   more.addEventListener("click", () => {

@@ -83,7 +83,7 @@ export const LIST_STYLE: string = css`
     width: 100%;
     margin-top: 10px;
   }
-  #unsearched {
+  .caveat {
     margin-bottom: 10px;
     color: var(--amber);
   }
@@ -147,6 +147,17 @@ export const LIST_STYLE: string = css`
   .figure {
     font-size: 12.5px;
     color: var(--soft);
+  }
+  .what .excerpt {
+    display: block;
+  }
+  [open] .what .excerpt {
+    display: none;
+  }
+  mark.found {
+    --tone: var(--amber);
+    outline: 1px solid var(--tone);
+    color: var(--ink);
   }
   .figure {
     flex: none;

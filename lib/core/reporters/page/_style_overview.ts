@@ -38,10 +38,6 @@ export const OVERVIEW_STYLE: string = css`
     font-weight: 500;
     color: var(--soft);
   }
-  .card.empty {
-    background: none;
-    border-style: dashed;
-  }
   .headline strong {
     margin-right: 4px;
     font-size: 26px;
@@ -221,28 +217,30 @@ export const OVERVIEW_STYLE: string = css`
     font-size: 12px;
     color: var(--soft);
   }
-  .reason {
+  td code {
     --tone: var(--red);
+  }
+  .filter {
     width: 100%;
     padding: 0;
     border: 0;
     background: none;
     color: inherit;
     font: inherit;
-    text-align: left;
+    text-align: inherit;
   }
-  .reason:disabled {
+  .filter:disabled {
     cursor: auto;
   }
-  .reason:enabled::after {
+  .filter:enabled::after {
     content: "›";
     margin-left: 6px;
     color: var(--blue);
   }
-  .reason:enabled:hover {
+  .filter:enabled:hover {
     text-decoration: underline;
   }
-  tr:has([aria-pressed="true"]) {
+  .table tr:has([aria-pressed="true"]) {
     background: var(--inset);
   }
 

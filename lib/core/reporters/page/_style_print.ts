@@ -26,7 +26,7 @@ export const PRINT_STYLE: string = css`
     #expand,
     #more,
     #count,
-    .reason::after,
+    .filter::after,
     .card summary,
     .others > summary {
       display: none;

@@ -59,6 +59,20 @@ export const SCORES_STYLE: string = css`
     color: var(--ink);
     background: color-mix(in srgb, var(--tone) var(--shade), transparent);
   }
+  .matrix td:has(.filter) {
+    position: relative;
+  }
+  .matrix .filter:enabled::after {
+    content: "";
+    position: absolute;
+    inset: 0;
+    margin: 0;
+    border-radius: inherit;
+  }
+  .matrix .filter:enabled:hover::after,
+  .matrix [aria-pressed="true"]::after {
+    outline: 2px solid var(--tone);
+  }
   .matrix td.shade0 {
     color: var(--soft);
     background: var(--inset);

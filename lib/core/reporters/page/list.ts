@@ -9,6 +9,13 @@ export const MOST_LISTED = 10_000;
 const PAGE_SIZE = 100;
 const MOST_OPEN = 10;
 
+/** What a search may have to say of itself. */
+const CAVEATS = {
+  masked:
+    "Masked text, such as an e-mail address or a key, is not on the page and cannot be found.",
+  shared: "The system prompt that several cases share has a match, which is passed over.",
+};
+
 /** One row, and what unfolds beneath it. */
 export interface Entry {
   /** The filters that it matches. */
@@ -92,6 +99,10 @@ export class Facet {
     filters.get(name)!.count += count;
   }
 
+  has(name: string): boolean {
+    return this.#filters.has(name);
+  }
+
   /** The tag of a name that was added. */
   tagOf(name: string): string {
     return this.#filters.get(name)!.tag;
@@ -101,6 +112,11 @@ export class Facet {
   get filters(): Filter[] {
     return [...this.#filters.values()].sort((a, b) => b.count - a.count);
   }
+}
+
+/** A button that narrows the list by the filter of a menu that has this tag. */
+export function filterButton(value: string, ...content: Content[]): Markup {
+  return element("button.filter", { value, "aria-pressed": "false", disabled: "" }, content);
 }
 
 /** A sentence on the cases past the first `listed`, of which the `failing` come first. */
@@ -130,8 +146,9 @@ export function* listPieces(list: List): Generator<string> {
     element("button", { id: "expand", hidden: "" }),
   );
   const notes = list.notes.filter(Boolean).join(" ");
-  const unsearched = element("p.note", { id: "unsearched", hidden: "" }, list.unsearched);
-  const top = [heading, notes !== "" && tag("p.note", notes), tools(list), unsearched];
+  const caveats = Object.entries({ unsearched: list.unsearched, ...CAVEATS })
+    .map(([id, text]) => element("p.note.caveat", { id, hidden: "" }, text));
+  const top = [heading, notes !== "" && tag("p.note", notes), tools(list), caveats];
   yield `<section>${write(top)}\n`;
   yield `${startTag("div.entries", { "data-page": PAGE_SIZE })}\n`;
   let index = 0;

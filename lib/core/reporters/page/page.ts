@@ -3,6 +3,7 @@
 import { VERSION } from "../../../version.ts";
 import { STATUS_WORDS } from "../check/phrases.ts";
 import { enhance } from "./_script.js";
+import { searching } from "./_search.js";
 import { BASE_STYLE } from "./_style_base.ts";
 import { CASE_STYLE } from "./_style_case.ts";
 import { LIST_STYLE } from "./_style_list.ts";
@@ -23,9 +24,9 @@ const STYLE = [
 ]
   .join("").replace(/\s+/g, " ");
 
-// The function's own text is the page's script, because JSR refuses a text import.
+// The functions' own text is the page's script, because JSR refuses a text import.
 // A browser hashes it with line feeds only, however it was checked out.
-const SCRIPT = `(${enhance})();`.replaceAll("\r\n", "\n");
+const SCRIPT = `(${enhance})(${searching});`.replaceAll("\r\n", "\n");
 
 async function hashOf(source: string): Promise<string> {
   const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(source));

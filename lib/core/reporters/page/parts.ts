@@ -1,10 +1,11 @@
 /** The small parts that the pages share: badges, cards, tables and budgets. */
 
 import { formatCount, formatUsd } from "../../../base/text/wording.ts";
-import type { BudgetResult, CaseStatus } from "../../results/report.ts";
+import type { BudgetResult } from "../../results/report.ts";
 import { formatMeasure } from "../../results/units.ts";
 import type { Table } from "../blocks.ts";
 import { budgetName, failedFirst } from "../check/gates.ts";
+import type { Grade } from "../check/marks.ts";
 import { contributorsPhrase, STATUS_WORDS } from "../check/phrases.ts";
 import { meter, type Tone } from "./bars.ts";
 import { type Content, type Markup, tag } from "./markup.ts";
@@ -26,19 +27,15 @@ export function badge(tone: Tone, word: string): Markup {
   return tag(`span.badge.${tone}`, word);
 }
 
-export function statusBadge(status: CaseStatus): Markup {
-  return badge(status, STATUS_WORDS[status]);
+export function statusBadge(grade: Grade): Markup {
+  const tone = grade === "right" ? "passed" : grade === "wrong" ? "warned" : grade;
+  return badge(tone === "scored" ? "plain" : tone, STATUS_WORDS[grade]);
 }
 
 /** A headline figure over its chart. */
 export function card(title: string, figure: string, caption: string, ...chart: Content[]): Markup {
   const headline = tag("p.headline", tag("strong", figure), " ", tag("span", caption));
   return tag("section.card", tag("h2", title), headline, chart);
-}
-
-/** Stands where a chart would, so that a missing metric is seen to be missing. */
-export function emptyCard(title: string, metric: string): Markup {
-  return tag("section.card.empty", tag("h2", title), tag("p.note", `No ${metric} was recorded.`));
 }
 
 /** A heading, and after each `:` a class for its cells, such as `Limit:number`; or those as a list. */
@@ -68,7 +65,11 @@ export function narrow(text: string): Markup {
 }
 
 /** A table that all the formats share, under a title. */
-export function figureTable({ title = "", columns, rows, omission }: Table): Content {
+export function figureTable(
+  { title = "", columns, rows, omission }: Omit<Table, "rows"> & {
+    readonly rows: readonly (readonly Content[])[];
+  },
+): Content {
   const kinds = columns.map((heading, at) => [heading, at === 0 ? "name" : "number"]);
   return [table(title, kinds, rows), omission && tag("p.note", omission)];
 }

@@ -4,6 +4,7 @@ import { formatCount, formatP, listed, plural } from "../../../base/text/wording
 import { diagnosticsOf, STATUS_WORDS } from "../../../core/reporters/check/phrases.ts";
 import { SCREENFUL } from "../../../core/reporters/check/reasons.ts";
 import type { Diagnostic, Evidence } from "../../../core/results/diagnostic.ts";
+import { isFailing } from "../../../core/results/report.ts";
 import { formatMeasure } from "../../../core/results/units.ts";
 import {
   type CaseChange,
@@ -172,14 +173,25 @@ export function unforgivablePhrase(
   }.`;
 }
 
+/** The cases that fail on both sides. Those that got worse are not among the known failures. */
+function stillFailingPhrase(comparison: Comparison): string | undefined {
+  const { length: worse } = comparison.changes.filter(({ change, before, after }) =>
+    change === "regressed" && before && after && isFailing(before) && isFailing(after)
+  );
+  const all = comparison.known_failures.length + worse;
+  if (all === 0) return undefined;
+  const which = worse === all ? "" : ` ${formatCount(worse)} of them`;
+  const regressed = worse > 0 ? `, and${which} got worse` : "";
+  return `${plural(all, "case fails", "cases fail")} ${knownPhrase(comparison)}${regressed}.`;
+}
+
 /** The sentences that follow the movements. */
 export function closingPhrases(comparison: Comparison): string[] {
-  const { significance, known_failures: { length } } = comparison;
+  const { significance } = comparison;
   return [
     significance && significancePhrase(significance),
     significance && errorsPhrase(comparison),
-    length > 0 &&
-    `${plural(length, "case fails", "cases fail")} ${knownPhrase(comparison)}.`,
+    stillFailingPhrase(comparison),
     unforgivablePhrase(comparison.known_failures),
   ].filter((phrase) => typeof phrase === "string");
 }

@@ -26,8 +26,9 @@ import {
   tableBlock,
   type View,
 } from "../../../core/reporters/blocks.ts";
+import { formatScore, scoreFigure } from "../../../core/reporters/check/scores.ts";
 import type { Diagnostic } from "../../../core/results/diagnostic.ts";
-import type { History, Period, ReviewTotals, RunTotals } from "../results.ts";
+import type { History, Period, ReviewTotals, RunTotals, ScoreMean } from "../results.ts";
 
 export function historyBlocks(history: History, { verbose }: View): Block[] {
   return [
@@ -39,6 +40,8 @@ export function historyBlocks(history: History, { verbose }: View): Block[] {
 }
 
 const MOST_DAMAGED = 10;
+/** In a heading, and as columns. */
+export const MOST_SCORES = 3;
 
 /** Names the files of a logs folder that were passed over, and counts them. */
 export function damagedBlocks(damaged: readonly Diagnostic[], verbose?: boolean): Block[] {
@@ -55,10 +58,28 @@ export function formatTime(time: string): string {
   return `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
 }
 
+/** Runs that only feed a score all pass, and 100% beside an accuracy of 70% would mislead. */
+export function isOnlyScored({ scores = [], runs, failed }: RunTotals): boolean {
+  return failed === 0 && scores.some((score) => score.runs === runs);
+}
+
+/** `accuracy 70%`, for each score. */
+export function scoreFigures({ scores = [] }: RunTotals): string[] {
+  return scores.map(({ name, measure, value }) =>
+    scoreFigure(name, measure, value, scores.length > 1)
+  );
+}
+
+/** What some runs came to in one of the history's scores, if they have it. */
+export function scoreIn({ scores }: RunTotals, { name, measure }: ScoreMean): number | undefined {
+  return scores?.find((each) => each.name === name && each.measure === measure)?.value;
+}
+
 export function headlinePhrases({ summary, damaged }: History): string[] {
   return [
     plural(summary.runs, "run"),
-    `${formatPercent(summary.pass_rate)} passed`,
+    ...scoreFigures(summary).slice(0, MOST_SCORES),
+    ...isOnlyScored(summary) ? [] : [`${formatPercent(summary.pass_rate)} passed`],
     `${formatPercent(summary.handoff_rate)} routed to a human`,
     ...damaged.length > 0 ? [plural(damaged.length, "damaged file")] : [],
   ];
@@ -71,17 +92,22 @@ export function reviewPhrase({ pending, approved, rejected, corrected }: ReviewT
   return corrected > 0 ? `${states} (${plural(corrected, "correction")})` : states;
 }
 
-/** The overall figures, each with its label. They hold no text of the user's. */
+/** The overall figures, each with its label. */
 export function overview(history: History): [label: string, text: string][] {
   const { since, first_run_at, last_run_at, summary, reviews } = history;
   const { runs, passed, failed, errored, routed_to_human, latency_ms, cost_usd } = summary;
   const { runs_with_cost, input_tokens, output_tokens } = summary;
   const share = (count: number) => `${formatCount(count)} (${formatPercent(count / runs)})`;
+  const hasRate = !isOnlyScored(summary);
   const facts: [string, string | false | null][] = [
     ["Since", since && formatTime(since)],
     ["Runs", `${formatTime(first_run_at)} to ${formatTime(last_run_at)}`],
-    ["Passed", share(passed)],
-    ["Failed", share(failed) + (errored > 0 ? `, ${formatCount(errored)} with no answer` : "")],
+    ["Scores", summary.scores !== undefined && scoreFigures(summary).join(" · ")],
+    ["Passed", hasRate && share(passed)],
+    [
+      "Failed",
+      hasRate && share(failed) + (errored > 0 ? `, ${formatCount(errored)} with no answer` : ""),
+    ],
     ["Routed", share(routed_to_human)],
     ["Review", reviews.items > 0 && `${plural(reviews.items, "item")} · ${reviewPhrase(reviews)}`],
     [
@@ -123,16 +149,29 @@ export function tables(history: History, verbose: boolean | undefined): Table[] 
     };
   };
   const costs = summary.cost_usd !== null;
-  const head = ["Runs", "Failed", "Pass rate", "Routed", "p50", "p95", ...costs ? ["Cost"] : []];
-  const cells = ({ runs, failed, pass_rate, routed_to_human, latency_ms, cost_usd }: RunTotals) => [
-    formatCount(runs),
-    formatCount(failed),
-    formatPercent(pass_rate),
-    formatCount(routed_to_human),
-    latency_ms ? formatMs(Math.round(latency_ms.p50)) : "-",
-    latency_ms ? formatMs(Math.round(latency_ms.p95)) : "-",
-    ...costs ? [cost_usd === null ? "-" : formatUsd(cost_usd)] : [],
+  const [scores, hasRate] = [summary.scores?.slice(0, MOST_SCORES) ?? [], !isOnlyScored(summary)];
+  const head = [
+    "Runs",
+    ...scores.map(({ name, measure }) => `${name} ${measure}`),
+    ...hasRate ? ["Failed", "Pass rate"] : [],
+    ...["Routed", "p50", "p95"],
+    ...costs ? ["Cost"] : [],
   ];
+  const cells = (totals: RunTotals) => {
+    const { runs, failed, pass_rate, routed_to_human, latency_ms, cost_usd } = totals;
+    return [
+      formatCount(runs),
+      ...scores.map((score) => {
+        const value = scoreIn(totals, score);
+        return value === undefined ? "-" : formatScore(value, score.measure);
+      }),
+      ...hasRate ? [formatCount(failed), formatPercent(pass_rate)] : [],
+      formatCount(routed_to_human),
+      latency_ms ? formatMs(Math.round(latency_ms.p50)) : "-",
+      latency_ms ? formatMs(Math.round(latency_ms.p95)) : "-",
+      ...costs ? [cost_usd === null ? "-" : formatUsd(cost_usd)] : [],
+    ];
+  };
   const oneSuite = cases.every(({ suite }) => suite === cases[0].suite);
   return [
     table("rule", ["Severity", "Runs", "Failed", "Pass rate"], rules, (rule) => [

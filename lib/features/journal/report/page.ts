@@ -2,6 +2,7 @@
 
 import { formatCount, formatPercent, plural } from "../../../base/text/wording.ts";
 import { firstFew } from "../../../core/reporters/blocks.ts";
+import { formatScore } from "../../../core/reporters/check/scores.ts";
 import { legend, type Tone } from "../../../core/reporters/page/bars.ts";
 import { diagnosticBlock } from "../../../core/reporters/page/evidence.ts";
 import {
@@ -15,21 +16,23 @@ import {
   tagsOf,
   unsearchedPhrase,
 } from "../../../core/reporters/page/list.ts";
-import { type Markup, tag } from "../../../core/reporters/page/markup.ts";
+import { type Content, type Markup, tag } from "../../../core/reporters/page/markup.ts";
 import { page } from "../../../core/reporters/page/page.ts";
-import {
-  badge,
-  card,
-  emptyCard,
-  figureTable,
-  roundMs,
-  roundUsd,
-} from "../../../core/reporters/page/parts.ts";
+import { badge, card, figureTable, roundMs, roundUsd } from "../../../core/reporters/page/parts.ts";
 import { type Series, trend } from "../../../core/reporters/page/plots.ts";
 import type { RenderOptions } from "../../../core/reporters/reporter.ts";
 import type { Diagnostic } from "../../../core/results/diagnostic.ts";
 import type { CaseTotals, History, PeriodTotals } from "../results.ts";
-import { headlinePhrases, overview, periodName, tables } from "./blocks.ts";
+import {
+  headlinePhrases,
+  isOnlyScored,
+  MOST_SCORES,
+  overview,
+  periodName,
+  scoreFigures,
+  scoreIn,
+  tables,
+} from "./blocks.ts";
 
 /** Months differ in length, which rounding to whole periods absorbs. */
 const HOURS = { second: 1 / 3600, minute: 1 / 60, hour: 1, day: 24, week: 7 * 24, month: 730.485 };
@@ -39,8 +42,13 @@ const MOST_DAMAGED = 100;
 const KINDS: Kinds<CaseTotals> = {
   Failed: ({ failed }) => failed > 0,
   Routed: ({ routed_to_human }) => routed_to_human > 0,
-  Passed: ({ failed }) => failed === 0,
+  Wrong: isWrong,
+  Passed: (totals) => totals.failed === 0 && !isWrong(totals),
 };
+
+function isWrong({ scores = [] }: CaseTotals): boolean {
+  return scores.some(({ measure, value }) => measure === "accuracy" && value < 1);
+}
 
 export function* htmlHistory(history: History, { verbose }: RenderOptions): Generator<string> {
   const { cases, damaged } = history;
@@ -80,7 +88,7 @@ function damagedFiles(damaged: readonly Diagnostic[], verbose?: boolean): Markup
   );
 }
 
-function trendCards(history: History): Markup[] {
+function trendCards(history: History): Content {
   const { summary } = history;
   const { period, trend: periods } = history.short_trend ?? history;
   const origin = Date.parse(periods[0].start);
@@ -108,21 +116,33 @@ function trendCards(history: History): Markup[] {
   const by = (what: string) => ({ label: `${what} by ${period}`, moments });
   const { runs, pass_rate, latency_ms, cost_usd, runs_with_cost } = summary;
   return [
-    card(
+    summary.scores?.slice(0, MOST_SCORES).map((score) => {
+      const { name, measure, value, runs } = score;
+      const format = (value: number) => formatScore(value, measure);
+      const series = [line(measure, "plain", (totals) => scoreIn(totals, score))];
+      const chart = trend({
+        ...by(name),
+        series,
+        format,
+        top: measure === "accuracy" ? 1 : undefined,
+      });
+      return card(`Score ${name}`, format(value), `${measure} of ${plural(runs, "run")}`, chart);
+    }),
+    !isOnlyScored(summary) && card(
       "Pass rate",
       formatPercent(pass_rate),
       `of ${plural(runs, "run")}`,
       trend({ ...by("Pass rate"), series: rates, format: formatPercent, top: 1 }),
       key(rates),
     ),
-    latency_ms === null ? emptyCard("Latency", "latency_ms") : card(
+    latency_ms !== null && card(
       "Latency",
       roundMs(latency_ms.p50),
       "median",
       trend({ ...by("Latency"), series: latencies, format: roundMs }),
       key(latencies),
     ),
-    cost_usd === null ? emptyCard("Cost", "cost_usd") : card(
+    cost_usd !== null && card(
       "Cost",
       roundUsd(cost_usd),
       `for ${plural(runs_with_cost, "run")}`,
@@ -134,15 +154,22 @@ function trendCards(history: History): Markup[] {
 
 function entryOf(totals: CaseTotals, suites: Facet, several: boolean): Entry {
   const { suite, runs, passed, failed, routed_to_human, latency_ms, cost_usd } = totals;
+  const score = totals.scores?.[0];
   return {
     tags: [...tagsOf(KINDS, totals), suites.tagOf(suite)],
-    badge: badge(failed > 0 ? "failed" : "passed", formatPercent(totals.pass_rate)),
+    badge: score && failed === 0
+      ? badge(
+        isWrong(totals) ? "warned" : score.measure === "mean" ? "plain" : "passed",
+        formatScore(score.value, score.measure),
+      )
+      : badge(failed > 0 ? "failed" : "passed", formatPercent(totals.pass_rate)),
     name: totals.case,
     address: several ? `${suite}/${totals.case}` : undefined,
     failing: failed > 0,
     note: [
       ...several ? [suite] : [],
-      `${passed}/${runs} runs passed`,
+      ...scoreFigures(totals),
+      isOnlyScored(totals) ? plural(runs, "run") : `${passed}/${runs} runs passed`,
       ...routed_to_human > 0 ? [`${formatCount(routed_to_human)} routed to a human`] : [],
     ].join(" · "),
     figures: [

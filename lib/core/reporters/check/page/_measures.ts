@@ -5,7 +5,7 @@ import { type CaseResult, isFailing } from "../../../results/report.ts";
 import { percentile, Sum } from "../../../results/statistics.ts";
 import { type Bar, bars, legend } from "../../page/bars.ts";
 import { type Markup, tag } from "../../page/markup.ts";
-import { card, emptyCard } from "../../page/parts.ts";
+import { card } from "../../page/parts.ts";
 import { type Formatter, histogram } from "../../page/plots.ts";
 
 /** Up to this many cases each get a bar; more make a histogram. */
@@ -48,10 +48,11 @@ export class Measure {
     return this.#count > 0 ? "" : undefined;
   }
 
-  card(): Markup {
+  /** Nothing if no case has the metric. */
+  card(): Markup | undefined {
     const [title, format] = [this.#title, this.#format];
     const count = this.#count;
-    if (count === 0) return emptyCard(title, this.#metric);
+    if (count === 0) return undefined;
     const mean = format(this.#sum.value / count);
     const caption = `mean of ${plural(count, "case")}`;
     const key = this.#failing.length > 0 && tag("div.key", legend([["failed", "failing cases"]]));

@@ -7,6 +7,7 @@ import { badge } from "../../page/parts.ts";
 import { expandable } from "../../page/text.ts";
 
 const SPEAKERS = new Map([["user", "User"], ["assistant", "Agent"], ["system", "System"]]);
+const SPEAKER_CLASSES = new Map([["user", ".user"], ["system", ".system"]]);
 const TEXT_WIDTH = 900;
 /** For calls and the system's instructions, which are mostly skimmed. */
 const BRIEF_WIDTH = 300;
@@ -77,7 +78,13 @@ function stepsOf({ input, output, output_faults, messages, calls }: Sample): Tim
     const label = isOutput ? "Output" : SPEAKERS.get(role) ?? "Message";
     const isUser = role === "user";
     const width = role === "system" ? BRIEF_WIDTH : TEXT_WIDTH;
-    const markup = textStep(label, isUser ? ".text.said.user" : ".text.said", text, faults, width);
+    const markup = textStep(
+      label,
+      `.text.said${SPEAKER_CLASSES.get(role) ?? ""}`,
+      text,
+      faults,
+      width,
+    );
     addCalls(calls_before);
     steps.push({ markup, isAtFault: faults.length > 0, isUser, isOutput });
   }

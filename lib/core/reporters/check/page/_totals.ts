@@ -1,4 +1,4 @@
-/** The totals at the top of a report: the pass rate, and each suite's. */
+/** The totals at the top of a report: the scores, the pass rate, and each suite's. */
 
 import { formatCount, formatPercent, plural } from "../../../../base/text/wording.ts";
 import type { Report, SuiteResult, Summary } from "../../../results/report.ts";
@@ -22,19 +22,44 @@ function statusMeter(summary: Summary): Markup {
   return meter(STATUSES.map((tone) => ({ tone, value: summary[tone] })), summary.cases);
 }
 
-/** The pass rate or, where the scores say it all, those. `rules` are the checks that did not hold. */
-export function firstCard(report: Report, rules: readonly Filter[]): Markup {
-  const { summary, suites } = report;
+/** The scores, and the pass rate unless they say it all. `rules` are the checks that did not hold. */
+export function firstCards(report: Report, rules: readonly Filter[]): Content {
+  if (isOnlyScored(report)) return scoreCard(report, ruleChart(rules));
+  return [scoreCard(report), passRateCard(report.summary, rules)];
+}
+
+/** A bar for each score of each suite or model; nothing if there is none. */
+function scoreCard({ suites }: Report, more?: Content): Markup | undefined {
+  const all = suites.flatMap(({ suite, model, scores }) =>
+    scores.map((score) => {
+      const [measure, owner] = [headlineOf(score), suites.length > 1 ? model ?? suite : undefined];
+      const value = score.values[measure]!;
+      const label = [owner, (!owner || scores.length > 1) && score.name].filter(Boolean).join(
+        " · ",
+      );
+      const tone = score.limits.length > 0 ? score.status : "plain" as const;
+      return { label, tone, value, text: formatScore(value, measure), measure, name: score.name };
+    })
+  );
+  if (all.length === 0) return undefined;
+  // Models have the same scores, and the best of them leads.
+  const rivals = suites[0].model === undefined
+    ? []
+    : all.filter(({ name }) => name === all[0].name);
+  const first = rivals.reduce((best, each) => each.value > best.value ? each : best, all[0]);
+  const whole = Math.max(1, ...all.map(({ value }) => value));
+  return card(
+    "Score",
+    first.text,
+    `${first.measure} · ${first.label}`,
+    all.length > 1 ? bars(all, whole) : meter(all, whole),
+    all.some(({ tone }) => tone === "failed") && legend([["failed", "a minimum is not met"]]),
+    more,
+  );
+}
+
+function passRateCard(summary: Summary, rules: readonly Filter[]): Markup {
   const judged = summary.cases - summary.skipped;
-  if (isOnlyScored(report)) {
-    const scores = suites.flatMap(({ scores }) => scores).map((score) => {
-      const measure = headlineOf(score);
-      const text = `${score.name}: ${measure} ${formatScore(score.values[measure]!, measure)}`;
-      const note = score.status === "failed" ? ", a minimum is not met" : "";
-      return [score.limits.length > 0 ? score.status : "plain", text + note] as const;
-    });
-    return card("Cases", formatCount(judged), "scored", legend(scores), ruleChart(rules));
-  }
   const present = STATUSES.filter((status) => summary[status] > 0);
   return card(
     "Pass rate",

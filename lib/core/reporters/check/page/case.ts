@@ -5,6 +5,7 @@ import type { CaseResult, RunResult, Sample } from "../../../results/report.ts";
 import { diagnosticBlock } from "../../page/evidence.ts";
 import { type Content, element, type Markup, tag } from "../../page/markup.ts";
 import { statusBadge } from "../../page/parts.ts";
+import { gradeOf } from "../marks.ts";
 import { diagnosticsOf } from "../phrases.ts";
 import { runPhrases } from "../runs.ts";
 import { step, timelineItems } from "./_timeline.ts";
@@ -12,14 +13,20 @@ import { step, timelineItems } from "./_timeline.ts";
 /** More problems than this would push the conversation out of sight. */
 const MOST_UNFOLDED = 3;
 
-type Shown = Pick<CaseResult, "status" | "problems" | "trials" | "samples" | "runs">;
+type Shown = Pick<CaseResult, "status" | "problems" | "trials" | "samples" | "runs" | "marks">;
 
 export function caseBody(result: Shown): Markup[] {
-  const { samples = [], runs = [] } = result;
+  const { samples = [], runs = [], marks = [] } = result;
   const [sampleOf, runOf] = [byTrial(samples), byTrial(runs)];
   const troubled = runs.filter((run) => run.status !== "passed" || run.routed_to_human);
   const chosen = [...byTrial([...samples, ...troubled]).values()].sort((a, b) => a.trial - b.trial);
-  const first = chosen.find(({ status }) => status !== "passed") ?? chosen[0];
+  const gradeAt = (trial: number) => {
+    const { status } = (sampleOf.get(trial) ?? runOf.get(trial))!;
+    const each = marks.length / result.trials;
+    return gradeOf({ status, marks: marks.slice((trial - 1) * each, trial * each) }, false);
+  };
+  const first = chosen.find(({ trial }) => !["passed", "right"].includes(gradeAt(trial))) ??
+    chosen[0];
   const trials = chosen.map(({ trial }) => {
     const [sample, run] = [sampleOf.get(trial), runOf.get(trial)];
     if (result.trials === 1) {
@@ -33,7 +40,7 @@ export function caseBody(result: Shown): Markup[] {
       { open: trial === first.trial ? "" : undefined },
       tag(
         "summary",
-        [tag("b", `Trial ${trial}`), " ", statusBadge(status), " "],
+        [tag("b", `Trial ${trial}`), " ", statusBadge(gradeAt(trial)), " "],
         tag("small", [...new Set(rules)].join(" · "), " "),
         run && runNote(run),
       ),

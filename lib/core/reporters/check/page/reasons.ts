@@ -4,10 +4,10 @@ import { formatCount, truncate } from "../../../../base/text/wording.ts";
 import { reasonFinder } from "../../../results/reasons.ts";
 import type { Problem, Reason } from "../../../results/report.ts";
 import { meter } from "../../page/bars.ts";
-import type { Filter, Menu } from "../../page/list.ts";
-import { type Content, element, masked, tag } from "../../page/markup.ts";
+import { type Filter, filterButton, type Menu } from "../../page/list.ts";
+import { type Content, masked, tag } from "../../page/markup.ts";
 import { table } from "../../page/parts.ts";
-import { examplesPhrase, reasonPhrase, reasonsToList } from "../reasons.ts";
+import { examplesPhrase, reasonLine, reasonPhrase, reasonsToList } from "../reasons.ts";
 
 const LABEL_WIDTH = 100;
 
@@ -32,7 +32,7 @@ export class ReasonFilters {
       this.#filters.set(reason, {
         tag: `w${this.#filters.size}`,
         label: truncate(
-          masked([suite, rule, reasonPhrase(reason)].filter(Boolean).join(" · ")),
+          masked([suite, reasonLine(reason)].filter(Boolean).join(" · ")),
           LABEL_WIDTH,
         ),
         address: [suite, rule, code, path].filter(Boolean).join(" "),
@@ -60,8 +60,9 @@ export class ReasonFilters {
       return [
         formatCount(reason.cases),
         [
-          element("button.reason", { value, "aria-pressed": "false", disabled: "" }, cause),
+          filterButton(value, reason.description ?? cause),
           suite !== undefined && [" ", tag("small", suite)],
+          reason.description !== undefined && tag("div.note", " ", cause),
         ],
         meter([{ tone: "failed", value: reason.cases }], shown[0].cases),
         examplesPhrase({ ...reason, examples: reason.examples.map(masked) }),

@@ -3,11 +3,13 @@
 import { plural } from "../../../../base/text/wording.ts";
 import { isFailing, isFlaky } from "../../../results/report.ts";
 import type { CaseResult, Report, SuiteResult } from "../../../results/report.ts";
+import { isWrong } from "../../../results/scores.ts";
 import { suiteNotes } from "../../page/evidence.ts";
 import {
   type Entry,
   Facet,
   type Filter,
+  filterButton,
   filtersOf,
   type Kinds,
   listPieces,
@@ -20,35 +22,43 @@ import { tag } from "../../page/markup.ts";
 import { page } from "../../page/page.ts";
 import { budgetTable, figureTable, roundMs, roundUsd, statusBadge } from "../../page/parts.ts";
 import type { RenderOptions } from "../../reporter.ts";
+import { type Grade, gradeOf, markPhrases } from "../marks.ts";
 import { modelTables, suitesPhrase } from "../models.ts";
 import { casePhrases, summaryPhrases, trialPhrases, unforgivenPhrase } from "../phrases.ts";
 import { runTotalPhrases } from "../runs.ts";
-import { tagTable } from "../scores.ts";
+import { isOnlyScored, tagTable } from "../scores.ts";
+import { Answers } from "./_answers.ts";
 import { Measure } from "./_measures.ts";
-import { firstCard, suiteTable } from "./_totals.ts";
+import { firstCards, suiteTable } from "./_totals.ts";
 import { caseBody } from "./case.ts";
 import { ReasonFilters } from "./reasons.ts";
 import { scoreLimitTable, scoreSections } from "./scores.ts";
 
-const RANKS = [0, 1, 2, 3];
+const RANKS = [0, 1, 2, 3, 4];
 
 const isRouted = ({ runs }: CaseResult) => runs?.some((run) => run.routed_to_human) ?? false;
 
-const KINDS: Kinds<CaseResult> = {
+/** A case, and what the list says of it. */
+type Graded = CaseResult & { readonly grade: Grade };
+
+const KINDS: Kinds<Graded> = {
   Failed: ({ status }) => status === "failed",
   Errored: ({ status }) => status === "errored",
   Flaky: isFlaky,
   Warned: ({ problems }) => problems.some(({ severity }) => severity === "warning"),
   Routed: isRouted,
-  Passed: ({ status }) => status === "passed",
+  Wrong: ({ grade }) => grade === "wrong",
+  Right: ({ grade }) => grade === "right",
+  Passed: ({ grade }) => grade === "passed",
   Skipped: ({ status }) => status === "skipped",
 };
 
-/** Where a case goes in the list: failing, passed with something to see, passed, skipped. */
+/** Where a case goes in the list: failing, wrong, passed with something to see, passed, skipped. */
 function rankOf(result: CaseResult): number {
   if (isFailing(result)) return 0;
-  if (result.problems.length > 0 || isRouted(result)) return 1;
-  return result.status === "passed" ? 2 : 3;
+  if (result.marks?.some(isWrong)) return 1;
+  if (result.problems.length > 0 || isRouted(result)) return 2;
+  return result.status === "passed" ? 3 : 4;
 }
 
 function rulesOf({ problems }: CaseResult): string[] {
@@ -74,13 +84,18 @@ class CaseIndex {
   readonly suites = new Facet("s");
   readonly rules = new Facet("r");
   readonly reasons: ReasonFilters;
+  readonly answers: Answers;
+  /** The ids in the table of the cases on which models differ. */
+  readonly differing = new Facet("d");
   /** By rank, and then by suite. */
   readonly groups: Group[][] = RANKS.map(() => []);
   listed = 0;
   /** How many of the listed cases lack the sample of some trial. */
   partial = 0;
 
-  constructor({ summary, suites }: Report, room: number) {
+  constructor({ summary, suites }: Report, room: number, differing: readonly string[]) {
+    for (const id of differing) this.differing.add(id, suites.length);
+    this.answers = new Answers(suites);
     this.latency = new Measure("Latency", "latency_ms", roundMs, summary.cases);
     this.cost = new Measure("Cost per trial", "cost_usd", roundUsd, summary.cases);
     this.kinds = filtersOf(KINDS, this.#visit(suites));
@@ -99,8 +114,9 @@ class CaseIndex {
     }
   }
 
-  *#visit(suites: readonly SuiteResult[]): Generator<CaseResult> {
-    for (const { suite, summary, reasons, cases } of suites) {
+  *#visit(suites: readonly SuiteResult[]): Generator<Graded> {
+    for (const each of suites) {
+      const [{ suite, summary, reasons, cases }, isScored] = [each, isOnlyScored(each)];
       for (const rank of this.groups) rank.push({ cases: 0, whole: 0, listed: 0, examples: [] });
       const examples = new Set(reasons.flatMap(({ examples }) => examples));
       this.suites.add(suite, summary.cases);
@@ -112,7 +128,8 @@ class CaseIndex {
         this.latency.add(result);
         this.cost.add(result);
         for (const rule of rulesOf(result)) this.rules.add(rule);
-        yield result;
+        this.answers.add(result, suites.length > 1 ? suite : undefined);
+        yield { ...result, grade: gradeOf(result, isScored) };
       }
     }
   }
@@ -120,7 +137,9 @@ class CaseIndex {
 
 export function* htmlReport(report: Report, { verbose }: RenderOptions): Generator<string> {
   const { status, summary, suites } = report;
-  const caseIndex = new CaseIndex(report, verbose ? Infinity : MOST_LISTED);
+  const [models, differences] = modelTables(report, verbose);
+  const differing = differences?.rows.map(([id]) => id) ?? [];
+  const caseIndex = new CaseIndex(report, verbose ? Infinity : MOST_LISTED, differing);
   const several = suites.length > 1;
   const heading = {
     kind: "report",
@@ -139,22 +158,27 @@ export function* htmlReport(report: Report, { verbose }: RenderOptions): Generat
     scores.map((score) => ({ ...score, suite: several ? suite : undefined }))
   );
   const unforgiven = suites.map(unforgivenPhrase).find(Boolean);
-  const models = modelTables(report, verbose);
   const overview = [
     tag(
       "div.cards",
-      firstCard(report, caseIndex.rules.filters),
+      firstCards(report, caseIndex.rules.filters),
       caseIndex.latency.card(),
       caseIndex.cost.card(),
     ),
-    models.map(figureTable),
+    models && figureTable(models),
+    differences && figureTable({
+      ...differences,
+      rows: differences.rows.map((
+        [id, ...verdicts],
+      ) => [filterButton(caseIndex.differing.tagOf(id), id), ...verdicts]),
+    }),
     caseIndex.reasons.table("Why cases failed", verbose),
-    several && models.length === 0 && suiteTable(suites),
+    several && !models && suiteTable(suites),
     budgetTable(budgets),
     scoreLimitTable(scores),
     unforgiven && tag("p.note", unforgiven),
     ...suites.map(suiteNotes),
-    ...scores.map((score) => scoreSections(score, verbose)),
+    ...scores.map((score) => scoreSections(score, verbose, caseIndex.answers)),
     ...suites.map((suite) =>
       figureTable({
         title: several ? `Tags of ${suite.suite}` : "Tags",
@@ -172,6 +196,8 @@ export function* htmlReport(report: Report, { verbose }: RenderOptions): Generat
       { name: "suite", all: "All suites", filters: caseIndex.suites.filters },
       { name: "check", all: "All checks", filters: caseIndex.rules.filters },
       caseIndex.reasons.menu,
+      caseIndex.answers.menu,
+      { name: "differs", all: "All cases", filters: caseIndex.differing.filters, fewest: 1 },
     ],
     notes: [
       omission(summary.cases, summary.failed + summary.errored, listed),
@@ -210,26 +236,29 @@ function entryOf(
   caseIndex: CaseIndex,
 ): Entry {
   const [{ suite }, several] = [suites[index], suites.length > 1];
-  const rules = rulesOf(result);
+  const [rules, grade] = [rulesOf(result), gradeOf(result, isOnlyScored(suites[index]))];
   return {
     tags: [
-      ...tagsOf(KINDS, result),
+      ...tagsOf(KINDS, { ...result, grade }),
+      ...caseIndex.answers.tagsOf(result, several ? suite : undefined),
+      ...caseIndex.differing.has(result.id) ? [caseIndex.differing.tagOf(result.id)] : [],
       caseIndex.suites.tagOf(suite),
       ...rules.map((rule) => caseIndex.rules.tagOf(rule)),
       ...isFailing(result) ? caseIndex.reasons.tagsOf(result.problems, index) : [],
     ],
-    badge: statusBadge(result.status),
+    badge: statusBadge(grade),
     name: result.id,
     address: several ? `${suite}/${result.id}` : undefined,
     note: [
       ...several ? [suite] : [],
+      ...markPhrases(result),
       ...casePhrases(result),
       ...rules,
       ...isRouted(result) ? ["routed to a human"] : [],
     ].join(" · "),
     figures: [caseIndex.latency, caseIndex.cost].flatMap((measure) => measure.figure(result) ?? []),
     body: caseBody(result),
-    pressing: rankOf(result) < 2,
+    pressing: rankOf(result) < 3,
     failing: isFailing(result),
   };
 }

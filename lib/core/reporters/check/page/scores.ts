@@ -16,6 +16,7 @@ import {
   measureName,
   scorePhrases,
 } from "../scores.ts";
+import { type Answers, columnName } from "./_answers.ts";
 
 /** `suite` names a score's suite among several. */
 type ShownScore = ScoreResult & { readonly suite?: string };
@@ -47,8 +48,8 @@ export function scoreLimitTable(scores: readonly ShownScore[]): Markup | undefin
   ], rows);
 }
 
-/** What a score came to and, for a classification, where it went wrong. */
-export function scoreSections(score: ShownScore, verbose?: boolean): Content {
+/** What a score came to, and where it went wrong. With `answers`, a cell leads to its cases. */
+export function scoreSections(score: ShownScore, verbose?: boolean, answers?: Answers): Content {
   const name = score.suite === undefined ? score.name : `${score.name} in ${score.suite}`;
   const measure = headlineOf(score);
   const confusions = confusionPhrases(score.confusions, verbose);
@@ -64,13 +65,13 @@ export function scoreSections(score: ShownScore, verbose?: boolean): Content {
       ],
   );
   return [
-    tag("div.cards.score", summary, confusionMatrix(score)),
+    tag("div.cards.score", summary, confusionMatrix(score, answers)),
     figureTable({ title: `Classes of ${name}`, ...classTable(score, verbose) }),
   ];
 }
 
 /** A row for each listed class. Even `--verbose` adds none, since the cells grow by the square. */
-function confusionMatrix(score: ScoreResult): Markup | undefined {
+function confusionMatrix(score: ShownScore, answers?: Answers): Markup | undefined {
   const { confusion, classes = [], unanswered } = score;
   if (!confusion?.length) return undefined;
   const listed = new Set(classesToList(score).shown);
@@ -79,6 +80,11 @@ function confusionMatrix(score: ScoreResult): Markup | undefined {
   const sum = (counts: readonly number[]) => counts.reduce((a, b) => a + b, 0);
   const heading = (scope: string, text: string) =>
     element("th", { scope, title: text }, tag("span", text));
+  const given = [
+    ...drawn.map((index) => classes[index].label),
+    ...isWhole ? [] : [undefined],
+    ...unanswered > 0 ? [null] : [],
+  ];
   const rows = drawn.filter((row) => classes[row].expected > 0).map((row) => {
     const { label, expected } = classes[row];
     const [counts, answered] = [drawn.map((column) => confusion[row][column]), sum(confusion[row])];
@@ -88,15 +94,12 @@ function confusionMatrix(score: ScoreResult): Markup | undefined {
       ...unanswered > 0 ? [expected - answered] : [],
     ].map((count, at) => {
       const tone = drawn[at] === row ? "passed" : "failed";
-      return tag(`td.${tone}.shade${Math.ceil(SHADES * count / expected)}`, formatCount(count));
+      const cell = answers?.button(score, label, given[at], count) ?? formatCount(count);
+      return tag(`td.${tone}.shade${Math.ceil(SHADES * count / expected)}`, cell);
     });
     return tag("tr", heading("row", label), cells);
   });
-  const columns = [
-    ...drawn.map((index) => classes[index].label),
-    ...isWhole ? [] : ["(others)"],
-    ...unanswered > 0 ? ["(no answer)"] : [],
-  ];
+  const columns = given.map(columnName);
   const grid = tag(
     columns.length > 5 ? "table.matrix.dense" : "table.matrix",
     tag("thead", tag("tr", tag("td"), columns.map((text) => heading("col", text)))),
