@@ -101,3 +101,36 @@ export function writeForBoth(folder: string, { cases, failsOneIn }: Load): void 
     })),
   });
 }
+
+/** Writes a session as Claude Code saves one: rounds of a search, a read, an edit and a test run. */
+export function writeSession(file: string, calls: number): void {
+  const entry = (type: string, message: object) => (
+    { type, sessionId: file, cwd: "/repo", message: { role: type, ...message } }
+  );
+  const says = (id: number, block: object, stop_reason: string) => {
+    const usage = { input_tokens: 10, cache_read_input_tokens: 20_000, output_tokens: 80 };
+    const model = "claude-haiku-4-5";
+    return entry("assistant", { id: `m${id}`, model, content: [block], stop_reason, usage });
+  };
+  const step = (at: number): [name: string, input: object, result: string] => {
+    const [name, file_path] = [`handler_${at >> 2}`, `/repo/src/module_${at >> 2}.py`];
+    const source = `def ${name}(request):\n    return respond(request)\n`.repeat(60);
+    const edit = { file_path, old_string: `def ${name}(`, new_string: `async def ${name}(` };
+    const steps: ReturnType<typeof step>[] = [
+      ["Grep", { pattern: name }, file_path],
+      ["Read", { file_path }, source],
+      ["Edit", edit, `The file ${file_path} has been updated.`],
+      ["Bash", { command: `pytest -k ${name}` }, at % 40 === 3 ? "Error: 1 test failed" : "passed"],
+    ];
+    return steps[at % 4];
+  };
+  writeLines(file, 2 * calls + 2, (line) => {
+    if (line === 0) return entry("user", { content: "Make every handler asynchronous." });
+    const at = (line - 1) >> 1;
+    if (at === calls) return says(at, { type: "text", text: "They all are now." }, "end_turn");
+    const [name, input, content] = step(at);
+    return line % 2 === 1
+      ? says(at, { type: "tool_use", id: `c${at}`, name, input }, "tool_use")
+      : entry("user", { content: [{ type: "tool_result", tool_use_id: `c${at}`, content }] });
+  });
+}

@@ -16,6 +16,7 @@ import type { Setting } from "./measure.ts";
 import { mutantsOfAPolicy } from "./mutate.ts";
 import { underAPolicy } from "./rules.ts";
 import { againstAMock } from "./run.ts";
+import { aGigabyteOfLogs } from "./show.ts";
 import { aLongHistory, besideGitleaks, manySmallCommits } from "./scan.ts";
 
 const BENCHMARKS: Record<string, (setting: Setting) => Promise<void>> = {
@@ -27,6 +28,7 @@ const BENCHMARKS: Record<string, (setting: Setting) => Promise<void>> = {
   mutate: mutantsOfAPolicy,
   conversations: conversationsBesideParsing,
   array: aLargeArray,
+  show: aGigabyteOfLogs,
   rows: aMillionRows,
   scan: besideGitleaks,
   history: aLongHistory,

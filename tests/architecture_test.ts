@@ -22,6 +22,7 @@ const ROWS = [
     `features/${name}`
   ),
   ["features/draft"],
+  ["features/show"],
   ["api"],
   ["cli"],
 ];

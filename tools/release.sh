@@ -75,6 +75,7 @@ smoke() {
   echo 'defaults: { assert: { forbidden_commands: rm -rf } }' >policy.yaml
   echo '{"transcript": [], "call": {"name": "Bash", "args": {"command": "rm -fr a"}}}' >call.jsonl
   exits 1 "$program" guard policy.yaml <call.jsonl
+  exits 0 "$program" show archive.eval --report html=logs.html
   exits 0 "$program" sanitize archive.eval --output archive.jsonl
   exits 0 "$program" mutate table.suite.yaml --report html=mutants.html
   exits 0 "$program" approve table.suite.yaml

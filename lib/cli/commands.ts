@@ -8,6 +8,7 @@ export const COMMANDS: Readonly<Record<string, () => Promise<Command>>> = {
   mutate: async () => (await import("./commands/mutate.ts")).mutate,
   scan: async () => (await import("./commands/scan.ts")).scan,
   sanitize: async () => (await import("./commands/sanitize.ts")).sanitize,
+  show: async () => (await import("./commands/show.ts")).show,
   init: async () => (await import("./commands/init.ts")).init,
   run: async () => (await import("./commands/run.ts")).run,
   guard: async () => (await import("./commands/guard.ts")).guard,

@@ -3,14 +3,14 @@ export function shellWord(word: string): string {
   return /^[\w./-][\w./:=@+,-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** `agentproof COMMAND SUITE --flag value`, in which no value is taken for another flag. */
+/** `agentproof COMMAND FILE... --flag value`, in which no value is taken for another flag. */
 export function commandLine(
   command: string,
-  suiteFile: string,
+  files: string | readonly string[],
   flags: Readonly<Record<string, readonly string[] | boolean | undefined>>,
 ): string {
   const words = [
-    suiteFile.startsWith("-") ? `./${suiteFile}` : suiteFile,
+    ...[files].flat().map((file) => /^-./.test(file) ? `./${file}` : file),
     ...Object.entries(flags).flatMap(([name, values]) =>
       !Array.isArray(values)
         ? values ? `--${name}` : []

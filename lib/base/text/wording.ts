@@ -27,6 +27,11 @@ export function formatUsd(amount: number): string {
   return `$${amount.toFixed(9).replace(/(\.\d\d\d*?)0*$/, "$1")}`;
 }
 
+/** Dollars to three significant digits, or to the cent. */
+export function roundUsd(amount: number): string {
+  return formatUsd(Number(amount < 1 ? amount.toPrecision(3) : amount.toFixed(2)));
+}
+
 /** `1234.56` as `1,234.6 ms`. */
 export function formatMs(milliseconds: number): string {
   return `${formatCount(Math.round(milliseconds * 10) / 10)} ms`;

@@ -13,6 +13,7 @@ import { scorePhrases } from "../../features/mutate/report/phrases.ts";
 import { type Arguments, usageError } from "../arguments.ts";
 import type { Command, ExitCode } from "../command.ts";
 import { withProgress } from "../judging.ts";
+import { givenMap, MAP_FLAG } from "../map_flag.ts";
 import { warn } from "../printing.ts";
 
 const STARTER_FILE = "example.suite.json";
@@ -32,11 +33,7 @@ export const init: Command = {
     An agent's log, a stream, a cassette or an Inspect log is read whole, with no map.`,
   flags: {
     output: { value: "FILE", short: "o", help: "Where to write it, as JSON or YAML; - is stdout" },
-    map: {
-      value: "KEY=PATH",
-      repeatable: true,
-      help: "Where a record keeps its id, actual, expected or transcript, if the guess is wrong",
-    },
+    ...MAP_FLAG,
     force: { help: "Replace the file if it exists" },
   },
   examples: [
@@ -66,7 +63,7 @@ async function writeStarter(args: Arguments): Promise<ExitCode> {
 
 async function writeDraft(args: Arguments): Promise<ExitCode> {
   const file = destination(args, defaultFile(args.operands));
-  const map = readMap(args.list("map"));
+  const map = givenMap(args);
   const draft = await withProgress((_, onProgress) =>
     draftFrom(args.operands, { file, map, onProgress })
   );
@@ -97,14 +94,6 @@ function save(args: Arguments, file: string, text: Masked, account: readonly str
   if (args.text("output") === "-") return printOut(text);
   writeAtomically(file, text);
   printOut(ownLines(...account));
-}
-
-function readMap(entries: readonly string[]): Record<string, string> {
-  return Object.fromEntries(entries.map((entry) => {
-    const [, key, path] = /^([^=]+)=(.+)$/s.exec(entry) ?? [];
-    if (!key) throw usageError("--map needs a key and a path", "write --map id=task_id");
-    return [key, path];
-  }));
 }
 
 function describe(draft: Draft): string[] {

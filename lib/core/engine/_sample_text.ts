@@ -18,12 +18,24 @@ const NAME_WIDTH = 60;
 /** Past this width a value reads better with a line for each field. */
 const ONE_LINE = 60;
 
-export function sampleOf(result: Verdict, number: number, mask: Mask): Masked<Sample> {
+/** A trial that was not judged, with nothing left out. */
+export function wholeSample(trial: Trial, mask: Mask): Masked<Sample> {
+  return sampleOf({ status: "passed", trial, violations: [], unforgivable: false }, 1, mask, true);
+}
+
+export function sampleOf(
+  result: Verdict,
+  number: number,
+  mask: Mask,
+  isWhole = false,
+): Masked<Sample> {
   const { trial } = result;
   const { input, actual, calls = [], messages = [] } = trial;
-  const [keptCalls, keptMessages] = [calls.slice(0, MOST_STEPS), messages.slice(0, MOST_STEPS)];
+  const steps = isWhole ? Infinity : MOST_STEPS;
+  const [keptCalls, keptMessages] = [calls.slice(0, steps), messages.slice(0, steps)];
   const share = Math.floor(TRIAL_WIDTH / (2 * keptCalls.length + keptMessages.length + 2));
-  const shown = (value: Json, layOut = inline, width = Math.min(share, VALUE_WIDTH)) =>
+  const room = isWhole ? Infinity : Math.min(share, VALUE_WIDTH);
+  const shown = (value: Json, layOut = inline, width = room) =>
     laidOut(textOf, mask.value(value), layOut, width);
   const faults = faultsOf(result, mask);
   const faultsAt = (step: string) => [...faults.get(step) ?? []];

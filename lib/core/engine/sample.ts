@@ -5,11 +5,11 @@ import type { Problem, Sample } from "../results/report.ts";
 import { isWrong, type TrialMark } from "../results/scores.ts";
 import { laidOut, type Masked } from "../secrets/masked.ts";
 import type { Redactor } from "../secrets/redactor.ts";
-import { sampleOf, wholeText } from "./_sample_text.ts";
+import { sampleOf, wholeSample, wholeText } from "./_sample_text.ts";
 import type { Case } from "./case.ts";
 import { type Explained, Explainer, maskFor } from "./explain.ts";
 
-export { wholeText };
+export { wholeSample, wholeText };
 
 /** So many of a case's passes, and of its failures, come before any other case's later ones. */
 const FIRST_TRIALS = 3;

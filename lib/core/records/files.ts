@@ -54,7 +54,9 @@ export function stemOf(file: string): string {
 export function idsOfFiles(files: readonly string[], isListed: (id: string) => boolean): string[] {
   const stems = files.map(stemOf);
   const folders = files.map((file) => folderOf(file).split(/[\\/]/));
-  const differs = (depth: number) => folders.some((each) => each[depth] !== folders[0][depth]);
+  const known: boolean[] = [];
+  const differs = (depth: number) =>
+    known[depth] ??= folders.some((each) => each[depth] !== folders[0][depth]);
   const isSameName = stems.every((stem) => stem === stems[0]);
   return stems.map((stem, at) => {
     if (isListed(stem)) return stem;

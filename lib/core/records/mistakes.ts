@@ -31,6 +31,11 @@ export class Mistakes {
     this.#diagnostics.push({ rule, severity: "error", message, place, help });
   }
 
+  /** The first few hundred, as they were found. They are not masked. */
+  get all(): readonly Diagnostic[] {
+    return this.#diagnostics;
+  }
+
   /** Adds what a `Reading` of `source` found. `where` follows each message: ` in case a`. */
   addFrom(rule: InputKind, source: Located, found: readonly Mistake[], where = ""): void {
     for (const { message, help, at, onKey } of found) {

@@ -18,6 +18,7 @@ export type Block =
     | Figures
     | (Table & { readonly kind: "table" })
     | List
+    | { readonly kind: "lines"; readonly lines: Lines }
     | (Snippet & { readonly kind: "snippet" })
     | { readonly kind: "diagnostic"; readonly diagnostic: Diagnostic }
   );
@@ -90,6 +91,9 @@ export interface List {
   overflow?(first: number): string;
 }
 
+/** Lines of a fixed layout. */
+export type Lines = readonly (readonly (string | Badge)[])[];
+
 export interface Item {
   readonly badge: Badge;
   readonly name: string;
@@ -99,8 +103,7 @@ export interface Item {
   readonly isCalm?: boolean;
   /** A terminal leaves blank lines around it. */
   readonly isApart?: boolean;
-  /** Lines of a fixed layout. */
-  readonly lines?: readonly (readonly (string | Badge)[])[];
+  readonly lines?: Lines;
   readonly evidence?: readonly Evidence[];
   readonly diagnostics?: readonly Diagnostic[];
   readonly snippet?: Snippet;

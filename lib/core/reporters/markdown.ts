@@ -7,7 +7,7 @@ import { printable } from "../../base/text/printable.ts";
 import { capitalised, truncate } from "../../base/text/wording.ts";
 import type { Block, Item, List, Snippet } from "./blocks.ts";
 import { drawDiagnostic } from "./diagnostic.ts";
-import { detailsOf } from "./text.ts";
+import { asText, detailsOf } from "./text.ts";
 
 /** Under a limit, no one block may crowd out all the others. */
 const LONGEST_BLOCK = 8000;
@@ -78,6 +78,8 @@ function* piecesOf(block: Block, width = Infinity): Generator<string> {
     }
     case "list":
       return yield* listPieces(block, width);
+    case "lines":
+      return yield codeBlock([...asText([block])].join(""), "text");
     case "snippet":
       return yield* block.lines.length > 0 ? [snippetOf(block)] : [];
     case "diagnostic":

@@ -59,6 +59,8 @@ function linesOf(block: Exclude<Block, List>, paint: Paint): string[] {
       const [heading, ...lines] = alignedRows([columns, ...rows], "right");
       return [paint("bold", heading), ...lines].concat(omission);
     }
+    case "lines":
+      return block.lines.map((line) => line.map((part) => painted(part, paint)).join("").trimEnd());
     case "snippet":
       return snippetLines(block, paint);
     case "diagnostic":

@@ -3,14 +3,12 @@
 import { stringsIn } from "../../base/json/texts.ts";
 import { seenFrom, type ToolCall, type Trial } from "../../core/results/trial.ts";
 import { Outline } from "./outline.ts";
+import { countCalls, ToolCount } from "./tool_count.ts";
 
 /** A shorter text turns up in any result by chance. */
 const SHORTEST_TRACED = 3;
 
-export class ToolUse {
-  calls = 0;
-  /** The most calls in one trial. */
-  most = 0;
+export class ToolUse extends ToolCount {
   /** Some call failed with nothing but its result to say so. */
   failsInText = false;
   readonly cases = new Set<string>();
@@ -26,7 +24,6 @@ export class ToolUse {
   add(id: string, call: ToolCall, seen: ReadonlyMap<string, ToolCall>): void {
     const { args } = call;
     this.failsInText ||= !call.failed && hasFailed(call);
-    this.calls++;
     this.cases.add(id);
     if (args !== undefined) this.args.add(args, id);
     this.after ??= new Map([...seen.keys()].map((name) => [name, 0]));
@@ -44,7 +41,8 @@ export class ToolUse {
 
 /** Takes the calls of a trial of the case `id` into `tools`. */
 export function addCalls(tools: Map<string, ToolUse>, id: string, trial: Trial): void {
-  const counts = new Map<string, number>();
+  const useOf = (name: string) => tools.get(name) ?? tools.set(name, new ToolUse()).get(name)!;
+  countCalls(trial.calls!, useOf);
   const seen = new Map<string, ToolCall>();
   let unseen: number[] = [];
   trial.calls!.forEach((call, index, calls) => {
@@ -53,10 +51,7 @@ export function addCalls(tools: Map<string, ToolUse>, id: string, trial: Trial):
     }
     unseen = unseen.filter((earlier) => seenFrom(trial, earlier) > index);
     if (!call.failed) unseen.push(index);
-    const { name } = call;
-    const use = tools.get(name) ?? tools.set(name, new ToolUse()).get(name)!;
-    use.add(id, call, seen);
-    use.most = Math.max(use.most, counts.set(name, (counts.get(name) ?? 0) + 1).get(name)!);
+    useOf(call.name).add(id, call, seen);
   });
 }
 

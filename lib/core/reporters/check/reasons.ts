@@ -34,7 +34,7 @@ export function reasonLine(reason: Reason, width = Infinity): string {
     .join(" · ");
 }
 
-export function examplesPhrase({ examples, cases }: Reason): string {
+export function examplesPhrase({ examples, cases }: Pick<Reason, "examples" | "cases">): string {
   const ids = examples.map((id) => truncate(id, ID_WIDTH)).join(", ");
   return cases > examples.length ? `${ids}, …` : ids;
 }

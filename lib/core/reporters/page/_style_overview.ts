@@ -8,6 +8,14 @@ export const OVERVIEW_STYLE: string = css`
     grid-template-columns: repeat(auto-fit, minmax(min(250px, 100%), 1fr));
     gap: 12px;
   }
+  .pair {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(440px, 100%), 1fr));
+    gap: 24px 12px;
+  }
+  main > :empty {
+    display: none;
+  }
   .card {
     position: relative;
     display: flex;

@@ -66,18 +66,20 @@ interface List {
   readonly entries: Iterable<Entry>;
 }
 
-/** Tests by name. A name is both the label of a filter and its tag. */
+/** Tests by name. A name is the label of a filter and, with hyphens for spaces, its tag. */
 export type Kinds<T> = Readonly<Record<string, (item: T) => boolean>>;
+
+const hyphenated = (name: string) => name.replaceAll(" ", "-");
 
 /** The kinds that an item is of. */
 export function tagsOf<T>(kinds: Kinds<T>, item: T): string[] {
-  return Object.keys(kinds).filter((name) => kinds[name](item));
+  return Object.keys(kinds).filter((name) => kinds[name](item)).map(hyphenated);
 }
 
 /** A filter for each kind, with the number of items that it matches. */
 export function filtersOf<T>(kinds: Kinds<T>, items: Iterable<T>): Filter[] {
   const tests = Object.entries(kinds);
-  const filters = tests.map(([name]) => ({ tag: name, label: name, count: 0 }));
+  const filters = tests.map(([name]) => ({ tag: hyphenated(name), label: name, count: 0 }));
   for (const item of items) tests.forEach(([, holds], at) => holds(item) && filters[at].count++);
   return filters;
 }

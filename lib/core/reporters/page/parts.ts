@@ -1,6 +1,6 @@
 /** The small parts that the pages share: badges, cards, tables and budgets. */
 
-import { formatCount, formatUsd } from "../../../base/text/wording.ts";
+import { formatCount } from "../../../base/text/wording.ts";
 import type { BudgetResult } from "../../results/report.ts";
 import { formatMeasure } from "../../results/units.ts";
 import type { Table } from "../blocks.ts";
@@ -16,11 +16,6 @@ export function roundMs(milliseconds: number): string {
     ? Number(milliseconds.toPrecision(2))
     : Math.round(milliseconds);
   return `${formatCount(rounded)} ms`;
-}
-
-/** Dollars to three significant digits, or to the cent. */
-export function roundUsd(amount: number): string {
-  return formatUsd(Number(amount < 1 ? amount.toPrecision(3) : amount.toFixed(2)));
 }
 
 export function badge(tone: Tone, word: string): Markup {

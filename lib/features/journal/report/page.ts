@@ -1,6 +1,6 @@
 /** The page for `report`: the trend over time, every case, the most troubled first, and tables. */
 
-import { formatCount, formatPercent, plural } from "../../../base/text/wording.ts";
+import { formatCount, formatPercent, plural, roundUsd } from "../../../base/text/wording.ts";
 import { firstFew } from "../../../core/reporters/blocks.ts";
 import { formatScore } from "../../../core/reporters/check/scores.ts";
 import { legend, type Tone } from "../../../core/reporters/page/bars.ts";
@@ -18,7 +18,7 @@ import {
 } from "../../../core/reporters/page/list.ts";
 import { type Content, type Markup, tag } from "../../../core/reporters/page/markup.ts";
 import { page } from "../../../core/reporters/page/page.ts";
-import { badge, card, figureTable, roundMs, roundUsd } from "../../../core/reporters/page/parts.ts";
+import { badge, card, figureTable, roundMs } from "../../../core/reporters/page/parts.ts";
 import { type Series, trend } from "../../../core/reporters/page/plots.ts";
 import type { RenderOptions } from "../../../core/reporters/reporter.ts";
 import type { Diagnostic } from "../../../core/results/diagnostic.ts";

@@ -1,6 +1,6 @@
 /** The page for `check` and `run`: totals and charts over every case, then the cases, failures first. */
 
-import { plural } from "../../../../base/text/wording.ts";
+import { plural, roundUsd } from "../../../../base/text/wording.ts";
 import { isFailing, isFlaky } from "../../../results/report.ts";
 import type { CaseResult, Report, SuiteResult } from "../../../results/report.ts";
 import { isWrong } from "../../../results/scores.ts";
@@ -20,7 +20,7 @@ import {
 } from "../../page/list.ts";
 import { tag } from "../../page/markup.ts";
 import { page } from "../../page/page.ts";
-import { budgetTable, figureTable, roundMs, roundUsd, statusBadge } from "../../page/parts.ts";
+import { budgetTable, figureTable, roundMs, statusBadge } from "../../page/parts.ts";
 import type { RenderOptions } from "../../reporter.ts";
 import { type Grade, gradeOf, markPhrases } from "../marks.ts";
 import { modelTables, suitesPhrase } from "../models.ts";

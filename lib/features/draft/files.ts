@@ -23,9 +23,7 @@ interface Recordings {
 
 /** The recordings that some files, folders and globs name, for a draft to be saved as `draft`. */
 export function locate(paths: readonly string[], draft: string): Recordings {
-  const globs = paths.map((path) =>
-    statIfExists(path)?.isDirectory ? globIn(path) : joinPath(".", path)
-  );
+  const globs = globsOf(paths);
   const mistakes = new Mistakes();
   const files = findRecordings(globs, ".", mistakes);
   mistakes.throwIfAny();
@@ -45,6 +43,11 @@ export function locate(paths: readonly string[], draft: string): Recordings {
     });
   }
   return { files, written: [...new Set(written)] };
+}
+
+/** What a draft takes each of some files, folders and globs for. */
+export function globsOf(paths: readonly string[]): string[] {
+  return paths.map((path) => statIfExists(path)?.isDirectory ? globIn(path) : joinPath(".", path));
 }
 
 function globIn(folder: string): string {

@@ -10,7 +10,7 @@ import { formatOf } from "../../core/records/formats.ts";
 import { guessMap, mapFor, type RecordMap, recordMap } from "../../core/records/map.ts";
 import { Mistakes } from "../../core/records/mistakes.ts";
 import { idShape } from "../../core/records/record.ts";
-import type { Source } from "../../core/records/source.ts";
+import { JsonSource, type Source } from "../../core/records/source.ts";
 import { InputError, inputError } from "../../core/results/diagnostic.ts";
 import { readTranscript, TranscriptError } from "../../core/transcripts/read.ts";
 import { isName } from "../survey/copying.ts";
@@ -18,6 +18,8 @@ import { guessGold, type WrittenMap } from "./_gold.ts";
 import { refuseAsOutput, refuseAsWhole, refuseFragments } from "./_unread.ts";
 
 const SAMPLE_SIZE = 500;
+/** In characters. Long conversations make a smaller sample, since all of it is held at once. */
+const SAMPLE_LENGTH = 8_000_000;
 
 /** Only names that state their unit: a bare `latency` may be in seconds. */
 const USUAL_METRICS: Record<string, readonly string[]> = {
@@ -32,8 +34,8 @@ const USUAL_METRICS: Record<string, readonly string[]> = {
   ],
 };
 
-/** `given`, with a guess at whatever it leaves open. It is empty if the records need no map. */
-export async function mapOf(files: readonly string[], given: WrittenMap): Promise<WrittenMap> {
+/** The paths of a map that is in no suite. Throws an `InputError` if it has a mistake. */
+export function readMap(given: WrittenMap): RecordMap | undefined {
   const reading = new Reading();
   const paths = Object.keys(given).length > 0 ? reading.read(recordMap, given) : undefined;
   if (reading.mistakes.length > 0) {
@@ -46,7 +48,12 @@ export async function mapOf(files: readonly string[], given: WrittenMap): Promis
       })),
     );
   }
-  const sources = await sample(files, paths);
+  return paths;
+}
+
+/** `given`, with a guess at whatever it leaves open. It is empty if the records need no map. */
+export async function mapOf(files: readonly string[], given: WrittenMap): Promise<WrittenMap> {
+  const sources = await sample(files, readMap(given));
   const records = sources.map(({ value }) => value as JsonObject);
   const isImplied = records.every((record) => mapFor(record, undefined).length > 0);
   if (isImplied && Object.keys(given).length === 0) return given;
@@ -86,9 +93,12 @@ export async function mapOf(files: readonly string[], given: WrittenMap): Promis
 async function sample(files: readonly string[], map?: RecordMap): Promise<Source[]> {
   const records: Source[] = [];
   const mistakes = new Mistakes();
+  let length = 0;
   for (const file of files) {
     for (const source of await recordsOf(file, mistakes, map)) {
       if (isObject(source.value) && records.push(source) === SAMPLE_SIZE) return records;
+      length += source instanceof JsonSource ? source.text.length : 0;
+      if (length > SAMPLE_LENGTH && records.length > 1) return records;
     }
   }
   if (records.length > 0) return records;
