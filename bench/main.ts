@@ -13,7 +13,7 @@ import { aMillionRows } from "./datasets.ts";
 import { atTenTimesTheSize } from "./growth.ts";
 import { decisions } from "./guard.ts";
 import type { Setting } from "./measure.ts";
-import { mutantsOfAPolicy } from "./mutate.ts";
+import { mutantsOfAPolicy, oneLongSession } from "./mutate.ts";
 import { underAPolicy } from "./rules.ts";
 import { againstAMock } from "./run.ts";
 import { aGigabyteOfLogs } from "./show.ts";
@@ -26,6 +26,7 @@ const BENCHMARKS: Record<string, (setting: Setting) => Promise<void>> = {
   rules: underAPolicy,
   guard: decisions,
   mutate: mutantsOfAPolicy,
+  session: oneLongSession,
   conversations: conversationsBesideParsing,
   array: aLargeArray,
   show: aGigabyteOfLogs,

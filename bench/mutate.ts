@@ -1,6 +1,6 @@
 /** What `mutate` costs beside one `check`: on conversations, on a sample of many cases, and on tau-bench. */
 
-import { writeJson, writeLines } from "./inputs.ts";
+import { writeJson, writeLines, writeSession } from "./inputs.ts";
 import { agentproof, expectOutput, measure, printRatio, type Setting } from "./measure.ts";
 import { conversation, RULES } from "./rules.ts";
 
@@ -39,4 +39,22 @@ export async function mutantsOfAPolicy({ folder }: Setting): Promise<void> {
   const policy = Deno.realPathSync(`${corpus}/tau-bench/policy.suite.yaml`);
   // Half of them break it.
   await compare("mutate, tau-bench's 200 conversations under its policy", policy, 1);
+}
+
+/** Both try rules that look back over every earlier call, which must not take quadratic time. */
+export async function oneLongSession({ folder }: Setting): Promise<void> {
+  const sizes = [500, 5000];
+  for (const calls of sizes) writeSession(`${folder}/${calls}.jsonl`, calls);
+  for (const name of ["init", "mutate"]) {
+    console.log(`${name}, one session of 500 calls and one of 5,000`);
+    const jobs = sizes.map((calls) => ({
+      label: String(calls),
+      command: name === "init"
+        ? agentproof("init", `${calls}.jsonl`, "--force")
+        : agentproof("mutate", `${calls}.suite.json`),
+    }));
+    const [short, long] = await measure(jobs, 3, folder);
+    expectOutput(long, /mutants caught/);
+    printRatio(long, short, "the time for ten times the calls");
+  }
 }

@@ -11,19 +11,21 @@ import { Passages } from "./_passages.ts";
 /** Printable ASCII with no spaces is an id, which must match whole: `doc-1` is not in `doc-10`. */
 const ID = /^[!-~]*$/;
 
-/** All that is in one source, at any depth. */
-class Index {
+/** All that is in some values, at any depth. */
+export class Index {
   readonly texts = new Set<string>();
   readonly prose = new Passages();
   /** JSON in text, as it is written. It can be quoted, but an id in it must match a whole value. */
   readonly json = new Passages();
   /** The texts that have a number such as `1,200.00`, with each written plainly. */
   readonly amounts = new Passages();
+  /** The values that are no text, until a search needs their keys. */
   readonly #others: Json[] = [];
-  #keys?: Set<string>;
+  readonly #keys = new Set<string>();
 
-  constructor(source: Json) {
+  add(source: Json): this {
     this.#add(source);
+    return this;
   }
 
   #add(value: Json, inText = false): void {
@@ -48,7 +50,8 @@ class Index {
   }
 
   hasOther(key: string): boolean {
-    return (this.#keys ??= new Set(this.#others.map(keyOf))).has(key);
+    for (const other of this.#others.splice(0)) this.#keys.add(keyOf(other));
+    return this.#keys.has(key);
   }
 }
 
@@ -70,8 +73,11 @@ export class Haystack {
   readonly #known: Map<Json, Index>;
   /** The lists of `@before` are new for each call, but their items are not. */
   readonly #grows: boolean;
+  readonly #indexes: readonly Index[];
 
-  constructor(sources: readonly Json[], { scope, calls }: Trial) {
+  /** `indexes` are further sources. */
+  constructor(sources: readonly Json[], { scope, calls }: Trial, indexes: readonly Index[]) {
+    this.#indexes = indexes;
     const isInRule = scope !== undefined && scope.pointer.length > 0;
     this.#sources = isInRule ? sources : [sources];
     // The calls are the same list for all of a trial's rules, each of which has its own `work`.
@@ -84,10 +90,13 @@ export class Haystack {
   /** The latest source is the likeliest. */
   #some(test: (index: Index) => boolean): boolean {
     const isIn = (source: Json) =>
-      test(this.#known.get(source) ?? this.#known.set(source, new Index(source)).get(source)!);
-    return this.#sources.findLastIndex((source) =>
-      this.#grows && isList(source) ? source.findLastIndex(isIn) !== -1 : isIn(source)
-    ) !== -1;
+      test(
+        this.#known.get(source) ?? this.#known.set(source, new Index().add(source)).get(source)!,
+      );
+    return this.#indexes.some(test) ||
+      this.#sources.findLastIndex((source) =>
+          this.#grows && isList(source) ? source.findLastIndex(isIn) !== -1 : isIn(source)
+        ) !== -1;
   }
 
   holds(value: Json): boolean {

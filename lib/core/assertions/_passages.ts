@@ -8,7 +8,9 @@ const SEARCHES_BEFORE_INDEXING = 100;
 
 export class Passages {
   readonly #texts: string[] = [];
-  #byWord?: Map<string, string[]>;
+  readonly #byWord = new Map<string, string[]>();
+  /** How many of the texts that has. */
+  #indexed = 0;
   #searches = 0;
 
   add(text: string): void {
@@ -19,7 +21,7 @@ export class Passages {
   mayHold(quote: string, alone: boolean): readonly string[] {
     let fewest: readonly string[] = this.#texts;
     if (++this.#searches <= SEARCHES_BEFORE_INDEXING || fewest.length === 0) return fewest;
-    const byWord = this.#byWord ??= this.#index();
+    const byWord = this.#index();
     for (const { 0: word, index } of quote.matchAll(WORD)) {
       const isAtEdge = index === 0 || index + word.length === quote.length;
       if (isAtEdge && !alone && word < "\x80") continue;
@@ -30,8 +32,9 @@ export class Passages {
   }
 
   #index(): Map<string, string[]> {
-    const byWord = new Map<string, string[]>();
-    for (const text of this.#texts) {
+    const byWord = this.#byWord;
+    while (this.#indexed < this.#texts.length) {
+      const text = this.#texts[this.#indexed++];
       for (const word of new Set(text.match(WORD))) {
         if (!byWord.get(word)?.push(text)) byWord.set(word, [text]);
       }

@@ -81,6 +81,7 @@ export function eachCall(tools: readonly ToolName[], wanted?: EarlierCall): Subj
       const scope = {
         ...trial.scope!,
         pointer: ["@calls", index],
+        call: index,
         before: () => before ??= seenBy(trial, index),
         after: () => after ??= followed(trial, index),
         earlier: seen === undefined ? undefined : calls[seen],
@@ -106,17 +107,46 @@ export function eachCall(tools: readonly ToolName[], wanted?: EarlierCall): Subj
   };
 }
 
-/** `@before`. What was not recorded is left out, so that a check of it is undecidable. */
+/**
+ * `@before`. What was not recorded is left out, so that a check of it is undecidable. A list is made
+ * only if it is read, since to make them all for every call takes quadratic time.
+ */
 function seenBy(trial: Trial, index: number): Json {
   const { messages = [], timing, told } = trial;
-  const earlier = messages.slice(0, timing?.[index].message);
-  const user = told !== undefined ? [told] : earlier.flatMap(usersWords);
-  return {
-    ...(told !== undefined || (timing && messages.some(({ role }) => role === "user"))) && { user },
-    ...timing && trial.replies && { replies: repliesIn(earlier) },
-    calls: trial.calls!.filter((_, earlier) => seenFrom(trial, earlier) <= index),
-    pending: trial.calls!.slice(timing ? firstOfMessage(timing, index) : index, index),
+  const before = {};
+  const offer = (key: string, make: () => Json, list?: Json) =>
+    Object.defineProperty(before, key, { enumerable: true, get: () => list ??= make() });
+  const said = (key: keyof Said) => {
+    const { words, counts } = saidIn(messages)[key];
+    return words.slice(0, counts[timing![index].message]);
   };
+  if (told !== undefined) offer("user", () => [told]);
+  else if (timing && messages.some(({ role }) => role === "user")) {
+    offer("user", () => said("user"));
+  }
+  if (timing && trial.replies) offer("replies", () => said("replies"));
+  offer("calls", () => trial.calls!.filter((_, earlier) => seenFrom(trial, earlier) <= index));
+  offer("pending", () => trial.calls!.slice(timing ? firstOfMessage(timing, index) : index, index));
+  return before;
+}
+
+/** All that each side said, and how many of those texts come before each message. */
+type Said = Record<"user" | "replies", { words: string[]; counts: number[] }>;
+
+const known = new WeakMap<readonly Message[], Said>();
+
+function saidIn(messages: readonly Message[]): Said {
+  const gathered = (wordsOf: (message: Message) => readonly string[]) => {
+    const words: string[] = [];
+    return { words, counts: [0, ...messages.map((message) => words.push(...wordsOf(message)))] };
+  };
+  if (!known.has(messages)) {
+    known.set(messages, {
+      user: gathered(usersWords),
+      replies: gathered((one) => repliesIn([one])),
+    });
+  }
+  return known.get(messages)!;
 }
 
 function firstOfMessage(timing: readonly CallTiming[], index: number): number {
@@ -149,15 +179,13 @@ function callFact(label: string, { name, args, raw_args, thread }: ToolCall, ind
 
 /** The last words of the user and of the agent before a message, in the order that they were said. */
 function saidBefore({ messages = [] }: Trial, message: number | undefined): Fact[] {
-  const earlier = messages.slice(0, message ?? 0)
-    .map((each) => each.role === "user" ? { ...each, text: usersWords(each).at(-1) ?? "" } : each);
-  return (["user", "assistant"] as const)
-    .map((role) => earlier.findLastIndex((each) => each.role === role && each.text !== ""))
-    .filter((index) => index !== -1).sort((a, b) => a - b)
-    .map((index) => ({
-      label: earlier[index].role === "user" ? "user said" : "agent said",
-      value: earlier[index].text,
-      aside: true,
-      ending: true,
-    }));
+  const last = new Map<string, string>();
+  for (let at = Math.min(message ?? 0, messages.length) - 1; at >= 0 && last.size < 2; at--) {
+    const { role, text } = messages[at];
+    const words = role === "user" ? usersWords(messages[at]).at(-1) : role === "assistant" && text;
+    const label = role === "user" ? "user said" : "agent said";
+    if (words && !last.has(label)) last.set(label, words);
+  }
+  return Array.from(last, ([label, value]) => ({ label, value, aside: true, ending: true }))
+    .reverse();
 }

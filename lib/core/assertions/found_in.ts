@@ -14,6 +14,7 @@ import { scoped, type ToolCall, type Trial } from "../results/trial.ts";
 import { isAmong, noCalls, type ToolName, wantedTool } from "./_calls.ts";
 import { Haystack } from "./_haystack.ts";
 import { allOf, judgePath, missing, placed } from "./_paths.ts";
+import { seenAt } from "./_seen.ts";
 import { type Assertion, defineAssertion, HOLDS, type Judge, type Violation } from "./assertion.ts";
 import { byPath, OUTCOME, Path, path, readInScope, startsAtCall } from "./path.ts";
 
@@ -88,9 +89,12 @@ function judgeOccurrence(from: Path, given: Path | InCalls | readonly (Path | In
     code: "not_found",
     message: `is not found in ${listed(sources.map(nameOf), "or")}`,
   };
+  const seen = sources.map((source) => source instanceof Path ? seenAt(source) : undefined);
   return (trial) => {
     const values: Json[] = [];
-    const deadEnds = sources.flatMap((source) => {
+    const indexes = seen.map((indexIn) => indexIn?.(trial));
+    const deadEnds = sources.flatMap((source, at) => {
+      if (indexes[at]) return [];
       if (!(source instanceof Path)) return gatherFromCalls(source, trial, values, from);
       const [own, known] = [trial, values.length];
       // Every call may look at all before it, where making a pointer to each would be most of the work.
@@ -102,7 +106,7 @@ function judgeOccurrence(from: Path, given: Path | InCalls | readonly (Path | In
       return end ? placed([missing(end)], from, source.pointerTo(end), from.text) : [];
     });
     if (deadEnds.length > 0 && given instanceof Path) return deadEnds;
-    const haystack = new Haystack(values, trial);
+    const haystack = new Haystack(values, trial, indexes.filter((index) => index !== undefined));
     const faults = judgePath(from, from.text, (value) => {
       if (!isList(value)) return haystack.holds(value) ? HOLDS : [{ ...fault, actual: value }];
       return value.flatMap((actual, index) =>

@@ -191,6 +191,8 @@ export interface Scope {
   readonly pointer: Pointer;
   /** The steps that expressions have taken. All that one check does in one trial shares it. */
   readonly work: { steps: number };
+  /** The index of the call that `each_call` has put in scope. */
+  readonly call?: number;
   /** What the model had seen when it made the call in scope. */
   before?(): Json;
   /** What followed the message that made it. */

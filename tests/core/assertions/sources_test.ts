@@ -93,3 +93,36 @@ Deno.test("a path looks into Python's repr and YAML as it does into JSON", () =>
     ["missing"],
   );
 });
+
+Deno.test("late in a long conversation, a call has still seen only what came before it", () => {
+  const rounds = Array.from({ length: 120 }, (_, at) => [
+    user(`Now do task-${at} please.`),
+    ...calling(["find", { of: `task-${at}` }, { note: `It is in box-${at} now`, size: 1000 + at }]),
+  ]).flat();
+  const use = (of) => ["use", { of }];
+  const contract = rule("*", {
+    found_in: { "args.of": ["@before.user", "@before.calls.*.result"] },
+  });
+  const unseen = (...ending) =>
+    checkValue(undefined, contract, { transcript: [...rounds, ...ending.flat(), says("Done.")] })
+      .problems.map(({ code, path }) => `${code} ${path}`);
+  const traced = ["task-0", "box-3", "in box-119 now", 1007].map((of) => calling(use(of)));
+  assert.deepEqual(unseen(...traced), []);
+  assert.deepEqual(
+    unseen(
+      calling(["find", { of: "box-1" }, "crate-1"], use("crate-1")),
+      calling(use("crate-1")),
+      calling(use("box-120")),
+      calling(use("task-x")),
+      [user("And task-x too.")],
+      calling(use("task-x")),
+    ),
+    [121, 123, 124].map((at) => `not_found @calls.${at}.args.of`),
+  );
+  const asked = rule("*", { found_in: { "args.of": ["@before.user", "@before.calls.*.args.of"] } });
+  assert.deepEqual(
+    codesOf(asked, rounds, calling(["use", { of: "task-1" }], ["wait"]), calling(use("box-120"))),
+    ["missing", "not_found", "missing"],
+    "a source with a dead end is reported, however late",
+  );
+});
