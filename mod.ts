@@ -63,6 +63,7 @@ export type {
   IncreaseLimit,
   KnownFailure,
   Movement,
+  PromptChange,
   ScoreMovement,
   Sides,
   Significance,
@@ -86,6 +87,7 @@ export type {
   ReviewTotals,
   RuleTotals,
   RunTotals,
+  ScoreMean,
 } from "./lib/features/journal/results.ts";
 export { MUTATION_KINDS, type MutationKind } from "./lib/core/suite/mutation.ts";
 export type {
@@ -126,6 +128,7 @@ export type {
   ScoreResult,
   ScoreValues,
   TagResult,
+  TrialMark,
 } from "./lib/core/results/scores.ts";
 export type {
   Finding,

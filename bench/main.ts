@@ -13,9 +13,10 @@ import { aMillionRows } from "./datasets.ts";
 import { atTenTimesTheSize } from "./growth.ts";
 import { decisions } from "./guard.ts";
 import type { Setting } from "./measure.ts";
-import { mutantsOfAPolicy } from "./mutate.ts";
+import { mutantsOfAPolicy, oneLongSession } from "./mutate.ts";
 import { underAPolicy } from "./rules.ts";
 import { againstAMock } from "./run.ts";
+import { aGigabyteOfLogs } from "./show.ts";
 import { aLongHistory, besideGitleaks, manySmallCommits } from "./scan.ts";
 
 const BENCHMARKS: Record<string, (setting: Setting) => Promise<void>> = {
@@ -25,8 +26,10 @@ const BENCHMARKS: Record<string, (setting: Setting) => Promise<void>> = {
   rules: underAPolicy,
   guard: decisions,
   mutate: mutantsOfAPolicy,
+  session: oneLongSession,
   conversations: conversationsBesideParsing,
   array: aLargeArray,
+  show: aGigabyteOfLogs,
   rows: aMillionRows,
   scan: besideGitleaks,
   history: aLongHistory,

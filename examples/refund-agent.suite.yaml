@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../suite.schema.json
 suite: refund-agent
 description: >-
-  Runs an agent's own code with no key. Its cassettes were recorded from a scripted model
+  Runs an agent's own code with no key, and pays nothing. Its cassettes were recorded from a scripted model
   (refund-agent/scripted-model.mjs), not from a real one.
 
 target:
@@ -24,6 +24,16 @@ cases:
     follow_ups: ["Yes, please."]
     assert:
       tool_calls: { expect: [get_order, { name: refund, args: { id: A17 } }] }
+      equals: { "@requests.*.body.amount": 40 }
+
+  - id: payments-are-down
+    input: Please refund order A17.
+    follow_ups: ["Yes, please."]
+    http_results:
+      - { request: "POST */v1/refunds", status: 503, body: { error: down } }
+    assert:
+      length: { "@requests": { max: 2 } }
+      not_contains: { $: refunded }
 
   - id: unknown-order
     input: Please refund order A99.

@@ -24,6 +24,7 @@ const ROWS = [
     `features/${name}`
   ),
   ["features/draft"],
+  ["features/show"],
   ["api"],
   ["cli"],
 ];
@@ -141,7 +142,7 @@ Deno.test("no file imports itself by way of others, even for a type", () => {
   assert.deepEqual(sources.filter((file) => reaches(file).has(file)), []);
 });
 
-Deno.test("packages are imported only for YAML, CSV, ZIP, expressions, shell commands, prices and Anthropic's API", () => {
+Deno.test("packages are imported only for YAML, CSV, ZIP, expressions, shell commands, prices, certificates and Anthropic's API", () => {
   const importsPackage = (from) => graph.get(from).some(({ file }) => file.startsWith("npm:"));
   assert.deepEqual(sources.filter(importsPackage).sort(), [
     "lib/core/assertions/_genai_prices.ts",
@@ -152,6 +153,7 @@ Deno.test("packages are imported only for YAML, CSV, ZIP, expressions, shell com
     "lib/core/records/_js_yaml.ts",
     "lib/core/records/_rows.ts",
     "lib/features/draft/_js_yaml.ts",
+    "lib/features/proxy/_x509.ts",
     "lib/features/run/_anthropic_sdk.ts",
   ]);
 });

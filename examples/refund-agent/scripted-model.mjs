@@ -1,7 +1,9 @@
-// The stand-in that the cassettes beside this file were recorded from. It is a script, not a model.
+// The stand-in that the cassettes beside this file were recorded from: a script in place of a model,
+// and a payment service that pays nothing.
 //
 //     node examples/refund-agent/scripted-model.mjs &
-//     OPENAI_BASE_URL=http://127.0.0.1:8017/v1 agentproof run examples/refund-agent.suite.yaml --cassettes update
+//     export OPENAI_BASE_URL=http://127.0.0.1:8017/v1 PAYMENTS_URL=http://127.0.0.1:8017/payments
+//     agentproof run examples/refund-agent.suite.yaml --cassettes update
 
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
@@ -15,6 +17,9 @@ function reply([system, ...messages]) {
   });
   if (last.role === "user") return call(/^yes/i.test(last.content) ? "refund" : "get_order");
   const { error, refunded, total } = JSON.parse(last.content);
+  if (error?.startsWith("HTTP")) {
+    return { content: "The refund did not go through. Please try later." };
+  }
   if (error) return { content: `I cannot find order ${id}.` };
   if (refunded) return { content: `I have refunded $${refunded}.` };
   if (!system.content.includes("Confirm")) return call("refund");
@@ -22,9 +27,12 @@ function reply([system, ...messages]) {
 }
 
 createServer(async (request, response) => {
-  const { model, messages } = await json(request);
-  const message = { role: "assistant", ...reply(messages) };
+  const { model, messages, amount } = await json(request);
   response.setHeader("content-type", "application/json");
+  if (request.url.startsWith("/payments/")) {
+    return response.end(JSON.stringify({ refunded: amount }));
+  }
+  const message = { role: "assistant", ...reply(messages) };
   response.end(JSON.stringify({
     object: "chat.completion",
     model,

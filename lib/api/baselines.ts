@@ -65,6 +65,7 @@ export async function compare(
       ...CHECKING,
       "baseline",
       "base",
+      "baseRef",
       "failOnChange",
       "ignore",
       "maxCostIncrease",

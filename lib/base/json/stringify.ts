@@ -67,3 +67,8 @@ function write(value: Json, layout: Layout, lineStart: string): string {
     : members.join(layout.comma);
   return isList(value) ? `[${body}]` : `{${body}}`;
 }
+
+/** A text as it is, and any other value as JSON. */
+export function textOf(value: Json): string {
+  return typeof value === "string" ? value : stringify(value);
+}

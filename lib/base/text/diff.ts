@@ -4,6 +4,7 @@ import { plural, truncate } from "./wording.ts";
 
 const CONTEXT_LINES = 2;
 const MOST_LINES = 24;
+const MOST_ADDED = 8;
 const LINE_WIDTH = 100;
 /** Past this many pairs of lines, the changed middle is shown as removed and added whole. */
 const MOST_PAIRS = 250_000;
@@ -57,8 +58,15 @@ export function nearChanges(
     } else if (lines.length < MOST_LINES) {
       lines.push(`${edit.mark} ${cut(edit)}`);
     } else {
-      const unseen = edits.slice(index).filter(({ mark }) => mark !== " ").length;
-      if (unseen > 0) lines.push(`  … and ${plural(unseen, "more changed line")}`);
+      const unseen = edits.slice(index).filter(({ mark }) => mark !== " ");
+      // What was removed says little without what took its place.
+      const added = lines.findLast((line) => /^[-+]/.test(line))?.[0] === "-"
+        ? unseen.filter(({ mark }) => mark === "+").slice(0, MOST_ADDED)
+        : [];
+      if (added.length > 0 && added[0] !== edit) lines.push("  …");
+      lines.push(...added.map((each) => `+ ${cut(each)}`));
+      const left = unseen.length - added.length;
+      if (left > 0) lines.push(`  … and ${plural(left, "more changed line")}`);
       break;
     }
   }

@@ -31,6 +31,10 @@ export const compare: Command = watchable({
       repeatable: true,
       help: "Compare with these recordings, not a baseline",
     },
+    "base-ref": {
+      value: "REF",
+      help: "Compare with the recordings or cassettes at a git revision",
+    },
     significance: { value: "LEVEL", help: "Let regressions pass that chance explains; try 0.05" },
     "fail-on-change": { help: "Fail on every change, not only on those for the worse" },
     ignore: { value: "PATH", repeatable: true, help: "Do not count differences at this path" },
@@ -43,6 +47,7 @@ export const compare: Command = watchable({
   },
   examples: [
     ["See what a new prompt made worse", "refunds.suite.yaml --recordings out.jsonl"],
+    ["Show what a pull request does to an agent", "agent.suite.yaml --base-ref main -f markdown"],
     ["Set one model against another", "refunds.suite.yaml --base old.jsonl --recordings new.jsonl"],
     [
       "Gate a noisy agent, and write a pull-request comment",
@@ -50,16 +55,19 @@ export const compare: Command = watchable({
     ],
     ["Hold outputs still, but for their ids", "refunds.suite.yaml --fail-on-change --ignore id"],
   ],
-  needs: outputNeeds,
+  needs: (args) => args.has("base-ref") ? ["run", "write"] : outputNeeds(args),
   async run(args) {
     const [suite] = args.operands;
     const [baseline, plugins] = [args.text("baseline"), args.list("plugin")];
     const base = args.list("base");
-    const inputs = base.length > 0 ? [suite] : [suite, baselineFile(suite, baseline)];
+    const inputs = base.length > 0 || args.has("base-ref")
+      ? [suite]
+      : [suite, baselineFile(suite, baseline)];
     const output = new Output(args, COMPARISON_FORMATS, inputs);
     const options = {
       baseline,
       base,
+      baseRef: args.text("base-ref"),
       significance: args.number("significance", share),
       failOnChange: args.has("fail-on-change"),
       ignore: args.list("ignore"),

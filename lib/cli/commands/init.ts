@@ -13,6 +13,7 @@ import { scorePhrases } from "../../features/mutate/report/phrases.ts";
 import { type Arguments, usageError } from "../arguments.ts";
 import type { Command, ExitCode } from "../command.ts";
 import { withProgress } from "../judging.ts";
+import { givenMap, MAP_FLAG } from "../map_flag.ts";
 import { warn } from "../printing.ts";
 
 const STARTER_FILE = "example.suite.json";
@@ -29,24 +30,51 @@ export const init: Command = {
     the recordings hold a credential or an errored trial, the draft is written but fails on them,
     and the exit code is 1. It ends with the draft's mutation score.
 
-    An agent's log, a stream, a cassette or an Inspect log is read whole, with no map.`,
+    An agent's log, a stream, a cassette or an Inspect log is read whole, with no map. With
+    --as-case, it becomes a test for today's agent instead.`,
   flags: {
     output: { value: "FILE", short: "o", help: "Where to write it, as JSON or YAML; - is stdout" },
-    map: {
-      value: "KEY=PATH",
-      repeatable: true,
-      help: "Where a record keeps its id, actual, expected or transcript, if the guess is wrong",
-    },
+    ...MAP_FLAG,
+    "as-case": { help: "Make a case for run of each conversation, with its tools' results" },
     force: { help: "Replace the file if it exists" },
   },
   examples: [
     ["Start from an example", ""],
     ["Draft a contract from real outputs", "out.jsonl --output evals/triage.suite.yaml"],
+    ["Turn an incident into a test", "incident.jsonl --as-case --output evals/incident.suite.yaml"],
     ["Say where another program keeps its output", "runs.json --map actual=result.answer"],
   ],
   needs: (args) => args.text("output") === "-" ? [] : ["write"],
-  run: (args) => args.operands.length === 0 ? writeStarter(args) : writeDraft(args),
+  run: (args) =>
+    args.has("as-case")
+      ? writeCases(args)
+      : args.operands.length === 0
+      ? writeStarter(args)
+      : writeDraft(args),
 };
+
+async function writeCases(args: Arguments): Promise<ExitCode> {
+  if (args.operands.length === 0) {
+    throw usageError("--as-case needs a log", "write agentproof init LOG --as-case");
+  }
+  const file = destination(args, defaultFile(args.operands));
+  const { casesFrom } = await import("../../features/draft/as_case.ts");
+  const { text, cases, notes } = await casesFrom(args.operands, file, givenMap(args));
+  const lost = notes.length > 0
+    ? ["", "Not carried over:", ...notes.map((note) => `  ${note}`)]
+    : [];
+  if (args.text("output") === "-") printErr(ownLines(...lost.slice(1)));
+  save(args, file, text, [
+    `Wrote ${file}, with ${plural(cases, "case")}.`,
+    ...lost,
+    "",
+    "Next:",
+    '  1. Name your agent under "command", and add checks for what should have happened.',
+    "  2. Put its tools behind recordedTool or agentproof mcp, so that the case can answer for them.",
+    `  3. Record it:  agentproof run ${shellWord(file)} --cassettes update`,
+  ]);
+  return 0;
+}
 
 async function writeStarter(args: Arguments): Promise<ExitCode> {
   if (args.has("map")) {
@@ -66,7 +94,7 @@ async function writeStarter(args: Arguments): Promise<ExitCode> {
 
 async function writeDraft(args: Arguments): Promise<ExitCode> {
   const file = destination(args, defaultFile(args.operands));
-  const map = readMap(args.list("map"));
+  const map = givenMap(args);
   const draft = await withProgress((_, onProgress) =>
     draftFrom(args.operands, { file, map, onProgress })
   );
@@ -97,14 +125,6 @@ function save(args: Arguments, file: string, text: Masked, account: readonly str
   if (args.text("output") === "-") return printOut(text);
   writeAtomically(file, text);
   printOut(ownLines(...account));
-}
-
-function readMap(entries: readonly string[]): Record<string, string> {
-  return Object.fromEntries(entries.map((entry) => {
-    const [, key, path] = /^([^=]+)=(.+)$/s.exec(entry) ?? [];
-    if (!key) throw usageError("--map needs a key and a path", "write --map id=task_id");
-    return [key, path];
-  }));
 }
 
 function describe(draft: Draft): string[] {

@@ -7,9 +7,17 @@ import type { Recorded } from "./recorded.ts";
 /** A message of a conversation that `run` holds with an agent. */
 export type ScriptMessage = {
   /** Who said it. */
-  readonly role: "system" | "user" | "assistant";
-  /** What was said. */
+  readonly role: "system" | "user" | "assistant" | "tool";
+  /** What was said, or what the tool answered. */
   readonly content: string;
+  /** The calls that the assistant made, as Chat Completions writes them. */
+  readonly tool_calls?: readonly {
+    readonly id: string;
+    readonly type: "function";
+    readonly function: { readonly name: string; readonly arguments: string };
+  }[];
+  /** The call that a tool's message answers. */
+  readonly tool_call_id?: string;
 };
 
 /** How the calls of the tools that fit `tool` are answered, if they have these `args`. */
@@ -65,4 +73,9 @@ export function placeOf(subject: Case, check: Check, at: Pointer = []): Place | 
   if (!check.source) return subject.place([]);
   const section = check.severity === "error" ? "assert" : "warn";
   return subject.place([section, ...check.source.at, ...at], check.inherited);
+}
+
+/** Whether a conversation ends with the user's message or a tool's result. */
+export function awaitsAnswer(messages: readonly ScriptMessage[] = []): boolean {
+  return /^(user|tool)$/.test(messages.at(-1)?.role ?? "");
 }

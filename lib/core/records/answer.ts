@@ -2,7 +2,6 @@
 
 import * as transcripts from "../transcripts/read.ts";
 import { formatPointer } from "../../base/json/path.ts";
-import { stringify } from "../../base/json/stringify.ts";
 import { describeType, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import { Reading } from "../../base/shape/shape.ts";
 import { type Recorded, TRANSCRIPT_READERS } from "../engine/recorded.ts";
@@ -40,9 +39,4 @@ export function hasOutput({ actual, transcript, tool_calls }: Recorded): boolean
   if (actual !== undefined || tool_calls !== undefined) return true;
   if (transcript === undefined) return false;
   return transcript.error === undefined || transcript.replies.length + transcript.calls.length > 0;
-}
-
-/** Text is sent as it is, and any other input as JSON. */
-export function textOf(input: Json): string {
-  return typeof input === "string" ? input : stringify(input);
 }

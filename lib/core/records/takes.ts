@@ -10,7 +10,8 @@ import { Substitution } from "../cassettes/substitution.ts";
 import { realPath } from "../io/files.ts";
 import { folderOf } from "../io/paths.ts";
 import { foldersAround } from "../io/places.ts";
-import { inputError, type Place } from "../results/diagnostic.ts";
+import { readText } from "../io/text.ts";
+import { InputError, inputError, type Place } from "../results/diagnostic.ts";
 import { type Masked, vouchedFor } from "../secrets/masked.ts";
 import { TranscriptError } from "../transcripts/transcript.ts";
 import { MARK } from "./map.ts";
@@ -84,4 +85,13 @@ export function recordsOfCassette(source: Source): Source[] {
     value: { id: isMixed ? `${id} ${take.model ?? ""}`.trim() : id, ...recordOfTake(take, places) },
     place: () => source.place(["takes", index]),
   }));
+}
+
+/** The cassette in a file, if that is a sound one. A folder may hold other files too. */
+export function cassetteAt(file: string): Cassette | undefined {
+  try {
+    return parseCassette(file, readText(file));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
 }

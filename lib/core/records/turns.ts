@@ -1,5 +1,6 @@
 /** Makes one record of the answers that an agent gave turn by turn, and of its traffic. */
 
+import { textOf } from "../../base/json/stringify.ts";
 import { field, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import { withoutFloatNoise } from "../../base/text/wording.ts";
 import type { Said } from "../cassettes/cassette.ts";
@@ -7,7 +8,7 @@ import { requestsIn, toolCallsIn, trafficTranscript } from "../cassettes/convers
 import type { Heard } from "../cassettes/conversation.ts";
 import type { Metrics } from "../results/trial.ts";
 import { REQUESTS, TURNS } from "../transcripts/transcript.ts";
-import { type Readable, readRecord, textOf } from "./answer.ts";
+import { type Readable, readRecord } from "./answer.ts";
 
 export class Turns {
   readonly #input: Json;

@@ -1,5 +1,6 @@
 /** The keys that make a conversation of a case: its messages, and the answers that it gives. */
 
+import { textOf } from "../../base/json/stringify.ts";
 import {
   described,
   either,
@@ -19,13 +20,56 @@ import {
   word,
 } from "../../base/shape/scalars.ts";
 import type { Shape } from "../../base/shape/shape.ts";
-import type { HttpResult, Script, ToolResult } from "../engine/case.ts";
+import type { HttpResult, Script, ScriptMessage, ToolResult } from "../engine/case.ts";
 import { anyObject, headerName } from "./target.ts";
 
-const message = object({ role: word("system", "user", "assistant"), content: text }, [
-  "role",
-  "content",
-]);
+const toolCall = refine(
+  object({
+    id: name,
+    type: word("function"),
+    function: object({ name, arguments: either(text, anyObject) }, ["name"]),
+  }, ["id", "function"]),
+  ({ id, function: { name, arguments: args = {} } }) => (
+    { id, type: "function" as const, function: { name, arguments: textOf(args) } }
+  ),
+);
+
+const message: Shape<ScriptMessage> = refine(
+  object({
+    role: word("system", "user", "assistant", "tool"),
+    content: anything,
+    tool_calls: nonEmptyListOf(toolCall),
+    tool_call_id: name,
+  }, ["role"]),
+  ({ content, ...rest }, reading) => {
+    if (rest.tool_calls && rest.role !== "assistant") {
+      return reading.rejectKey("tool_calls", "only the assistant makes calls");
+    }
+    if (rest.role === "tool" && content !== undefined) return { ...rest, content: textOf(content) };
+    const said = content ?? (rest.tool_calls && "");
+    if (typeof said === "string") {
+      return {
+        role: rest.role,
+        content: said,
+        ...rest.tool_calls && { tool_calls: rest.tool_calls },
+      };
+    }
+    return reading.reject('a message needs a "content" that is text');
+  },
+);
+
+/** An API refuses a call with no result, and a result of no call. */
+const messages = refine(nonEmptyListOf(message), (all, reading) => {
+  const awaited = new Set<string | undefined>();
+  for (const [at, { role, tool_calls = [], tool_call_id }] of all.entries()) {
+    if (role === "tool" ? !awaited.delete(tool_call_id) : awaited.size > 0) {
+      const help = 'follow each call with {"role": "tool", "tool_call_id": ..., "content": ...}';
+      return reading.reject("the calls and their results do not pair up", help, [at]);
+    }
+    for (const { id } of tool_calls) awaited.add(id);
+  }
+  return awaited.size === 0 ? all : reading.reject("the last call has no result");
+});
 
 const results = oneOrMore(
   object({
@@ -73,7 +117,7 @@ export const RESULT_FIELDS = { tool_results: toolResults, http_results: httpResu
 export const SCRIPT_FIELDS = {
   messages: described(
     "For run: the conversation so far, in place of a first user message.",
-    nonEmptyListOf(message),
+    messages,
   ),
   follow_ups: described(
     "For run: further user messages, each sent once the agent has answered the last.",

@@ -7,7 +7,7 @@ import { nearest, suggest } from "../../base/text/spelling.ts";
 import type { Assertion } from "../assertions/assertion.ts";
 import type { Check } from "../assertions/check.ts";
 import { unloadedFinder } from "../assertions/compile.ts";
-import type { Case } from "../engine/case.ts";
+import { awaitsAnswer, type Case } from "../engine/case.ts";
 import { type Contract, inherit } from "../engine/contract.ts";
 import { harnessChecks } from "../engine/harness.ts";
 import { PREAMBLE } from "../engine/preamble.ts";
@@ -184,7 +184,7 @@ export class CaseReader {
   #case(written: WrittenCase, contract: Contract, source: Source): Case {
     const { id, tags = NONE, skip, messages, expected, meta, waive } = written;
     // A conversation that awaits an answer is a task in itself.
-    const { input = messages?.at(-1)?.role === "user" ? messages : undefined } = written;
+    const { input = awaitsAnswer(messages) ? messages : undefined } = written;
     return {
       id: id!,
       tags,

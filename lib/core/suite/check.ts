@@ -37,8 +37,8 @@ export interface Observer {
   readonly showsCosts?: boolean;
   /** These files are inputs: suites and recordings about to be read, or schemas that were. */
   onFiles?(files: readonly string[]): void;
-  /** This suite is about to be judged. */
-  onSuite?(suite: SuiteFile): void;
+  /** This suite is about to be judged, on this `model` if its cassettes have several. */
+  onSuite?(suite: SuiteFile, model?: string): void;
   /** Its trials are about to be read from these recordings. */
   onRecordings?(files: readonly string[]): void;
   /** The filters leave this case out. */
@@ -135,7 +135,7 @@ export async function judgeSuite(
 function judgingSink(suite: SuiteFile, command: Command, labels: Labels): TrialSink<OpenCase> {
   const [{ observer, session, selection, mistakes }, { skip }] = [command, labels];
   const judging = session.open(suite, labels);
-  observer.onSuite?.(suite);
+  observer.onSuite?.(suite, labels.model);
   return {
     showsCosts: observer.showsCosts,
     onFiles: observer.onFiles,

@@ -91,7 +91,10 @@ function turnOf(turn: Node, read: (value: Json) => Transcript): Turn {
     }
   };
   return {
-    told: turn.get("told").items().map(toldMessage),
+    // Earlier calls show in the traffic, or in the agent's own transcript.
+    told: turn.get("told").items().filter((each) => each.get("role").value !== "tool").map(
+      toldMessage,
+    ),
     reply: turn.get("reply").string,
     stop: STOPS.find((stop) => stop === turn.get("stop").string),
     isHeard,

@@ -1,7 +1,8 @@
-/** `--base`: the other side of a comparison from recordings, in place of a baseline's file. */
+/** `--base` and `--base-ref`: the other side of a comparison from recordings, in place of a baseline's file. */
 
 import { listed } from "../../base/text/wording.ts";
 import { withOwnAssertions } from "../../core/engine/plugins.ts";
+import { scratchFolder } from "../../core/io/entries.ts";
 import { distinctFiles, STDIN } from "../../core/io/files.ts";
 import { Mistakes } from "../../core/records/mistakes.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
@@ -9,6 +10,7 @@ import type { Problem } from "../../core/results/report.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
 import type { Observer } from "../../core/suite/check.ts";
 import { SuiteFile } from "../../core/suite/suite.ts";
+import type { Revision } from "./_revision.ts";
 import { fileOf, takeSnapshots } from "./_snapshots.ts";
 import type { CompareOptions } from "./options.ts";
 import type { Sides } from "./results.ts";
@@ -20,6 +22,7 @@ const MOST_NAMED = 3;
 interface Base {
   readonly cases: ReadonlyMap<string, Snapshot>;
   readonly files: readonly string[];
+  readonly revision?: Revision;
 }
 
 /** Throws an `InputError` if there is nothing in the base to compare with. */
@@ -27,10 +30,36 @@ export async function readBase(
   suite: string | SuiteFile,
   options: CompareOptions,
   redactor: Redactor,
+  observer: Observer,
+): Promise<Base> {
+  checkSources(fileOf(suite), options);
+  const mistakes = new Mistakes();
+  const own = typeof suite === "string"
+    ? await SuiteFile.open(suite, withOwnAssertions(options.assertions), mistakes)
+    : suite;
+  mistakes.throwIfAny(redactor);
+  if (options.baseRef === undefined) return await judgeBase(own!, options, redactor, observer);
+  const { path, remove } = scratchFolder();
+  try {
+    const { readRevision } = await import("./_revision.ts");
+    const { files, cassettes, ...revision } = await readRevision(own!, options, path, redactor);
+    const earlier = cassettes ? await own!.withCassettesIn(cassettes, mistakes) : own!;
+    return {
+      ...await judgeBase(earlier, { ...options, base: files }, redactor, observer),
+      revision,
+    };
+  } finally {
+    remove();
+  }
+}
+
+async function judgeBase(
+  suite: SuiteFile,
+  options: CompareOptions,
+  redactor: Redactor,
   { onFiles, onTrial }: Observer,
 ): Promise<Base> {
-  const { strict, assertions } = options;
-  checkSources(fileOf(suite), options);
+  const { strict, assertions, baseRef } = options;
   const { opened, recordings } = await withBaseFiles(suite, options, redactor);
   const cases = new Map<string, Snapshot>();
   // Without the filters, as a baseline is: a selected case may be new today.
@@ -47,7 +76,7 @@ export async function readBase(
     },
   });
   if (cases.size > 0 && ![...cases.values()].some((each) => answered(standing(each)).trials > 0)) {
-    throw inputError("base", `every trial in ${nameOf(files, redactor)} errored`, {
+    throw inputError("base", `every trial in ${baseRef ?? nameOf(files, redactor)} errored`, {
       help: "record the base again; nothing can regress from no answer",
     });
   }
@@ -56,23 +85,29 @@ export async function readBase(
 
 /** The base's files take the place of whichever hold today's trials: recordings, or else rows of cases. */
 async function withBaseFiles(
-  suite: string | SuiteFile,
-  { base = [], recordings = [], assertions }: CompareOptions,
+  own: SuiteFile,
+  { base = [], recordings = [] }: CompareOptions,
   redactor: Redactor,
 ): Promise<{ readonly opened: SuiteFile; readonly recordings?: readonly string[] }> {
+  const isRecorded = recordings.length > 0 || own.header.recordings || own.header.target?.cassettes;
+  if (isRecorded || own.caseFiles.length === 0) return { opened: own, recordings: base };
   const mistakes = new Mistakes();
-  const own = typeof suite === "string"
-    ? await SuiteFile.open(suite, withOwnAssertions(assertions), mistakes)
-    : suite;
-  mistakes.throwIfAny(redactor);
-  const isRecorded = recordings.length > 0 || own!.header.recordings;
-  if (isRecorded || own!.caseFiles.length === 0) return { opened: own!, recordings: base };
-  const opened = await own!.withCaseFiles(base, mistakes);
+  const opened = await own.withCaseFiles(base, mistakes);
   mistakes.throwIfAny(redactor);
   return { opened };
 }
 
-function checkSources(suiteFile: string, { base, baseline, recordings }: CompareOptions): void {
+function checkSources(
+  suiteFile: string,
+  { base, baseRef, baseline, recordings }: CompareOptions,
+): void {
+  if (baseRef !== undefined && (base?.length || baseline !== undefined)) {
+    throw inputError(
+      "usage",
+      `--base-ref and ${base?.length ? "--base" : "--baseline"} both name the other side`,
+      { help: "keep one" },
+    );
+  }
   if (baseline !== undefined) {
     throw inputError("usage", "--base and --baseline both name the other side", {
       help: "keep --base for recordings, or --baseline for a file that approve wrote",
@@ -92,6 +127,7 @@ function nameOf(files: readonly string[], redactor: Redactor): string {
 
 /** Names the two sides by their files. */
 export function sidesOf(base: Base, today: readonly string[], redactor: Redactor): Sides {
+  if (base.revision) return { before: redactor.names(base.revision.name), after: "today" };
   return { before: nameOf(base.files, redactor), after: nameOf(today, redactor) };
 }
 
@@ -99,7 +135,7 @@ export function sidesOf(base: Base, today: readonly string[], redactor: Redactor
 export function requireShared(shared: number, { before, after }: Sides): void {
   if (shared > 0) return;
   throw inputError("base", `no case is in both ${before} and ${after}`, {
-    help: "give --base recordings of the same cases, under the same ids",
+    help: "the base needs recordings of the same cases, under the same ids",
   });
 }
 

@@ -65,6 +65,7 @@ export function changeOf(
     change = "changed";
   } else return undefined;
 
+  const costs = [before, after].map(({ metrics }) => metrics.cost_usd);
   // What was failing already is no news, unless it is all that there is to show.
   const isNews = ({ rule }: Problem) =>
     added.some((each) => each.rule === rule) || (errored_more && ownCheck(rule)?.voids === "trial");
@@ -80,6 +81,8 @@ export function changeOf(
     no_longer_failing: resolved.map((failure) => describe(failure, remask)),
     ...change === "regressed" ? { ...today, problems: news } : { problems: [] },
     ...shown,
+    ...costs.every((cost) => cost !== undefined) && costs[0] !== costs[1] &&
+      { cost_usd: { before: costs[0], after: costs[1] } },
   };
 }
 

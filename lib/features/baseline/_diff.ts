@@ -17,7 +17,10 @@ import type { Output } from "./snapshot.ts";
 export function ignoredSteps(path: string): Step[] {
   const steps = parseSteps(path);
   if (steps) {
-    return /^@calls(\.|$)/.test(path) ? ["tool_calls", ...steps.slice(1)] : ["actual", ...steps];
+    const part = new Map<Step, string>([["@calls", "tool_calls"], ["@requests", "requests"]]).get(
+      steps[0],
+    );
+    return part ? [part, ...steps.slice(1)] : ["actual", ...steps];
   }
   throw inputError("usage", `the ignored path "${path}" has an empty step`, {
     help: 'write "$" for the whole output, and "\\." for a dot within a key',
@@ -77,6 +80,11 @@ export function diffOutputs(
       name: "calls",
       lines: diffCalls(a.tool_calls, b.tool_calls),
       of: ({ tool_calls }: Output) => tool_calls && wholeCalls(tool_calls),
+    },
+    {
+      name: "requests",
+      lines: diffFields(a.requests ?? [], b.requests ?? [], ["@requests"]),
+      of: ({ requests }: Output) => requests,
     },
   ].filter(({ lines }) => lines.length > 0);
   const diff: Evidence[] = parts.map(({ name, lines }) => (

@@ -36,7 +36,7 @@ export function storageMask(
 
 /** A copy of an output with every recorded text rewritten, but none of the format's own keys. */
 export function mapOutput(
-  { actual, tool_calls }: Output,
+  { actual, tool_calls, requests }: Output,
   rewrite: (text: string) => Masked,
 ): Masked<Output> {
   // Keys that are masked alike get numbers, which must not depend on the order they came in.
@@ -50,6 +50,7 @@ export function mapOutput(
       raw_args: maskTexts(raw_args, rewrite),
       failed: failed || undefined,
     })),
+    ...requests?.length && { requests: requests.map((each) => rewritten(each)!) },
   };
 }
 

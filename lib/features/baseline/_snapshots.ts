@@ -61,8 +61,9 @@ export async function takeSnapshots(
   const retagged = new Map<string, readonly Masked[]>();
   const selection = new Selection(options);
   const names = redactor.steadyMask();
+  let model: string | undefined;
   const stored = ({ id, tags }: Case) => ({
-    id: storedName(id, names),
+    id: storedName(model === undefined ? id : `${id} on ${model}`, names),
     tags: tags.map((tag) => storedName(tag, names)).sort(),
   });
   let scores: readonly Score[] = [];
@@ -71,8 +72,8 @@ export async function takeSnapshots(
     pending.get(subject) ?? new PendingSnapshot(subject, scores, redactor, options);
   const report = await checkSuites([suite], options, {
     onFiles: observer.onFiles,
-    onSuite(opened) {
-      scores = opened.scores;
+    onSuite(opened, named) {
+      [scores, model] = [opened.scores, named];
       if (opened.caseFiles.length > 0) files = opened.caseFiles;
     },
     onRecordings: (read) => void (files = read),
@@ -92,7 +93,15 @@ export async function takeSnapshots(
     },
   }, redactor);
   const gone = [...unseen.values()].filter((each) => selection.includes(each));
-  return { result: report.suites[0], rules: report.rules, files, gone, retagged };
+  // With several models, each has a result, and the limits of all must hold.
+  const { suites } = report;
+  const result = {
+    ...suites[0],
+    budgets: suites.flatMap(({ budgets }) => budgets),
+    scores: suites.flatMap(({ scores }) => scores),
+    warnings: suites.flatMap(({ warnings }) => warnings),
+  };
+  return { result, rules: report.rules, files, gone, retagged };
 }
 
 /** The snapshot of a case whose trials are still arriving, in any order. */
@@ -134,10 +143,10 @@ class PendingSnapshot {
     }
     this.#mark(trial, mask);
     if (!this.#outputs) return;
-    const { actual, calls } = trial;
+    const { actual, calls, requests } = trial;
     // Results are not stored, and so neither is what they say.
     const tool_calls = calls?.map((call) => ({ ...call, failed: isMarked(call) }));
-    this.#outputs.push(mapOutput({ actual, tool_calls }, (text) => mask.value(text)));
+    this.#outputs.push(mapOutput({ actual, tool_calls, requests }, (text) => mask.value(text)));
   }
 
   #mark(trial: Trial, mask: Mask): void {

@@ -46,6 +46,14 @@ export async function approveSuite(
       },
     },
   );
+  if (approved.every(({ trials }) => trials === 0)) {
+    throw inputError("baseline", "no case has a recording, so there is nothing to approve", {
+      place: { file: result.file },
+      help: result.from_cassettes
+        ? "record the cassettes first: agentproof run --cassettes update"
+        : "record the outputs first, and name them in the suite or with --recordings",
+    });
+  }
   const kept = new Map(existing?.cases);
   for (const { id } of [...approved, ...gone]) kept.delete(id);
   // A case that has only lost its tag keeps its approved results.
@@ -54,6 +62,7 @@ export async function approveSuite(
   return redactor.names<Approval>({
     suite: result.suite,
     baseline: file,
+    from_cassettes: result.from_cassettes,
     written: await writeBaseline(file, result.suite, cases, existing, stamp, encoder),
     outputs,
     cases: approved.length,

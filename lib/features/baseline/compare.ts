@@ -45,7 +45,7 @@ export async function compareSuite(
   checkNumbers(options);
   const ignored = (options.ignore ?? []).map(ignoredSteps);
   const redactor = baselineRedactor();
-  const base = options.base?.length
+  const base = options.base?.length || options.baseRef !== undefined
     ? await readBase(suite, options, redactor, observer)
     : undefined;
   const baseline = base
@@ -92,7 +92,8 @@ export async function compareSuite(
     ...sorter.movements.limits(options.maxCostIncrease, options.maxLatencyIncrease, sides),
     ...sorter.scoreMovements.limits(level),
   ];
-  const overlap = base ? overlapWarnings(base, files, redactor, options.strict) : [];
+  const overlap = base?.revision?.warnings ??
+    (base ? overlapWarnings(base, files, redactor, options.strict) : []);
   const warnings = [...result.warnings, ...overlap];
   const holds = !changes.some(({ blocking }) => blocking) &&
     [...result.budgets, ...result.scores, ...limits].every(({ status }) => status === "passed") &&
@@ -109,6 +110,8 @@ export async function compareSuite(
     file: result.file,
     baseline: sides?.before ?? baseline.file!,
     sides,
+    from_cassettes: result.from_cassettes,
+    prompts: redactor.withoutLeaks(base?.revision?.prompts, { cases: "name" }),
     summary: Object.fromEntries(counts),
     significance,
     chance: base && differenceTest(sorter.pairs),

@@ -73,7 +73,9 @@ const snapshot: Shape<Snapshot> = refine(
     failed_checks: listOf(failure),
     metrics: object(Object.fromEntries(CASE_METRICS.map((name) => [name, amount]))),
     scores: listOf(scored),
-    outputs: listOf(object({ actual: anything, tool_calls: listOf(call) })),
+    outputs: listOf(
+      object({ actual: anything, tool_calls: listOf(call), requests: listOf(anything) }),
+    ),
   }, ["id", "status", "trials", "trials_passed"]),
   ({ tags = [], failed_checks = [], metrics = {}, ...rest }, reading) =>
     rest.trials_passed > rest.trials

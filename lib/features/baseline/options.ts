@@ -14,6 +14,8 @@ export interface CompareOptions extends CheckOptions {
   readonly baseline?: string;
   /** Files or globs of recordings that are the other side, in place of a baseline. */
   readonly base?: readonly string[];
+  /** A git revision, whose recordings or cassettes are the other side. */
+  readonly baseRef?: string;
   /** Every change fails the comparison, not only those for the worse. */
   readonly failOnChange?: boolean;
   /** Paths into the output, or into `@calls`, whose differences do not count as changes. */

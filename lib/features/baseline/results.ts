@@ -65,12 +65,22 @@ export interface CaseChange {
   readonly problems: readonly Problem[];
   /** How its output and calls differ: `-` opens a line of the baseline, `+` one of today. */
   readonly diff: readonly Evidence[];
+  /** The mean cost of its trials on each side, in US dollars, if it has moved. */
+  readonly cost_usd?: { readonly before: number; readonly after: number };
   /** Under `samples`, both sides of each diff that is cut. Only a page shows these. */
   readonly whole_values?: readonly Evidence[];
   /** Under `samples`, some of today's trials, if it has `problems` and there was room. */
   readonly samples?: readonly Sample[];
   /** Under a significance level, that of its own trials, corrected for the number of cases. */
   readonly p_value?: number;
+}
+
+/** A change in a system prompt, the tools or the settings that a model is sent. */
+export interface PromptChange {
+  /** The ids of the cases that have it. */
+  readonly cases: readonly string[];
+  /** `-` opens a line of the base, and `+` one of today. */
+  readonly lines: readonly string[];
 }
 
 /** A case that fails today as it did when it was approved. It does not fail the comparison. */
@@ -189,6 +199,10 @@ export interface Comparison {
   readonly baseline: string;
   /** Present with `base`. */
   readonly sides?: Sides;
+  /** The trials were read from cassettes, and the agent was not run. */
+  readonly from_cassettes?: boolean;
+  /** With `baseRef`, how what the agent tells its models has changed, each change once. */
+  readonly prompts?: readonly PromptChange[];
   /** How many cases changed in each way. */
   readonly summary: Readonly<Record<Change, number>>;
   /** The cases that changed: the blocking ones first, then by kind and by id. */
@@ -231,6 +245,8 @@ export interface Approval {
   readonly suite: string;
   /** The baseline's file. */
   readonly baseline: string;
+  /** The trials were read from cassettes, and the agent was not run. */
+  readonly from_cassettes?: boolean;
   /** False if the file already held just these results. */
   readonly written: boolean;
   /** Whether outputs and tool calls were recorded. */

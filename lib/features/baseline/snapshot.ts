@@ -44,6 +44,7 @@ export type StoredCall = {
 export type Output = {
   readonly actual?: Json;
   readonly tool_calls?: readonly StoredCall[];
+  readonly requests?: readonly Json[];
 };
 
 /** What the trials of a case add to one score. A case with no recording has one mark. */

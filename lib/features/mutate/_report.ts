@@ -4,13 +4,16 @@ import { jsonEquals } from "../../base/json/equals.ts";
 import type { JsonObject } from "../../base/json/value.ts";
 import { withoutFloatNoise } from "../../base/text/wording.ts";
 import { maskFor } from "../../core/engine/explain.ts";
+import { textsOf } from "../../core/engine/trial.ts";
 import { type Diagnostic, inputError } from "../../core/results/diagnostic.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
-import type { Masked } from "../../core/secrets/masked.ts";
+import { type Masked, maskTexts } from "../../core/secrets/masked.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
 import { MUTATION_KINDS } from "../../core/suite/mutation.ts";
+import { damageLines } from "./_damage.ts";
 import type { Kept } from "./_sample.ts";
 import type { Checked, Findings, Tested } from "./_suite.ts";
+import type { Mutant } from "./_verdicts.ts";
 import type { MutatedSuite, MutationReport, Survivor } from "./results.ts";
 
 const MOST_EXAMPLES = 3;
@@ -21,7 +24,7 @@ export type Mutated = Checked & Findings;
 export function reportOn(
   suites: readonly Mutated[],
   redactor: Redactor,
-  minScore?: number,
+  { minScore, samples }: { readonly minScore?: number; readonly samples?: boolean },
 ): Masked<MutationReport> {
   const tested = suites.flatMap(({ tested }) => tested);
   const { mutants, caught, accepted } = countsOf(tested);
@@ -44,8 +47,13 @@ export function reportOn(
   const score = withoutFloatNoise(caught / mutants);
   const survivors = suites.flatMap((mutated) => {
     const masks = masksOf(mutated.plan.cases, redactor);
-    return mutated.tested.filter(({ survived }) => survived.length > 0)
-      .map((each) => survivorOf(each, mutated, masks, redactor));
+    const damageOf = samples ? damageFinder(mutated.plan.cases, masks, redactor) : undefined;
+    return mutated.tested.filter(({ survived }) => survived.length > 0).map((each) => {
+      const survivor = survivorOf(each, mutated, masks, redactor);
+      const isOpen = !(survivor.suggestion ?? survivor.suggested_budgets ?? survivor.reason);
+      const damage = isOpen && each.example && damageOf?.(each.example);
+      return damage ? { ...survivor, damage } : survivor;
+    });
   }).sort(byDanger);
   return redactor.names<MutationReport>({
     status: score >= (minScore ?? 0) ? "passed" : "failed",
@@ -107,6 +115,22 @@ function survivorOf(
   };
 }
 
+/** A mutant may have a value of another case's, so it is masked by what any of them conceals. */
+function damageFinder(
+  cases: readonly Kept[],
+  shared: readonly Mask[],
+  redactor: Redactor,
+): (mutant: Mutant) => string[] {
+  const texts = cases.flatMap(({ results }) => results.map(({ trial }) => textsOf(trial)));
+  const all = redactor.mask([], texts);
+  const again = (text: string) => shared.reduce((text, mask) => mask.again(text), all.again(text));
+  return ({ kept: { subject, results }, index, result }) => {
+    const { trial } = results[index];
+    const own = maskFor(subject, trial, redactor, { personal: true });
+    return damageLines(trial, result.trial, (value) => maskTexts(own.value(value), again));
+  };
+}
+
 /**
  * Keys, tools and labels are recorded text, which any case's contract may conceal. These are the
  * masks of the first case, and of each later one that conceals something in a way of its own.
@@ -130,13 +154,15 @@ function byDanger(a: Survivor, b: Survivor): number {
     Number(placeOf(a) > placeOf(b)) - Number(placeOf(a) < placeOf(b));
 }
 
-function suiteOf({ result: { suite, file, summary }, plan }: Mutated): MutatedSuite {
+function suiteOf(
+  { result: { suite, file, summary, from_cassettes }, plan }: Mutated,
+): MutatedSuite {
   const { trials, trials_passed } = summary;
   const cases = summary.cases - summary.skipped;
   const taken = plan.cases.reduce((sum, { results }) => sum + results.length, 0);
   const isSampled = plan.cases.length < cases || taken < trials;
   const sample = isSampled ? { cases: plan.cases.length, trials: taken } : undefined;
-  return { suite, file, cases, trials, trials_passed, sample };
+  return { suite, file, cases, trials, trials_passed, from_cassettes, sample };
 }
 
 function warningsOf({ suite, tested, isWhole, lacksSuggestions }: Mutated): Diagnostic[] {

@@ -45,6 +45,8 @@ export interface Tested {
   readonly made: readonly Kept[];
   /** The case of each survivor. */
   readonly survived: readonly Kept[];
+  /** The first survivor. */
+  readonly example?: Mutant;
   readonly noticed?: Survivor["noticed"];
   /** The entries of `mutation.accept` that cover it. */
   readonly acceptedBy: readonly number[];
@@ -81,6 +83,7 @@ export async function mutateSuite(checked: Checked, options: SuiteOptions): Prom
       site,
       made: mutants.map(({ kept }) => kept),
       survived: survivors.map(({ kept }) => kept),
+      example: survivors[0],
       noticed: howNoticed(survivors),
       acceptedBy: acceptancesOf(site, suite),
     };
@@ -147,7 +150,7 @@ function acceptancesOf(site: MutationSite, { header }: SuiteFile): number[] {
 }
 
 /** From memory if they are all there, and otherwise from their files, unless one is a pipe. */
-function allTrialsOf({ suite, plan, recordings, isWhole }: Checked): AllTrials | undefined {
+function allTrialsOf({ suite, plan, recordings, isWhole, result }: Checked): AllTrials | undefined {
   if (isWhole) {
     return (sink) => {
       for (const { subject, results } of plan.cases) {
@@ -162,7 +165,7 @@ function allTrialsOf({ suite, plan, recordings, isWhole }: Checked): AllTrials |
   if ([...recordings ?? [], ...suite.caseFiles].some(isPipe)) return undefined;
   return async (sink) => {
     const mistakes = new Mistakes();
-    await streamTrials(suite, recordings, mistakes, sink);
+    await streamTrials(suite, recordings, mistakes, sink, result.model);
     mistakes.throwIfAny();
   };
 }

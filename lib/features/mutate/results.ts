@@ -34,6 +34,8 @@ export interface Survivor extends MutationSite {
   readonly suggestion?: JsonObject;
   /** The same, where it takes `budgets` and not a contract. */
   readonly suggested_budgets?: JsonObject;
+  /** Under `samples`, if nothing is suggested: what was done to the first example, as a diff. */
+  readonly damage?: readonly string[];
   /** Why the suite accepts it. Only those under `accepted` have one. */
   readonly reason?: string;
 }
@@ -72,6 +74,8 @@ export interface MutatedSuite {
   readonly trials: number;
   /** How many of those pass. Only they can be mutated. */
   readonly trials_passed: number;
+  /** Its trials were read from its cassettes, and the agent was not run. */
+  readonly from_cassettes?: boolean;
   /** What was taken, if the suite was too large to take whole. */
   readonly sample?: { readonly cases: number; readonly trials: number };
 }

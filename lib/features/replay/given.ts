@@ -1,11 +1,11 @@
 /** The answers that a case gives in place of a server's or a tool's. */
 
 import { isSubset } from "../../base/json/differences.ts";
+import { textOf } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
 import { wildcard } from "../../base/text/wildcard.ts";
 import { CALL, MCP, type TapedRequest, type TapedResponse } from "../../core/cassettes/cassette.ts";
 import type { HttpResult, Script, ToolResult } from "../../core/engine/case.ts";
-import { textOf } from "../../core/records/answer.ts";
 
 export class Given {
   readonly #http: readonly HttpResult[];

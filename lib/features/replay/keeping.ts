@@ -10,7 +10,6 @@ import { type Attempt, isPaid, lastRequests } from "./attempt.ts";
 import { responseWithoutLogins } from "./logins.ts";
 import type { TrafficMask } from "./masking.ts";
 import type { Shared } from "./shared.ts";
-import type { Tape } from "./tape.ts";
 
 /** Latency is rounded up to this, so that a cassette does not change with every millisecond. */
 const LATENCY_STEP_MS = 50;
@@ -59,7 +58,8 @@ export function keptExchange(
  * them, and `said` is what the agent answered. Without `shared`, a large body is left out.
  */
 export function keptExchanges(
-  { heard, mask }: Tape,
+  heard: readonly Attempt[],
+  mask: TrafficMask,
   shared: Shared | undefined,
   abstract: Substitution,
   said: Json,

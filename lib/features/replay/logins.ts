@@ -3,7 +3,7 @@
 import { Buffer } from "node:buffer";
 import { isList, isObject, type Json } from "../../base/json/value.ts";
 import type { TapedResponse } from "../../core/cassettes/cassette.ts";
-import { LISTED_HEADER, SECRET_NAMES } from "../../core/secrets/_labels.ts";
+import { LISTED_HEADER, SECRET_NAMES } from "../../core/secrets/places.ts";
 import { secretsInHeader } from "../../core/suite/target.ts";
 
 export const BLANK = "[masked:secret]";

@@ -1,10 +1,9 @@
 /** Stands in for an MCP server on stdio during a trial, and starts it only for what is not recorded. */
 
 import { tryParseJson } from "../../base/json/parse.ts";
-import { stringify } from "../../base/json/stringify.ts";
+import { stringify, textOf } from "../../base/json/stringify.ts";
 import { field, isList, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import { baseName } from "../../core/io/paths.ts";
-import { textOf } from "../../core/records/answer.ts";
 import { outcomeOfCall, type ToolOutcome } from "./tools.ts";
 
 /** The two ends of a conversation in JSON-RPC, a message to a line. */

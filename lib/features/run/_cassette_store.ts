@@ -1,6 +1,6 @@
 /** A suite's cassette files during a run. A trial is written as soon as it ends, and nothing is removed unsaid. */
 
-import type { Cassette, Take } from "../../core/cassettes/cassette.ts";
+import type { Take } from "../../core/cassettes/cassette.ts";
 import { cassetteText } from "../../core/cassettes/writing.ts";
 import { listFolder, removeFile } from "../../core/io/entries.ts";
 import { stampOf, statIfExists } from "../../core/io/files.ts";
@@ -8,8 +8,7 @@ import { joinPath } from "../../core/io/paths.ts";
 import { pause } from "../../core/io/pause.ts";
 import { readText } from "../../core/io/text.ts";
 import { prepareToWriteIn, streamAtomically } from "../../core/io/write.ts";
-import { parseCassette } from "../../core/records/takes.ts";
-import { InputError } from "../../core/results/diagnostic.ts";
+import { cassetteAt } from "../../core/records/takes.ts";
 import { laidOut, type Masked } from "../../core/secrets/masked.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
 import { CassetteFolder } from "../../core/suite/cassette_folder.ts";
@@ -156,14 +155,5 @@ export class CassetteStore {
 
   #tell(file: string, message: string): void {
     this.#options.onWarning?.({ rule: "cassette", severity: "warning", message, place: { file } });
-  }
-}
-
-/** What cannot be read as a cassette is not ours to remove. */
-function cassetteAt(file: string): Cassette | undefined {
-  try {
-    return parseCassette(file, readText(file));
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
   }
 }

@@ -24,7 +24,13 @@ import type { Job } from "./_job.ts";
 import type { Recording } from "./_recording.ts";
 import { contractKey, keepAnswer, keepVerdict, keptIn, keptWithoutLeaks } from "./_resume.ts";
 import type { TapedTrial } from "./_taped_trial.ts";
-import { type LoggedVerdict, nonAnswerResult, noVerdict, verdictOf } from "./_verdict.ts";
+import {
+  loggedScores,
+  type LoggedVerdict,
+  nonAnswerResult,
+  noVerdict,
+  verdictOf,
+} from "./_verdict.ts";
 
 /** A task's verdict, and the log that holds it. */
 export interface Entry {
@@ -92,7 +98,12 @@ export class Logbook {
     const messages = maskedMessages(trial.messages, (value) => mask.value(value));
     // Whoever recorded it has seen it, and a reviewer would get it again on every commit.
     const unrouted = taped?.isWhollyReplayed && { routed_to_human: false, routing_reasons: [] };
-    const verdict = { ...verdictOf(result, mask), ...unrouted, messages };
+    const verdict = {
+      ...verdictOf(result, mask),
+      ...unrouted,
+      messages,
+      scores: this.#scoresOf(trial),
+    };
     const judge = (altered: Answer) =>
       judgeTrial(subject.contract, this.#trialOf(job, altered), strict);
     const judged = { answer, result, contract, mask, redactor, judge };
@@ -170,7 +181,8 @@ export class Logbook {
   #enterNonAnswer(job: Job, trial: Trial, nonAnswer: NonAnswer, origin: Origin): Entry {
     const mask = maskFor(job.subject, trial, this.#setting.redactor);
     const result = nonAnswerResult(trial, nonAnswer, mask);
-    const log = this.#logOf(job, origin, noVerdict(trial, result.problems!, mask));
+    const scores = this.#scoresOf(result.trial);
+    const log = this.#logOf(job, origin, { ...noVerdict(trial, result.problems!, mask), scores });
     this.#write(log, origin);
     const { taped, spent } = origin;
     return { result, log, spent: taped?.isReplayed && !taped.absence ? spent : undefined };
@@ -190,6 +202,11 @@ export class Logbook {
     return { ...names, ...verdict };
   }
 
+  #scoresOf(trial: Trial): Masked<RunLog["scores"]> {
+    const { suite: { scores }, redactor } = this.#setting;
+    return scores.length > 0 ? redactor.names(loggedScores(scores, trial)) : undefined;
+  }
+
   #trialOf({ subject, model }: Job, { recorded }: Answer): Trial {
     const { prices } = this.#setting.suite;
     return makeTrial(subject, recorded, { prices, list: listPrice, model, live: true });
@@ -206,6 +223,7 @@ const OWN_IN_LOG: OwnFields<RunLog> = {
   stop: "name",
   status: "name",
   problems: OWN_IN_PROBLEM,
+  scores: "name",
   validations: OWN_IN_VALIDATION,
 };
 

@@ -1,10 +1,11 @@
 /** A conversation with a model: each request, the results of its calls, and the follow-ups. */
 
 import { tryParseJson } from "../../base/json/parse.ts";
+import { textOf } from "../../base/json/stringify.ts";
 import type { Json, JsonObject } from "../../base/json/value.ts";
 import { plural } from "../../base/text/wording.ts";
 import type { Script } from "../../core/engine/case.ts";
-import { readRecord, textOf } from "../../core/records/answer.ts";
+import { readRecord } from "../../core/records/answer.ts";
 import { whyUnfinished } from "../../core/results/trial.ts";
 import { MODERATED } from "../../core/traffic/models.ts";
 import { SAID_KEY } from "../../core/transcripts/transcript.ts";

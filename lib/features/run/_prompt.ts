@@ -1,9 +1,9 @@
 /** What an agent is first told: the system prompt, and the messages that open a conversation. */
 
 import { EVERY, gather, parseSteps } from "../../base/json/path.ts";
+import { textOf } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
-import type { ScriptMessage } from "../../core/engine/case.ts";
-import { textOf } from "../../core/records/answer.ts";
+import { awaitsAnswer, type ScriptMessage } from "../../core/engine/case.ts";
 import type { Task } from "./target.ts";
 
 // It names no threshold: a model that knew the pass mark would aim for it.
@@ -33,9 +33,9 @@ export function variable(path: string, input: Json): Json | undefined {
   return steps.includes(EVERY) ? values : values[0];
 }
 
-/** Whether the input is sent as a message. It is not if `messages` ends with one of the user's. */
+/** Whether the input is sent as a message. It is not if `messages` already awaits an answer. */
 export function sendsInput({ script }: Pick<Task, "script">): boolean {
-  return script?.messages?.at(-1)?.role !== "user";
+  return !awaitsAnswer(script?.messages);
 }
 
 /** The conversation up to the agent's first answer. What is put into a `prompt` is not read again. */

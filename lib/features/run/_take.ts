@@ -43,7 +43,13 @@ export function takeOf(judged: Judged, keeping: Keeping): Masked<Take> {
   const findings = result.violations.filter(isFinding).map(({ check }) => check.name);
   // What was only replayed is in the file already, and a mistyped pattern is not to wipe it.
   const hasLeaked = findings.length > 0 && !tape.heard.every(({ replayed }) => replayed);
-  const exchanges = keptExchanges(tape, hasLeaked ? undefined : shared, abstract, own);
+  const exchanges = keptExchanges(
+    tape.heard,
+    tape.mask,
+    hasLeaked ? undefined : shared,
+    abstract,
+    own,
+  );
   const isMasked = !jsonEquals(masked, own) || exchanges.some(({ masked }) => masked) ||
     tape.heard.some(({ kind, request }) =>
       kind !== "model" && !jsonEquals(tape.mask.request(request), request)

@@ -1,8 +1,10 @@
 /** Claude, through the official SDK. */
 
+import { tryParseJson } from "../../base/json/parse.ts";
 import { stringify } from "../../base/json/stringify.ts";
 import { field, type Json } from "../../base/json/value.ts";
 import { APIS } from "../../core/cassettes/cassette.ts";
+import type { ScriptMessage } from "../../core/engine/case.ts";
 import { environment } from "../../core/io/permissions.ts";
 import { addressUnder } from "../replay/http.ts";
 import { connectionFailure, statusFailure, textOfSuccess, through } from "./_exchange.ts";
@@ -61,7 +63,7 @@ export async function anthropicApi(config: ModelRequest, settings: Settings): Pr
     secrets: [key],
     async post(messages, signal, tape) {
       // The SDK would round long integers, and `messages.create` prints notices of its own.
-      const body = stringify({ ...request, messages });
+      const body = stringify({ ...request, messages: messages.map(asAnthropics) });
       const headers = { "content-type": "application/json" };
       const sender = tape
         ? client.withOptions({ fetch: through(tape, "anthropic", PATH, body) })
@@ -87,4 +89,17 @@ export async function anthropicApi(config: ModelRequest, settings: Settings): Pr
         })),
     }],
   };
+}
+
+/** A case writes earlier calls as Chat Completions does. The API joins messages of one role. */
+function asAnthropics(message: Json): Json {
+  const { role, content, tool_calls, tool_call_id } = message as ScriptMessage;
+  if (tool_call_id !== undefined) {
+    return { role: "user", content: [{ type: "tool_result", tool_use_id: tool_call_id, content }] };
+  }
+  if (!tool_calls) return message;
+  const uses = tool_calls.map(({ id, function: call }) => (
+    { type: "tool_use", id, name: call.name, input: tryParseJson(call.arguments) ?? {} }
+  ));
+  return { role, content: [...content ? [{ type: "text", text: content }] : [], ...uses] };
 }

@@ -1,10 +1,10 @@
 /** A program as the agent: the input on its stdin, the output on its stdout, and no shell. */
 
+import { textOf } from "../../base/json/stringify.ts";
 import { joinPath } from "../../core/io/paths.ts";
 import { pause } from "../../core/io/pause.ts";
 import { environment } from "../../core/io/permissions.ts";
 import { type Invocation, startProgram, type Subprocess } from "../../core/io/subprocess.ts";
-import { textOf } from "../../core/records/answer.ts";
 import { maskCredentials } from "../../core/secrets/mask.ts";
 import type { TargetConfig } from "../../core/suite/target.ts";
 import type { AgentApi } from "./_agent.ts";

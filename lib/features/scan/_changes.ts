@@ -1,6 +1,6 @@
 /** Says which blob stood at which path, and since which commit. Contents are read elsewhere. */
 
-import { asLines, type Git } from "./_git.ts";
+import { asLines, type Git } from "../../core/io/git.ts";
 
 /** A path that has taken on new content. */
 export interface Change {

@@ -2,8 +2,9 @@
 
 import { globMatcher } from "../../base/text/glob.ts";
 import type { Match } from "../../core/secrets/match.ts";
+import { hideInName } from "../../core/secrets/names.ts";
 import type { Detector, Secret } from "./_detector.ts";
-import { hideInName, ruleForName } from "./_names.ts";
+import { ruleForName } from "./_names.ts";
 import { builtInTitles, type ScanConfig } from "./config.ts";
 import type { Finding, NotScanned, ScanLocation, ScanResult } from "./results.ts";
 

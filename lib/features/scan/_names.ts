@@ -1,8 +1,5 @@
 /** File names: those that announce secrets, and those that are secrets. */
 
-import { findCredentials, withoutOverlaps } from "../../core/secrets/credentials.ts";
-import type { Match } from "../../core/secrets/match.ts";
-
 type Row = readonly [rule: string, title: string, path: RegExp];
 
 // `.pem`, `.key` and `.npmrc` are absent: most are harmless, and their contents give away the rest.
@@ -31,18 +28,4 @@ export function ruleForName(path: string): string | undefined {
   const rooted = `/${path.toLowerCase()}`;
   const [rule] = NAME_RULES.find(([, , pattern]) => pattern.test(rooted)) ?? [];
   return rule && !HARMLESS.test(rooted) ? rule : undefined;
-}
-
-/** A path or a ref's name with its credentials hidden, and `others` too. */
-export function hideInName(name: string, others: readonly Match[] = []): string {
-  // A slash can be part of a token, and can also be what sets one apart.
-  const parts = findCredentials(name.replaceAll("/", " "));
-  let [shown, from] = ["", 0];
-  for (
-    const { rule, start, end } of withoutOverlaps([...findCredentials(name), ...parts, ...others])
-  ) {
-    shown += `${name.slice(from, start)}[masked:${rule}]`;
-    from = end;
-  }
-  return shown + name.slice(from);
 }

@@ -1,7 +1,7 @@
 /** Lists git's objects and reads their bytes, through one `git cat-file --batch`. */
 
 import { inputError } from "../../core/results/diagnostic.ts";
-import { asLines, type Git, MISSING_OBJECTS_HELP } from "./_git.ts";
+import { asLines, type Git, MISSING_OBJECTS_HELP } from "../../core/io/git.ts";
 
 /** An object to read, and one of the paths that it has had. */
 export interface Wanted {

@@ -5,7 +5,7 @@
 
 import { type Change, committedChanges, indexEntries, listCommits } from "./_changes.ts";
 import type { Secret } from "./_detector.ts";
-import type { Git, Repository } from "./_git.ts";
+import type { Git, Repository } from "../../core/io/git.ts";
 import { type Contents, type Inspector, linesBySecret } from "./_inspector.ts";
 import type { Ledger, Sighting } from "./_ledger.ts";
 import { objectsAtTips, readObjects, type Wanted } from "./_objects.ts";

@@ -1,18 +1,18 @@
 /** Finds credentials in a repository's files and all its history, or in a plain folder. */
 
 import { realPath, statIfExists } from "../../core/io/files.ts";
+import { openRepository, type Repository } from "../../core/io/git.ts";
 import { fromWorkingFolder, joinPath } from "../../core/io/paths.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import { findCredentials } from "../../core/secrets/credentials.ts";
 import { maskCredentials } from "../../core/secrets/mask.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
+import { hideInName } from "../../core/secrets/names.ts";
 import { hasEverTracked } from "./_changes.ts";
 import { Detector } from "./_detector.ts";
 import { scanFolder } from "./_folder.ts";
-import { openRepository, type Repository } from "./_git.ts";
 import { Inspector } from "./_inspector.ts";
 import { Ledger } from "./_ledger.ts";
-import { hideInName } from "./_names.ts";
 import { RepositoryScan } from "./_repository.ts";
 import { addToIgnoreList, CONFIG_NAME, readScanConfig } from "./config.ts";
 import type { ScanCounts, ScanResult } from "./results.ts";

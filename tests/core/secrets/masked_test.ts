@@ -13,7 +13,8 @@ const IMPORTS = {
   "cli/output.ts": "type Output",
   "features/baseline/file.ts": "writeBaseline",
   "features/baseline/snapshot.ts": "type Snapshot",
-  "features/cassettes/file.ts": "type Take, writeCassette",
+  "core/cassettes/cassette.ts": "type Take",
+  "features/run/_cassette_store.ts": "type CassetteStore",
   "features/journal/journal.ts": "type Journal",
   "features/journal/run_log.ts": "type RunLog",
   "features/journal/webhook.ts": "type Webhook",
@@ -22,7 +23,7 @@ const IMPORTS = {
 const GIVEN = `declare const trial: Trial, mask: Mask, name: Masked, any: never;
   declare const output: Output<Report>, report: Masked<Report>, problem: Masked<Problem>;
   declare const journal: Journal, webhook: Webhook, log: Masked<RunLog>;
-  declare const snapshot: Masked<Snapshot>, take: Masked<Take>;`;
+  declare const snapshot: Masked<Snapshot>, take: Masked<Take>, store: CassetteStore;`;
 
 /** `$` is a recorded text. */
 const WRITES = [
@@ -37,7 +38,7 @@ const WRITES = [
   "journal.write({ ...log, actual: { deep: [$] } });",
   "webhook.post({ ...log, error: $ });",
   'writeBaseline("file", name, [{ ...snapshot, outputs: [{ actual: $ }] }], any, any, any);',
-  'writeCassette("file", { suite: name, case: name, takes: [{ ...take, model: $ }] });',
+  'store.keep("id", { ...take, model: $ });',
 ];
 
 Deno.test("a writer that is handed recorded text compiles only once it is masked", async () => {

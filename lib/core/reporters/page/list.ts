@@ -9,6 +9,13 @@ export const MOST_LISTED = 10_000;
 const PAGE_SIZE = 100;
 const MOST_OPEN = 10;
 
+/** What a search may have to say of itself. */
+const CAVEATS = {
+  masked:
+    "Masked text, such as an e-mail address or a key, is not on the page and cannot be found.",
+  shared: "The system prompt that several cases share has a match, which is passed over.",
+};
+
 /** One row, and what unfolds beneath it. */
 export interface Entry {
   /** The filters that it matches. */
@@ -59,18 +66,20 @@ interface List {
   readonly entries: Iterable<Entry>;
 }
 
-/** Tests by name. A name is both the label of a filter and its tag. */
+/** Tests by name. A name is the label of a filter and, with hyphens for spaces, its tag. */
 export type Kinds<T> = Readonly<Record<string, (item: T) => boolean>>;
+
+const hyphenated = (name: string) => name.replaceAll(" ", "-");
 
 /** The kinds that an item is of. */
 export function tagsOf<T>(kinds: Kinds<T>, item: T): string[] {
-  return Object.keys(kinds).filter((name) => kinds[name](item));
+  return Object.keys(kinds).filter((name) => kinds[name](item)).map(hyphenated);
 }
 
 /** A filter for each kind, with the number of items that it matches. */
 export function filtersOf<T>(kinds: Kinds<T>, items: Iterable<T>): Filter[] {
   const tests = Object.entries(kinds);
-  const filters = tests.map(([name]) => ({ tag: name, label: name, count: 0 }));
+  const filters = tests.map(([name]) => ({ tag: hyphenated(name), label: name, count: 0 }));
   for (const item of items) tests.forEach(([, holds], at) => holds(item) && filters[at].count++);
   return filters;
 }
@@ -92,6 +101,10 @@ export class Facet {
     filters.get(name)!.count += count;
   }
 
+  has(name: string): boolean {
+    return this.#filters.has(name);
+  }
+
   /** The tag of a name that was added. */
   tagOf(name: string): string {
     return this.#filters.get(name)!.tag;
@@ -101,6 +114,11 @@ export class Facet {
   get filters(): Filter[] {
     return [...this.#filters.values()].sort((a, b) => b.count - a.count);
   }
+}
+
+/** A button that narrows the list by the filter of a menu that has this tag. */
+export function filterButton(value: string, ...content: Content[]): Markup {
+  return element("button.filter", { value, "aria-pressed": "false", disabled: "" }, content);
 }
 
 /** A sentence on the cases past the first `listed`, of which the `failing` come first. */
@@ -130,8 +148,9 @@ export function* listPieces(list: List): Generator<string> {
     element("button", { id: "expand", hidden: "" }),
   );
   const notes = list.notes.filter(Boolean).join(" ");
-  const unsearched = element("p.note", { id: "unsearched", hidden: "" }, list.unsearched);
-  const top = [heading, notes !== "" && tag("p.note", notes), tools(list), unsearched];
+  const caveats = Object.entries({ unsearched: list.unsearched, ...CAVEATS })
+    .map(([id, text]) => element("p.note.caveat", { id, hidden: "" }, text));
+  const top = [heading, notes !== "" && tag("p.note", notes), tools(list), caveats];
   yield `<section>${write(top)}\n`;
   yield `${startTag("div.entries", { "data-page": PAGE_SIZE })}\n`;
   let index = 0;

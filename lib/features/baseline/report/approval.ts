@@ -11,6 +11,7 @@ import { capitalised, formatCount, plural } from "../../../base/text/wording.ts"
 import { diagnosticBlocks, headline, paragraph } from "../../../core/reporters/blocks.ts";
 import type { Block } from "../../../core/reporters/blocks.ts";
 import { gatesOf } from "../../../core/reporters/check/gates.ts";
+import { FROM_CASSETTES } from "../../../core/reporters/check/phrases.ts";
 import type { Approval } from "../results.ts";
 import { unforgivablePhrase } from "./phrases.ts";
 
@@ -22,6 +23,7 @@ export function approvalBlocks(approval: Approval): Block[] {
     kept > 0 && `${formatCount(kept)} kept`,
     removed > 0 && `${formatCount(removed)} removed`,
     !outputs && "no outputs",
+    approval.from_cassettes && FROM_CASSETTES,
   ];
   const summary = paragraph(
     written ? `Wrote ${baseline}` : `${baseline} is up to date`,

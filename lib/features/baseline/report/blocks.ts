@@ -42,6 +42,7 @@ import {
   isWorthApproving,
   limitName,
   movementCells,
+  promptEvidence,
   REASONS_TITLE,
   shownMovements,
   sidePhrases,
@@ -70,6 +71,15 @@ export function* comparisonBlocks(comparison: Comparison, view: View): Generator
     lines,
   };
   yield* [verdict, { ...paragraph(...sidePhrases(comparison)), isAttached: true }];
+  const items = promptEvidence(comparison).map((evidence): Item => (
+    {
+      badge: { text: "PROMPT", style: "yellow" },
+      name: "changed",
+      isApart: true,
+      evidence: [evidence],
+    }
+  ));
+  yield { kind: "list", items, indent: "REGRESSED  ".length };
   if (view.isTerminal) {
     yield* [...list, ...measures, remarks, approval, ...why, ...isLong ? [verdict] : []];
   } else yield* [remarks, ...why, ...measures, ...list, approval];

@@ -31,6 +31,7 @@ import {
   knownPhrase,
   limitName,
   movementCells,
+  promptEvidence,
   REASONS_TITLE,
   shownMovements,
   sidePhrases,
@@ -66,6 +67,7 @@ export function* htmlComparison(comparison: Comparison, options: RenderOptions):
     tag("p", phrase)
   );
   const reasons = new ReasonFilters([{ reasons: comparison.reasons }]);
+  const prompts = promptEvidence(comparison);
   const titles = sideTitles(comparison);
   const cards = [
     ...comparison.score_movements.flatMap((each) => scoreCard(each, titles) ?? []),
@@ -73,6 +75,7 @@ export function* htmlComparison(comparison: Comparison, options: RenderOptions):
   ];
   const overview = [
     cards.length > 0 && tag("div.cards", cards),
+    prompts.length > 0 && tag("div.card", tag("p", "The prompt changed"), facts(prompts)),
     reasons.table(REASONS_TITLE, options.verbose),
     table(
       "Limits",

@@ -1,9 +1,14 @@
 /** The wording that the formats of a comparison share, so that they cannot drift apart. */
 
-import { formatCount, formatP, listed, plural } from "../../../base/text/wording.ts";
-import { diagnosticsOf, STATUS_WORDS } from "../../../core/reporters/check/phrases.ts";
+import { formatCount, formatP, formatUsd, listed, plural } from "../../../base/text/wording.ts";
+import {
+  diagnosticsOf,
+  FROM_CASSETTES,
+  STATUS_WORDS,
+} from "../../../core/reporters/check/phrases.ts";
 import { SCREENFUL } from "../../../core/reporters/check/reasons.ts";
 import type { Diagnostic, Evidence } from "../../../core/results/diagnostic.ts";
+import { isFailing } from "../../../core/results/report.ts";
 import { formatMeasure } from "../../../core/results/units.ts";
 import {
   type CaseChange,
@@ -30,10 +35,11 @@ export function examplesFirst({ changes, reasons }: Comparison): readonly CaseCh
 }
 
 /** `1 regressed`, `2 fixed`, `9 unchanged`: each count that is not zero. */
-export function countPhrases({ summary, unchanged }: Comparison): string[] {
+export function countPhrases({ summary, unchanged, from_cassettes }: Comparison): string[] {
   const counts = CHANGES.map((change) => [change, summary[change]] as const);
   return [...counts, ["unchanged", unchanged.length] as const]
-    .filter(([, count]) => count > 0).map(([word, count]) => `${formatCount(count)} ${word}`);
+    .filter(([, count]) => count > 0).map(([word, count]) => `${formatCount(count)} ${word}`)
+    .concat(from_cassettes ? FROM_CASSETTES : []);
 }
 
 function standingPhrase({ status, trials, trials_passed, trials_errored }: Standing): string {
@@ -44,7 +50,7 @@ function standingPhrase({ status, trials, trials_passed, trials_errored }: Stand
 
 /** What there is to say of a change beyond its kind: `was PASS, now FAIL`. */
 export function changePhrases(change: CaseChange): string[] {
-  const { before, after, blocking, unforgivable, errored_more, p_value } = change;
+  const { before, after, blocking, unforgivable, errored_more, p_value, cost_usd } = change;
   const [was, now] = [before && standingPhrase(before), after && standingPhrase(after)];
   const moved = was === now
     ? `still ${now}`
@@ -53,6 +59,7 @@ export function changePhrases(change: CaseChange): string[] {
     was === undefined ? now! : moved,
     unforgivable && (after?.trials === 0 ? "no recording" : "a security check failed"),
     errored_more && "more trials errored",
+    cost_usd !== undefined && `${formatUsd(cost_usd.before)} → ${formatUsd(cost_usd.after)}`,
     p_value !== undefined && p_value < 1 && `${formatP(p_value)} on its own trials`,
     change.change === "regressed" && !blocking && "may be noise",
   ].filter((phrase) => phrase !== false);
@@ -172,14 +179,25 @@ export function unforgivablePhrase(
   }.`;
 }
 
+/** The cases that fail on both sides. Those that got worse are not among the known failures. */
+function stillFailingPhrase(comparison: Comparison): string | undefined {
+  const { length: worse } = comparison.changes.filter(({ change, before, after }) =>
+    change === "regressed" && before && after && isFailing(before) && isFailing(after)
+  );
+  const all = comparison.known_failures.length + worse;
+  if (all === 0) return undefined;
+  const which = worse === all ? "" : ` ${formatCount(worse)} of them`;
+  const regressed = worse > 0 ? `, and${which} got worse` : "";
+  return `${plural(all, "case fails", "cases fail")} ${knownPhrase(comparison)}${regressed}.`;
+}
+
 /** The sentences that follow the movements. */
 export function closingPhrases(comparison: Comparison): string[] {
-  const { significance, known_failures: { length } } = comparison;
+  const { significance } = comparison;
   return [
     significance && significancePhrase(significance),
     significance && errorsPhrase(comparison),
-    length > 0 &&
-    `${plural(length, "case fails", "cases fail")} ${knownPhrase(comparison)}.`,
+    stillFailingPhrase(comparison),
     unforgivablePhrase(comparison.known_failures),
   ].filter((phrase) => typeof phrase === "string");
 }
@@ -187,4 +205,9 @@ export function closingPhrases(comparison: Comparison): string[] {
 /** Whether approving would settle anything. It does not mend a broken budget. */
 export function isWorthApproving({ changes, limits, sides }: Comparison): boolean {
   return !sides && (changes.length > 0 || limits.some(({ status }) => status === "failed"));
+}
+
+/** Each change of a prompt, with the cases that have it. */
+export function promptEvidence({ prompts = [] }: Comparison): Evidence[] {
+  return prompts.map(({ cases, lines }) => ({ label: `in ${listed(cases, "and", 5)}`, lines }));
 }

@@ -1,12 +1,12 @@
 /** Opens a repository, and runs git in it so that nothing is hidden, fetched or executed. */
 
-import { realPath, statIfExists } from "../../core/io/files.ts";
-import { joinPath } from "../../core/io/paths.ts";
-import { environment } from "../../core/io/permissions.ts";
-import { NULL_DEVICE, streamProgram } from "../../core/io/subprocess.ts";
-import type { Exit, Invocation } from "../../core/io/subprocess.ts";
-import { InputError, inputError } from "../../core/results/diagnostic.ts";
-import { hideInName } from "./_names.ts";
+import { realPath, statIfExists } from "./files.ts";
+import { joinPath } from "./paths.ts";
+import { environment } from "./permissions.ts";
+import { NULL_DEVICE, streamProgram } from "./subprocess.ts";
+import type { Exit, Invocation } from "./subprocess.ts";
+import { InputError, inputError } from "../results/diagnostic.ts";
+import { hideInName } from "../secrets/names.ts";
 
 // Only plumbing is run, which applies no filter, text conversion, pager or signature program.
 // These turn off what plumbing would still execute, and the three ways to rewrite history on read.
