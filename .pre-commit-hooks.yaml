@@ -17,3 +17,12 @@
   args: ["."]
   pass_filenames: false
   always_run: true
+
+- id: agentproof-run
+  name: agentproof run
+  description: Replays agents on their cassettes, and checks the other suites.
+  language: node
+  entry: agentproof run --cassettes replay
+  args: ["."]
+  pass_filenames: false
+  always_run: true

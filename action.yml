@@ -5,6 +5,9 @@ branding:
   color: green
 
 inputs:
+  suites:
+    description: A folder, a glob or a suite to gate with agentproof run. Without it, nothing is run.
+    required: false
   version:
     description: The version to install, such as 0.1.0. By default, that of the action itself.
     required: false
@@ -33,3 +36,8 @@ runs:
         sh "$GITHUB_ACTION_PATH/install.sh" --dir "$RUNNER_TEMP/agentproof" \
           --from "$GITHUB_SERVER_URL/$REPOSITORY/releases/download/v${VERSION#v}"
         echo "$RUNNER_TEMP/agentproof" >>"$GITHUB_PATH"
+    - if: inputs.suites != ''
+      shell: bash
+      env:
+        SUITES: ${{ inputs.suites }}
+      run: agentproof run --format github -- "$SUITES"

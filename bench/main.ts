@@ -6,7 +6,7 @@
 
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { replaying } from "./cassettes.ts";
+import { proxying, replaying } from "./cassettes.ts";
 import { aMillionCases, besideParsing, besidePromptfoo } from "./check.ts";
 import { aLargeArray, conversationsBesideParsing } from "./conversations.ts";
 import { aMillionRows } from "./datasets.ts";
@@ -36,6 +36,7 @@ const BENCHMARKS: Record<string, (setting: Setting) => Promise<void>> = {
   commits: manySmallCommits,
   run: againstAMock,
   replay: replaying,
+  proxy: proxying,
   growth: atTenTimesTheSize,
 };
 

@@ -83,12 +83,17 @@ smoke() {
   watches "$program" check table.suite.yaml
   exits 1 "$program" compare table.suite.yaml
   for suite in anthropic openai refund-agent; do exits 0 "$program" run "$suite.suite.yaml"; done
+  exits 0 "$program" check refund-agent.suite.yaml
+  exits 0 "$program" init refund-agent/cassettes/refund.json --as-case
+  exits 3 "$program" mcp -- sh -c 'exit 3' </dev/null
   echo "Be brief." >>refund-agent/prompt.txt
   exits 1 "$program" run refund-agent.suite.yaml
   exits 0 "$program" review list
   exits 0 "$program" report --report html=history.html
   exits 0 "$program" completions bash
-  git init --quiet . && git add example.suite.json
+  git init --quiet . && git add example.suite.json table.csv
+  git -c user.name=smoke -c user.email=smoke@example.com commit --quiet --message smoke
+  exits 0 "$program" compare table.suite.yaml --base-ref HEAD
   exits 0 "$program" scan
   echo "$("$program" --version) passed the smoke test"
 }

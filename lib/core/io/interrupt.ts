@@ -1,5 +1,5 @@
 /**
- * Ctrl-C and SIGTERM, for the command line. The library leaves signals to the program that uses it.
+ * Ctrl-C, SIGTERM and SIGHUP, for the command line. The library leaves signals to the program that uses it.
  *
  * A listener runs only between synchronous steps, so with one in place a long check, or a read of
  * standard input, could not be interrupted. None is added until there is something to clean up.
@@ -8,16 +8,22 @@
 /** Each signal, and the exit code that a shell gives a program which it ends. */
 const SIGNALS: readonly (readonly [Deno.Signal, number])[] = [
   ["SIGINT", 130],
-  Deno.build.os === "windows" ? ["SIGBREAK", 149] : ["SIGTERM", 143],
+  ...Deno.build.os === "windows"
+    ? [["SIGBREAK", 149]] as const
+    : [["SIGTERM", 143], ["SIGHUP", 129]] as const,
 ];
 
 let ownsSignals = false;
 let isListening = false;
 let ownHandler: (() => void) | undefined;
+let hangupHandler: (() => void) | undefined;
 
 const LISTENERS = SIGNALS.map(([signal, code]) => ({
   signal,
-  listener: () => ownHandler ? ownHandler() : Deno.exit(code),
+  listener() {
+    const handler = signal === "SIGHUP" ? hangupHandler : ownHandler;
+    return handler ? handler() : Deno.exit(code);
+  },
 }));
 
 /** Says that this process is the command line, and may listen for signals. */
@@ -49,12 +55,10 @@ export function onInterrupt(handler: () => void): () => void {
  */
 export function onHangup(handler: () => void): () => void {
   if (!ownsSignals || Deno.build.os === "windows") return () => {};
-  if (isHangupIgnored()) {
-    Deno.addSignalListener("SIGHUP", () => {});
-    return () => {};
-  }
-  Deno.addSignalListener("SIGHUP", handler);
-  return () => Deno.removeSignalListener("SIGHUP", handler);
+  const isIgnored = isHangupIgnored();
+  hangupHandler = isIgnored ? () => {} : handler;
+  trapInterrupts();
+  return () => void (isIgnored || (hangupHandler = undefined));
 }
 
 /** Listening for any signal undoes `nohup`. No API tells of that, but a child inherits it. */
