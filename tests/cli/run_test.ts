@@ -44,7 +44,10 @@ Deno.test("the Claude example: reports, the webhook, and a silent SDK", async ()
   assert.deepEqual(cases.filter(({ runs }) => runs[0].routed_to_human).map(({ id }) => id), [
     "forecast",
   ]);
-  assert.match(scratch.read("out.md"), /\| PASS \| forecast \| .* ms · routed to a human/);
+  assert.match(
+    scratch.read("out.md"),
+    /\| PASS \| forecast \| .* ms · \\\$0\.00002 · routed to a human/,
+  );
   assert.deepEqual(queue.requests.map(({ body }) => body.run.case), ["forecast"]);
   assert.ok(queue.requests[0].headers["webhook-signature"]);
 });
@@ -184,12 +187,15 @@ Deno.test("a program does not get the webhook's secret, and cannot print it", po
 });
 
 Deno.test(
-  "on replay a program has placeholders for keys, and no proxy for loopback",
+  "on replay a program has placeholders for keys, and no host that passes the proxy by",
   posix,
   async () => {
     const script = "env > env.txt; echo done";
     const target = { provider: "command", command: ["sh", "-c", script], cassettes: "tapes" };
-    const suite = { target, cases: [{ id: "a", input: "a", assert: { equals: { $: "done" } } }] };
+    const suite = {
+      target,
+      cases: [{ id: "a", input: "a", waive: "no_traffic", assert: { equals: { $: "done" } } }],
+    };
     using scratch = project({ "s.json": suite });
     const names = ["OPENAI_API_KEY", "ANTHROPIC_AUTH_TOKEN", "GOOGLE_API_KEY", "GROQ_API_KEY"];
     const env = {
@@ -198,7 +204,7 @@ Deno.test(
     };
 
     const recorded = await scratch.run(["run", "s.json", "--cassettes", "record"], { env });
-    assert.match(recorded.stdout, /no model request reached the cassettes/);
+    assert.equal(recorded.code, 0);
     assert.ok(scratch.read("env.txt").includes(`OPENAI_API_KEY=${MOCK_KEY}`));
 
     assert.equal((await scratch.run(["run", "s.json"], { env })).code, 0);
@@ -210,7 +216,8 @@ Deno.test(
         new RegExp(`^${name}=.+`, "m"),
       );
     }
-    assert.match(seen, /^NO_PROXY=inside,127\.0\.0\.1$/m);
-    assert.match(seen, /^GOOGLE_GEMINI_BASE_URL=http:\/\/127\.0\.0\.1:\d+\/[\da-f-]{36}\/gemini$/m);
+    assert.match(seen, /^NO_PROXY=$/m);
+    assert.match(seen, /^HTTPS_PROXY=http:\/\/agentproof:[\da-f-]{36}@127\.0\.0\.1:\d+$/m);
+    assert.doesNotMatch(seen, /_BASE_URL=/);
   },
 );

@@ -38,6 +38,16 @@ export function pack(value: Json, base?: Json): Json {
   );
 }
 
+/** About how much of a body another one has too, counted at its top and in its lists. */
+export function overlap(body: Json, base: Json | undefined): number {
+  const partsOf = (value: Json = null) => isObject(value) ? Object.values(value).flat() : [];
+  const known = new Set(partsOf(base).map(textOf));
+  return partsOf(body).map(textOf).reduce(
+    (sum, text) => sum + (known.has(text) ? text.length : 0),
+    0,
+  );
+}
+
 function isWorthSharing(value: Json, base: Json): boolean {
   return jsonEquals(value, base) && textOf(value).length >= SHORTEST_SHARED;
 }

@@ -2,7 +2,7 @@
 
 import { inline, stringify } from "../../base/json/stringify.ts";
 import { isList, isObject, type Json } from "../../base/json/value.ts";
-import { pack, repeatedInAnswers } from "./_packing.ts";
+import { overlap, pack, repeatedInAnswers } from "./_packing.ts";
 import { type Cassette, CASSETTE_VERSION, type Take, type TapedExchange } from "./cassette.ts";
 
 export function cassetteText({ suite, from, case: id, takes }: Cassette): string {
@@ -45,10 +45,11 @@ function requestJson(all: readonly TapedExchange[], index: number): object {
   if (body === undefined) return { method, url, hash };
   const earlier = all.slice(0, index).flatMap(({ request }, at) => request.url === url ? at : []);
   const [best] = earlier.slice(-LOOK_BACK).reverse()
-    .map((at) => ({ after: at + 1, body: pack(body, all[at].request.body) }))
-    .map((packed) => ({ packed, text: stringify(packed.body) }))
-    .sort((a, b) => a.text.length - b.text.length);
-  return { method, url, ...best?.text.includes('"$same"') ? best.packed : { body: pack(body) } };
+    .map((at) => ({ at, shared: overlap(body, all[at].request.body) }))
+    .sort((a, b) => b.shared - a.shared);
+  const packed = pack(body, best && all[best.at].request.body);
+  const after = best && stringify(packed).includes('"$same"') ? best.at + 1 : undefined;
+  return { method, url, after, body: packed };
 }
 
 const LINE_WIDTH = 100;

@@ -14,6 +14,8 @@ export class History {
   readonly #callKeys = new Set<string>();
   readonly #answered = new Set<Json>();
   readonly #sent = new Set<string>();
+  /** Under `run`, requests share their messages, and one that was an echo need not be read again. */
+  readonly #echoes = new WeakSet<object>();
   #text = "";
 
   add({ calls, replies }: Pick<Transcript, "calls" | "replies">): void {
@@ -27,7 +29,10 @@ export class History {
    * keeps the history, a request `isAllNew`.
    */
   newIn(said: readonly Json[], isAllNew: boolean): Json[] {
-    const isEcho = said.map((entry) => isFromModel(entry) ? this.#has(entry) : undefined);
+    const isEcho = said.map((entry) =>
+      isFromModel(entry) ? this.#echoes.has(entry as object) || this.#has(entry) : undefined
+    );
+    said.forEach((entry, at) => isEcho[at] && this.#echoes.add(entry as object));
     const lastEcho = isEcho.lastIndexOf(true);
     // A request may end with the opening of the answer, such as "{", which the model has said before.
     const prefilledFrom = isEcho.at(-1) ? isEcho.slice(0, -1).lastIndexOf(true) : said.length;

@@ -123,7 +123,7 @@ function modelCallOf({ request, bodies, read }: Answer): ModelCall {
     system: systemOf(request) ??
       messages.map((entry) => textFrom(entry, "system", "developer")).find(Boolean),
     tools: toolsOf(request).sort().join(),
-    prompts: messages.flatMap((entry) => textFrom(entry, "user") ?? []),
+    prompts: messages.filter(isObject).flatMap(promptIn),
     repeats: [
       ...echoes.flatMap((entry) => {
         const { calls, replies } = readable([entry]) ?? NOTHING;
@@ -138,6 +138,14 @@ function modelCallOf({ request, bodies, read }: Answer): ModelCall {
     text,
     awaits: stop === "tool_call" ? calls.map(({ name }) => name) : [],
   };
+}
+
+/** Under `run`, requests share their messages, and a copy of each text for each request would fill memory. */
+const PROMPTS = new WeakMap<JsonObject, readonly string[]>();
+
+function promptIn(entry: JsonObject): readonly string[] {
+  return PROMPTS.get(entry) ??
+    PROMPTS.set(entry, [textFrom(entry, "user") ?? []].flat()).get(entry)!;
 }
 
 function withoutPrevious(body: Json): Json {

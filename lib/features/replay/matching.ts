@@ -8,7 +8,7 @@ import { type Pattern, pythonPattern, UndecidedPattern } from "../../base/regex/
 import { fingerprint } from "../../base/text/hash.ts";
 import type { Span } from "../../base/text/span.ts";
 import { kindOf, type TapedRequest, type TapedResponse } from "../../core/cassettes/cassette.ts";
-import { byParts } from "../../core/cassettes/parts.ts";
+import { byParts, withPartsHashed } from "../../core/cassettes/parts.ts";
 import { Mask } from "../../core/secrets/mask.ts";
 import {
   isFromCodingAgent,
@@ -72,8 +72,8 @@ function byName(a: string, b: string): number {
   return Number(first > second) - Number(first < second);
 }
 
-export function keyOf(compared: TapedRequest): string {
-  return fingerprint(canonical(compared));
+export function keyOf({ body, ...rest }: TapedRequest): string {
+  return fingerprint(canonical({ ...rest, body: body && withPartsHashed(body) }));
 }
 
 const ID_KEY = /^(id|(call|tool_call|tool_use|item)_id|toolUseId|responseId)$/;

@@ -6,7 +6,7 @@ import type { Session, SuiteSession } from "../../core/engine/session.ts";
 import { Lease } from "../../core/io/lease.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
-import { toolsOf } from "../../core/transcripts/_requests.ts";
+import { toolsOf } from "../../core/transcripts/read.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { RunLog } from "../journal/run_log.ts";
 import type { Webhook } from "../journal/webhook.ts";

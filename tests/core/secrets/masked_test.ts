@@ -65,26 +65,32 @@ Deno.test("a writer that is handed recorded text compiles only once it is masked
 Deno.test("only these files pass text off as masked", () => {
   const files = readdirSync(`${ROOT}lib`, { recursive: true }).filter((file) =>
     file.endsWith(".ts") && !file.startsWith("core/secrets/") &&
-    /\bvouchedFor\b|\bas Masked\b/.test(Deno.readTextFileSync(`${ROOT}lib/${file}`))
+    /\bvouchedFor\b|\bas Masked(Bytes)?\b/.test(Deno.readTextFileSync(`${ROOT}lib/${file}`))
   );
   assert.deepEqual(files.sort(), [
     "cli/printing.ts",
     "cli/review_actions.ts",
     "core/io/lease.ts",
+    "core/records/takes.ts",
     "core/reporters/reporter.ts",
     "core/results/case_list.ts",
     "core/results/trial.ts",
+    "features/baseline/_revision.ts",
     "features/baseline/file.ts",
-    "features/cassettes/file.ts",
-    "features/cassettes/masking.ts",
     "features/draft/layout.ts",
     "features/journal/run_log.ts",
     "features/journal/webhook.ts",
+    "features/proxy/trust.ts",
+    "features/replay/keeping.ts",
+    "features/replay/masking.ts",
     "features/review/terminal.ts",
     "features/run/_logbook.ts",
     "features/run/_recording.ts",
     "features/run/_resume.ts",
+    "features/run/_take.ts",
+    "features/run/_taped_trial.ts",
     "features/sanitize/sanitize.ts",
     "features/scan/config.ts",
+    "features/show/_tally.ts",
   ]);
 });
