@@ -21,7 +21,7 @@ export class Index {
   readonly amounts = new Passages();
   /** The values that are no text, until a search needs their keys. */
   readonly #others: Json[] = [];
-  readonly #keys = new Set<string>();
+  #keys?: Set<string>;
 
   add(source: Json): this {
     this.#add(source);
@@ -50,8 +50,9 @@ export class Index {
   }
 
   hasOther(key: string): boolean {
-    for (const other of this.#others.splice(0)) this.#keys.add(keyOf(other));
-    return this.#keys.has(key);
+    const keys = this.#keys ??= new Set();
+    while (this.#others.length > 0) keys.add(keyOf(this.#others.pop()!));
+    return keys.has(key);
   }
 }
 

@@ -8,7 +8,7 @@ const SEARCHES_BEFORE_INDEXING = 100;
 
 export class Passages {
   readonly #texts: string[] = [];
-  readonly #byWord = new Map<string, string[]>();
+  #byWord?: Map<string, string[]>;
   /** How many of the texts that has. */
   #indexed = 0;
   #searches = 0;
@@ -32,7 +32,7 @@ export class Passages {
   }
 
   #index(): Map<string, string[]> {
-    const byWord = this.#byWord;
+    const byWord = this.#byWord ??= new Map<string, string[]>();
     while (this.#indexed < this.#texts.length) {
       const text = this.#texts[this.#indexed++];
       for (const word of new Set(text.match(WORD))) {

@@ -11,6 +11,9 @@ import { missing } from "./_paths.ts";
 import type { Fact, IdentityPart, Violation } from "./assertion.ts";
 import type { Path } from "./path.ts";
 
+/** The lists of so few calls cost less than the getters that would put them off. */
+const FEW_CALLS = 50;
+
 /** One application of a rule. */
 export interface Subject {
   /** The trial as the rule's checks see it. */
@@ -108,14 +111,16 @@ export function eachCall(tools: readonly ToolName[], wanted?: EarlierCall): Subj
 }
 
 /**
- * `@before`. What was not recorded is left out, so that a check of it is undecidable. A list is made
- * only if it is read, since to make them all for every call takes quadratic time.
+ * `@before`. What was not recorded is left out, so that a check of it is undecidable. In a long trial
+ * a list is made only if it is read, since to make them all for every call takes quadratic time.
  */
 function seenBy(trial: Trial, index: number): Json {
   const { messages = [], timing, told } = trial;
-  const before = {};
+  const before: Record<string, Json> = {};
   const offer = (key: string, make: () => Json, list?: Json) =>
-    Object.defineProperty(before, key, { enumerable: true, get: () => list ??= make() });
+    index < FEW_CALLS
+      ? before[key] = make()
+      : Object.defineProperty(before, key, { enumerable: true, get: () => list ??= make() });
   const said = (key: keyof Said) => {
     const { words, counts } = saidIn(messages)[key];
     return words.slice(0, counts[timing![index].message]);

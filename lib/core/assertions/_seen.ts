@@ -19,7 +19,7 @@ interface Pass {
   searches: number;
   /** The call that it has come to. */
   at: number;
-  readonly index: Index;
+  index?: Index;
   news?: News;
 }
 
@@ -39,15 +39,14 @@ export function seenAt({ origin, steps }: Path): (trial: Trial) => Index | undef
   return (trial) => {
     const { scope } = trial;
     if (scope?.call === undefined) return undefined;
-    if (!passes.has(scope.work)) passes.set(scope.work, { searches: 0, at: 0, index: new Index() });
+    if (!passes.has(scope.work)) passes.set(scope.work, { searches: 0, at: 0 });
     const pass = passes.get(scope.work)!;
     // A rule within another goes through the calls again.
     if (++pass.searches <= SEARCHES_BEFORE_INDEXING || scope.call < pass.at) return undefined;
     pass.news ??= isOfWords ? newWords(list) : newInCalls(trial, rest);
     const news = pass.news(scope);
     pass.at = news ? scope.call : Infinity;
-    for (const value of news ?? []) pass.index.add(value);
-    return news && pass.index;
+    return news?.reduce((index: Index, value) => index.add(value), pass.index ??= new Index());
   };
 }
 

@@ -32,7 +32,7 @@ export class Tally {
   readonly #models = new Map<Masked | null, Spent>();
   readonly #errors = new Errors();
   readonly #troubles = Object.fromEntries(
-    Object.keys(TROUBLES).map((name) => [name, { conversations: 0, examples: [] as Masked[] }]),
+    Object.keys(TROUBLES).map((name) => [name, { conversations: 0, examples: Array<Masked>() }]),
   ) as Record<Trouble, { conversations: number; examples: Masked[] }>;
   readonly #dearest = new Leaders(({ cost_usd }) => cost_usd);
   readonly #heaviest = new Leaders(({ input_tokens = 0, output_tokens = 0 }) =>
