@@ -91,6 +91,5 @@ Deno.test("only these files pass text off as masked", () => {
     "features/run/_taped_trial.ts",
     "features/sanitize/sanitize.ts",
     "features/scan/config.ts",
-    "features/show/_tally.ts",
   ]);
 });
