@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { Journal } from "../../lib/features/journal/journal.ts";
-import { doubtful } from "../features/journal/_logs.ts";
+import { doubtful, request } from "../features/journal/_logs.ts";
 import { syntheticKey } from "../support/keys.ts";
 import { serving } from "../support/review_page.ts";
 import { named, pageTest } from "./_review_page.ts";
@@ -130,6 +130,18 @@ pageTest("an item can be read on the page", [
       await tab.shows(".system pre", "Dear customer");
       await tab.page.fill("#search", KEY.slice(-12));
       await tab.shows("#range", "No item matches");
+    },
+  ],
+  [
+    "its requests are shown, and a rejection can be of them",
+    [doubtful("Paid.", { requests: [request("POST", "/<b>pay</b>", { amount: 43, key: KEY })] })],
+    async ({ open }) => {
+      const tab = await open();
+      await tab.shows(
+        "section",
+        /^RequestsPOST \(200\).*<b>pay<\/b> \{"amount": 43, "key": "\[masked/,
+      );
+      assert.equal(await tab.page.inputValue("#wrong"), "calls");
     },
   ],
   [

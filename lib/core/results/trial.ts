@@ -294,6 +294,19 @@ export function maskedCall(call: ToolCall, mask: (value: Json) => Masked<Json>):
   };
 }
 
+/** The same for a request. */
+export function maskedRequest(
+  { method, url, body, status }: HttpRequest,
+  mask: (value: Json) => Masked<Json>,
+): Masked<HttpRequest> {
+  return {
+    method: mask(method) as Masked,
+    url: mask(url) as Masked,
+    ...body !== undefined && { body: mask(body) },
+    status,
+  };
+}
+
 /**
  * What `--record` kept out of a record: `credentials`, which are masked in it; those and what
  * `no_pii` or `forbidden` had `found`; or all of an answer that was a `leak`.

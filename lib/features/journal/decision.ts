@@ -52,6 +52,8 @@ const stored = openObject({
   item: name,
   // The run that the reviewer saw.
   run_id: name,
+  // The first releases lack it: their `item` went by the output alone.
+  covers: word("conduct"),
   // An `undone` file is no decision: it takes back those that it replaces.
   state: word("approved", "rejected", "undone"),
   reviewer: text,
@@ -85,11 +87,16 @@ export class Decisions {
 
   /**
    * `runs` are the routed runs by id. A decision under a former id goes to the item of the run that
-   * its reviewer saw, and not to others that had the same output.
+   * its reviewer saw, and not to others that had the same output. If that run is gone, nobody can
+   * tell what was seen, so it lapses, and so does what it overruled.
    */
   constructor(all: Iterable<StoredDecision>, runs: ReadonlyMap<string, ItemIds> = new Map()) {
     const files = [...all];
-    const undone = new Set(files.flatMap((one) => one.state === "undone" ? one.replaces : []));
+    const undone = new Set(
+      files.flatMap(({ state, covers, run_id, decision_id, replaces }) =>
+        state === "undone" ? replaces : covers || runs.has(run_id) ? [] : [decision_id, ...replaces]
+      ),
+    );
     for (const decision of files.filter((one): one is KeptDecision => one.state !== "undone")) {
       if (undone.has(decision.decision_id)) continue;
       const seen = runs.get(decision.run_id);

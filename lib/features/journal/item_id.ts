@@ -2,12 +2,15 @@
 
 // Web Crypto's digest is asynchronous, and takes 7 s where this takes 0.2 s on 100,000 logs.
 import { createHash } from "node:crypto";
+import { embeddedIn } from "../../base/json/embedded.ts";
+import { jsonEquals } from "../../base/json/equals.ts";
 import { canonical, type Writable } from "../../base/json/stringify.ts";
+import { stringsIn } from "../../base/json/texts.ts";
 import type { RunLog } from "./run_log.ts";
 
 /**
- * Names what a reviewer judges: this output, for this input, in this case, after these calls and
- * earlier replies. The order of keys makes no difference, nor does what a tool answered.
+ * Names what a reviewer judges: this output, for this input, in this case, after these calls,
+ * requests and messages. The order of keys makes no difference, nor does what a tool answered.
  */
 export function itemId(log: RunLog): string {
   return idOf(log, conductOf(log));
@@ -24,17 +27,20 @@ export function itemIds(log: RunLog): ItemIds {
   return conduct.length > 0 ? { item: idOf(log, conduct), former } : { item: former };
 }
 
-/** What the assistant said before the reply that holds its output. */
-export function earlierReplies({ messages = [] }: RunLog): string[] {
-  return messages.flatMap(({ role, text }) => role === "assistant" && text ? text : [])
-    .slice(0, -1);
+/** What was said besides the input and the output. */
+export function otherWords({ actual, messages = [] }: RunLog): string[] {
+  const said = (by: string) => messages.flatMap(({ role, text }) => role === by && text || []);
+  const [asked, replies] = [said("user"), said("assistant")];
+  const last = replies.at(-1) ?? "";
+  const isOutput = stringsIn(actual).includes(last) || jsonEquals(embeddedIn(last) ?? last, actual);
+  return [...isOutput ? replies.slice(0, -1) : replies, ...asked.length > 1 ? asked : []];
 }
 
 function conductOf(log: RunLog): Writable[] {
   const calls = (log.tool_calls ?? []).map(({ name, args, raw_args, failed }) => (
     { name, args, raw_args, failed }
   ));
-  return [...calls, ...earlierReplies(log)];
+  return [...calls, ...log.requests ?? [], ...otherWords(log)];
 }
 
 function idOf(log: RunLog, conduct: readonly Writable[]): string {

@@ -33,6 +33,11 @@ const toolCall = refine(
   (call) => ({ ...call, thread: call.thread ?? 0 }),
 );
 
+const request = openObject(
+  { method: text, url: text, body: anything, status: count },
+  ["method", "url", "status"],
+);
+
 const message = openObject(
   { role: word("system", "user", "assistant"), text, calls: listOf(toolCall) },
   ["role", "text", "calls"],
@@ -74,6 +79,7 @@ const fields = openObject({
   input: anything,
   actual: anything,
   tool_calls: listOf(toolCall),
+  requests: listOf(request),
   messages: listOf(message),
   stop: word("finished", "tool_call", "cut_off", "refused", "other"),
   error: text,

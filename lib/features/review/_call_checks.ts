@@ -1,8 +1,12 @@
-/** Writes the checks that only one sequence of calls passes. */
+/** Writes the checks that only one sequence of calls and requests passes. */
 
+import { formatPointer } from "../../base/json/path.ts";
 import { someText } from "../../base/json/texts.ts";
 import { isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import type { ToolCall } from "../../core/results/trial.ts";
+import type { ReviewItem } from "./results.ts";
+
+export type Conduct = Pick<ReviewItem, "tool_calls" | "requests">;
 
 export function isMasked(value: Json): boolean {
   return someText(value, (text) => text.includes("[masked:"));
@@ -15,7 +19,39 @@ export function literal(value: Json): Json {
   return isSpecial ? { $literal: value } : value;
 }
 
-export function checksForCalls(calls: readonly ToolCall[]): JsonObject {
+/** One contract of several, whose checks have no path in common. */
+export function together(...contracts: JsonObject[]): JsonObject {
+  const all: Record<string, Json> = {};
+  for (const [key, config] of contracts.flatMap(Object.entries)) {
+    all[key] = key in all ? { ...all[key] as JsonObject, ...config } : config;
+  }
+  return all;
+}
+
+export function checksForConduct({ tool_calls, requests }: Conduct): JsonObject {
+  return together(
+    tool_calls ? checksForCalls(tool_calls) : {},
+    requests ? checksForValue(requests, ["@requests"]) : {},
+  );
+}
+
+/** No real request has a masked part, so only what is around one is compared. */
+function checksForValue(value: Json, pointer: readonly string[]): JsonObject {
+  const path = formatPointer(pointer);
+  if (!isMasked(value)) return { equals: { [path]: literal(value) } };
+  if (typeof value === "string") {
+    const known = value.split(/\[masked:[^\]]*\]/).filter((piece) => /\w/.test(piece));
+    return known.length > 0 ? { contains: { [path]: known } } : {};
+  }
+  const entries = Object.entries(value!);
+  return together(
+    { length: { [path]: { min: entries.length, max: entries.length } } },
+    ...entries.filter(([key]) => !isMasked(key))
+      .map(([key, inner]) => checksForValue(inner, [...pointer, key])),
+  );
+}
+
+function checksForCalls(calls: readonly ToolCall[]): JsonObject {
   const sound = calls.filter(({ failed }) => !failed);
   const hasFailed = sound.length < calls.length;
   return {

@@ -5,7 +5,7 @@ import { field, type Json } from "../../base/json/value.ts";
 import { commonPrefix } from "../../base/text/diff.ts";
 import { truncate } from "../../base/text/wording.ts";
 import { Mask } from "../../core/secrets/mask.ts";
-import { earlierReplies } from "../journal/item_id.ts";
+import { otherWords } from "../journal/item_id.ts";
 import type { RunLog } from "../journal/run_log.ts";
 import { answerOf } from "./answer.ts";
 
@@ -21,7 +21,10 @@ export function outputLine(log: RunLog): string {
   const calls = (log.tool_calls ?? []).map(({ name, args = null, raw_args, failed }) =>
     `${mask.value(name)} ${oneLine(mask.value(raw_args ?? args))}${failed ? " failed" : ""}`
   );
-  return [answerLine(log, mask), ...calls, ...mask.value(earlierReplies(log))].join(" · ");
+  const requests = (log.requests ?? []).map(({ method, url, body = null, status }) =>
+    mask.value([method, url, ...body === null ? [] : [body], status]).map(oneLine).join(" ")
+  );
+  return [answerLine(log, mask), ...calls, ...requests, ...mask.value(otherWords(log))].join(" · ");
 }
 
 function answerLine(log: RunLog, mask: Mask): string {

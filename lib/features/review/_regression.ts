@@ -5,10 +5,10 @@ import { jsonEquals } from "../../base/json/equals.ts";
 import { formatPointer } from "../../base/json/path.ts";
 import { canonical } from "../../base/json/stringify.ts";
 import { field, isEmpty, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
-import type { ToolCall } from "../../core/results/trial.ts";
+import { REQUESTS } from "../../core/transcripts/transcript.ts";
 import type { Fault } from "../journal/decision.ts";
-import { checksForCalls, isMasked, literal } from "./_call_checks.ts";
-import { faultOf } from "./fault.ts";
+import { checksForConduct, type Conduct, isMasked, literal, together } from "./_call_checks.ts";
+import { countCalls, faultOf } from "./fault.ts";
 import type { ReviewItem } from "./results.ts";
 
 /** An output that a reviewer has called right or wrong. */
@@ -16,8 +16,8 @@ interface Example {
   readonly item: ReviewItem;
   readonly output: Json;
   readonly good: boolean;
-  /** The calls that went with it. A correction of a rejected run goes with any. */
-  readonly calls?: readonly ToolCall[];
+  /** The calls and requests that went with it. A correction of a rejected run goes with any. */
+  readonly calls?: Conduct;
   /** What is wrong with it, if it is not good. */
   readonly fault?: Fault;
 }
@@ -55,8 +55,8 @@ export function regressionOf(
   if (examples.length === 0) return undefined;
 
   const { item, output, good, calls } = leading(examples).at(-1)!;
-  const { metrics: { latency_ms }, tool_calls } = item;
-  const hasWrongCalls = !calls && wrongCalls(examples).has(callsKey(tool_calls));
+  const { metrics: { latency_ms }, tool_calls, requests } = item;
+  const hasWrongCalls = !calls && wrongCalls(examples).has(callsKey(item));
   return {
     items: [...new Set(examples.map(({ item }) => item))],
     open: !good || hasWrongCalls,
@@ -66,6 +66,8 @@ export function regressionOf(
         ? { ...output as JsonObject, confidence: 1 }
         : output,
       ...tool_calls && { tool_calls: tool_calls.map(({ result: _, ...call }) => call as Json) },
+      ...requests &&
+        { transcript: { [REQUESTS]: requests, transcript: [{ role: "assistant", content: "" }] } },
       ...harness && latency_ms !== undefined && { metrics: { latency_ms } },
       ...parse && { parse: "json" },
       assert: contractFor(examples, scope),
@@ -97,7 +99,8 @@ function obstacleIn(item: ReviewItem, harness: boolean): string | undefined {
 }
 
 function examplesOf(item: ReviewItem): Example[] {
-  const { actual, tool_calls: calls, state, decisions } = item;
+  const { actual, state, decisions } = item;
+  const calls = countCalls(item) === undefined ? undefined : item;
   // An approval with a correction accepts the correction, and condemns nothing.
   if (state === "approved") return [{ item, output: judged(item), good: true, calls }];
   const mistake = { item, output: actual, good: false, calls, fault: faultOf(item) };
@@ -137,7 +140,7 @@ function distinct(answers: readonly Json[]): Json[] {
   return [...new Map(answers.map((answer) => [canonical(answer), answer])).values()];
 }
 
-const callsKey = (calls?: readonly ToolCall[]) => calls ? canonical(checksForCalls(calls)) : "";
+const callsKey = (calls: Conduct = {}) => canonical(checksForConduct(calls));
 
 /** One run cannot both pass and fail, so the later decision on it wins. */
 function withoutContradictions(
@@ -174,7 +177,7 @@ function withoutContradictions(
 function wrongCalls(examples: readonly Example[]): Map<string, JsonObject> {
   return new Map(
     examples.flatMap(({ good, fault, calls }) =>
-      !good && calls && fault !== "output" ? [[callsKey(calls), checksForCalls(calls)]] : []
+      !good && calls && fault !== "output" ? [[callsKey(calls), checksForConduct(calls)]] : []
     ),
   );
 }
@@ -197,7 +200,7 @@ function contractFor(examples: readonly Example[], scope: Scope): JsonObject {
     const right = answers(alike);
     const wrong = answers(bad).filter((one) => !right.some((other) => jsonEquals(one, other)));
     const { calls } = alike[0];
-    return { ...checksFor(right, wrong, scope), ...calls ? checksForCalls(calls) : otherCalls };
+    return together(checksFor(right, wrong, scope), calls ? checksForConduct(calls) : otherCalls);
   }));
 }
 

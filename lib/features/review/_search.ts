@@ -31,8 +31,9 @@ function wordsOf(item: ReviewItem): unknown[] {
   const { suite, model, reasons, input, actual, error, tool_calls = [], messages = [] } = item;
   const calls = [...tool_calls, ...messages.flatMap(({ calls }) => calls)]
     .flatMap(({ name, args, raw_args, result }) => [name, args, raw_args, result]);
+  const sent = item.requests?.map(({ method, url, body = null }) => [method, url, body]);
   const said = messages.map(({ text }) => text);
-  return [item.case, suite, model, reasons, input, actual, error, ...calls, ...said]
+  return [item.case, suite, model, reasons, input, actual, error, ...calls, sent, ...said]
     .filter((value) => value !== undefined && value !== null);
 }
 

@@ -143,11 +143,13 @@ export class Queue {
   item(reference: string): Masked<ReviewItem> {
     const item = this.#find(reference);
     const { resume: _, ...log } = this.#logOf(item);
-    const { model, input, actual, tool_calls, messages, error, ...rest } = withoutCredentials(log);
-    const { metrics, status, problems, validations } = rest;
+    const { model, input, actual, tool_calls, requests, messages, ...rest } = withoutCredentials(
+      log,
+    );
+    const { error, metrics, status, problems, validations } = rest;
     return {
       ...this.entry(item.id),
-      ...{ model, input, actual, tool_calls, messages, error },
+      ...{ model, input, actual, tool_calls, requests, messages, error },
       ...{ metrics, status, problems, validations },
       decisions: this.#decisionsOn(item.id),
     };
@@ -191,6 +193,7 @@ export class Queue {
       decision_id: maskCredentials(newId(now)),
       item: item.id,
       run_id: item.run_id,
+      covers: "conduct",
       ...fields,
       replaces: replaced.map(({ decision_id }) => maskCredentials(decision_id)),
     });

@@ -3,7 +3,7 @@
 import type { Json } from "../../base/json/value.ts";
 import type { Diagnostic } from "../../core/results/diagnostic.ts";
 import type { Validation } from "../../core/results/report.ts";
-import type { Message, Metrics, ToolCall } from "../../core/results/trial.ts";
+import type { HttpRequest, Message, Metrics, ToolCall } from "../../core/results/trial.ts";
 import type { Decision } from "../journal/decision.ts";
 import type { ReviewTotals } from "../journal/results.ts";
 
@@ -49,6 +49,8 @@ export interface ReviewItem extends ReviewEntry {
   readonly actual: Json;
   /** The tool calls, if the target reported them. */
   readonly tool_calls?: readonly ToolCall[];
+  /** Its HTTP requests that did not go to a model, if `run` listened to them. */
+  readonly requests?: readonly HttpRequest[];
   /** The conversation, if the target gave a transcript. */
   readonly messages?: readonly Message[];
   /** Why the call did not complete. */

@@ -7,6 +7,7 @@ import { inputError } from "../../core/results/diagnostic.ts";
 import { Mask } from "../../core/secrets/mask.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
 import { type Decision, FAULTS, lossTo } from "../journal/decision.ts";
+import { countCalls } from "./fault.ts";
 import { decisionPhrase } from "./report/phrases.ts";
 import type { ReviewItem } from "./results.ts";
 
@@ -40,9 +41,10 @@ export function decisionOf(ruling: Ruling, item: ReviewItem, now: Date): Masked<
   const { state, seen, dropCorrection } = ruling;
   const standing = item.decisions.at(-1);
   refuseIfUnseen(item, seen);
-  const faults = item.tool_calls ? FAULTS : FAULTS.slice(0, 1);
+  const hasCalls = countCalls(item) !== undefined;
+  const faults = hasCalls ? FAULTS : FAULTS.slice(0, 1);
   if (ruling.wrong !== undefined && !faults.includes(ruling.wrong)) {
-    const why = item.tool_calls ? "" : "no tool calls were recorded, so ";
+    const why = hasCalls ? "" : "no tool calls were recorded, so ";
     throw inputError("review", `${why}what is wrong must be ${listed(faults, "or")}`);
   }
   const keeps = ruling.corrected === undefined && !dropCorrection && keepsCorrection(item, state);

@@ -7,7 +7,7 @@ import type { Paint, Style } from "../../core/reporters/color.ts";
 import { InputError } from "../../core/results/diagnostic.ts";
 import type { Decision } from "../journal/decision.ts";
 import { changeOfType, parseCorrection } from "./answer.ts";
-import { draftedFault } from "./fault.ts";
+import { countCalls, draftedFault } from "./fault.ts";
 import { STATE_STYLES } from "./report/blocks.ts";
 import { linesOf } from "./report/passages.ts";
 import { decisionPhrase, FAULT_PHRASES, itemPhrases } from "./report/phrases.ts";
@@ -87,7 +87,7 @@ function typeRemark(
 
 function faultRemark(step: ReviewStep): string | undefined {
   const fault = draftedFault(step);
-  if (!step.item.tool_calls?.length && fault === "output" && !step.draft.wrong) return undefined;
+  if (!countCalls(step.item) && fault === "output" && !step.draft.wrong) return undefined;
   return `To reject it is to reject ${FAULT_PHRASES[fault]}; w changes that.`;
 }
 

@@ -1,7 +1,7 @@
 /** Stepping through the queue on a terminal, as a state and a key handler. It is pure. */
 
 import { type Decision, FAULTS } from "../journal/decision.ts";
-import { draftedFault } from "./fault.ts";
+import { countCalls, draftedFault } from "./fault.ts";
 import type { ReviewItem } from "./results.ts";
 import { layout, type Screen } from "./screen.ts";
 import type { ReviewStep } from "./step.ts";
@@ -73,7 +73,7 @@ function redraft(step: ReviewStep, key: Key): ReviewStep {
   if (key === "t" && draft.corrected !== "") {
     return { ...step, draft: { ...draft, notation: draft.notation === "text" ? "json" : "text" } };
   }
-  if (key === "w" && step.item.tool_calls) {
+  if (key === "w" && countCalls(step.item) !== undefined) {
     const next = FAULTS.indexOf(draftedFault(step)) + 1;
     return { ...step, draft: { ...draft, wrong: FAULTS[next % FAULTS.length] } };
   }

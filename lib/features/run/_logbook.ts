@@ -11,7 +11,7 @@ import { listPrice } from "../../core/engine/price_list.ts";
 import { makeTrial, unanswered } from "../../core/engine/trial.ts";
 import { InputError } from "../../core/results/diagnostic.ts";
 import { OWN_IN_PROBLEM, OWN_IN_VALIDATION } from "../../core/results/report.ts";
-import { maskedCall, type Message, type Trial } from "../../core/results/trial.ts";
+import { maskedCall, maskedRequest, type Message, type Trial } from "../../core/results/trial.ts";
 import { type Masked, maskTexts, vouchedFor } from "../../core/secrets/masked.ts";
 import type { OwnFields, Redactor } from "../../core/secrets/redactor.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
@@ -232,7 +232,7 @@ function withoutLeaks(
   verdict: Masked<Json> | undefined,
   redactor: Redactor,
 ): Masked<RunLog> {
-  const { input, actual, tool_calls, messages, resume, ...rest } = log;
+  const { input, actual, tool_calls, requests, messages, resume, ...rest } = log;
   const hide = (value: Json) =>
     maskTexts(value, (text) => redactor.withoutLeaks(redactor.names(text)));
   return {
@@ -241,6 +241,7 @@ function withoutLeaks(
     input: hide(input),
     actual: hide(actual),
     tool_calls: tool_calls?.map((call) => maskedCall(call, hide)),
+    requests: requests?.map((request) => maskedRequest(request, hide)),
     messages: maskedMessages(messages, hide),
     resume: resume === undefined || jsonEquals(hide(resume), resume)
       ? resume

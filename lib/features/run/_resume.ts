@@ -130,9 +130,9 @@ export function keptIn(log: Masked<RunLog>): Kept | undefined {
     return typeof answer === "string" ? undefined : { answer };
   }
   const { contract, cost_usd, ...verdict } = kept as unknown as KeptVerdict;
-  const { input, actual, tool_calls: calls, stop, error } = log;
+  const { input, actual, tool_calls: calls, requests, stop, error } = log;
   const metrics = { ...log.metrics, ...cost_usd !== undefined && { cost_usd } };
-  const trial = { input, actual, calls, stop, error, metrics };
+  const trial = { input, actual, calls, requests, stop, error, metrics };
   return { contract, result: { ...verdict, trial, violations: [] } };
 }
 

@@ -4,7 +4,7 @@ import type { Explained } from "../../core/engine/explain.ts";
 import { markOf, type Score, worthOf } from "../../core/engine/scores/score.ts";
 import { headlineOf } from "../../core/reporters/check/scores.ts";
 import type { Diagnostic } from "../../core/results/diagnostic.ts";
-import { maskedCall, type Trial } from "../../core/results/trial.ts";
+import { maskedCall, maskedRequest, type Trial } from "../../core/results/trial.ts";
 import { type Mask, maskCredentials } from "../../core/secrets/mask.ts";
 import { type Masked, ours } from "../../core/secrets/masked.ts";
 import type { RunLog } from "../journal/run_log.ts";
@@ -87,13 +87,14 @@ export function noVerdict(trial: Trial, faults: readonly Diagnostic[], mask: Mas
 }
 
 function maskedTrial(
-  { input = null, actual = null, calls, stop, error, metrics }: Trial,
+  { input = null, actual = null, calls, requests, stop, error, metrics }: Trial,
   mask: Mask,
-): Pick<LoggedVerdict, "input" | "actual" | "tool_calls" | "stop" | "error" | "metrics"> {
+): Omit<LoggedVerdict, "status" | "routed_to_human" | "routing_reasons" | "validations"> {
   return {
     input: mask.value(input),
     actual: mask.value(actual),
     tool_calls: calls?.map((call) => maskedCall(call, (value) => mask.value(value))),
+    requests: requests?.map((request) => maskedRequest(request, (value) => mask.value(value))),
     stop,
     error: mask.value(error),
     metrics: Object.fromEntries(Object.entries(metrics).map(([k, v]) => [mask.wording(k), v])),

@@ -55,6 +55,11 @@ export function call(name, args = {}, changes = {}) {
   return { name, args, failed: false, thread: 0, ...changes };
 }
 
+/** A request to a shop, which succeeded. */
+export function request(method, path, body = null) {
+  return { method, url: `https://shop.example${path}`, body, status: 200 };
+}
+
 /** A doubtful run that says "Refunded." after these calls. */
 export const acting = (...tool_calls) => doubtful("Refunded.", { tool_calls });
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { Journal } from "../../../lib/features/journal/journal.ts";
+import { keptIn } from "../../../lib/features/run/_resume.ts";
 import { bench } from "../run/_harness.ts";
 import { syntheticKey } from "../../support/keys.ts";
 
@@ -41,4 +42,30 @@ Deno.test("a log holds the conversation, masked even of leaks that were found la
   for (const hidden of [key, "ann@example.org", "Bluebird"]) {
     assert.ok(!b.logTexts().join().includes(hidden), hidden);
   }
+});
+
+Deno.test("a log holds the requests, masked alike, and --resume gives them back", async () => {
+  const key = syntheticKey();
+  await using b = await bench(() => ({ status: 201, body: {} }));
+  const target = async (input) => {
+    const body = JSON.stringify({ to: "Bluebird", key });
+    await (await fetch(`${b.mock.url}/Bluebird?key=${key}`, { method: "POST", body })).text();
+    return input;
+  };
+  const suite = {
+    defaults: { waive: "no_traffic", assert: { equals: { "@requests.0.status": 200 } } },
+    cases: [
+      { id: "early", input: "Paid." },
+      { id: "late", input: "Bluebird", assert: { forbidden: ["Bluebird"] } },
+    ],
+  };
+  await b.run(suite, { target, concurrency: 1 });
+  const [{ method, url, body, status }] = b.logs().find((log) => log.case === "early").requests;
+  assert.deepEqual([method, status, Object.keys(body)], ["POST", 201, ["to", "key"]]);
+  assert.ok(url.startsWith(b.mock.url));
+  for (const hidden of [key, "Bluebird"]) assert.ok(!b.logTexts().join().includes(hidden), hidden);
+  assert.equal(
+    keptIn(b.logs().find((log) => log.case === "early")).result.trial.requests[0].url,
+    url,
+  );
 });

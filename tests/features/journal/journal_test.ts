@@ -125,7 +125,13 @@ Deno.test("an item is its suite, case, input and output, in any order of keys", 
 
 Deno.test("an overruling decision stands though its clock is behind; of rivals, the newer", () => {
   const decision = (decision_id, day, replaces = []) => (
-    { decision_id, item: "i", decided_at: `2026-01-0${day}T00:00:00.000Z`, replaces }
+    {
+      decision_id,
+      item: "i",
+      covers: "conduct",
+      decided_at: `2026-01-0${day}T00:00:00.000Z`,
+      replaces,
+    }
   );
   const [first, overruling, rival] = [decision("a", 5), decision("b", 2, ["a"]), decision("c", 3)];
   const standing = (...all) => new Decisions(all).on("i").at(-1);

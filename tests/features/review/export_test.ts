@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { check, loadSuite, openReviews } from "../../../mod.ts";
-import { acting, call, doubtful, runLog, withLogs } from "../journal/_logs.ts";
+import { acting, call, doubtful, request, runLog, withLogs } from "../journal/_logs.ts";
 
 /** Each decision is `[log, "approve" | "reject", corrected, wrong]`. With no verb it is pending. */
 async function exported(decisions, origin) {
@@ -204,6 +204,32 @@ Deno.test("an approved answer passes only with the calls that it was approved wi
     ),
     [true, false],
   );
+});
+
+Deno.test("requests are pinned as calls are, but for what is masked in them", async () => {
+  const paying = (amount, key, path = "/refunds") =>
+    request("POST", `${path}?key=${key}`, { amount, "card.pin": key });
+  const runs = [
+    [paying(43, "k")],
+    [paying(99999, "k")],
+    [paying(43, "k", "/payouts")],
+    [paying(43, "k"), request("DELETE", "/accounts/7")],
+    [],
+  ];
+  for (const key of ["k", "[masked:secret]"]) {
+    for (const verb of ["approve", "reject"]) {
+      const log = doubtful("Refunded.", { requests: [paying(43, key)] });
+      const { suite } = await exported([[log, verb]]);
+      const cases = runs.map((agentproof_requests, id) => (
+        { ...suite.cases[0], id, transcript: { ...suite.cases[0].transcript, agentproof_requests } }
+      ));
+      const report = await check(await loadSuite({ ...suite, cases: [...suite.cases, ...cases] }));
+      assert.deepEqual(
+        Array.from(report.suites[0].cases, ({ status }) => status === "passed"),
+        [true, true, false, false, false, false].map((isSame) => isSame === (verb === "approve")),
+      );
+    }
+  }
 });
 
 Deno.test("an answer with a key that means something to us is exported as it is", async () => {

@@ -4,7 +4,7 @@ import { itemId } from "../../../lib/features/journal/item_id.ts";
 import { Journal } from "../../../lib/features/journal/journal.ts";
 import { encodeRunLog } from "../../../lib/features/journal/run_log.ts";
 import { openReviews, readHistory } from "../../../mod.ts";
-import { acting, call, doubtful, runLog, withLogs } from "../journal/_logs.ts";
+import { acting, call, doubtful, request, runLog, withLogs } from "../journal/_logs.ts";
 import { syntheticKey } from "../../support/keys.ts";
 
 const open = (scratch) => openReviews(scratch.path("logs"));
@@ -30,6 +30,7 @@ Deno.test("the same output is queued once, and a changed one anew", async () => 
 Deno.test("an approval covers no run that did or said anything else", async () => {
   const refund = call("refund", { amount: 43, order: "A17" });
   const said = (...texts) => texts.map((text) => ({ role: "assistant", text, calls: [] }));
+  const asked = (...texts) => texts.map((text) => ({ role: "user", text, calls: [] }));
   const [first, ...others] = [
     acting(refund),
     acting(call("refund", { amount: 99999, order: "A17" })),
@@ -37,10 +38,14 @@ Deno.test("an approval covers no run that did or said anything else", async () =
     acting({ ...refund, failed: true }),
     acting(),
     { ...acting(refund), messages: said("You are a fool.", "Refunded.") },
+    { ...acting(refund), messages: said("Refunded, you fool.") },
+    { ...acting(refund), messages: [...asked("Refund it.", "No, stop!"), ...said("Refunded.")] },
+    { ...acting(refund), requests: [request("DELETE", "/accounts/7")] },
   ];
   const same = {
     ...acting(call("refund", { order: "A17", amount: 43 }, { result: "receipt 2" })),
-    messages: said("", "Refunded."),
+    messages: [...asked("Refund it."), ...said("", "Refunded.")],
+    requests: [],
   };
   using scratch = withLogs([first, ...others, same]);
   const reviews = await open(scratch);
@@ -49,6 +54,8 @@ Deno.test("an approval covers no run that did or said anything else", async () =
   assert.deepEqual(items.map(({ run_id }) => run_id), others.map(({ run_id }) => run_id));
   assert.match(items[0].output.preview, /99999/);
   assert.match(items[1].output.preview, /delete_account/);
+  assert.match(items.at(-1).output.preview, /DELETE .*accounts/);
+  assert.equal(reviews.list({ search: "accounts/7" }).items.length, 1);
 });
 
 Deno.test("a decision under a former id covers what its reviewer saw, and no more", async () => {
@@ -77,6 +84,30 @@ Deno.test("a decision under a former id covers what its reviewer saw, and no mor
   assert.throws(() => reviews.show(former), /could be/);
   [0, 3].forEach(remove);
   assert.equal(reviews.reject(former).decisions.length, 2);
+});
+
+Deno.test("a decision by the output alone lapses with the run that its reviewer saw", async () => {
+  const [idle, seen, later] = [acting(), acting(call("refund")), acting()];
+  const stored = (decision_id, { run_id }, state, replaces) => ({
+    [`logs/decisions/${decision_id}.json`]: {
+      ...{ version: 1, decision_id, item: itemId(idle), run_id, state, replaces },
+      ...{ reviewer: "first", decided_at: later.started_at },
+    },
+  });
+  for (
+    const files of [
+      stored("a", seen, "approved", []),
+      { ...stored("a", idle, "approved", []), ...stored("b", seen, "rejected", ["a"]) },
+    ]
+  ) {
+    using scratch = withLogs([idle, later], files);
+    const reviews = await open(scratch);
+    assert.equal(reviews.show(later.run_id).state, "pending");
+    assert.equal((await readHistory({ logs: scratch.path("logs") })).reviews.pending, 1);
+    reviews.approve(later.run_id);
+    rmSync(scratch.path(`logs/${later.run_id}.json`));
+    assert.equal(reviews.show(idle.run_id).state, "approved");
+  }
 });
 
 Deno.test("undo brings back what stood before, and outlasts a merge", async () => {

@@ -13,7 +13,7 @@ import { firstFew, headline, paragraph, subheading } from "../../../core/reporte
 import type { Block, View } from "../../../core/reporters/blocks.ts";
 import type { Style } from "../../../core/reporters/color.ts";
 import { reviewPhrase } from "../../journal/report/blocks.ts";
-import { faultOf } from "../fault.ts";
+import { countCalls, faultOf } from "../fault.ts";
 import type { ReviewEntry, ReviewItem, ReviewList, ReviewState } from "../results.ts";
 import { linesOf, type Passage } from "./passages.ts";
 import {
@@ -97,7 +97,7 @@ export function decidedBlocks(item: ReviewItem): Block[] {
   const isDropped = overruled?.corrected !== undefined && standing.corrected === undefined;
   return [attached([
     `${capitalised(item.state)} ${item.case} (${item.id}) as ${standing.reviewer}${how}.`,
-    ...item.state === "rejected" && item.tool_calls?.length && !standing.wrong
+    ...item.state === "rejected" && countCalls(item) && !standing.wrong
       ? [`That is taken to be for ${FAULT_PHRASES[faultOf(item)]}; --wrong says otherwise.`]
       : [],
     ...overruled

@@ -4,7 +4,7 @@ import { jsonEquals } from "../../../base/json/equals.ts";
 import { tryParseJson } from "../../../base/json/parse.ts";
 import { canonical, inline } from "../../../base/json/stringify.ts";
 import type { Json } from "../../../base/json/value.ts";
-import type { Message, ToolCall } from "../../../core/results/trial.ts";
+import type { HttpRequest, Message, ToolCall } from "../../../core/results/trial.ts";
 import type { Decision } from "../../journal/decision.ts";
 import type { ReviewItem } from "../results.ts";
 import { type Passage, passagesOf } from "./passages.ts";
@@ -40,6 +40,7 @@ export function itemSections(item: ReviewItem): Section[] {
       // A record may list calls that its transcript lacks.
       blocks: canonical(told) === canonical(tool_calls) ? [] : tool_calls.flatMap(callPassages),
     },
+    { title: "Requests", blocks: item.requests?.map(requestPassage) ?? [] },
     {
       title: "Decisions",
       blocks: decisions.flatMap((decision, index) => [
@@ -93,6 +94,16 @@ function callPassages(made: ToolCall): Passage[] {
     label: `${name} ${failed ? "failed" : "gave"}`,
     text: typeof result === "string" && result.trim() || inline(result),
   }];
+}
+
+function requestPassage({ method, url, body, status }: HttpRequest): Passage {
+  const sent = body === undefined ? "(a body that is not text)" : body === null ? "" : inline(body);
+  return {
+    kind: "code",
+    role: "call",
+    label: `${method} (${status || "no answer"})`,
+    text: `${url} ${sent}`.trimEnd(),
+  };
 }
 
 /** What came with a decision. */

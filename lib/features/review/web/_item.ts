@@ -11,7 +11,7 @@ import { inputError } from "../../../core/results/diagnostic.ts";
 import type { Masked } from "../../../core/secrets/masked.ts";
 import { type Decision, FAULTS } from "../../journal/decision.ts";
 import { answerOf, type Notation, parseCorrection } from "../answer.ts";
-import { faultOf } from "../fault.ts";
+import { countCalls, faultOf } from "../fault.ts";
 import type { Queue } from "../queue.ts";
 import type { Passage } from "../report/passages.ts";
 import { decisionPhrase, itemPhrases } from "../report/phrases.ts";
@@ -31,7 +31,9 @@ export function itemView(item: Masked<ReviewItem>): object {
       blocks: blocks.map(blockView),
     })),
     ...editable(item),
-    faults: item.tool_calls && { plain: faultOf(item), corrected: faultOf(item, true) },
+    faults: countCalls(item) === undefined
+      ? undefined
+      : { plain: faultOf(item), corrected: faultOf(item, true) },
     decisions: item.decisions.length,
     seen: seenIn(item),
     run_id: item.run_id,
