@@ -1,6 +1,12 @@
 /** Exact texts to hide. Finding them takes about as long for a million as for one. */
 
-import { withoutEscapes } from "./_encodings.ts";
+import {
+  decodeBase64Runs,
+  type Decoded,
+  decodePercents,
+  type Layers,
+  withoutEscapes,
+} from "./_encodings.ts";
 import type { Match } from "./match.ts";
 
 /** A shorter text would blot out parts of every word. */
@@ -19,9 +25,11 @@ export class KnownTexts {
   #fragments?: Uint8Array;
 
   readonly #fold: (text: string) => string;
+  readonly #anyEncoding: boolean;
 
-  /** With `anyCase`, a text is found in any letter case. */
-  constructor({ anyCase = false } = {}) {
+  /** With `anyCase`, a text is found in any letter case; with `anyEncoding`, in base64 and URLs. */
+  constructor({ anyCase = false, anyEncoding = false } = {}) {
+    this.#anyEncoding = anyEncoding;
     // Lowering İ would lengthen the text, and so move every match after it.
     this.#fold = anyCase
       ? (text) => text.replace(/[^İ]+/g, (run) => run.toLowerCase())
@@ -41,11 +49,24 @@ export class KnownTexts {
   find(written: string): Match[] {
     if (this.rules.size === 0) return [];
     const unescaped = withoutEscapes(written);
-    if (!unescaped) return this.#findAsWritten(written);
+    if (!unescaped) return this.#findEncoded(written);
     const { text, offsetOf } = unescaped;
-    const escaped = this.#findAsWritten(text)
+    const escaped = this.#findEncoded(text)
       .map(({ start, end, rule }) => ({ start: offsetOf(start), end: offsetOf(end), rule }));
     return [...this.#findAsWritten(written), ...escaped];
+  }
+
+  #findEncoded(text: string, outer: Layers = []): Match[] {
+    const matches = this.#findAsWritten(text);
+    if (!this.#anyEncoding) return matches;
+    const addWithin = ({ text, layers, original }: Decoded) => {
+      for (const match of this.#findEncoded(text, layers)) {
+        matches.push({ ...match, ...original(match) });
+      }
+    };
+    decodeBase64Runs(text, 0, text.length, outer, addWithin);
+    decodePercents(text, "", outer, addWithin);
+    return matches;
   }
 
   #findAsWritten(written: string): Match[] {

@@ -32,7 +32,7 @@ export type OwnFields<T> = {
 const SHORT_NAME = new RegExp(`^[\\w -]{0,${SHORTEST_TEXT - 1}}$`);
 
 export class Redactor {
-  readonly #keys = new KnownTexts();
+  readonly #keys = new KnownTexts({ anyEncoding: true });
   readonly #leaks = new KnownTexts({ anyCase: true });
   readonly #names = new Mask({}, null, this.#keys);
   readonly #personal: boolean;
@@ -46,9 +46,7 @@ export class Redactor {
   }
 
   addKeys(keys: readonly string[]): void {
-    for (const key of keys.filter((key) => !NO_KEY.test(key))) {
-      for (const spelling of [key, encodeURIComponent(key)]) this.#keys.add(spelling, "secret");
-    }
+    for (const key of keys) if (!NO_KEY.test(key)) this.#keys.add(key, "secret");
   }
 
   /** The mask for a trial whose texts are in `source`, under a contract's `concealments`. */

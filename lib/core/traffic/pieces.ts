@@ -29,7 +29,7 @@ interface Piece {
  * come first, since V8 looks for words of one length ten times as fast.
  */
 export const SIGN_OF_PIECES: RegExp =
-  /(?:[dD]elta|dates|parts|"done|Chunk|etion)(?<=elta|"(?:candidates|parts|done)|MessageChunk|text_completion)\\*"/;
+  /(?:[dD]elta|dates|parts|"done|Chunk|etion|_text)(?<=elta|"(?:candidates|parts|done|generated_text)|MessageChunk|text_completion)\\*"/;
 
 const DELTA_TYPE = /(^|[_.-])delta$/;
 const END_TYPE =
@@ -55,6 +55,10 @@ export function streamEventOf(value: Json): StreamEvent | undefined {
   if (!isObject(value)) return undefined;
   const type = [value.type, value.event_type].find((tag) => typeof tag === "string") ?? "";
   if (END_TYPE.test(type) || "messageStop" in value) return { pieces: [], isLast: true };
+  if (isObject(value.token) && "generated_text" in value) {
+    // In Text Generation Inference, `index` counts the events.
+    return { pieces: piecesIn(value.token, ["token"], ""), isLast: value.generated_text !== null };
+  }
   const choices = [value.choices ?? []].flat();
   const candidates = [value.candidates ?? []].flat();
   const isLangChain = type === "AIMessageChunk" || valueAt(value, ["id", "2"]) === "AIMessageChunk";

@@ -2,11 +2,12 @@
 
 import { Buffer } from "node:buffer";
 import { jsonEquals } from "../../base/json/equals.ts";
-import { tryParseJson } from "../../base/json/parse.ts";
+import { parseJson, tryParseJson } from "../../base/json/parse.ts";
 import { stringify } from "../../base/json/stringify.ts";
-import { isList, isObject, type Json } from "../../base/json/value.ts";
+import type { Json } from "../../base/json/value.ts";
 import type { TapedRequest, TapedResponse } from "../../core/cassettes/cassette.ts";
 import { byParts } from "../../core/cassettes/parts.ts";
+import { withoutLogprobs } from "../../core/secrets/logprobs.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
 import { laidOut, type Masked, type MaskedBytes, vouchedFor } from "../../core/secrets/masked.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
@@ -123,12 +124,6 @@ export class TrafficMask {
   }
 }
 
-/** Log probabilities spell the text out again, token by token. */
 function withoutTokens(value: Json): Json {
-  if (isList(value)) return value.map(withoutTokens);
-  if (!isObject(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).filter(([key]) => !/^logprobs(Result)?$/.test(key))
-      .map(([key, item]) => [key, withoutTokens(item)]),
-  );
+  return parseJson(withoutLogprobs(stringify(value)));
 }

@@ -3,6 +3,7 @@
 import { jsonEquals } from "../../base/json/equals.ts";
 import { field, isEmpty, isList, isObject } from "../../base/json/value.ts";
 import type { Json, JsonObject } from "../../base/json/value.ts";
+import { WAIVERS } from "../../core/engine/waivers.ts";
 import { Mistakes } from "../../core/records/mistakes.ts";
 import { type Diagnostic, inputError } from "../../core/results/diagnostic.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
@@ -14,13 +15,14 @@ export interface Origin {
   readonly name: string;
   /** As they are written, with their variables unfilled, but masked. */
   readonly keys: JsonObject;
-  /** What each listed case says besides its input, by id. */
-  readonly scripts: ReadonlyMap<string, JsonObject>;
+  /** What a case says besides its input, and how its answer is read. */
+  termsOf(id: string): JsonObject;
   readonly warnings: readonly Diagnostic[];
 }
 
 const CARRIED = ["target", "harness", "prices"];
 const SCRIPT = ["messages", "follow_ups", "tool_results", "http_results"];
+const READING = ["extract", "parse", "tool_errors"];
 
 export async function readOrigin(file: string): Promise<Origin> {
   const mistakes = new Mistakes();
@@ -39,13 +41,22 @@ export async function readOrigin(file: string): Promise<Origin> {
   };
   const redactor = new Redactor({ keys: writtenKeys(carried.target) });
   const keys = redactor.mask().value(carried) as JsonObject;
+  const cases = new Map(
+    (isList(written.cases) ? written.cases : []).map((each) => [String(field(each, "id")), each]),
+  );
   return {
     name: redactor.names(typeof name === "string" ? name : suiteNameOf(file)),
     keys,
-    scripts: new Map((isList(written.cases) ? written.cases : []).map((each) => [
-      String(field(each, "id")),
-      redactor.mask().value(picked(each, SCRIPT)) as JsonObject,
-    ])),
+    termsOf(id) {
+      // A case may also waive default checks, which are not carried.
+      const waive = [written.defaults, cases.get(id)].flatMap((each) => field(each, "waive") ?? [])
+        .filter((code) => WAIVERS.includes(code as string));
+      return redactor.mask().value({
+        ...picked(written.defaults, READING),
+        ...picked(cases.get(id), [...SCRIPT, ...READING]),
+        ...waive.length > 0 && { waive },
+      }) as JsonObject;
+    },
     warnings: jsonEquals(keys, carried) ? [] : [{
       rule: "export",
       severity: "warning",

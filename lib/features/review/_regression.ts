@@ -25,6 +25,7 @@ interface Example {
 /** The keys of a case that come of its decisions, and the items that they come of. */
 export interface Regression {
   readonly items: readonly ReviewItem[];
+  readonly recorded: JsonObject;
   readonly terms: JsonObject;
   /** The run that is recorded in the case fails it, since none has been accepted. */
   readonly open: boolean;
@@ -60,7 +61,7 @@ export function regressionOf(
   return {
     items: [...new Set(examples.map(({ item }) => item))],
     open: !good || hasWrongCalls,
-    terms: {
+    recorded: {
       // The harness would otherwise warn that a reviewer's own answer has no confidence.
       actual: harness && good && field(output, "confidence") === undefined
         ? { ...output as JsonObject, confidence: 1 }
@@ -69,9 +70,8 @@ export function regressionOf(
       ...requests &&
         { transcript: { [REQUESTS]: requests, transcript: [{ role: "assistant", content: "" }] } },
       ...harness && latency_ms !== undefined && { metrics: { latency_ms } },
-      ...parse && { parse: "json" },
-      assert: contractFor(examples, scope),
     },
+    terms: { ...parse && { parse: "json" }, assert: contractFor(examples, scope) },
   };
 }
 

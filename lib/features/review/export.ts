@@ -1,7 +1,7 @@
 /** Turns decisions into a suite, so that each reviewed mistake becomes a regression test. */
 
 import { canonical } from "../../base/json/stringify.ts";
-import type { JsonObject } from "../../base/json/value.ts";
+import { isObject, type JsonObject } from "../../base/json/value.ts";
 import { hadHarness } from "../../core/engine/harness.ts";
 import { type Diagnostic, InputError } from "../../core/results/diagnostic.ts";
 import { maskCredentials } from "../../core/secrets/mask.ts";
@@ -91,16 +91,19 @@ function uniqueIds(regressions: readonly Regression[]): string[] {
   });
 }
 
-function caseOf(id: string, { items, terms }: Regression, origin?: Origin): JsonObject {
+function caseOf(id: string, { items, recorded, terms }: Regression, origin?: Origin): JsonObject {
   const reviews = items.map(({ id: item, decisions }) => {
     const { state, reviewer, decided_at, note } = decisions.at(-1)!;
     return { item, state, reviewer, decided_at, ...note !== undefined && { note } };
   });
+  const original = origin?.termsOf(items[0].case);
   return {
     id,
     input: items[0].input,
-    ...origin?.scripts.get(items[0].case),
+    // A log has only what a pattern took from the output, which that pattern would not match again.
+    ...!isObject(original?.extract) && recorded,
     ...terms,
+    ...original,
     meta: { reviews },
   };
 }

@@ -8,6 +8,7 @@ import type { Verdict } from "../../core/engine/judge.ts";
 import { readRecord } from "../../core/records/answer.ts";
 import type { Hidden } from "../../core/results/trial.ts";
 import { findCredentials } from "../../core/secrets/credentials.ts";
+import { hasLogprobs } from "../../core/secrets/logprobs.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
 import { type Masked, ours } from "../../core/secrets/masked.ts";
 import { findInValue } from "../../core/secrets/places.ts";
@@ -42,7 +43,7 @@ export function isFaithful(judged: Judged, record: () => JsonObject, hidden?: Hi
   if (!hidden && !showsSecret(live)) return true;
   const read = readRecord(record());
   if (typeof read === "string") return false;
-  const isSpelt = hidden === "found" && /logprobs\w*":[[{]+[^\]}]/.test(stringify(read.record));
+  const isSpelt = hidden === "found" && hasLogprobs(stringify(read.record));
   const replayed = judge({ ...read, recorded: { ...read.recorded, agentproof: { hidden } } });
   return !isSpelt && !showsSecret(replayed) && replayed.status === live.status &&
     replayed.unforgivable === live.unforgivable;

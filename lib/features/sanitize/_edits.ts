@@ -5,6 +5,7 @@ import { parseJson } from "../../base/json/parse.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { Pattern } from "../../base/regex/pattern.ts";
 import { withoutOverlaps } from "../../core/secrets/credentials.ts";
+import { hasLogprobs, withoutLogprobs } from "../../core/secrets/logprobs.ts";
 import type { Match } from "../../core/secrets/match.ts";
 import {
   findAcrossLines,
@@ -16,7 +17,6 @@ import {
   visitPlaces,
 } from "../../core/secrets/places.ts";
 import { isServerSent } from "../../core/traffic/events.ts";
-import { hasLogprobs, withoutLogprobs } from "./_logprobs.ts";
 import type { Part } from "./_part.ts";
 import { OWN_RULE, PLACEHOLDER, type Placeholders } from "./_placeholders.ts";
 import { partsOfEvents } from "./_server_sent.ts";

@@ -8,9 +8,9 @@ import { parseJson } from "../../base/json/parse.ts";
 import type { Pointer } from "../../base/json/value.ts";
 import { MAX_DOCUMENT_LENGTH } from "../../core/io/text.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
+import { withoutLogprobs } from "../../core/secrets/logprobs.ts";
 import { type HeldPiece, StreamedTexts } from "../../core/traffic/joining.ts";
 import { SIGN_OF_PIECES } from "../../core/traffic/pieces.ts";
-import { withoutLogprobs } from "./_logprobs.ts";
 import type { Part } from "./_part.ts";
 import { type Edit, edited, inLiteral } from "./_splice.ts";
 

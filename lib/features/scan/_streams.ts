@@ -22,7 +22,7 @@ interface Piece {
 const FIELD = new RegExp(
   [
     String.raw`"(${[...TEXT_KEYS].join("|")})(\\{0,7}"|"")\s*:\s*\2`,
-    String.raw`[iI]ndex\\*"+:\s*(\d+)`,
+    String.raw`[iI]ndex\\*"+:\s*(\d+)\b(?!,\s*\\*"+token\\*"+:\s*\{)`,
     String.raw`(eason\\*"+:\s*\\*"|_stop\\*"|\.done\\*"|"done\\*"+:\s*true)`,
     SIGN_OF_PIECES.source,
   ].join("|"),

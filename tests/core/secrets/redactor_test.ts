@@ -23,3 +23,24 @@ Deno.test("a key is masked with any of its characters escaped, in text that is n
     }
   }
 });
+
+Deno.test("a key is masked in base64 and in a URL, however that is encoded", () => {
+  const key = "tango/7+Lantern nine=";
+  const redactor = new Redactor({ keys: [key] });
+  const encoded = [
+    ...["", "a:", "me:", "ann:"].map((user) => btoa(user + key)),
+    encodeURIComponent(key),
+    encodeURIComponent(key).replace("%2F", "/"),
+    encodeURIComponent(encodeURIComponent(key)),
+    new URLSearchParams({ key }).toString().slice("key=".length),
+  ];
+  for (const text of encoded.map((each) => `sent ${each} twice`)) {
+    for (const shown of [redactor.withoutKeys(text), redactor.mask().value(text)]) {
+      assert.equal(shown, "sent [masked:secret] twice", text);
+    }
+  }
+  assert.equal(
+    redactor.withoutKeys(btoa("nothing to be hidden here")),
+    btoa("nothing to be hidden here"),
+  );
+});

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { check, loadSuite, openReviews } from "../../../mod.ts";
+import { check, loadSuite, openReviews, run } from "../../../mod.ts";
+import { project } from "../../support/cli.ts";
 import { acting, call, doubtful, request, runLog, withLogs } from "../journal/_logs.ts";
 
 /** Each decision is `[log, "approve" | "reject", corrected, wrong]`. With no verb it is pending. */
@@ -294,4 +295,27 @@ Deno.test("the original suite gives its target, without a key that is written in
     headers: { ...headers, "X-Api-Key": "[masked:secret]" },
   });
   assert.match(left_out[0].message, /a key that is written in the target/);
+});
+
+Deno.test("an exported case reads the answer as the original did", async () => {
+  for (
+    const finder of [{ extract: "number" }, { extract: { pattern: "is (.*)" }, parse: "number" }]
+  ) {
+    const defaults = {
+      ...finder,
+      waive: "no_traffic",
+      assert: { equals: { $: 42 }, not_empty: "$" },
+    };
+    const cases = [{ id: "sum", input: "Add.", waive: ["not_empty"] }];
+    using scratch = project({ "a.suite.json": { defaults, cases } });
+    const [file, logs] = [scratch.path("a.suite.json"), scratch.path("logs")];
+    const status = async (suite, sum) =>
+      (await run(await loadSuite(suite), { logs, target: () => `It is $${sum}` })).status;
+    await status(file, 41);
+    const reviews = await openReviews(logs);
+    reviews.reject(reviews.list().items[0].id);
+    const { suite } = await reviews.export(file);
+    assert.deepEqual(suite.cases[0].waive, ["no_traffic"]);
+    assert.deepEqual([await status(suite, 41), await status(suite, 42)], ["failed", "passed"]);
+  }
 });

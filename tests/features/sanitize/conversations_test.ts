@@ -203,3 +203,22 @@ Deno.test("log probabilities go wherever their text was replaced, and stay elsew
   const clean = jsonLines([whole("nothing to hide")]);
   assert.ok((await sanitized("a", files[0] + clean)).endsWith(clean));
 });
+
+Deno.test("so do lists of tokens and of their ids, but not other lists of those names", async () => {
+  const tokens = cut(KEY, 7).map((text, id) => ({ id, text, logprob: -1, special: false }));
+  const spelt = [
+    { details: { prefill: tokens, tokens, top_tokens: [tokens] } },
+    { meta_info: { output_token_logprobs: tokens.map(({ id, text }) => [-1, id, text]) } },
+    { context: [31337, 7], prompt_token_ids: [31337, 7], output_ids: [31337, 7] },
+  ].map((more) => ({ generated_text: KEY, ...more }));
+  const events = tokens.map((token, index) => ({ index, token, generated_text: null }));
+  for (const file of [jsonLines(spelt), JSON.stringify(spelt, null, 2), sent(events)]) {
+    const text = await sanitized("a", file);
+    assert.ok(!text.includes(KEY.slice(14, 21)) && !text.includes("31337"), text);
+  }
+  const others = { tokens: ["Ask", "Ann"], context: [{ id: 1 }], usage: { tokens: { input: 3 } } };
+  const { key: _, ...kept } = JSON.parse(
+    await sanitized("a", jsonLines([{ key: KEY, ...others }])),
+  );
+  assert.deepEqual(kept, others);
+});

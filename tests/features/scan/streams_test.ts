@@ -25,6 +25,9 @@ Deno.test("a token that is split over events is one finding, at the line where i
     "k.jsonl": new Uint8Array(
       Uint16Array.from(`\ufeff${jsonLines(EVENTS)}`, (unit) => unit.charCodeAt(0)).buffer,
     ),
+    "l.jsonl": jsonLines(
+      KEY.match(/.{1,9}/g).map((text, index) => ({ index, token: { text }, generated_text: null })),
+    ),
   };
   using repo = repository();
   repo.commit(files);
@@ -33,7 +36,7 @@ Deno.test("a token that is split over events is one finding, at the line where i
   assert.deepEqual(
     locations.map(({ path, line }) => `${path}:${line}`).sort(),
     ["a.jsonl:2", "b.sse:3", "c.json:18", "d.har:3", "e.yaml:4", "f.txt:1"]
-      .concat("g.yaml:17", "h.yaml:2", "i.csv:4", "j.log:2", "k.jsonl:2"),
+      .concat("g.yaml:17", "h.yaml:2", "i.csv:4", "j.log:2", "k.jsonl:2", "l.jsonl:1"),
   );
 });
 
