@@ -19,7 +19,8 @@ const COUNTED =
 /** Load `PRICE_LIST` first. */
 export function listPrice(call: Usage): Price | undefined {
   const rates = call.model === undefined ? undefined : ratesOf(call.model, call.tier);
-  if (!rates) return undefined;
+  // Each call to a search model has a fee, which is neither on the list nor in its usage.
+  if (!rates || call.hasOtherFees || call.model!.includes("-search-")) return undefined;
   const at = (key: string) => {
     const rate = rates[key];
     if (typeof rate !== "object") return rate;

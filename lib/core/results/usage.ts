@@ -16,6 +16,8 @@ export interface Usage {
   readonly imageOutput?: number;
   /** The provider's own web searches, which it bills beside the tokens. */
   readonly searches?: number;
+  /** Another of the provider's tools ran, whose fee the response does not let us work out. */
+  readonly hasOtherFees?: boolean;
   /** The service that it was billed as, if not the standard one: `fast`, `batch` or the like. */
   readonly tier?: string;
   /** It is the sum of several calls, so the length of each prompt is not known. */
@@ -80,7 +82,7 @@ export function chargeFor(call: Usage, { prices, list, model }: Pricing): Charge
   if (call.billed !== undefined) return { ...call, usd: call.billed, source: "billed" };
   const named = { ...call, model: call.model ?? model };
   const own = priceOf(named, prices) ?? priceOf({ ...call, model }, prices);
-  const priced = own && !(list && isOutgrown(own, named, list)) ? costAt(own, call) : undefined;
+  const priced = costAt(own && list ? completed(own, named, list) : own, call);
   if (priced !== undefined) return { ...call, usd: priced, source: "prices" };
   if (call.estimated) return { ...call, usd: call.estimated, source: "recorded" };
   const listed = costAt(list?.(named), call);
@@ -96,11 +98,13 @@ function priceOf({ model, tier }: Usage, prices: Prices): Price | undefined {
     (CHEAPER_TIERS.includes(tier) ? under("") : undefined);
 }
 
-/** A suite that has the vendor's price for short prompts says nothing of long ones. */
-function isOutgrown(own: Price, call: Usage, list: PriceList): boolean {
-  const short = list({ ...call, input: 0 });
-  return short?.input === own.input && short.output === own.output &&
-    list(call)?.input !== own.input;
+/** A suite that has the vendor's plain price says nothing of long prompts, nor of what it omits. */
+function completed(own: Price, call: Usage, list: PriceList): Price | undefined {
+  const plain = { ...call, hasOtherFees: false };
+  const short = list({ ...plain, input: 0 });
+  if (short?.input !== own.input || short.output !== own.output) return own;
+  const { cache_write = short.cache_write, web_searches = short.web_searches || 0 } = own;
+  return list(plain)?.input === own.input ? { ...own, cache_write, web_searches } : undefined;
 }
 
 function costAt(price: Price | undefined, call: Usage): number | undefined {

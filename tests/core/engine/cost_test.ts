@@ -24,6 +24,26 @@ const gemini = (modelVersion, usage) => ({
   usageMetadata: { promptTokenCount: 1000, candidatesTokenCount: 100, ...usage },
 });
 
+const grounded = (model, ...webSearchQueries) => {
+  const body = gemini(model);
+  return {
+    ...body,
+    candidates: [{ ...body.candidates[0], groundingMetadata: { webSearchQueries } }],
+  };
+};
+
+const response = (type) => ({
+  object: "response",
+  model: "gpt-4o",
+  output: [{ type, status: "completed" }, { type: "message", role: "assistant", content: "Done." }],
+  usage: { input_tokens: 1000, output_tokens: 100 },
+});
+
+const langfuse = (usageDetails, costDetails) => [{
+  ...{ id: "o", traceId: "t", type: "GENERATION", startTime: "2026-01-05T09:00:00Z" },
+  ...{ model: "gpt-4o", input: "Go", output: "Done.", usageDetails, costDetails },
+}];
+
 const claudeCode = (model, total) => [
   { type: "system", subtype: "init", session_id: "s" },
   { type: "assistant", session_id: "s", message: { id: "m", ...claude(model) } },
@@ -125,6 +145,46 @@ for (
       "no web search",
       claude("claude-sonnet-4-0", { server_tool_use: { web_search_requests: 0 } }),
       0.0045,
+    ],
+    ["Google's searches, each", grounded("gemini-3-pro-preview", "a", "b"), 0.0312],
+    ["Google's searches, as one", grounded("gemini-2.5-pro", "a", "b"), 0.03725],
+    [
+      "Google's searches in an interaction",
+      {
+        object: "interaction",
+        model: "gemini-3-pro-preview",
+        steps: [{ type: "google_search_call", id: "c", arguments: { queries: ["a", "b"] } }],
+        usage: { total_input_tokens: 1000, total_output_tokens: 100 },
+      },
+      0.0312,
+    ],
+    ["a search model", chat("gpt-4o-search-preview"), undefined],
+    ["OpenAI's image tool", response("image_generation_call"), undefined],
+    ["its code interpreter", response("code_interpreter_call"), undefined],
+    ["its file search", response("file_search_call"), undefined],
+    ["its file search, at a suite's price", response("file_search_call"), 0.0035, {
+      "gpt-4o": { input: 2.5, output: 10 },
+    }],
+    [
+      "cache writes that a suite's copy of the price omits",
+      claude("claude-sonnet-4-0", { cache_creation_input_tokens: 1000 }),
+      0.00825,
+      { "claude-sonnet-4-0": { input: 3, output: 15 } },
+    ],
+    [
+      "what Langfuse priced whole",
+      langfuse({ input: 1000, output: 100, total: 1100 }, { input: 1, output: 1, total: 2 }),
+      2,
+    ],
+    [
+      "tokens that Langfuse did not name",
+      langfuse({ input: 1000, output: 1, total: 1100 }, { input: 0.0025, total: 0.0025 }),
+      0.0035,
+    ],
+    [
+      "tokens that Langfuse had no price for",
+      langfuse({ input: 1000, output: 0, output_reasoning: 100 }, { input: 0.0025, total: 0.0025 }),
+      0.0035,
     ],
     ["a free call", chat("gpt-4o", { cost: 0 }), 0],
     ["xAI's bill", chat("m", { cost_in_usd_ticks: 25_000_000 }), 0.0025],

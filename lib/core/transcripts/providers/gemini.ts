@@ -57,16 +57,25 @@ export function readGeminiUsage(body: Node, conversation: Conversation): void {
       each.get("modality").value === modality
     )?.spelt("tokenCount").count();
   if (!usage.spelt("promptTokenCount").exists) return conversation.used({});
+  const model = body.spelt("modelVersion").string;
+  const queries = [body, ...body.get("candidates").items()]
+    .flatMap((each) => each.spelt("groundingMetadata").spelt("webSearchQueries").items());
   conversation.used({
-    model: body.spelt("modelVersion").string,
+    model,
     input: count("prompt") + count("toolUsePrompt"),
     output: count("candidates") + count("thoughts"),
     cacheRead: count("cachedContent"),
     audioInput: countOf("prompt", "AUDIO"),
     audioOutput: countOf("candidates", "AUDIO"),
     imageOutput: countOf("candidates", "IMAGE"),
+    searches: billedSearches(model, queries.length),
     tier: tierOf(usage.spelt("serviceTier"), usage.spelt("trafficType")),
   });
+}
+
+/** Before Gemini 3, a response pays for one search however many queries it makes. */
+export function billedSearches(model = "", queries: number): number {
+  return /gemini-[12]\./.test(model) ? Math.min(queries, 1) : queries;
 }
 
 /** Reads what has a `content` and a `finishReason` as one turn. */

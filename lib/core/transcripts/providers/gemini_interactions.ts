@@ -8,6 +8,7 @@ import type { Reader } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
 import { tierOf } from "../_tokens.ts";
 import { refuseCallFields, refuseCallsBeside } from "../_unread.ts";
+import { billedSearches } from "./gemini.ts";
 
 const TOOL_STEP =
   /^(function|mcp_server_tool|code_execution|file_search|google_maps|google_search|processing|retrieval|url_context)_(call|result)$/;
@@ -65,6 +66,8 @@ function readBody(body: Node, conversation: Conversation): void {
       each.get("modality").value === modality
     )?.get("tokens").count();
   if (!usage.has("total_input_tokens")) return conversation.used({});
+  const queries = steps.items().filter(({ type }) => type === "google_search_call")
+    .flatMap((step) => step.get("arguments").get("queries").items());
   conversation.used({
     model: body.get("model").string,
     input: count("input") + count("tool_use"),
@@ -73,6 +76,7 @@ function readBody(body: Node, conversation: Conversation): void {
     audioInput: countOf("input", "audio"),
     audioOutput: countOf("output", "audio"),
     imageOutput: countOf("output", "image"),
+    searches: billedSearches(body.get("model").string, queries.length),
     tier: tierOf(body.get("service_tier")),
   });
 }

@@ -15,6 +15,8 @@ type ReadItem = (item: Node, conversation: Conversation) => void;
 /** Built-in tools that OpenAI runs. They have no name, so a call goes by its item's type. */
 const HOSTED = ["web_search", "file_search", "code_interpreter", "image_generation", "tool_search"];
 
+const WITH_FEES = /^(file_search|code_interpreter|image_generation)_call$/;
+
 /** Built-in tools that the caller runs, and answers with an item of its own. */
 const LOCAL = [
   "computer",
@@ -121,6 +123,7 @@ function readBody(body: Node, conversation: Conversation): void {
     cacheRead: details.get("cached_tokens").count(),
     cacheWrite: details.get("cache_write_tokens").count(),
     searches: body.get("output").items().filter(({ type }) => type === "web_search_call").length,
+    hasOtherFees: output.some(({ type }) => WITH_FEES.test(type)),
     tier: tierOf(body.get("service_tier")),
     billed: billedIn(usage),
   });

@@ -154,6 +154,12 @@ function usageOf(generation: Node): JsonObject {
   // Older clients counted cached and reasoning tokens both apart and within.
   const isApart = sum(/input|output/) <= total;
   const [input, output] = (isApart ? [/input/, /output/] : [/^input$/, /^output$/]).map(sum);
+  // It charges nothing for tokens of a kind that it has no price for, or that it has not named.
+  const costs = generation.spelt("costDetails");
+  const isUnpriced = ([kind, count]: [string, Node]) =>
+    isApart && /input|output/.test(kind) && Boolean(count.count()) && !costs.has(kind);
+  const isPartial = input + output < (usage.get("total").count() ?? 0) ||
+    (costs.has("input") && details.fields().some(isUnpriced));
   const cost = generation.get("calculatedTotalCost", "totalCost", "total_cost").value ??
     generation.spelt("costDetails").object.total ?? null;
   return {
@@ -168,7 +174,7 @@ function usageOf(generation: Node): JsonObject {
       "gen_ai.usage.cache_creation.input_tokens": sum(/cache_(creation|write)/),
       "llm.token_count.prompt_details.audio": sum(/(input|prompt).*audio/),
       "llm.token_count.completion_details.audio": sum(/(output|completion).*audio/),
-      "gen_ai.usage.cost": cost,
+      "gen_ai.usage.cost": isPartial ? null : cost,
     },
   };
 }
