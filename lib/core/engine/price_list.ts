@@ -77,7 +77,7 @@ const ON_BEDROCK = /^([a-z-]+\.)?(amazon|anthropic|cohere|deepseek|meta|mistral|
 
 /** The provider, if the name shows it, and its own name for the model. LiteLLM puts that first. */
 function hostOf(written: string): [provider: string | undefined, model: string] | undefined {
-  const name = written.replace(/^(litellm_proxy|models)\//, "");
+  const name = written.replace(/^(litellm_proxy|(.*publishers\/\w+\/)?models)\//, "");
   if (ON_BEDROCK.test(name)) return ["aws", name];
   const [, provider, model = name] = /^(?!accounts\/)([\w-]+)\/(.+)/.exec(name) ?? [];
   // Ollama's `deepseek-r1:7b` runs at home, and OpenAI hosts none of its open models.

@@ -29,11 +29,11 @@ interface Piece {
  * come first, since V8 looks for words of one length ten times as fast.
  */
 export const SIGN_OF_PIECES: RegExp =
-  /(?:[dD]elta|dates|parts|"done|Chunk|etion|_text)(?<=elta|"(?:candidates|parts|done|generated_text)|MessageChunk|text_completion)\\*"/;
+  /(?:[dD]elta|dates|parts|"done|Chunk|etion|_text|_slot|ished)(?<=elta|"(?:candidates|parts|done|generated_text|id_slot|is_finished)|MessageChunk|text_completion)\\*"/;
 
 const DELTA_TYPE = /(^|[_.-])delta$/;
 const END_TYPE =
-  /^(message[_-](start|stop|end)|(response|interaction)\.(created|completed|incomplete|failed)|finish(-step)?)$/;
+  /^(message[_-](start|stop|end)|(response|interaction)\.(created|completed|incomplete|failed)|finish(-step)?|stream-end|RUN_FINISHED)$/;
 
 export const TEXT_KEYS: ReadonlySet<string> = new Set(
   `text content thinking reasoning reasoning_content refusal response transcript token delta
@@ -68,6 +68,9 @@ export function streamEventOf(value: Json): StreamEvent | undefined {
     candidates.some((candidate) => isObject(field(candidate, "content"))) ||
     (value.role === "model" && "parts" in value) ||
     ((value.partial === true || value.delta === true) && "content" in value) ||
+    // AG-UI, llama.cpp's own API, and Cohere's first.
+    (typeof value.delta === "string" && ("messageId" in value || "toolCallId" in value)) ||
+    (typeof value.stop === "boolean" && "id_slot" in value) || type === "text-generation" ||
     (typeof value.done === "boolean" && "model" in value);
   // In a Gemini history, the model has finished once another speaks.
   if (!isEvent) {
@@ -77,7 +80,7 @@ export function streamEventOf(value: Json): StreamEvent | undefined {
     ? field(value.kwargs ?? value.data ?? value, "id")
     : value.responseId ?? value.response_id;
   const ends = choices.filter((choice) => field(choice, "finish_reason")).map(positionOf);
-  const hasEnded = value.done === true ||
+  const hasEnded = value.done === true || value.stop === true ||
     candidates.some((each) => field(each, "finishReason") ?? field(each, "finish_reason"));
   return { pieces: piecesIn(value, [], ""), response, ends, isLast: hasEnded && response == null };
 }

@@ -52,6 +52,14 @@ export function stopOf(reason: Node): Stop | undefined {
   return knownStop(reason) ?? "other";
 }
 
+/** Google's Python clients may write a reason as its number. Others number theirs differently. */
+export function candidateStop(candidate: Node): Stop | undefined {
+  const reason = candidate.spelt("finishReason");
+  const { value } = reason;
+  const named = typeof value === "number" && ["stop", "max_tokens", "safety"][value - 1];
+  return stopOf(named ? reason.decoded(named) : reason);
+}
+
 function knownStop({ string: word }: Node): Stop | undefined {
   if (word === undefined) return undefined;
   return STOPS.get(word) ?? STOPS.get(

@@ -46,20 +46,26 @@ export function* withPiecesEdited<P extends Part>(
         help: "give each stream a file or a record of its own",
       });
     }
-    if (!responses.isOpen) yield* held.splice(0).map(withEdits);
+    if (!responses.isOpen) yield* withEdits(held.splice(0));
   }
   responses.endAll();
-  yield* held.map(withEdits);
+  yield* withEdits(held);
 }
 
-function withEdits<P extends Part>({ part, strings }: Held<P>): P {
-  if (strings.length === 0) return part;
-  const offsetsOf = offsetsIn(part.text);
-  const all = strings.flatMap(({ at, edits }) => inLiteral(part.text, offsetsOf(at).value, edits));
-  return {
-    ...part,
-    text: withoutLogprobs(edited(part.text, all.sort((a, b) => a.start - b.start))),
-  };
+/** The event that ends a response may list all of its tokens. */
+function withEdits<P extends Part>(held: readonly Held<P>[]): P[] {
+  const first = held.findIndex(({ strings }) => strings.length > 0);
+  return held.map(({ part, strings }, index) => {
+    if (first === -1 || index < first) return part;
+    const offsetsOf = offsetsIn(part.text);
+    const all = strings.flatMap(({ at, edits }) =>
+      inLiteral(part.text, offsetsOf(at).value, edits)
+    );
+    return {
+      ...part,
+      text: withoutLogprobs(edited(part.text, all.sort((a, b) => a.start - b.start))),
+    };
+  });
 }
 
 /** Gives each piece its share of the edits of the whole text. */

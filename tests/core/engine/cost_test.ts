@@ -98,6 +98,11 @@ for (
     ["a provider before the name", chat("openai/gpt-4o"), 0.0035],
     ["LiteLLM's proxy", chat("litellm_proxy/anthropic/claude-sonnet-4-20250514"), 0.0045],
     ["Bedrock's name", claude("us.anthropic.claude-sonnet-4-20250514-v1:0"), 0.0045],
+    [
+      "Vertex's name",
+      gemini("projects/p/locations/l/publishers/google/models/gemini-2.5-pro"),
+      0.00225,
+    ],
     ["an unknown model", chat("my-model"), undefined],
     ["a model of Ollama's", chat("deepseek-r1:7b"), undefined],
     ["an open model with no host", chat("gpt-oss-120b"), undefined],

@@ -213,3 +213,15 @@ Deno.test("Langfuse: an input is the user's word only where it shows as that", (
   ]);
   assert.deepEqual(heard({ question: "Weather?", found: "Rain" }), ["user"]);
 });
+
+Deno.test("Gemini's reason for stopping is read from its number, in a trace too", () => {
+  for (
+    const [finish_reason, stop] of [[1, "finished"], [2, "cut_off"], [3, "refused"], [5, "other"]]
+  ) {
+    const content = { role: "model", parts: [{ text: "Hi" }] };
+    const body = { candidates: [{ content, finish_reason }] };
+    for (const saved of [body, [observation(0, "GENERATION", "Go", body)]]) {
+      assert.equal(readTranscript(saved).stop, stop);
+    }
+  }
+});

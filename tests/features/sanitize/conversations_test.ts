@@ -212,7 +212,15 @@ Deno.test("so do lists of tokens and of their ids, but not other lists of those 
     { context: [31337, 7], prompt_token_ids: [31337, 7], output_ids: [31337, 7] },
   ].map((more) => ({ generated_text: KEY, ...more }));
   const events = tokens.map((token, index) => ({ index, token, generated_text: null }));
-  for (const file of [jsonLines(spelt), JSON.stringify(spelt, null, 2), sent(events)]) {
+  const streams = [
+    (response) => ({ model: "m", response, done: false }),
+    (delta) => ({ type: "TEXT_MESSAGE_CONTENT", messageId: "m", delta }),
+    (content) => ({ content, stop: false, id_slot: -1 }),
+    (text) => ({ is_finished: false, event_type: "text-generation", text }),
+  ].map((event) =>
+    jsonLines([...cut(KEY, 7).map(event), { model: "m", done: true, context: [31337, 7] }])
+  );
+  for (const file of [jsonLines(spelt), JSON.stringify(spelt, null, 2), sent(events), ...streams]) {
     const text = await sanitized("a", file);
     assert.ok(!text.includes(KEY.slice(14, 21)) && !text.includes("31337"), text);
   }

@@ -6,7 +6,7 @@ import type { Conversation } from "../_conversation.ts";
 import { readContent, readFurtherChoices, readMessage, readPrompt, readTurn } from "../_message.ts";
 import type { Node } from "../_node.ts";
 import type { Reader } from "../_reader.ts";
-import { stopOf } from "../_stop.ts";
+import { candidateStop } from "../_stop.ts";
 import { tierOf } from "../_tokens.ts";
 import { refuseCallsBeside, streamError } from "../_unread.ts";
 
@@ -90,7 +90,7 @@ export function readCandidate(candidate: Node, conversation: Conversation): void
     }
     conversation.reply(readContent(parts, conversation, readGeminiPart));
   });
-  conversation.stopped(stopOf(candidate.spelt("finishReason")));
+  conversation.stopped(candidateStop(candidate));
   if (candidate.spelt("finishReason").value === "CONTINUATION") conversation.goesOn();
 }
 

@@ -11,7 +11,7 @@ import type { Conversation } from "../_conversation.ts";
 import type { Node } from "../_node.ts";
 import type { TranscriptFormat } from "../_reader.ts";
 import { toolsOf } from "../_requests.ts";
-import { stopOf } from "../_stop.ts";
+import { candidateStop, stopOf } from "../_stop.ts";
 import { type Counts, tierOf, usdOf } from "../_tokens.ts";
 import { UNREAD_INPUT } from "./_langfuse.ts";
 import { holdsSpans } from "./_span_lists.ts";
@@ -221,9 +221,8 @@ function recordedStop({ attributes }: Span): Stop | undefined {
     body.get("choices").item(0).get("finish_reason"),
     body.get("stop_reason"),
     body.get("incomplete_details").get("reason"),
-    body.get("candidates").item(0).get("finish_reason", "finishReason"),
     body.get("generations").item(0).item(0).get("generation_info").get("finish_reason"),
-  ].map(stopOf).find(Boolean);
+  ].map(stopOf).find(Boolean) ?? candidateStop(body.get("candidates").item(0));
 }
 
 function usageOf({ attributes, kind }: Span): Counts {

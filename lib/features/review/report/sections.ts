@@ -34,13 +34,13 @@ export function itemSections(item: ReviewItem): Section[] {
       title: "Warnings",
       blocks: warnings.map(({ rule, message }) => prose(`${rule}: ${message}`)),
     },
+    { title: "Requests", blocks: item.requests?.map(requestPassage) ?? [] },
     { title: "Conversation", blocks: addsNothing(item) ? [] : messages.flatMap(messagePassages) },
     {
       title: "Tool calls",
       // A record may list calls that its transcript lacks.
       blocks: canonical(told) === canonical(tool_calls) ? [] : tool_calls.flatMap(callPassages),
     },
-    { title: "Requests", blocks: item.requests?.map(requestPassage) ?? [] },
     {
       title: "Decisions",
       blocks: decisions.flatMap((decision, index) => [
