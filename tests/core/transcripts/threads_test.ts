@@ -15,8 +15,8 @@ const chat = (system, messages, message, more = {}) => ({
   request: { body: { messages: [{ role: "system", content: system }, ...messages], ...more } },
   response: { status: 200, body: { choices: [{ message }], usage } },
 });
-const post = (path, body, answer, method = "POST") => ({
-  request: { method, path, body },
+const post = (url, body, answer, method = "POST") => ({
+  request: { method, url, body },
   response: { status: 200, body: answer },
 });
 
