@@ -19,7 +19,8 @@ const COUNTED =
 /** Load `PRICE_LIST` first. */
 export function listPrice(call: Usage): Price | undefined {
   const rates = call.model === undefined ? undefined : ratesOf(call.model, call.tier);
-  if (!rates) return undefined;
+  // Each call to a search model has a fee, which is neither on the list nor in its usage.
+  if (!rates || call.hasOtherFees || call.model!.includes("-search-")) return undefined;
   const at = (key: string) => {
     const rate = rates[key];
     if (typeof rate !== "object") return rate;
@@ -76,7 +77,7 @@ const ON_BEDROCK = /^([a-z-]+\.)?(amazon|anthropic|cohere|deepseek|meta|mistral|
 
 /** The provider, if the name shows it, and its own name for the model. LiteLLM puts that first. */
 function hostOf(written: string): [provider: string | undefined, model: string] | undefined {
-  const name = written.replace(/^(litellm_proxy|models)\//, "");
+  const name = written.replace(/^(litellm_proxy|(.*publishers\/\w+\/)?models)\//, "");
   if (ON_BEDROCK.test(name)) return ["aws", name];
   const [, provider, model = name] = /^(?!accounts\/)([\w-]+)\/(.+)/.exec(name) ?? [];
   // Ollama's `deepseek-r1:7b` runs at home, and OpenAI hosts none of its open models.

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { check, loadSuite, openReviews } from "../../../mod.ts";
-import { acting, call, doubtful, runLog, withLogs } from "../journal/_logs.ts";
+import { check, loadSuite, openReviews, run } from "../../../mod.ts";
+import { project } from "../../support/cli.ts";
+import { acting, call, doubtful, request, runLog, withLogs } from "../journal/_logs.ts";
 
 /** Each decision is `[log, "approve" | "reject", corrected, wrong]`. With no verb it is pending. */
 async function exported(decisions, origin) {
@@ -206,6 +207,32 @@ Deno.test("an approved answer passes only with the calls that it was approved wi
   );
 });
 
+Deno.test("requests are pinned as calls are, but for what is masked in them", async () => {
+  const paying = (amount, key, path = "/refunds") =>
+    request("POST", `${path}?key=${key}`, { amount, "card.pin": key });
+  const runs = [
+    [paying(43, "k")],
+    [paying(99999, "k")],
+    [paying(43, "k", "/payouts")],
+    [paying(43, "k"), request("DELETE", "/accounts/7")],
+    [],
+  ];
+  for (const key of ["k", "[masked:secret]"]) {
+    for (const verb of ["approve", "reject"]) {
+      const log = doubtful("Refunded.", { requests: [paying(43, key)] });
+      const { suite } = await exported([[log, verb]]);
+      const cases = runs.map((agentproof_requests, id) => (
+        { ...suite.cases[0], id, transcript: { ...suite.cases[0].transcript, agentproof_requests } }
+      ));
+      const report = await check(await loadSuite({ ...suite, cases: [...suite.cases, ...cases] }));
+      assert.deepEqual(
+        Array.from(report.suites[0].cases, ({ status }) => status === "passed"),
+        [true, true, false, false, false, false].map((isSame) => isSame === (verb === "approve")),
+      );
+    }
+  }
+});
+
 Deno.test("an answer with a key that means something to us is exported as it is", async () => {
   for (const key of ["result", "$from", "$literal"]) {
     const [wrong, right] = [{ [key]: "lost" }, { [key]: "won" }];
@@ -268,4 +295,27 @@ Deno.test("the original suite gives its target, without a key that is written in
     headers: { ...headers, "X-Api-Key": "[masked:secret]" },
   });
   assert.match(left_out[0].message, /a key that is written in the target/);
+});
+
+Deno.test("an exported case reads the answer as the original did", async () => {
+  for (
+    const finder of [{ extract: "number" }, { extract: { pattern: "is (.*)" }, parse: "number" }]
+  ) {
+    const defaults = {
+      ...finder,
+      waive: "no_traffic",
+      assert: { equals: { $: 42 }, not_empty: "$" },
+    };
+    const cases = [{ id: "sum", input: "Add.", waive: ["not_empty"] }];
+    using scratch = project({ "a.suite.json": { defaults, cases } });
+    const [file, logs] = [scratch.path("a.suite.json"), scratch.path("logs")];
+    const status = async (suite, sum) =>
+      (await run(await loadSuite(suite), { logs, target: () => `It is $${sum}` })).status;
+    await status(file, 41);
+    const reviews = await openReviews(logs);
+    reviews.reject(reviews.list().items[0].id);
+    const { suite } = await reviews.export(file);
+    assert.deepEqual(suite.cases[0].waive, ["no_traffic"]);
+    assert.deepEqual([await status(suite, 41), await status(suite, 42)], ["failed", "passed"]);
+  }
 });

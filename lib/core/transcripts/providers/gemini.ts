@@ -6,7 +6,7 @@ import type { Conversation } from "../_conversation.ts";
 import { readContent, readFurtherChoices, readMessage, readPrompt, readTurn } from "../_message.ts";
 import type { Node } from "../_node.ts";
 import type { Reader } from "../_reader.ts";
-import { stopOf } from "../_stop.ts";
+import { candidateStop } from "../_stop.ts";
 import { tierOf } from "../_tokens.ts";
 import { refuseCallsBeside, streamError } from "../_unread.ts";
 
@@ -57,16 +57,25 @@ export function readGeminiUsage(body: Node, conversation: Conversation): void {
       each.get("modality").value === modality
     )?.spelt("tokenCount").count();
   if (!usage.spelt("promptTokenCount").exists) return conversation.used({});
+  const model = body.spelt("modelVersion").string;
+  const queries = [body, ...body.get("candidates").items()]
+    .flatMap((each) => each.spelt("groundingMetadata").spelt("webSearchQueries").items());
   conversation.used({
-    model: body.spelt("modelVersion").string,
+    model,
     input: count("prompt") + count("toolUsePrompt"),
     output: count("candidates") + count("thoughts"),
     cacheRead: count("cachedContent"),
     audioInput: countOf("prompt", "AUDIO"),
     audioOutput: countOf("candidates", "AUDIO"),
     imageOutput: countOf("candidates", "IMAGE"),
+    searches: billedSearches(model, queries.length),
     tier: tierOf(usage.spelt("serviceTier"), usage.spelt("trafficType")),
   });
+}
+
+/** Before Gemini 3, a response pays for one search however many queries it makes. */
+export function billedSearches(model = "", queries: number): number {
+  return /gemini-[12]\./.test(model) ? Math.min(queries, 1) : queries;
 }
 
 /** Reads what has a `content` and a `finishReason` as one turn. */
@@ -81,7 +90,7 @@ export function readCandidate(candidate: Node, conversation: Conversation): void
     }
     conversation.reply(readContent(parts, conversation, readGeminiPart));
   });
-  conversation.stopped(stopOf(candidate.spelt("finishReason")));
+  conversation.stopped(candidateStop(candidate));
   if (candidate.spelt("finishReason").value === "CONTINUATION") conversation.goesOn();
 }
 
