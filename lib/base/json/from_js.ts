@@ -89,8 +89,14 @@ export function isJson(value: unknown, depth = 0): value is Json {
     return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
   }
   if (value === null || depth > MAX_DEPTH) return value === null;
-  if (Array.isArray(value)) return value.every((item) => isJson(item, depth + 1));
-  for (const key in value) if (!isJson(value[key as keyof object], depth + 1)) return false;
+  if (Array.isArray(value)) {
+    for (const item of value) if (!isJson(item, depth + 1)) return false;
+    return true;
+  }
+  for (const key in value) {
+    const item = value[key as keyof object];
+    if (typeof item !== "string" && !isJson(item, depth + 1)) return false;
+  }
   return Object.getPrototypeOf(value) === Object.prototype;
 }
 

@@ -65,8 +65,11 @@ export function gather(
   const step = steps[depth];
   if (step === undefined) return into.push(root) > 0;
   if (step !== EVERY) return gather(child(root, step), steps, into, depth + 1);
-  const items = isList(root) ? root : isObject(root) ? Object.values(root) : undefined;
-  return items?.every((item) => gather(item, steps, into, depth + 1)) ?? false;
+  if (typeof root !== "object" || root === null) return false;
+  for (const item of isList(root) ? root : Object.values(root)) {
+    if (!gather(item, steps, into, depth + 1)) return false;
+  }
+  return true;
 }
 
 /** Everywhere that `steps` lead, dead ends included. `taken` are the steps that led to `root`. */

@@ -51,9 +51,24 @@ export function earlierCalls(
   same: SameArguments,
 ): (index: number) => Earlier {
   const calls = trial.calls!;
+  const keyOf = (call: ToolCall) =>
+    call.failed || !isAmong(tools, call.name) ? undefined : same.keyOf(call);
+  // For one call, looking back is quicker than an index.
+  if (trial.focus !== undefined) {
+    return (index) => {
+      const key = same.keyOf(calls[index]);
+      const agrees = (at: number) => key !== undefined && keyOf(calls[at]) === key;
+      const latest = (isEarlier: (at: number) => boolean) =>
+        [...calls.keys()].findLast((at) => isEarlier(at) && agrees(at));
+      return {
+        seen: latest((at) => seenFrom(trial, at) <= index),
+        made: latest((at) => at < index),
+      };
+    };
+  }
   const byKey = new Map<string | undefined, number[]>();
   calls.forEach((call, index) => {
-    const key = call.failed || !isAmong(tools, call.name) ? undefined : same.keyOf(call);
+    const key = keyOf(call);
     if (key === undefined) return;
     if (!byKey.has(key)) byKey.set(key, []);
     byKey.get(key)!.push(index);

@@ -1,12 +1,12 @@
 /** OpenAI Chat Completions, and the servers that copy it: messages and response bodies. */
 
-import { field, isList, isObject, type Json, type JsonObject } from "../../../base/json/value.ts";
+import { isList, isObject, type Json, type JsonObject } from "../../../base/json/value.ts";
 import { isHandoffSummary, readHandoffSummary } from "../_agents_notes.ts";
 import { argumentsOf, type Call, idOf, nameOf, resultOf } from "../_call.ts";
 import type { Conversation } from "../_conversation.ts";
 import { SPEECH_KEY } from "../_left_over.ts";
 import { isFromModel, readContent, readFurtherChoices, readPrompt, readTurn } from "../_message.ts";
-import type { Node } from "../_node.ts";
+import { Node } from "../_node.ts";
 import type { Reader } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
 import { billedIn, type Counts, tierOf } from "../_tokens.ts";
@@ -41,8 +41,9 @@ export function isPlainMessage(message: Json): boolean {
 /** Reads plain messages. Over half have only a role and a text, and need no search for calls. */
 export function readPlainMessages(list: Node, conversation: Conversation): void {
   (list.value as readonly JsonObject[]).forEach((message, index) => {
-    const { role, content } = message;
-    const isText = typeof content === "string" && Object.keys(message).length === 2;
+    const { role, content, tool_call_id: answered } = message;
+    const keys = Object.keys(message).length;
+    const isText = typeof content === "string" && keys === 2;
     if (isText && (role === "user" || role === "system")) conversation.prompt(role, content);
     else if (isText && role === "assistant" && !isHandoffSummary(content)) {
       conversation.beginTurn();
@@ -51,25 +52,37 @@ export function readPlainMessages(list: Node, conversation: Conversation): void 
     } else if (isPlainCalling(message)) {
       conversation.beginTurn();
       conversation.reply(content as string | null ?? "");
-      for (const call of list.item(index).get("tool_calls").items()) {
-        conversation.call(chatCall(call));
+      for (const { id, function: { name, arguments: args } } of message.tool_calls) {
+        conversation.call({ id: id || undefined, name, ...argumentsOf(new Node(args)) });
       }
       conversation.endTurn();
+    } else if (
+      role === "tool" && keys === 3 && typeof content === "string" && typeof answered === "string"
+    ) {
+      conversation.endTurn();
+      conversation.answer(list.item(index), { id: answered || undefined, result: content });
     } else readChatMessage(list.item(index), conversation);
   });
 }
 
+type PlainCall = { id: string; function: { name: string; arguments: Json } };
+
 /** Whether a message has its text and its calls, and nothing that a search could find beside them. */
-function isPlainCalling(message: JsonObject): boolean {
+function isPlainCalling(message: JsonObject): message is JsonObject & { tool_calls: PlainCall[] } {
   const { role, content, tool_calls: calls } = message;
-  const hasOnly = (value: Json | undefined, keys: readonly string[]) =>
-    isObject(value) && Object.keys(value).every((key) => value[key] === null || keys.includes(key));
   return role === "assistant" && typeof (content ?? "") === "string" && isList(calls) &&
     hasOnly(message, ["role", "content", "tool_calls"]) &&
     calls.every((call) =>
-      hasOnly(call, ["id", "type", "function"]) &&
-      hasOnly(field(call, "function"), ["name", "arguments"])
+      hasOnly(call, ["id", "type", "function"]) && typeof call.id === "string" &&
+      hasOnly(call.function, ["name", "arguments"]) && typeof call.function.name === "string" &&
+      call.function.name !== ""
     );
+}
+
+function hasOnly(value: Json | undefined, keys: readonly string[]): value is JsonObject {
+  if (!isObject(value)) return false;
+  for (const key in value) if (!keys.includes(key) && value[key] !== null) return false;
+  return true;
 }
 
 /** One item of `tool_calls`, or a legacy `function_call`. */
