@@ -40,6 +40,7 @@ export async function decisions({ folder }: Setting): Promise<void> {
   const line = (type: string, block: object) => ({
     type,
     sessionId: "s",
+    cwd: folder,
     message: { role: type, content: [block] },
   });
   writeLines(
@@ -63,6 +64,7 @@ export async function decisions({ folder }: Setting): Promise<void> {
   );
   const asked = {
     transcript_path: log,
+    cwd: folder,
     tool_name: "Bash",
     tool_input: { command: "git push -q --force" },
   };

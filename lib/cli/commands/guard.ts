@@ -4,10 +4,10 @@ import { field, isObject, type Json } from "../../base/json/value.ts";
 import { listed } from "../../base/text/wording.ts";
 import { STDIN } from "../../core/io/files.ts";
 import { ownLines, printErr, printOut } from "../../core/io/terminal.ts";
-import { readLines, readText } from "../../core/io/text.ts";
+import { readEachLine, readText } from "../../core/io/text.ts";
 import { laidOut, ours } from "../../core/secrets/masked.ts";
-import { answerHook } from "../../features/guard/claude_code.ts";
 import { openGuard, refusal, type SuiteGuard } from "../../features/guard/guard.ts";
+import { answerHook, HOOKS } from "../../features/guard/hook.ts";
 import type { GuardDecision, PendingCall } from "../../features/guard/results.ts";
 import { usageError } from "../arguments.ts";
 import type { Command, ExitCode } from "../command.ts";
@@ -23,7 +23,7 @@ export const guard: Command = {
 
     With --hook it speaks a coding agent's own protocol instead, and any error blocks the call.`,
   flags: {
-    hook: { value: "AGENT", choices: ["claude-code"], help: "Be this agent's hook" },
+    hook: { value: "AGENT", choices: HOOKS, help: "Be this agent's hook" },
     plugin: { value: "FILE", repeatable: true, help: "Load checks of your own from a module" },
   },
   examples: [
@@ -50,25 +50,24 @@ export const guard: Command = {
       );
     }
     if (!args.has("hook")) return answerLines(guard);
-    printOut(answerHook(guard, readText(STDIN)));
+    printOut(answerHook(guard, args.text("hook")!, readText(STDIN)));
     return 0;
   },
 };
 
 function answerLines(guard: SuiteGuard): ExitCode {
   let code: ExitCode = 0;
-  for (const lines of readLines(STDIN)) {
-    for (const line of lines.filter((line) => line.trim())) {
-      const asked = tryParseJson(line);
-      const call = field(asked, "call");
-      const answer = isObject(call)
-        ? guard.decide(field(asked, "transcript"), call as unknown as PendingCall)
-        : refusal('the line is not JSON with a "call"');
-      if (answer.decision !== "allow") code = 1;
-      printOut(
-        ours`${laidOut((each: GuardDecision) => stringify(each as unknown as Json), answer)}\n`,
-      );
-    }
+  for (const line of readEachLine(STDIN)) {
+    if (line?.trim() === "") continue;
+    const asked = tryParseJson(line ?? "");
+    const call = field(asked, "call");
+    const answer = isObject(call)
+      ? guard.decide(field(asked, "transcript"), call as unknown as PendingCall)
+      : refusal(`the line is not ${line ? 'JSON with a "call"' : "UTF-8 text of up to 256 MiB"}`);
+    if (answer.decision !== "allow") code = 1;
+    printOut(
+      ours`${laidOut((each: GuardDecision) => stringify(each as unknown as Json), answer)}\n`,
+    );
   }
   return code;
 }

@@ -63,11 +63,12 @@ export function callsInFocus({ calls = [], focus }: Trial): [number, ToolCall][]
 }
 
 /** Within a rule on each call, the judge keeps to that call. */
-export function onCallInScope(judge: Judge): Judge {
-  return (trial) => {
+export function onCallInScope(judge: Judge): TellingJudge {
+  const inScope: Judge = (trial) => {
     const [root, index] = trial.scope?.pointer ?? [];
     return judge(root === "@calls" ? { ...trial, focus: Number(index) } : trial);
   };
+  return Object.assign(inScope, { keepsToScope: true });
 }
 
 /** Marks a judge that keeps to the call in focus. */

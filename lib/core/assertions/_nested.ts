@@ -25,13 +25,24 @@ export function nestedShape(checks: Shape<Compiled[]>): Shape<Nested> {
     for (const note of checks.flatMap(({ notes }) => notes)) {
       if (note.kind === "root") Object.assign(note, { surely: true });
     }
-    const judge = allOf(checks.map(judgeWithin));
+    const onEveryCall = checks.filter(({ judge, source }) =>
+      judge.looksBack && !judge.keepsToScope && source!.assertion.reads?.includes("@calls")
+    );
     return {
-      judge: (trial) => judge(scoped(trial)),
+      judge: judgeOf(checks),
+      parts: onEveryCall.length === 0 ? undefined : {
+        everyCall: judgeOf(onEveryCall),
+        rest: judgeOf(checks.filter((check) => !onEveryCall.includes(check))),
+      },
       values: (trial) => checks.flatMap((check) => valuesOf(check, scoped(trial))),
       security: checks.some(({ security }) => security),
     };
   });
+}
+
+function judgeOf(checks: readonly Compiled[]): Judge {
+  const judge = allOf(checks.map(judgeWithin));
+  return (trial) => judge(scoped(trial));
 }
 
 function judgeWithin({ name, judge, source }: Compiled): Judge {

@@ -112,9 +112,11 @@ export type TellingJudge = Judge & {
   appliesTo?(trial: Trial): boolean;
   /**
    * Present if it can judge a call before it is made. It tells whether that takes the conversation
-   * so far, for a call of this tool.
+   * so far, for a call of this tool, or for the call in focus if there is a `trial`.
    */
-  looksBack?(tool: string): boolean;
+  looksBack?(tool: string, trial?: Trial): boolean;
+  /** In a rule with `each_call`, it judges that call alone. */
+  keepsToScope?: boolean;
   /** Where it is broken, a guard asks a person. */
   asks?: boolean;
   /** Once it holds, no further call could break it. */
@@ -140,6 +142,8 @@ export interface Resources extends Files {
 export interface Nested {
   /** Its violations point into the contract, and their identities name its checks. */
   readonly judge: Judge;
+  /** Its checks that judge every call, whichever is in scope, and the rest, if it has any such. */
+  readonly parts?: { readonly everyCall: Judge; readonly rest: Judge };
   /** The values that it reads in a trial. */
   values(trial: Trial): Fact[];
   /** It has a security check. */

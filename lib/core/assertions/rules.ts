@@ -8,7 +8,7 @@ import { readCondition, unreadContract } from "./_nested.ts";
 import { absolute, eachCall, eachValue, type Subject, wholeTrial } from "./_rule_scopes.ts";
 import { ACTION_FIELDS } from "./acting.ts";
 import { defineAssertion, HOLDS } from "./assertion.ts";
-import type { Assertion, Fact, TellingJudge, Violation } from "./assertion.ts";
+import type { Assertion, Fact, Judge, Nested, TellingJudge, Violation } from "./assertion.ts";
 import { path, readInScope } from "./path.ts";
 import { outcomeOf, under } from "./violation.ts";
 
@@ -50,18 +50,19 @@ export const rules: Assertion = defineAssertion({
   nests: (all) => Object.values(all ?? {}).flatMap((rule) => [rule?.when, rule?.assert]),
   compile(rule, reading, resources): TellingJudge {
     const notes = reading.notes.length;
+    const rootsSoFar = () =>
+      reading.notes.slice(notes).flatMap((note) => note.kind === "root" ? note.name : []);
     const read = () => ({
       when: rule.when === undefined
         ? undefined
         : readCondition(rule.when, "when", reading, resources, "when"),
+      rootsOfWhen: rootsSoFar(),
       contract: reading.child("assert", resources.contract, rule.assert)!,
     });
-    const { when, contract } = rule.each_call || rule.each
+    const { when, rootsOfWhen, contract } = rule.each_call || rule.each
       ? readInScope(reading, !!rule.each_call || rule.each!.text === "@calls.*", read)
       : read();
-    const roots = reading.notes.slice(notes).flatMap((note) =>
-      note.kind === "root" ? note.name : []
-    );
+    const roots = rootsSoFar();
     verifyScope(rule, reading, notes);
     const subjectsOf = rule.each_call
       ? eachCall(rule.each_call, rule.earlier)
@@ -74,10 +75,10 @@ export const rules: Assertion = defineAssertion({
     const isBlind = ({ unparsed, scope }: Trial) =>
       unparsed && !scope?.pointer.length && !rule.each_call && (rule.each?.isInOutput ?? true);
 
-    const judgeOne = (subject: Subject): readonly Violation[] => {
+    const judgeOne = (subject: Subject, judge: Judge): readonly Violation[] => {
       const condition = when && !isBlind(subject.trial) ? when.judge(subject.trial) : HOLDS;
-      const applies = outcomeOf(condition);
-      const unknown = condition.filter(({ slip }) => slip || applies === "undecidable").map((
+      const outcome = outcomeOf(condition);
+      const unknown = condition.filter(({ slip }) => slip || outcome === "undecidable").map((
         fault,
       ) => ({
         ...within("when", subject, fault),
@@ -88,27 +89,48 @@ export const rules: Assertion = defineAssertion({
           text: 'so "when" cannot tell whether the rule applies',
         }],
       }));
-      if (applies !== "holds") return unknown;
-      const broken = contract.judge(subject.trial);
+      if (outcome !== "holds") return unknown;
+      const broken = judge(subject.trial);
       if (broken.length === 0) return unknown;
       const grounds =
         when?.values(subject.trial).map((fact) => ({ ...fact, label: "when", aside: true })) ?? [];
       return [...unknown, ...broken.map((fault) => within("assert", subject, fault, grounds))];
     };
-    const judge: TellingJudge = (trial) =>
-      (isBlind(trial) ? wholeTrial : subjectsOf)(trial)
-        .flatMap((subject) =>
-          "trial" in subject ? judgeOne(subject) : { ...subject, security: contract.security }
-        )
-        .map((fault) => ({ ...fault, context: [...description, ...fault.context ?? []] }));
-    judge.appliesTo = (trial: Trial) =>
-      subjectsOf(trial).some((subject) =>
-        !("trial" in subject) || !when || outcomeOf(when.judge(subject.trial)) !== "broken"
+    const judgeAll = (trial: Trial, judge: Judge) =>
+      (isBlind(trial) ? wholeTrial : subjectsOf)(trial).flatMap((subject) =>
+        "trial" in subject ? judgeOne(subject, judge) : { ...subject, security: contract.security }
       );
+    const applies = (subject: Subject | Violation) =>
+      !("trial" in subject) || !when || outcomeOf(when.judge(subject.trial)) !== "broken";
+
+    // A check such as `forbidden_tools` judges every call once the rule applies to one. A call that
+    // the rule applies to has answered for itself; any other counts against the call in focus.
+    const judgeInFocus = (trial: Trial, { everyCall, rest }: NonNullable<Nested["parts"]>) => {
+      const { focus } = trial;
+      const due = subjectsOf({ ...trial, focus: undefined }).filter(applies) as Subject[];
+      const isOthers = ({ calls }: Violation) =>
+        typeof calls !== "object" || !due.some(({ call }) => call === calls.index);
+      const subject = due.findLast(({ call }) => call! <= focus!);
+      const own = subject ? everyCall({ ...subject.trial, focus }) : HOLDS;
+      return [
+        ...own.map((fault) => within("assert", subject!, fault)),
+        ...judgeAll(trial, (each) => [...everyCall(each).filter(isOthers), ...rest(each)]),
+      ];
+    };
+    const judge: TellingJudge = (trial) =>
+      (contract.parts && trial.calls && trial.focus !== undefined
+        ? judgeInFocus(trial, contract.parts)
+        : judgeAll(trial, contract.judge))
+        .map((fault) => ({ ...fault, context: [...description, ...fault.context ?? []] }));
+    judge.appliesTo = (trial: Trial) => subjectsOf(trial).some(applies);
     judge.values = () => [];
     if (rule.each_call && roots.every((root) => root === ACTION_FIELDS || HISTORY.includes(root))) {
-      const looksBack = roots.some((root) => HISTORY.includes(root));
-      judge.looksBack = (tool) => looksBack && isAmong(rule.each_call!, tool);
+      const [looksBack, whenLooksBack] = [roots, rootsOfWhen]
+        .map((names) => names.some((root) => HISTORY.includes(root)));
+      judge.looksBack = (tool, trial) =>
+        contract.parts !== undefined ||
+        (looksBack && isAmong(rule.each_call!, tool) &&
+          (!trial || whenLooksBack || judge.appliesTo!(trial)));
       judge.asks = rule.guard === "ask";
     } else if (rule.guard) {
       const help = 'give it "each_call", and have it read only the call and what came before';

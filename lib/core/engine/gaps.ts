@@ -60,7 +60,7 @@ export function unwaived(gaps: Gaps, waived: readonly string[] = []): Gaps | und
 /** Why a check that holds on a trial with gaps is undecidable after all, if it is. */
 export function gapsUnder({ judge, security }: Check, trial: Trial): readonly Violation[] {
   const { calls, focus } = trial;
-  if (focus !== undefined && !judge.looksBack!(calls![focus].name)) return HOLDS;
+  if (focus !== undefined && !judge.looksBack!(calls![focus].name, trial)) return HOLDS;
   for (const [name, reason] of Object.entries(trial.gaps!)) {
     const kind = KINDS[name as keyof Gaps];
     // Before a call is made, the turn has of course not ended.
@@ -78,7 +78,11 @@ export function gapsUnder({ judge, security }: Check, trial: Trial): readonly Vi
     return [{
       code: kind.code,
       message: `${kind.message}: ${reason}`,
-      note: `docs/transcripts.md says what to save; to accept this, waive ${waiverOf(kind)}`,
+      note: focus === undefined
+        ? `docs/transcripts.md says what to save; to accept this, waive ${waiverOf(kind)}`
+        : `no other arguments will help; ask the user to start a new conversation or, if the part that can be read will do, to waive ${
+          waiverOf(kind)
+        } in the policy`,
       identities: identity(named(kind.code)),
       undecidable: true,
       security,
@@ -108,7 +112,8 @@ const CALL_IN_TEXT = new RegExp(
 /** Says so if a model wrote more calls as text than were read. */
 export function callInText({ messages, raw, calls }: Partial<Trial>): string | undefined {
   const isUnread = (text: unknown, made: readonly unknown[]) =>
-    typeof text === "string" && (text.match(CALL_IN_TEXT)?.length ?? 0) > made.length;
+    typeof text === "string" && text !== "" &&
+    (text.match(CALL_IN_TEXT)?.length ?? 0) > made.length;
   const listed = (calls?.length ?? 0) > 0 && !messages?.some(({ calls }) => calls.length > 0);
   const isWritten = messages && !listed
     ? messages.some(({ role, text, calls }) => role === "assistant" && isUnread(text, calls))

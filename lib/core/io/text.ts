@@ -46,6 +46,30 @@ export function* readLines(
   if (unfinished !== "") yield [unfinished];
 }
 
+/** The lines of a stream of UTF-8, each as soon as it has come. One that is not valid is `undefined`. */
+export function* readEachLine(file: string): Generator<string | undefined> {
+  const strict = () => new TextDecoder("utf-8", { fatal: true });
+  let [decoder, line]: [TextDecoder, string | undefined] = [strict(), ""];
+  const add = (bytes: Uint8Array, stream: boolean) => {
+    try {
+      if (line !== undefined) line += decoder.decode(bytes, { stream });
+    } catch {
+      [decoder, line] = [strict(), undefined];
+    }
+    if ((line?.length ?? 0) > MAX_DOCUMENT_LENGTH) [decoder, line] = [strict(), undefined];
+  };
+  for (let chunk of readChunks(file)) {
+    for (let end; (end = chunk.indexOf(0x0a)) !== -1; chunk = chunk.subarray(end + 1)) {
+      add(chunk.subarray(0, end), false);
+      yield line;
+      line = "";
+    }
+    add(chunk, true);
+  }
+  add(new Uint8Array(), false);
+  if (line !== "") yield line;
+}
+
 /** A file's text in pieces of no particular length. */
 export function* readPieces(file: string): Generator<string> {
   let decoder: TextDecoder | undefined;

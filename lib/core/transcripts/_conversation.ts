@@ -19,6 +19,7 @@ type Open = { role: "assistant"; text: string; calls: ToolCall[] };
 /** A call, with its place in the conversation. */
 interface Made {
   readonly call: Recorded;
+  readonly id?: string;
   readonly message: number;
   /** How many calls had been made when its result came. */
   answeredAfter?: number;
@@ -55,6 +56,8 @@ export class Conversation {
   folder?: string;
   /** The tier of service, where only what holds the responses shows it. */
   tier?: string;
+  /** It is still going on, so a sub-agent may be within its turn. */
+  isLive = false;
   /** The names of the tools that the model was offered. */
   readonly offered = new Set<string>();
   readonly #messages: Message[] = [];
@@ -209,27 +212,39 @@ export class Conversation {
   }
 
   /**
-   * Finds a call that is about to be made among those of a last message, or else adds it. It joins
-   * a message whose calls still wait. Gives its index.
+   * Finds a call that is about to be made among those that wait in a last message. It is not sure of
+   * one that is merely alike, which may be an earlier call.
    */
-  expect(call: Call): number {
-    const key = callKey(call);
-    const isLatest = (made: Made) =>
-      made.answeredAfter === undefined && made.turn === this.#made.findLast(({ call }) =>
-          call.thread === made.call.thread
-        )!.turn &&
-      (made.call.thread > 0 ||
-        !this.#messages.slice(made.message + 1).some(({ text }) => text !== ""));
-    const index = this.#made.findLastIndex((made) =>
-      made.call.name === call.name && isLatest(made) && callKey(made.call) === key
+  findExpected({ id, name, ...given }: Call): { index: number; isSure: boolean } | undefined {
+    const key = callKey({ name, ...given });
+    const fitting = this.#made.filter((made) =>
+      made.call.name === name && this.#waits(made) && (made.id ?? id) === (id ?? made.id)
     );
-    if (index !== -1) return index;
+    const isSure = (made: Made) => id !== undefined && made.id === id;
+    const made = fitting.findLast((made) => callKey(made.call) === key) ?? fitting.findLast(isSure);
+    if (!made) return undefined;
+    // An agent may fill in the arguments before it runs a call.
+    delete made.call.args;
+    delete made.call.raw_args;
+    Object.assign(made.call, given);
+    return { index: this.#made.indexOf(made), isSure: isSure(made) };
+  }
+
+  /** Adds a call that is about to be made, to a message whose calls still wait. Gives its index. */
+  expect(call: Call): number {
     const last = this.#made.at(-1);
-    if (last && !last.hosted && last.call.thread === 0 && isLatest(last)) {
+    if (last && !last.hosted && last.call.thread === this.#thread.number && this.#waits(last)) {
       [this.#open, this.#turn] = [this.#messages.at(-1) as Open, last.turn];
     } else this.beginTurn();
     this.call(call);
     return this.#made.length - 1;
+  }
+
+  /** Whether a call has no result, and nothing has been said or done since in its thread. */
+  #waits({ answeredAfter, turn, message, call: { thread } }: Made): boolean {
+    return answeredAfter === undefined &&
+      turn === this.#made.findLast(({ call }) => call.thread === thread)!.turn &&
+      (thread > 0 || !this.#messages.slice(message + 1).some(({ text }) => text !== ""));
   }
 
   /** Starts the call that waits, or else makes it. What this returns takes its result. */
@@ -247,7 +262,7 @@ export class Conversation {
       : { name, ...(raw_args !== undefined && { raw_args }), failed, thread };
     this.#taken?.push(name, args ?? raw_args);
     this.#message().calls.push(call);
-    const made: Made = { call, message: this.#messages.length - 1, turn: this.#turn, hosted };
+    const made: Made = { call, id, message: this.#messages.length - 1, turn: this.#turn, hosted };
     this.#turn.calls = this.#made.push(made);
     if (id !== undefined) latestById.set(id, made);
     if (!hosted) last.waits = true;

@@ -82,20 +82,43 @@ export function readTranscript(value: Json): Transcript {
   );
 }
 
-/** The conversation so far, which may be none, with a call that is about to be made at `focus`. */
-export function readUpTo(
-  value: Json,
-  { name, args }: { readonly name: string; readonly args?: Json },
-): { transcript: Transcript; focus: number } {
-  const messages = field(value, "messages") ?? value;
-  const isNew = isList(messages) && messages.length === 0;
-  const conversation = isNew ? new Conversation() : conversationIn(new Node(value));
-  const focus = conversation.expect({ name, ...argumentsOf(new Node(args)) });
-  return { transcript: conversation.finish(), focus };
+/** A call that is about to be made. */
+export interface ExpectedCall {
+  readonly name: string;
+  readonly args?: Json;
+  readonly id?: string;
 }
 
-function conversationIn(root: Node): Conversation {
-  const [{ value }, conversation] = [root, new Conversation()];
+/**
+ * The conversation so far, which may be none, with a call that is about to be made at `focus`. If
+ * it has a call that may or may not be this one, it is read both ways.
+ */
+export function readUpTo(
+  value: Json,
+  { name, args, id }: ExpectedCall,
+  subagent?: string,
+): { transcript: Transcript; focus: number }[] {
+  const call = { id, name, ...argumentsOf(new Node(args)) };
+  const messages = field(value, "messages") ?? value;
+  const read = () => {
+    const conversation = Object.assign(new Conversation(), { isLive: true });
+    const isNew = isList(messages) && messages.length === 0;
+    return isNew ? conversation : conversationIn(new Node(value), conversation);
+  };
+  const adding = (conversation: Conversation) => {
+    let focus = 0;
+    conversation.inThread(subagent ?? 0, () => focus = conversation.expect(call));
+    return { transcript: conversation.finish(), focus };
+  };
+  const conversation = read();
+  const found = conversation.findExpected(call);
+  if (!found) return [adding(conversation)];
+  const own = { transcript: conversation.finish(), focus: found.index };
+  return found.isSure ? [own] : [own, adding(read())];
+}
+
+function conversationIn(root: Node, conversation = new Conversation()): Conversation {
+  const { value } = root;
   if (isList(value)) readList(root, conversation);
   else if (typeof value === "string" && isServerSent(value)) {
     readList(root.decoded(fromEvents(value)), conversation);

@@ -75,4 +75,6 @@ export class TranscriptError extends Error {
 export interface CurrentFolder {
   readonly call: number;
   readonly folder: string;
+  /** No check reads the commands or writes of any other call. */
+  readonly isAlone?: boolean;
 }

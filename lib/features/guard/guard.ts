@@ -2,11 +2,12 @@
 
 import { isJson, toJson } from "../../base/json/from_js.ts";
 import { field, type Json } from "../../base/json/value.ts";
-import type { Assertion } from "../../core/assertions/assertion.ts";
+import { ACTION_FIELDS } from "../../core/assertions/acting.ts";
+import type { Assertion, Violation } from "../../core/assertions/assertion.ts";
 import type { Case } from "../../core/engine/case.ts";
 import { concealments } from "../../core/engine/contract.ts";
 import { Explainer } from "../../core/engine/explain.ts";
-import { judgeTrial } from "../../core/engine/judge.ts";
+import { judgeTrial, type Verdict } from "../../core/engine/judge.ts";
 import { withOwnAssertions } from "../../core/engine/plugins.ts";
 import { Session } from "../../core/engine/session.ts";
 import { makeTrial } from "../../core/engine/trial.ts";
@@ -18,17 +19,32 @@ import { laidOut, type Masked, ours } from "../../core/secrets/masked.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
 import { SuiteFile } from "../../core/suite/suite.ts";
 import { readUpTo, TranscriptError, transcriptKind } from "../../core/transcripts/read.ts";
+import type { ExpectedCall, Transcript } from "../../core/transcripts/read.ts";
 import type { Guard, GuardDecision, PendingCall } from "./results.ts";
 
 const ALLOWED: Masked<GuardDecision> = { decision: "allow", message: ours``, problems: [] };
+/** From the mildest. */
+const DECISIONS = ["allow", "ask", "deny"];
 const MOST_PROBLEMS = 3;
-/** The model knows what it has called, and what the agent said. */
-const NEEDLESS = /^(calls|call|agent said|rule)$/;
+const ALIKE =
+  'this is so if a call like it in the transcript is an earlier one; give each call its "id", or leave this call out of the transcript';
 
-/** What a coding agent says beside the transcript: where it started, and where its shell is now. */
-interface Folders {
+/** What a coding agent says beside the transcript. */
+export interface Setting {
+  /** The folder in which it started. */
   readonly root?: string;
+  /** The one in which it makes this call. */
   readonly current?: string;
+  /** The sub-agent that makes it. */
+  readonly subagent?: string;
+}
+
+/** The conversation with the call in it. */
+interface Placed {
+  readonly transcript: Transcript;
+  readonly focus: number;
+  /** Why the conversation could not be read, and what to do. */
+  readonly unread?: string;
 }
 
 /** Throws an `InputError` if the suite has a mistake, or nothing that can be enforced. */
@@ -87,12 +103,15 @@ export class SuiteGuard implements Guard {
     return this.#subject.contract.checks.some(({ judge }) => judge.looksBack!(tool));
   }
 
-  decide(transcript: unknown, call: PendingCall, folders: Folders = {}): Masked<GuardDecision> {
+  decide(transcript: unknown, call: PendingCall, setting: Setting = {}): Masked<GuardDecision> {
     try {
       const given = toJson(call, ["call"]);
       const name = field(given, "name");
       if (typeof name !== "string" || name === "") return refusal('the call has no "name"');
-      return this.#judge(transcript, { name, args: field(given, "args") }, folders);
+      const id = field(given, "id") ?? "";
+      if (typeof id === "object") return refusal('the "id" of the call is not text');
+      const expected = { name, args: field(given, "args"), id: `${id}` || undefined };
+      return this.#decide(transcript, expected, setting);
     } catch (error) {
       // The reason may name a key of the arguments, which may be just what the policy forbids.
       const mask = new Redactor().mask(concealments(this.#subject.contract.checks));
@@ -100,64 +119,82 @@ export class SuiteGuard implements Guard {
     }
   }
 
-  #judge(
-    saved: unknown,
-    call: { name: string; args?: Json },
-    { root, current }: Folders,
-  ): Masked<GuardDecision> {
-    const subject = this.#subject;
-    const { transcript, focus, isRead = true } = read(saved, call);
+  #decide(saved: unknown, call: ExpectedCall, setting: Setting): Masked<GuardDecision> {
+    const readings = place(saved, call, setting.subagent);
+    const [own, other] = readings.map((placed) => this.#judge(placed, setting));
+    const isOtherWorse = other && DECISIONS.indexOf(decisionOn(other)) >
+        DECISIONS.indexOf(decisionOn(own));
+    const verdict = isOtherWorse ? other : own;
+    const decision = decisionOn(verdict);
+    if (decision === "allow") return ALLOWED;
+    const doubt = isOtherWorse ? ALIKE : readings[0].unread;
+    const violations = verdict.violations.map(({ check, violation }) => ({
+      check,
+      violation: {
+        ...deciding(violation),
+        ...doubt && check.judge.looksBack!(call.name) && { note: doubt },
+      },
+    }));
+    const explainer = new Explainer(this.#subject, { ...verdict, violations }, new Redactor());
+    if (verdict.crash) throw explainer.crash(verdict.crash);
+    const problems = explainer.problems(true);
+    return { decision, message: laidOut(messageOf, problems), problems };
+  }
+
+  #judge({ transcript, focus, unread }: Placed, { root, current }: Setting): Verdict {
+    const isAlone = !this.#subject.contract.checks.some(({ judge, notes }) =>
+      judge.looksBack!(transcript.calls[focus].name) &&
+      notes.some((note) => note.kind === "root" && note.name === ACTION_FIELDS)
+    );
     const recorded = {
       transcript: {
         ...transcript,
         folder: transcript.folder ?? root,
-        current: current === undefined ? undefined : { call: focus, folder: current },
+        current: current === undefined ? undefined : { call: focus, folder: current, isAlone },
       },
     };
-    const trial = {
-      ...makeTrial(subject, recorded, { prices: new Map() }),
+    return judgeTrial(this.#subject.contract, {
+      ...makeTrial(this.#subject, recorded, { prices: new Map() }),
       focus,
       error: undefined,
-    };
-    // No waiver covers a transcript that was not read at all.
-    const verdict = judgeTrial(
-      subject.contract,
-      isRead ? trial : { ...trial, gaps: transcript.gaps },
-    );
-    if (verdict.status === "passed") return ALLOWED;
-    const explainer = new Explainer(subject, verdict, new Redactor());
-    if (verdict.crash) throw explainer.crash(verdict.crash);
-    // A lack of calls shows only where a check would have held.
-    const asks = !verdict.trial.gaps?.calls &&
-      verdict.violations.every(({ check, violation }) =>
-        check.judge.asks && !violation.undecidable
-      );
-    const problems = explainer.problems(true);
-    return { decision: asks ? "ask" : "deny", message: laidOut(messageOf, problems), problems };
+      // No waiver covers a transcript that was not read at all.
+      ...unread && { gaps: transcript.gaps },
+    });
   }
 }
 
+function decisionOn({ status, trial, violations }: Verdict): GuardDecision["decision"] {
+  if (status === "passed") return "allow";
+  // A gap shows only where a check would have held, so a broken rule may hide one.
+  const asks = status === "failed" && !trial.gaps?.calls &&
+    violations.every(({ check, violation }) => check.judge.asks && !violation.undecidable);
+  return asks ? "ask" : "deny";
+}
+
+/** A violation without the conversation around it, which may hold a secret that no rule knows. */
+function deciding({ context, ways, ...violation }: Violation): Violation {
+  return {
+    ...violation,
+    calls: undefined,
+    context: context?.filter(({ label, value }) => value === undefined || label === "when"),
+    ways: ways?.map((way) => way.map(deciding)),
+  };
+}
+
 /** A transcript that cannot be read is one that lacks every call, which only some checks mind. */
-function read(
-  saved: unknown,
-  call: { name: string; args?: Json },
-): ReturnType<typeof readUpTo> & { isRead?: boolean } {
+function place(saved: unknown, call: ExpectedCall, subagent?: string): Placed[] {
   try {
-    if (saved === undefined || saved === null) throw new TypeError("there is none");
+    if (saved === undefined || saved === null) throw new TypeError("it is missing or damaged");
     const value = isJson(saved) ? saved : toJson(saved, ["transcript"]);
     if (field(value, "error") && !transcriptKind(value)) throw new TypeError("it is only an error");
-    return readUpTo(value, call);
+    return readUpTo(value, call, subagent);
   } catch (error) {
     if (!(error instanceof TranscriptError || error instanceof TypeError)) throw error;
-    const { transcript, focus } = readUpTo([], call);
-    return {
-      transcript: {
-        ...transcript,
-        gaps: { calls: `the transcript cannot be read: ${error.message}` },
-      },
-      focus,
-      isRead: false,
-    };
+    const [{ transcript, focus }] = readUpTo([], call, subagent);
+    const gaps = { calls: "the transcript cannot be read" };
+    const unread =
+      `${gaps.calls}: ${error.message}; ask the user to start a new conversation, or to give the guard one that it can read`;
+    return [{ transcript: { ...transcript, gaps }, focus, unread }];
   }
 }
 
@@ -174,7 +211,7 @@ export function refusal(reason: string): Masked<GuardDecision> {
 function messageOf(problems: readonly Problem[]): string {
   return problems.slice(0, MOST_PROBLEMS).flatMap(({ rule, message, evidence = [] }) => {
     const description = evidence.find(({ label }) => label === "rule")?.text;
-    const facts = evidence.filter(({ label }) => !NEEDLESS.test(label))
+    const facts = evidence.filter(({ label }) => label !== "rule")
       .flatMap(({ label, text, lines = [] }) => text === undefined ? lines : `${label}: ${text}`);
     const details = description === undefined ? facts : [message, ...facts];
     return [`${rule}: ${description ?? message}`, ...details.map((line) => `  ${line}`)];

@@ -8,6 +8,8 @@ export interface PendingCall {
   readonly name: string;
   /** Its arguments, as a value or as JSON text. */
   readonly args?: unknown;
+  /** The id that the model gave it, which tells it from a call in the transcript that is just like it. */
+  readonly id?: string;
 }
 
 /** What is to become of a call. */

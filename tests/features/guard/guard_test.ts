@@ -75,6 +75,7 @@ Deno.test("a call is denied for just the rules under which check finds it at fau
         const [making] = calling(...last);
         const made = [...steps.filter(Array.isArray).flat(), ...last];
         const [name, args] = made.at(-1);
+        const { id } = making.tool_calls.at(-1);
         const alike = (test) => made.filter(test).length;
         // A report names only the first call that is forbidden or over a limit, and the guard stops each.
         const again = [
@@ -90,7 +91,7 @@ Deno.test("a call is denied for just the rules under which check finds it at fau
             ? [earlier, [...earlier, making]]
             : [[...earlier, making]]
         ) {
-          const { decision, problems } = guard.decide(transcript, { name, args });
+          const { decision, problems } = guard.decide(transcript, { name, args, id });
           assert.deepEqual([...new Set(problems.map(({ rule }) => rule))].sort(), expected);
           assert.equal(decision, expected.length > 0 ? "deny" : "allow");
         }
@@ -136,7 +137,7 @@ Deno.test("on real conversations, it denies just the calls that check finds at f
           const soFar = messages.slice(0, at + 1);
           const { problems } = guard.decide(
             saved.messages ? { ...saved, messages: soFar } : soFar,
-            { name, args },
+            { name, args, id: call.id },
           );
           number++;
           return [...new Set(problems.map(({ rule }) => `${rule} ${number}`))];
@@ -322,4 +323,105 @@ Deno.test("a call that is not JSON is denied without naming a forbidden key", as
   const answer = guard.decide([], { name: "f", args: { bluebird() {} } });
   assert.equal(answer.decision, "deny");
   assert.doesNotMatch(JSON.stringify(answer), /bluebird/);
+});
+
+Deno.test("a call's id tells it from an earlier one like it, and with none it may be either", async () => {
+  const guard = await guardOf({ max_tool_calls: { pay: 1 } });
+  const [waiting] = calling(["pay", { n: 1 }]);
+  const { id } = waiting.tool_calls[0];
+  const unnamed = { role: "assistant", tool_calls: [{ name: "pay", arguments: { n: 1 } }] };
+  const decide = (message, id, args = { n: 1 }) =>
+    guard.decide([user("Hi"), message], { name: "pay", args, id });
+  assert.deepEqual(
+    [
+      decide(waiting, id),
+      decide(waiting, id, { n: 1, filled_in: true }),
+      decide(waiting, "another"),
+      decide(waiting),
+      decide(unnamed, id),
+    ].map(({ decision }) => decision),
+    ["allow", "allow", "deny", "deny", "deny"],
+  );
+  assert.match(decide(waiting).message, /give each call its "id"/);
+  assert.doesNotMatch(decide(waiting, "another").message, /"id"/);
+});
+
+Deno.test("the arguments that are judged are those given, whatever the transcript has", async () => {
+  const guard = await guardOf({ forbidden: "666" });
+  const [waiting] = calling(["pay", { n: 1 }]);
+  const call = { name: "pay", args: { n: 666 }, id: waiting.tool_calls[0].id };
+  assert.equal(guard.decide([user("Hi"), waiting], call).decision, "deny");
+});
+
+Deno.test("within a rule, a call that was itself at fault does not count against the next", async () => {
+  const order = { each_call: "pay", assert: { tool_order: [{ first: "look", then: "pay" }] } };
+  const barred = { each_call: "*", assert: { forbidden_tools: "drop" } };
+  const apart = { each_call: "mail", assert: { forbidden_tools: "secrets" } };
+  const guard = await guardOf({ rules: { order, barred, apart } });
+  const rows = [
+    [[], "pay", ["order"]],
+    [["pay"], "pay", ["order"]],
+    [["pay", "look"], "pay", []],
+    [["drop"], "look", []],
+    [["drop"], "drop", ["barred"]],
+    // Neither call is at fault alone, so it is the second of the two, however often it is tried.
+    [[], "secrets", []],
+    [[], "mail", []],
+    [["mail"], "secrets", ["apart"]],
+    [["secrets"], "mail", ["apart"]],
+    [["secrets", "mail"], "mail", ["apart"]],
+    [["secrets", "mail"], "look", []],
+  ];
+  for (const [earlier, name, broken] of rows) {
+    const transcript = [user("Hi"), ...earlier.flatMap((name) => calling([name]))];
+    const { problems } = guard.decide(transcript, { name, args: {} });
+    assert.deepEqual(problems.map(({ rule }) => rule), broken, `${earlier} ${name}`);
+  }
+});
+
+Deno.test("an answer has the values that decided, and nothing else of the conversation", async () => {
+  const small = {
+    each_call: "pay",
+    earlier: { call: "look" },
+    assert: { any_of: [{ range: { "args.n": { max: { $from: "@earlier.result.n" } } } }] },
+  };
+  const guard = await guardOf({ max_tool_calls: 1, rules: { small } });
+  const answer = guard.decide(
+    [user("My word is plum"), says("Noted: plum"), ...calling(["look", { by: "plum" }, { n: 7 }])],
+    { name: "pay", args: { n: 8, memo: "plum" } },
+  );
+  assert.match(answer.message, /over the limit of 1\n[^]*8[^]*@earlier.result.n is 7/);
+  assert.doesNotMatch(JSON.stringify(answer), /plum/);
+});
+
+Deno.test("a gap denies the calls that need what is missing, as check fails on it, until it is waived", async () => {
+  const known = {
+    each_call: "*",
+    when: { required: "args.card" },
+    assert: { found_in: { "args.card": "@before.user" } },
+  };
+  const earlier = [user("Use card_1"), says('<tool_call>{"name": "look"}')];
+  for (const [waive, decision] of [[[], "deny"], [["partial_calls"], "allow"]]) {
+    const transcript = [...earlier, ...calling(["pay", { card: "card_1" }])];
+    const suite = await loadSuite({
+      defaults: { assert: { rules: { known } }, waive },
+      cases: [{ id: "a", transcript }],
+    });
+    const [guard, [faults]] = [await loadGuard(suite), await faultsIn(suite)];
+    const answer = guard.decide(earlier, { name: "pay", args: { card: "card_1" } });
+    assert.deepEqual([answer.decision, faults.length > 0], [decision, decision === "deny"]);
+    assert.equal(/start a new conversation.*waive partial_calls/.test(answer.message), !waive[0]);
+    assert.equal(guard.decide(earlier, { name: "look", args: {} }).decision, "allow");
+    const unread = guard.decide({ odd: 1 }, { name: "pay", args: { card: "card_1" } });
+    assert.match(unread.message, /cannot be read.*start a new conversation/);
+  }
+});
+
+Deno.test("a message that is changed in place is judged as it is now", async () => {
+  const guard = await guardOf({ rules: { confirmed: CONFIRMED } });
+  const transcript = [user("yes"), ...calling(["look"])];
+  const decide = () => guard.decide(transcript, { name: "pay", args: {} }).decision;
+  const before = decide();
+  transcript[0].content = "no";
+  assert.deepEqual([before, decide()], ["allow", "deny"]);
 });

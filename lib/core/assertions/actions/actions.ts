@@ -50,19 +50,23 @@ export function withActions(
   ) => [...new Set(all.map((path) => relative(under(base, path)) || "."))];
   /** Claude Code's shell stays where each thread's last successful command has left it. */
   const folders = new Map<number, string>();
+  /** The tools that neither run commands nor change files, whatever their arguments. */
+  const idle = new Set<string>();
   return calls.map((given, index) => {
     // `mutate` hands a call over again, with other arguments.
-    const { writes: stale, ...rest } = given;
-    const call = stale ? rest : given;
+    const call = given.writes ? withoutWrites(given) : given;
     const { name, args, thread } = call;
     if (index === current?.call) folders.set(thread, current.folder);
+    else if (current?.isAlone) return call;
+    if (idle.has(name)) return call;
     const [, steps] = own.find(([own]) => wildcard(own)(name)) ?? [];
     // An action that SWE-agent's model wrote as text goes by its first word.
     const isShell = SHELL_TOOL.test(name) || (name === "Monitor" && field(args, "command")) ||
       (field(args, "command_line") && !FILE_TOOL.test(name) && !WINDOW_TOOL.test(name));
     if (!steps && !isShell) {
       const files = filesOf(call);
-      return files ? { ...call, writes: paths(files) } : call;
+      const from = index === current?.call ? current.folder : "";
+      return files ? { ...call, writes: paths(files.map((file) => under(from, file))) } : call;
     }
     const shell = new Shell(String(first(args, FOLDER_KEYS) ?? folders.get(thread) ?? ""));
     if (steps) runIn(shell, valueAt(call, steps as string[]) ?? valueAt(args, steps as string[]));
@@ -80,6 +84,10 @@ export function withActions(
       ...shell.writes.length > 0 && { writes: paths(shell.writes) },
     };
   });
+}
+
+function withoutWrites({ writes: _writes, ...call }: ToolCall): ToolCall {
+  return call;
 }
 
 function runIn(shell: Shell, command: Json | undefined): void {

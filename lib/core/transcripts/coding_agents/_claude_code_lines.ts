@@ -65,12 +65,13 @@ function isReportOf({ lines: [line] }: LoggedTurn, { agent }: LoggedTurn): boole
 }
 
 /** What a saved session shows to be missing from it, if anything. */
-export function missingFrom(steps: readonly LoggedTurn[]): string | undefined {
+export function missingFrom(steps: readonly LoggedTurn[], isLive: boolean): string | undefined {
   const lines = steps.flatMap(({ lines }) => lines);
   const parent = lines.find((line) => line.has("message"))?.get("parentUuid").value;
   if (parent && !lines.some((line) => line.get("uuid").value === parent)) {
     return "the log goes on from a line that is not in it";
   }
+  if (isLive) return undefined;
   const own = steps.filter(({ agent, lines }) =>
     agent && isSidechain(lines[0]) && lines[0].has("message")
   );

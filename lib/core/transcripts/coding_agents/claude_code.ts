@@ -32,6 +32,7 @@ const SILENT_TYPES = [
   "control_request",
   "control_response",
   "api-request-blob",
+  "call-started",
 ];
 
 const ID_KEYS = ["sessionId", "session_id", "leafUuid", "messageId"];
@@ -54,7 +55,7 @@ export const claudeCode: TranscriptFormat = {
     ) {
       conversation.lacks(SUBAGENT_ALONE);
     }
-    const missing = missingFrom(steps);
+    const missing = missingFrom(steps, conversation.isLive);
     if (missing) conversation.lacks({ calls: missing, usage: missing });
     session.finish();
   },

@@ -21,7 +21,7 @@ const FAILED_EXIT = /^(?:Exit code:|Process exited with code) -?[1-9]/m;
 
 /** How Codex answers a call that it did not carry out. */
 const NOT_RUN =
-  /^(apply_patch verification failed|(exec command|patch) rejected|aborted( by user|$)|failed (in sandbox|to parse function arguments)|unsupported call)/;
+  /^(apply_patch verification failed|(exec command|patch) rejected|aborted( by user|$)|failed (in sandbox|to parse function arguments)|unsupported call|(Command|Tool call) blocked by )/;
 
 export const codexRollout: TranscriptFormat = {
   recognises: (line) =>
