@@ -24,8 +24,9 @@ export function numberOf(text: string): number | bigint | undefined {
 const BEGUN = new RegExp(
   `(?:${
     [
-      /(?<!\d,\d*)\d,/, // 3,5, while 1,2,3 is a list
-      /\d[:'’_٫٬]|\d ?[/⁄∕÷] ?|\d\*\*|\d-\d\d?-/, // 9:30  1'200  1/2  2**3  2026-01-31
+      /\d[:'’_٫٬·，]|\d ?[/⁄∕÷] ?|\d\*\*|\d-\d\d?-/, // 9:30  1'200  1/2  2**3  2026-01-31
+      /(?:\b[a-z]|[π)])\/|\d\.\d*(?:\(|\\(?:overline|bar)\{)/, // π/2  0.(3)
+      /(?<![\d)] ?|\w)(?:[-−–](?:\*\*|\(|\\\w+\{)|[‐‑‒﹣－])/, // -**5**  -\boxed{5}, and rarer minus signs
       /\^ ?[{(]?|[√∛] ?\(?|sqrt ?[{(]/, // 10^3  √2
       /\}\{|\d\{,\}|\\[dt]?frac ?/, // \frac{1}{2}  3{,}5  \frac12
       /\b(?:minus|negative) |± ?|\\pm ?/,
@@ -41,7 +42,7 @@ const CONTINUED = new RegExp(
     [
       /\.\d|_\d|x[\da-f]+\b|\p{No}| ?\^| ?(?:π|\\pi\b|√|\\sqrt)/u, // 1.2.3  0x1F  10²  2π
       /[\s*}$-]*(?:\\text\{ ?)?(?:hundred|thousand|[mb]illi[oaó]|trillion|dozen|lakh|crore)/,
-      / ?(?:mil|millones|mio|mrd|mln|mn|bn|tausend|mille)\b| ?[百千万萬亿億만억]/,
+      / ?(?:mil|millones|mio|mrd|mln|mn|bn|tausend|mille|grand|milj\w+)\b| ?(?:milh[õã]|тыс|млн|млрд|миллио)| ?[百千万萬亿億만억]/,
       /k\b| and an? (?:half|third|quarter)\b|[ -](?:halves|thirds|fourths|fifths|tenths)\b/,
     ].map(({ source }) => source).join("|")
   })`,
@@ -59,16 +60,24 @@ export function lastNumberIn(text: string): number | bigint | "partial" | undefi
   let last: RegExpMatchArray | undefined;
   for (const match of text.matchAll(IN_TEXT)) last = match;
   if (!last) return undefined;
-  const before = text.slice(Math.max(0, last.index! - REACH), last.index);
-  const after = text.slice(last.index! + last[0].length);
-  const isPartial = BEGUN.test(before) || CONTINUED.test(after.slice(0, REACH)) ||
+  const end = last.index! + last[0].length;
+  // A later number in digits that are not read, such as ½ or ５.
+  const isLast = !/(?![0-9])[\p{Nd}¼-¾⅐-⅞]/u.test(text.slice(end));
+  return isLast && !isPartOfNumber(text, last.index!, end) ? valueOf(last) : "partial";
+}
+
+/** Whether the number between two offsets is only a part of what is meant. */
+export function isPartOfNumber(text: string, start: number, end: number): boolean {
+  const before = text.slice(Math.max(0, start - REACH), start);
+  const [own, after] = [text.slice(start, end), text.slice(end, end + REACH)];
+  return BEGUN.test(before) || CONTINUED.test(after) ||
+    // 3,5, while 1,2,3 is a list
+    (/(?<!\d,\d*)\d,$/.test(before) && !/^,\d/.test(after)) ||
+    (/^,\d+(?!,?\d)/.test(after) && !/\d,$/.test(before)) ||
     // 1 200
-    (/(?<![\d.,])\d{1,3} $/.test(before) && /^\d{3}(?!\d)/.test(last[0])) ||
+    (/(?<![\d.,])\d{1,3} $/.test(before) && /^\d{3}(?!\d)/.test(own)) ||
     // $5m is millions, and 5m may be metres.
-    (/\p{Sc}/u.test(last[0]) ? /^ ?(?:mm?|[bkt])\b/i : /^[MB]\b/).test(after) ||
-    // A later number in digits that are not read, such as ½ or ５.
-    /(?![0-9])[\p{Nd}¼-¾⅐-⅞]/u.test(after);
-  return isPartial ? "partial" : valueOf(last);
+    (/\p{Sc}/u.test(before.slice(-1) + own) ? /^ ?(?:mm?|[bkt])\b/i : /^[MB]\b/).test(after);
 }
 
 function valueOf({ groups }: RegExpMatchArray): number | bigint | undefined {

@@ -30,10 +30,13 @@ export function visitTexts(
 /** The strings in a value, without its keys. */
 export function stringsIn(
   value: Json,
-  options?: { numbers: boolean },
+  options?: { numbers: boolean; booleans?: boolean },
   strings: string[] = [],
 ): string[] {
-  if (typeof value === "string" || (options?.numbers && isNumber(value))) {
+  if (
+    typeof value === "string" || (options?.numbers && isNumber(value)) ||
+    (options?.booleans && typeof value === "boolean")
+  ) {
     strings.push(String(value));
   } else if (typeof value === "object" && value !== null) {
     for (const item of Object.values(value)) stringsIn(item, options, strings);

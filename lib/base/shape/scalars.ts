@@ -138,6 +138,12 @@ function slipInPattern(source: string): Slip | undefined {
   if (/\[:[a-z]+:\]/.test(source)) {
     return slip("Python's patterns have no classes such as [:digit:]", "write \\d, \\w or \\s");
   }
+  if (/^\\<\w+\\>$/.test(source)) {
+    return slip("in Python's patterns, \\< and \\> are no word boundaries", "write \\b");
+  }
+  if (/^r(["']).+\1$/.test(source)) {
+    return slip("the pattern looks for its r and its quotes too", "leave them out");
+  }
   if (/[^\n]\n$/.test(source) && !source.startsWith("(?x")) {
     return slip(
       "the pattern ends in a line break, which must then match too",

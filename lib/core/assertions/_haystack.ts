@@ -6,6 +6,7 @@ import { mapTexts } from "../../base/json/texts.ts";
 import { isList, isNumber, type Json } from "../../base/json/value.ts";
 import { plainForm } from "../../base/text/forms.ts";
 import type { Trial } from "../results/trial.ts";
+import { bareAddress, hasAddress, hasQuote, hasWord, isAddress, isWord } from "./_occurrences.ts";
 import { Passages } from "./_passages.ts";
 
 /** Printable ASCII with no spaces is an id, which must match whole: `doc-1` is not in `doc-10`. */
@@ -102,18 +103,21 @@ export class Haystack {
   holds(value: Json): boolean {
     if (typeof value === "string") {
       const text = plainForm(value);
-      const isId = ID.test(text) && !text.includes('"');
-      const [, scheme, bare] = /^(https?:\/\/)?(.*?)\/?$/s.exec(text)!;
-      if (isId && ADDRESS.test(bare)) {
-        return this.#hasAddress(text, scheme ? bare : text, bare.includes("/"));
+      if (isAddress(text)) {
+        const bare = bareAddress(text);
+        return this.#some(({ texts, prose }) =>
+          texts.has(text) || texts.has(bare) ||
+          prose.mayHold(bare, true).some((each) => hasAddress(each, bare))
+        );
       }
-      const isQuoted = (each: string) =>
-        text.trim() !== "" && quotes(each, text, isId ? IN_ID : IN_NUMBER);
+      const isId = isWord(text.trim());
+      const isIn = (each: string) =>
+        isId ? each.includes(text) && hasWord(each, text.trim()) : hasQuote(each, text);
       return this.#some(({ texts, prose, json, amounts }) =>
-        texts.has(text) || prose.mayHold(text, isId).some(isQuoted) ||
+        texts.has(text) || prose.mayHold(text, isId).some(isIn) ||
         (isId
-          ? /^[\d.]+$/.test(text) && amounts.mayHold(text, true).some(isQuoted)
-          : json.mayHold(text, false).some(isQuoted))
+          ? /^[\d.]+$/.test(text) && amounts.mayHold(text, true).some(isIn)
+          : json.mayHold(text, false).some(isIn))
       );
     }
     const key = keyOf(value);
@@ -122,55 +126,8 @@ export class Haystack {
       (isNumber(value) &&
         (index.texts.has(key) ||
           [index.prose, index.amounts].some((texts) =>
-            texts.mayHold(key, /^\d+$/.test(key)).some((each) => quotes(each, key, IN_WORD))
+            texts.mayHold(key, /^\d+$/.test(key)).some((each) => hasWord(each, key))
           )))
     );
   }
-
-  /** People leave the scheme out. An address with no path is found before one. */
-  #hasAddress(written: string, bare: string, hasPath: boolean): boolean {
-    const isAddress = (word: string) => {
-      const own = word.replace(/^https?:\/\//, "").replace(/[.,;:!?']+$/, "").replace(
-        /^'+|\/$/g,
-        "",
-      );
-      return own === bare.replace(/\/$/, "") ||
-        (!hasPath && !bare.includes("@") && HOST_OF.exec(own)?.[1] === bare);
-    };
-    const has = (text: string) =>
-      text.includes(bare.replace(/\/$/, "")) && text.split(BETWEEN_ADDRESSES).some(isAddress);
-    return this.#some(({ texts, prose }) =>
-      texts.has(written) || texts.has(bare) || prose.mayHold(bare, true).some(has)
-    );
-  }
-}
-
-/** An e-mail address, a host or a URL. Any part of one is another's. */
-const ADDRESS = /^(?:[\w.+'-]+@)?[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}(?::\d+)?(?:[/?#]|$)/;
-const BETWEEN_ADDRESSES =
-  /[\s<>()[\]{}"`*|,;]+|[^\0-\x7f\p{L}\p{N}]|\b(?:mailto|[A-Za-z-]{2,20}(?<!https?)):(?![\d/])/u;
-const HOST_OF = /^(?:[^@/]*@)?([^/:?#@]+)(?:[/:?#]|$)/;
-
-/** A place within a number, such as `1,299.50`. */
-const IN_NUMBER = /(?<=\d)(?:\.?\d|,\d{3}(?!\d))|(?<=\d\.)\d|(?<=\d,)\d{3}(?!\d)/y;
-
-/** `ZFA04` is not in `ZFA04Y`. */
-const IN_ID = new RegExp(`${IN_NUMBER.source}|(?<=[A-Za-z\\d])[A-Za-z\\d]`, "y");
-
-/** A number must stand alone: 17 is not in `A-17`, `card_17` or `2026-01-17`. */
-const IN_WORD = new RegExp(
-  `${IN_NUMBER.source}|(?<=[\\w-]|\\d[:/])\\d|(?<=\\d)(?:\\w|[-:/]\\d)`,
-  "y",
-);
-
-/** Whether `quote` is in `text`, and neither of its ends is at a place that `splits` matches. */
-function quotes(text: string, quote: string, splits: RegExp): boolean {
-  const isSplit = (offset: number) => {
-    splits.lastIndex = offset;
-    return splits.test(text);
-  };
-  for (let start = text.indexOf(quote); start !== -1; start = text.indexOf(quote, start + 1)) {
-    if (!isSplit(start) && !isSplit(start + quote.length)) return true;
-  }
-  return false;
 }

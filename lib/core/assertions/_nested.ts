@@ -86,9 +86,14 @@ export function readCondition(
   step?: string | number,
 ): Nested | undefined {
   const { contract } = resources;
+  const earlier = reading.notes.length;
   const nested = step === undefined
     ? reading.read(contract, written)
     : reading.child(step, contract, written);
+  // A tool that is misspelt breaks the contract, which here lets the trial pass.
+  for (const note of holder === "any_of" ? [] : reading.notes.slice(earlier)) {
+    if (note.kind === "tool") Object.assign(note, { silent: true });
+  }
   if (!nested?.security) return nested;
   const help = 'put it beside the other checks, or in the "assert" of a rule';
   const { at } = reading.notes.findLast(({ kind }) => kind === "security")!;

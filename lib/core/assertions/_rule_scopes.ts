@@ -5,11 +5,19 @@ import type { Json, Pointer } from "../../base/json/value.ts";
 import { listed } from "../../base/text/wording.ts";
 import { repliesIn, scoped, seenFrom, USERS_WORDS } from "../results/trial.ts";
 import type { CallTiming, Message, ToolCall, Trial } from "../results/trial.ts";
-import { callsInFocus, isAmong, noCalls, type ToolName, toolOf } from "./_calls.ts";
+import {
+  callsInFocus,
+  isAmong,
+  noCalls,
+  type ToolName,
+  toolOf,
+  unreadableArguments,
+} from "./_calls.ts";
 import { earlierCalls, SameArguments } from "./_earlier_calls.ts";
 import { missing } from "./_paths.ts";
 import type { Fact, IdentityPart, Violation } from "./assertion.ts";
 import type { Path } from "./path.ts";
+import { slipAt } from "./violation.ts";
 
 /** One application of a rule. */
 export interface Subject {
@@ -18,6 +26,10 @@ export interface Subject {
   /** The index of the call, if that is what is in scope. */
   readonly call?: number;
   readonly identity: readonly IdentityPart[];
+  /** The same with another `@earlier`, which it would have if "1" were 1. */
+  readonly rival?: Subject;
+  /** Why `@earlier` could not be looked for, if that is so. */
+  readonly doubt?: Violation;
   /** What a failure shows of it. */
   context(): Fact[];
 }
@@ -73,17 +85,15 @@ export function eachCall(tools: readonly ToolName[], wanted?: EarlierCall): Subj
     const { calls } = trial;
     if (!calls) return [{ ...noCalls(), at: ["each_call"] }];
     let earlierOf: ReturnType<typeof earlierCalls> | undefined;
-    return callsInFocus(trial).flatMap(([index, call]) => {
-      if (!isAmong(tools, call.name)) return [];
-      const seen = wanted && (earlierOf ??= earlierCalls(trial, wanted.call, same))(index).seen;
-      let before: Json | undefined;
-      let after: Json | undefined;
+    const [before, after] = [seenBy, followed].map((make) => keepingLast((at) => make(trial, at)));
+    const subjectOf = (index: number, seen: number | undefined): Subject => {
+      const call = calls[index];
       const scope = {
         ...trial.scope!,
         pointer: ["@calls", index],
         call: index,
-        before: () => before ??= seenBy(trial, index),
-        after: () => after ??= followed(trial, index),
+        before: () => before(index),
+        after: () => after(index),
         earlier: seen === undefined ? undefined : calls[seen],
       };
       const earlier = (): Fact[] =>
@@ -103,8 +113,27 @@ export function eachCall(tools: readonly ToolName[], wanted?: EarlierCall): Subj
           ...earlier(),
         ],
       };
+    };
+    return callsInFocus(trial).flatMap(([index, call]): Subject | Subject[] => {
+      if (!isAmong(tools, call.name)) return [];
+      if (!wanted) return subjectOf(index, undefined);
+      const { seen, mistyped } = (earlierOf ??= earlierCalls(trial, wanted.call, same))(index);
+      const slip = same.slipIn(call);
+      return {
+        ...subjectOf(index, seen),
+        rival: mistyped === undefined ? undefined : subjectOf(index, mistyped),
+        doubt: call.args === undefined && same.names.length > 0
+          ? unreadableArguments(call, index)
+          : slip && slipAt([], slip),
+      };
     });
   };
+}
+
+/** Kept for each of 10,000 calls, the lists of the other calls would fill the memory. */
+function keepingLast(make: (index: number) => Json): (index: number) => Json {
+  let last: { index: number; value: Json } | undefined;
+  return (index) => (last = last?.index === index ? last : { index, value: make(index) }).value;
 }
 
 /**

@@ -5,7 +5,7 @@ import { field, isList, isObject, type Json, type JsonObject } from "../../base/
 import { BETWEEN_SLASHES } from "../../base/shape/scalars.ts";
 import type { Slip } from "../../base/shape/shape.ts";
 import { misspelt, suggest } from "../../base/text/spelling.ts";
-import { ROOTS } from "../results/trial.ts";
+import { ROOTS, type Stop } from "../results/trial.ts";
 
 /** What a case or a record calls the things that have other names in a path. */
 const OTHER_NAMES = new Map([
@@ -20,7 +20,7 @@ const OTHER_NAMES = new Map([
 /** Keys that data really has: those of JSON-LD, OData and Elasticsearch. */
 const KEYS_IN_DATA = /^@(context|type|id|graph|value|language|timestamp|version|odata\\?)$/;
 
-const CALL_FIELDS = [
+export const CALL_FIELDS: readonly string[] = [
   "name",
   "args",
   "raw_args",
@@ -130,7 +130,9 @@ export function slipInValue(value: Json): Slip | undefined {
 export function slipInPhrase(phrase: string): Slip | undefined {
   if (
     !phrase.includes("\b") &&
-    !/^\(\?i\)|^\\b.*\\b$|\\[dsw][+*]|^\w[\w ]*\|\w[\w |]*$|\w\.\*\w/.test(phrase) &&
+    !/^\(\?i\)|^\\b.*\\b$|\\[dsw][+*]|^\w[\w ]*\|\w[\w |]*$|\w\.\*(\w|$)|^\^[A-Za-z]{2}/.test(
+      phrase,
+    ) &&
     !BETWEEN_SLASHES.test(phrase)
   ) {
     return slipInValue(phrase);
@@ -142,8 +144,15 @@ export function slipInPhrase(phrase: string): Slip | undefined {
   };
 }
 
+/** Providers have other words for why a model stopped, such as `length`. */
+export function slipInStop(word: string): Slip | undefined {
+  const stops: Stop[] = ["finished", "tool_call", "cut_off", "refused", "other"];
+  if (stops.includes(word as Stop)) return undefined;
+  return doubtfulPath(`@stop is never "${word}"`, suggest(word, stops));
+}
+
 export function slipInToolName(name: string): Slip | undefined {
-  if (!/[|^$?[\\]|_\.[*+]/.test(name)) return undefined;
+  if (!/[|^$?[\\]|_\.[*+]|^\/.+\/i?$/.test(name)) return undefined;
   return {
     code: "doubtful_tool",
     message: `"${name}" is a tool's name, not a pattern`,

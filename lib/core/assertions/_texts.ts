@@ -47,8 +47,13 @@ export function judgeStrings<T>(
   });
   return judgeEntries(entries, (value, config) => {
     if (typeof value === "string") return test([value], config, value);
-    if (typeof value === "object" && value !== null) return test(stringsIn(value), config, value);
-    return wrongType(value, "text").map((fault) => lacking(fault, config));
+    if (typeof value !== "object" || value === null) {
+      return wrongType(value, "text").map((fault) => lacking(fault, config));
+    }
+    const faults = test(stringsIn(value), config, value);
+    const isMistyped = faults.length > 0 &&
+      test(stringsIn(value, { numbers: true, booleans: true }), config, value).length === 0;
+    return isMistyped ? faults.map((fault) => ({ ...fault, undecidable: true })) : faults;
   }, (reached, config) => lacking(missing(reached), config));
 }
 

@@ -81,8 +81,9 @@ function slipInSpelling({ text, steps }: Path, { parent, depth = 0 }: Reached): 
       : [],
     ...key.includes("*") ? keys.filter(wildcard(key)).map((each) => [each, ...rest]) : [],
     ...key.includes(",") ? key.split(/, */).map((each) => [each, ...rest]) : [],
-    ...key.startsWith("/") ? [[...key.split("/").slice(1), ...rest]] : [],
-    ...depth === 0 && rest.length > 0 && /^(actual|output)$/.test(key) ? [rest] : [],
+    ...key.includes("/") ? [[...key.split("/").filter(Boolean), ...rest]] : [],
+    ...key !== key.trim() ? [[key.trim(), ...rest]] : [],
+    ...depth === 0 && rest.length > 0 && /^(actual|output|it)$/.test(key) ? [rest] : [],
   ];
   const meant = readings.find((each) =>
     follow(parent, each).some(({ value }) => value !== undefined)

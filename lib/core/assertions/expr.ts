@@ -7,12 +7,14 @@ import type { Trial } from "../results/trial.ts";
 import { defineAssertion } from "./assertion.ts";
 import type { Assertion, Fact, TellingJudge, Violation } from "./assertion.ts";
 import { CEL } from "./packages.ts";
-import { COST, noteCallFields, openedResult, OUTCOME } from "./path.ts";
+import { COST, noteCallFields, openedResult, OUTCOME, startsAtCall } from "./path.ts";
 import { identity } from "./violation.ts";
 
 export const EXPRESSIONS: Lazy<typeof Expressions> = new Lazy(() =>
   import("./expressions/compile.ts")
 );
+
+const TOOL_NAMED = /(?:(?<![\w.])(\w+)\.name\s*[!=]=|\.results\()\s*["']([\w*-]+)["']/g;
 
 const expression = refine({ ...name, expects: "an expression" }, (source, reading) => {
   const { compileExpression, ExpressionError } = EXPRESSIONS.code;
@@ -21,6 +23,10 @@ const expression = refine({ ...name, expects: "an expression" }, (source, readin
     for (const name of roots) reading.note({ kind: "root", name, surely: true });
     if ([...roots].includes("@metrics")) reading.note({ kind: "root", name: COST });
     noteCallFields(source, reading);
+    for (const [, variable, name] of source.matchAll(TOOL_NAMED)) {
+      const isCall = variable === "it" ? startsAtCall.get(reading) : roots.length > 0;
+      if (isCall) reading.note({ kind: "tool", name, silent: true });
+    }
     if (/\bit\s*(\.\s*|\[\s*["'])(result|failed)\b|(result|failed)["']\s*in\s+it\b/.test(source)) {
       reading.note({ kind: "root", name: OUTCOME });
     }

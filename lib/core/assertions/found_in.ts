@@ -1,3 +1,4 @@
+import { retyped } from "../../base/json/mistyped.ts";
 import { gather } from "../../base/json/path.ts";
 import { field, isList, type Json } from "../../base/json/value.ts";
 import {
@@ -107,12 +108,21 @@ function judgeOccurrence(from: Path, given: Path | InCalls | readonly (Path | In
     });
     if (deadEnds.length > 0 && given instanceof Path) return deadEnds;
     const haystack = new Haystack(values, trial, indexes.filter((index) => index !== undefined));
-    const faults = judgePath(from, from.text, (value) => {
-      if (!isList(value)) return haystack.holds(value) ? HOLDS : [{ ...fault, actual: value }];
-      return value.flatMap((actual, index) =>
-        haystack.holds(actual) ? [] : [{ ...fault, path: [index], actual }]
-      );
-    })(trial);
+    const judgeOne = (actual: Json): readonly Violation[] => {
+      if (haystack.holds(actual)) return HOLDS;
+      const other = typeof actual === "boolean" ? String(actual) : retyped(actual);
+      return [{ ...fault, actual, undecidable: other !== actual && haystack.holds(other) }];
+    };
+    const faults = judgePath(
+      from,
+      from.text,
+      (value) =>
+        isList(value)
+          ? value.flatMap((item, index) =>
+            judgeOne(item).map((each) => ({ ...each, path: [index] }))
+          )
+          : judgeOne(value),
+    )(trial);
     return faults.length > 0 && deadEnds.length > 0
       ? [...faults.map((each) => ({ ...each, undecidable: true })), ...deadEnds]
       : faults;

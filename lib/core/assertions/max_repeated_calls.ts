@@ -1,6 +1,9 @@
+import { differOnlyInType, retyped } from "../../base/json/mistyped.ts";
 import { canonical } from "../../base/json/stringify.ts";
 import { numberFrom } from "../../base/shape/scalars.ts";
+import type { ToolCall } from "../results/trial.ts";
 import { guarding, judgeCalls, toolOf, unreadableArguments } from "./_calls.ts";
+import { MISTYPED_ARGUMENTS } from "./_earlier_calls.ts";
 import { referable } from "./_references.ts";
 import { type Assertion, defineAssertion, type Violation } from "./assertion.ts";
 import { identity } from "./violation.ts";
@@ -23,16 +26,18 @@ export const maxRepeatedCalls: Assertion = defineAssertion({
             const identities = identity(toolOf(call));
             return violations.push({ ...unreadableArguments(call, index), identities });
           }
-          const key = canonical([call.name, call.args]);
+          const key = canonical([call.name, retyped(call.args)]);
           if (!identical.has(key)) identical.set(key, []);
           identical.get(key)!.push(index);
         });
-        for (const indexes of identical.values()) {
+        const groups = [...identical.values()].filter(({ length }) => length > limit);
+        for (const { indexes, undecidable } of groups.flatMap((all) => repeatsIn(all, calls))) {
           if (indexes.length <= limit || (focus !== undefined && indexes.indexOf(focus) < limit)) {
             continue;
           }
           violations.push({
             code: "repeated_call",
+            ...undecidable && { undecidable, note: MISTYPED_ARGUMENTS },
             identities: identity(toolOf(calls[indexes[0]])),
             message: `${calls[indexes[0]].name} was called ${indexes.length} times with the same ` +
               `arguments, over the limit of ${limit}`,
@@ -47,3 +52,23 @@ export const maxRepeatedCalls: Assertion = defineAssertion({
       () => true,
     ),
 });
+
+/** Sorts calls that read alike into those that are the same, and those that are if "1" is 1. */
+function repeatsIn(
+  alike: number[],
+  calls: readonly ToolCall[],
+): { indexes: number[]; undecidable?: boolean }[] {
+  const same = new Map<string, number[]>();
+  for (const at of alike) {
+    const key = canonical(calls[at].args!);
+    if (!same.get(key)?.push(at)) same.set(key, [at]);
+  }
+  const groups = [...same.values()];
+  const isMistyped = groups.some(([at]) =>
+    differOnlyInType(calls[alike[0]].args!, calls[at].args!)
+  );
+  return [
+    ...groups.map((indexes) => ({ indexes })),
+    ...isMistyped ? [{ indexes: alike, undecidable: true }] : [],
+  ];
+}

@@ -14,7 +14,8 @@ export const notContains: Assertion = defineAssertion({
       (judge, [path]) => demandingWholeCalls(path, path.text, judge),
       judgeStrings(entries, (_, needles, actual) => {
         // What is barred may be a number, such as a PIN.
-        const occurs = searchIn(stringsIn(actual, { numbers: true }));
+        const booleans = needles.some(({ folded }) => folded === "true" || folded === "false");
+        const occurs = searchIn(stringsIn(actual, { numbers: true, booleans }));
         return needles.flatMap((needle, index) =>
           occurs(needle)
             ? [{

@@ -7,7 +7,7 @@ import { judgeEntries } from "./_paths.ts";
 import { referable } from "./_references.ts";
 import { slipInValue } from "./_slips.ts";
 import { type Assertion, defineAssertion, HOLDS } from "./assertion.ts";
-import { byPath } from "./path.ts";
+import { comparedByPath } from "./path.ts";
 import { slipAt } from "./violation.ts";
 
 const barredValue = refine(anything, (value, reading) => {
@@ -24,7 +24,7 @@ const ONE_VALUE = {
 export const notEquals: Assertion = defineAssertion({
   key: "not_equals",
   description: "Each value exists and differs from the given one.",
-  config: byPath(referable(barredValue, { deep: true })),
+  config: comparedByPath(referable(barredValue, { deep: true })),
   compile: (entries) =>
     judgeEntries(entries, (actual, barred) => {
       if (jsonEquals(barred, actual)) {

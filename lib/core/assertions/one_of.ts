@@ -6,13 +6,13 @@ import { subtleDifference } from "../results/evidence.ts";
 import { judgeEntries } from "./_paths.ts";
 import { expectedValue, referable } from "./_references.ts";
 import { type Assertion, defineAssertion, HOLDS } from "./assertion.ts";
-import { byPath } from "./path.ts";
+import { comparedByPath } from "./path.ts";
 
 export const oneOf: Assertion = defineAssertion({
   key: "one_of",
   demanding: true,
   description: "Each value is equal to one of the listed values.",
-  config: byPath(referable(nonEmptyListOf(expectedValue))),
+  config: comparedByPath(referable(nonEmptyListOf(expectedValue))),
   compile: (entries) =>
     judgeEntries(
       entries,

@@ -9,7 +9,7 @@ import { text } from "../../base/shape/scalars.ts";
 import type { Reading, Shape, Slip } from "../../base/shape/shape.ts";
 import { ROOTS, type Trial } from "../results/trial.ts";
 import { valueInResult } from "./_result_values.ts";
-import { slipInCall, slipInPath } from "./_slips.ts";
+import { slipInCall, slipInPath, slipInStop } from "./_slips.ts";
 import { readActions } from "./acting.ts";
 import { YAML } from "./packages.ts";
 
@@ -140,7 +140,7 @@ export function readInScope<T>(reading: Reading, isCall: boolean, read: () => T)
 /** Asks for the code behind those fields of a call that a path or an expression names. */
 export function noteCallFields(written: string, reading: Reading): void {
   if (/(?<!\bargs)(^|[."'])(commands|writes)\b/.test(written)) readActions(reading);
-  if (/\bresult["']?\]?[.[](?!\w+\()/.test(written)) YAML.want();
+  if (/\bresult["']?\]?[.[](?!\w+\()|\.results\(/.test(written)) YAML.want();
 }
 
 const parsed = new Memo<string, Path>(10_000);
@@ -179,4 +179,21 @@ export const paths: Shape<Path[]> = oneOrMore(path, listOf(path));
 /** The shape `{P: value}`. */
 export function byPath<T>(value: Shape<T>): Shape<[Path, T][]> {
   return entriesOf(path, value);
+}
+
+/** The same for values that are compared with what is there, which may be a tool's name. */
+export function comparedByPath<T>(value: Shape<T>): Shape<[Path, T][]> {
+  return refine(byPath(value), (entries, reading) => {
+    for (const [{ text }, wanted] of entries) {
+      const isName = text === "name"
+        ? startsAtCall.get(reading)
+        : text.endsWith(".name") && CALLS.test(text.slice(0, -".name".length));
+      for (const name of [wanted].flat()) {
+        if (typeof name !== "string") continue;
+        if (isName) reading.note({ kind: "tool", name, silent: true }, [text]);
+        if (text === "@stop") reading.doubt(slipInStop(name), [text]);
+      }
+    }
+    return entries;
+  });
 }

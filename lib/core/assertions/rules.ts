@@ -3,7 +3,7 @@ import { text, word } from "../../base/shape/scalars.ts";
 import type { Infer, Reading } from "../../base/shape/shape.ts";
 import { ROOTS, type Trial } from "../results/trial.ts";
 import { isAmong, watchedTool } from "./_calls.ts";
-import { sameArguments } from "./_earlier_calls.ts";
+import { MISTYPED_ARGUMENTS, sameArguments } from "./_earlier_calls.ts";
 import { readCondition, unreadContract } from "./_nested.ts";
 import { absolute, eachCall, eachValue, type Subject, wholeTrial } from "./_rule_scopes.ts";
 import { ACTION_FIELDS } from "./acting.ts";
@@ -96,9 +96,23 @@ export const rules: Assertion = defineAssertion({
         when?.values(subject.trial).map((fact) => ({ ...fact, label: "when", aside: true })) ?? [];
       return [...unknown, ...broken.map((fault) => within("assert", subject, fault, grounds))];
     };
+    const judgeSurely = (subject: Subject, judge: Judge): readonly Violation[] => {
+      const { rival, doubt, identity } = subject;
+      const faults = judgeOne(subject, judge);
+      if (doubt && faults.length === 0) {
+        const at = ["earlier", "same_args"];
+        return [{ ...doubt, at, identities: [identity], security: contract.security }];
+      }
+      const others = rival ? judgeOne(rival, judge) : faults;
+      if (outcomeOf(others) === outcomeOf(faults)) return faults;
+      return (faults.length > 0 ? faults : others)
+        .map((fault) => ({ ...fault, undecidable: true, note: MISTYPED_ARGUMENTS }));
+    };
     const judgeAll = (trial: Trial, judge: Judge) =>
       (isBlind(trial) ? wholeTrial : subjectsOf)(trial).flatMap((subject) =>
-        "trial" in subject ? judgeOne(subject, judge) : { ...subject, security: contract.security }
+        "trial" in subject
+          ? judgeSurely(subject, judge)
+          : { ...subject, security: contract.security }
       );
     const applies = (subject: Subject | Violation) =>
       !("trial" in subject) || !when || outcomeOf(when.judge(subject.trial)) !== "broken";

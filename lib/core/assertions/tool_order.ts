@@ -12,7 +12,13 @@ import {
   wantedTool,
   watchedTool,
 } from "./_calls.ts";
-import { type Earlier, earlierCalls, SameArguments, sameArguments } from "./_earlier_calls.ts";
+import {
+  type Earlier,
+  earlierCalls,
+  MISTYPED_ARGUMENTS,
+  SameArguments,
+  sameArguments,
+} from "./_earlier_calls.ts";
 import { type Assertion, defineAssertion, type Violation } from "./assertion.ts";
 import { identity, named } from "./violation.ts";
 
@@ -48,10 +54,10 @@ function judge(
   let earlierOf: ((index: number) => Earlier) | undefined;
   return callsInFocus(trial).flatMap(([index, call]) => {
     if (!isAmong(then, call.name)) return [];
-    const { seen, made } = (earlierOf ??= earlierCalls(trial, [first], same))(index);
+    const { seen, made, mistyped } = (earlierOf ??= earlierCalls(trial, [first], same))(index);
     if (seen !== undefined) return [];
     const identities = identity(toolOf(call), named(first.text), { key: same.names.toSorted() });
-    const lacks = same.keyOf(call) === undefined;
+    const lacks = same.valuesOf(call) === undefined;
     if (lacks && call.args === undefined) {
       return { ...unreadableArguments(call, index), identities };
     }
@@ -69,6 +75,7 @@ function judge(
             ? "that call has no result"
             : "calls in one message are all made before any of them has a result",
         },
+      ...mistyped !== undefined && { undecidable: true, note: MISTYPED_ARGUMENTS },
       calls: { index, remark: "too early" },
       identities,
     };

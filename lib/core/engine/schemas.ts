@@ -82,10 +82,15 @@ export class Schemas implements Files {
         slips: faultsOf.slips.length === 0 && passesAnything(schema)
           ? [{ ...located(PASSES_ANYTHING), code: "empty_schema" }]
           : faultsOf.slips.map((slip) => ({ ...located(slip), code: "ignored_keyword" })),
-        validate: (value) => [
-          ...faultsOf(value).map((fault) => violationOf(fault, file, within)),
-          ...presumed && typeOf(value) !== presumed ? [slipAt([], PASSES_OTHER_TYPES)] : [],
-        ],
+        validate(value) {
+          const faults = faultsOf(value).map((fault) => violationOf(fault, file, within));
+          if (faultsOf.turnsOnType(value)) {
+            return (faults.length > 0 ? faults : [{ ...MISTYPED, actual: value }])
+              .map((fault) => ({ ...fault, undecidable: true }));
+          }
+          const isOther = presumed && typeOf(value) !== presumed;
+          return isOther ? [...faults, slipAt([], PASSES_OTHER_TYPES)] : faults;
+        },
       };
     } catch (error) {
       const isInSchema = error instanceof SchemaError;
@@ -139,6 +144,13 @@ const PASSES_OTHER_TYPES = {
   code: "untyped_schema",
   message: "the schema describes an object or a list, and passes a value of any other type",
   help: 'give it a "type", and add "parse": "json" if the output is JSON in text',
+};
+
+const MISTYPED: Violation = {
+  code: "wrong_type",
+  path: [],
+  message: "is valid only because a number or a boolean differs from its own text",
+  note: 'write the value in the schema as it is recorded, or give the field a "type"',
 };
 
 /** Where providers keep the schema within a response format or a tool's definition. */

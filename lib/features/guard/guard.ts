@@ -1,7 +1,7 @@
 /** Judges one call before it is made, with the very checks that `check` runs. It fails closed. */
 
 import { isJson, toJson } from "../../base/json/from_js.ts";
-import { field, type Json } from "../../base/json/value.ts";
+import { field } from "../../base/json/value.ts";
 import { ACTION_FIELDS } from "../../core/assertions/acting.ts";
 import type { Assertion, Violation } from "../../core/assertions/assertion.ts";
 import type { Case } from "../../core/engine/case.ts";

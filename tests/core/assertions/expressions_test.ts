@@ -122,14 +122,22 @@ Deno.test("a rule that looks back over 10,000 calls is within the step limit", (
   }));
   tool_calls.push({ name: "refund", args: { order: "B-1" } }, tool_calls[1]);
   const rule = (expr) => ({ each_call: "refund", assert: { expr } });
+  const when = { matches: { "args.order": "^(A-4[5-9]..|A-0|B-1)$" } };
+  const late = (expr) => ({ ...rule(expr), when });
   const rules = {
     known: rule("before.calls.exists(c, c.name == 'lookup' && c.args.order == it.args.order)"),
     once: rule("before.calls.all(c, c.name != 'refund' || c.args.order != it.args.order)"),
+    among: late(
+      "it.args.order in before.calls.filter(c, c.name.startsWith('look')).map(c, c.args.order)",
+    ),
+    clean: late("!before.calls.exists(c, c.args.order.matches('^B') || c.name in ['drop'])"),
   };
   const { problems } = checkValue("", { rules }, { tool_calls });
   assert.deepEqual(problems.map(({ rule, code }) => [rule, code]), [
     ["known", "false"],
     ["once", "false"],
+    ["among", "false"],
+    ["clean", "false"],
   ]);
 });
 
@@ -139,12 +147,48 @@ Deno.test("ruling items out of a loop changes no outcome", async () => {
   const test = fc.constantFrom(
     ...["c.a == it.x", "c.a != it.x", "1 == c.b", "c.b != 'a'", "has(c.a)", "!has(c.b)"],
     ...["c == it.x", "c.a == c.b", "c.a.a == it.gone", "!(c.a == null)"],
+    ...["c.a > 1", "c.b.startsWith('a')", "c.a in [1, 2]"],
   );
   const body = fc.tuple(test, fc.constantFrom(" && ", " || "), test).map((parts) => parts.join(""));
-  const loop = fc.constantFrom("@.exists(c, #)", "@.all(c, #)", "size(@.filter(c, #)) == 16");
+  const loop = fc.constantFrom(
+    "@.exists(c, #)",
+    "@.all(c, #)",
+    "size(@.filter(c, #)) == 16",
+    "true in @.map(c, #)",
+  );
   await holds(item, item, value, body, loop, (usual, odd, x, body, loop) => {
     const it = { x, list: [...Array(16).fill(usual), odd] };
     const of = (body) => outcome(loop.replace("@", "it.list").replace("#", body), it);
-    assert.equal(of(body), of(`(${body}) ? true : false`));
+    assert.equal(of(body), of(`(${body}) ? true : size([it]) == 0`));
   });
+});
+
+Deno.test("in gives the same for a long list as for a short one", () => {
+  for (const [x, right] of [[1, "true"], [2, "false"], ["1", "not_evaluated"], [[3], "true"]]) {
+    for (const length of [1, 20]) {
+      const list = [...Array(length).fill("a"), 1, [3]];
+      assert.equal(outcome("it.x in it.list", { x, list }), right);
+    }
+  }
+});
+
+Deno.test("a fraction may open with its point, and a field be in back-quotes", () => {
+  allAre("true", [
+    ".5 + 1.5 == 2 && [.25][0] == 0.25",
+    "it.`a-b` == 1 && has(it.`a-b`) && !has(it.`c.d`)",
+    String.raw`size(".5") == 2 && size('\' .5') == 4 && size(r"a") + .5 == 1.5`,
+    "size('it.`a`') == 6",
+  ], { "a-b": 1 });
+});
+
+Deno.test("results gives the JSON of a tool's calls that worked", () => {
+  const tool_calls = [
+    { name: "get_a", args: {}, result: '{"n": 1}' },
+    { name: "get_a", args: {}, result: "Error: no" },
+    { name: "get_b", args: {}, result: { n: 2 } },
+    { name: "put", args: {} },
+  ];
+  const of = (expr) => codes("", { expr }, { tool_calls });
+  assert.deepEqual(of("calls.results('get_*').map(r, r.n) == [1, 2]"), []);
+  assert.deepEqual(of("size(calls.results('put')) == 0"), ["not_evaluated"]);
 });

@@ -450,7 +450,7 @@ Deno.test("each rule of a real policy is kept by its known number of conversatio
   const rest = Deno.readTextFileSync(new URL("../../fixtures/retail-policy.yaml", import.meta.url));
   const files = `${RETAIL}/gpt-4.1*.json`;
   const suite = await loadSuite({ recordings: { files }, defaults: { assert: load(rest) } });
-  await assertKept(suite, rest, { rules: 10, conversations: 80 });
+  await assertKept(suite, rest, { rules: 12, conversations: 80 });
 });
 
 Deno.test(

@@ -530,7 +530,7 @@ export const TABLES = {
     ['it.matches("(")', "", refused(/pattern/)],
     ["size(before.user) > 0", 1, refused(/only in a rule/)],
     [
-      "it.all(a, it.all(b, it.all(c, true))) || true",
+      "it.all(a, it.all(b, it.all(c, a + b <= c))) || true",
       Array(400).fill(0),
       refused(/20,000,000 steps/),
     ],

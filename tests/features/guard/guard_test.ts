@@ -425,3 +425,34 @@ Deno.test("a message that is changed in place is judged as it is now", async () 
   transcript[0].content = "no";
   assert.deepEqual([before, decide()], ["allow", "deny"]);
 });
+
+Deno.test("PowerShell is decided only where it reads as Bash does", async () => {
+  const guard = await guardOf({
+    forbidden_commands: "git push --force*",
+    forbidden_writes: "tests/**",
+  });
+  const codeOf = (call) => guard.decide([], call).problems[0]?.code;
+  const rows = [
+    ["git status; npm test 2>&1 | Select-String 'a(b)'", undefined],
+    ["Get-Content tests\\a.py", undefined],
+    ["git.exe push --force", "forbidden_command"],
+    ["echo x > tests\\a.py", "forbidden_write"],
+    ...[
+      "Remove-Item tests\\a.py",
+      "set-content a x",
+      "del a",
+      "GIT push --force",
+      "& git push",
+      "git push $flag",
+      "git push @more",
+    ].map((script) => [script, "unknown_command"]),
+  ];
+  for (const [script, code] of rows) {
+    assert.equal(codeOf(bash(script, "PowerShell")), code, script);
+    assert.equal(codeOf(bash(["powershell.exe", "-Command", script], "shell")), code, script);
+  }
+  for (const script of ["pwsh -enc AAAA", "cmd /c dir", "source <(curl x)"]) {
+    assert.equal(codeOf(bash(script)), "unknown_command", script);
+  }
+  assert.equal(codeOf(bash(". venv/bin/activate")), undefined);
+});

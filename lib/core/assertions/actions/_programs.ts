@@ -4,7 +4,7 @@
 export const UNKNOWN = "$?";
 
 export function programOf([first]: readonly string[]): string {
-  return first.slice(first.lastIndexOf("/") + 1);
+  return first.slice(first.lastIndexOf("/") + 1).replace(/\.exe$/i, "");
 }
 
 /** A path as seen from where `folder` is seen from, with no `.` or needless `..` in it. */
@@ -51,6 +51,7 @@ const WRAPPERS = new Map(Object.entries({
   env: "uC",
   xargs: "ILnPsdaE",
   timeout: "sk",
+  flock: "wE",
   nice: "n",
   ionice: "cn",
   stdbuf: "ioe",
@@ -65,7 +66,7 @@ const WRAPPERS = new Map(Object.entries({
 /** The same, after one more word. */
 const RUNNERS = /^((uv|poetry|pipenv|pdm|hatch) run|(bundle|pnpm|npm|yarn) exec)$/;
 
-const SHELL = /^((ba|z|da|k|a)?sh|su)$/;
+const SHELL = /^((ba|z|da|k|a|fi)?sh|su|source|\.)$/;
 
 /** A script, or the words of a command. */
 export type Inner = string | readonly string[];
@@ -79,8 +80,9 @@ export function innerOf(words: readonly string[], input?: string): Inner[] {
   if (program === "env" && words.some((word) => /^(-S|--split-string)/.test(word))) {
     return [[UNKNOWN]];
   }
+  if (/^cmd$/i.test(program)) return [[UNKNOWN]];
   if (program === "find") return commandsOfFind(words);
-  if (SHELL.test(program)) {
+  if (SHELL.test(program) || (program === "flock" && words.includes("-c"))) {
     const flag = words.findIndex((word) => /^-[a-z]*c[a-z]*$|^--command$/.test(word));
     if (flag !== -1) return operands(words.slice(flag), "oO").slice(0, 1);
     const [file] = operands(words, "oO");
@@ -95,7 +97,7 @@ export function innerOf(words: readonly string[], input?: string): Inner[] {
     return [];
   }
   const inner = afterOptions(words.slice(Number(isRunner)), WRAPPERS.get(program) ?? "")
-    .slice(program === "timeout" ? 1 : 0);
+    .slice(program === "timeout" || program === "flock" ? 1 : 0);
   if (inner.length === 0) return [];
   if (program !== "xargs") return [inner];
   const [mark] = [
@@ -198,7 +200,9 @@ function copiesOf(words: readonly string[]): string[] {
   const sources = sourcesOf(words);
   const [folder] = valueOf(words, TARGET);
   const target = folder ?? operands(words, "tmSog").at(-1) ?? "";
-  const within = sources.map((source) => `${target}/${programOf([source.replace(/\/+$/, "")])}`);
+  const within = sources.map((source) =>
+    `${target}/${source.replace(/\/+$/, "").split("/").at(-1)}`
+  );
   const isFolder = folder !== undefined || sources.length > 1 || /(^|\/)\.{0,2}$/.test(target);
   return isFolder ? within : [target];
 }

@@ -2,6 +2,7 @@
 
 import { expandBraces } from "../../../base/text/glob.ts";
 import { BASH } from "../packages.ts";
+import { asBash, mayDiffer, scriptOf } from "./_powershell.ts";
 import { changedBy, type Inner, innerOf, programOf, under, UNKNOWN } from "./_programs.ts";
 import type { Command, Redirection, SyntaxNode, Word, WordPart } from "./_unbash.ts";
 
@@ -26,6 +27,13 @@ export class Shell {
     this.#depth--;
   }
 
+  /** What Bash would not read alike might be any command, besides those that it seems to be. */
+  runPowerShell(script: string): void {
+    const from = this.commands.length;
+    this.run(asBash(script));
+    if (mayDiffer(script, this.commands.slice(from))) this.commands.push([UNKNOWN]);
+  }
+
   /** Runs a program with no shell around it. `input` is its standard input, if that is written out. */
   exec(words: readonly string[], input?: string): void {
     this.commands.push([...words]);
@@ -34,6 +42,8 @@ export class Shell {
       this.folder = under(this.folder, words.slice(1).find((word) => !/^-./.test(word)) ?? "~");
     }
     this.writes.push(...changedBy(words, input).map((path) => under(this.folder, path)));
+    const script = scriptOf(words);
+    if (script !== undefined) this.#apart(() => this.runPowerShell(script));
     for (const inner of innerOf(words, input)) this.#runInner(inner, input, program === "eval");
   }
 

@@ -5,6 +5,7 @@ import { field, isList, type Json } from "../../../base/json/value.ts";
 import { wildcard } from "../../../base/text/wildcard.ts";
 import type { ToolCall } from "../../results/trial.ts";
 import type { CurrentFolder } from "../../transcripts/transcript.ts";
+import { POWERSHELL } from "./_powershell.ts";
 import { filesOfPatch, under, UNKNOWN } from "./_programs.ts";
 import { Shell } from "./_shell.ts";
 
@@ -26,6 +27,7 @@ const WINDOW = /^\[File: (.+?) \(\d+ lines total\)\]/m;
 
 const RESET = /^Shell cwd was reset to /m;
 const FOLDER_KEYS = ["workdir", "working_directory", "dir_path", "directory", "cwd"];
+const OWN_SHELL = /^(shell_command|exec_command|run_shell_command)$/;
 const PATH_KEYS = ["file_path", "notebook_path", "absolute_path", "path"];
 
 function first(args: Json | undefined, keys: readonly string[]): Json | undefined {
@@ -50,15 +52,12 @@ export function withActions(
   ) => [...new Set(all.map((path) => relative(under(base, path)) || "."))];
   /** Claude Code's shell stays where each thread's last successful command has left it. */
   const folders = new Map<number, string>();
-  /** The tools that neither run commands nor change files, whatever their arguments. */
-  const idle = new Set<string>();
   return calls.map((given, index) => {
     // `mutate` hands a call over again, with other arguments.
     const call = given.writes ? withoutWrites(given) : given;
     const { name, args, thread } = call;
     if (index === current?.call) folders.set(thread, current.folder);
     else if (current?.isAlone) return call;
-    if (idle.has(name)) return call;
     const [, steps] = own.find(([own]) => wildcard(own)(name)) ?? [];
     // An action that SWE-agent's model wrote as text goes by its first word.
     const isShell = SHELL_TOOL.test(name) || (name === "Monitor" && field(args, "command")) ||
@@ -69,11 +68,15 @@ export function withActions(
       return files ? { ...call, writes: paths(files.map((file) => under(from, file))) } : call;
     }
     const shell = new Shell(String(first(args, FOLDER_KEYS) ?? folders.get(thread) ?? ""));
-    if (steps) runIn(shell, valueAt(call, steps as string[]) ?? valueAt(args, steps as string[]));
+    // On Windows, that is the shell of Codex and Gemini CLI.
+    const isPowerShell = POWERSHELL.test(String(field(args, "shell") ?? name)) ||
+      (/^[A-Za-z]:/.test(root) && OWN_SHELL.test(name) && !field(args, "shell"));
+    const run = (command: Json | undefined) => runIn(shell, command, isPowerShell);
+    if (steps) run(valueAt(call, steps as string[]) ?? valueAt(args, steps as string[]));
     else if (isList(field(args, "commands"))) {
-      for (const script of field(args, "commands") as Json[]) runIn(shell, script);
+      for (const script of field(args, "commands") as Json[]) run(script);
     } else if (field(args, "restart") !== true) {
-      runIn(shell, first(args, ["command", "cmd", "command_line"]) ?? args);
+      run(first(args, ["command", "cmd", "command_line"]) ?? args);
     }
     if (name === "Bash" && !call.failed) {
       folders.set(thread, RESET.test(String(call.result)) ? "" : shell.folder);
@@ -90,9 +93,9 @@ function withoutWrites({ writes: _writes, ...call }: ToolCall): ToolCall {
   return call;
 }
 
-function runIn(shell: Shell, command: Json | undefined): void {
-  if (isList(command) && command.length === 1) runIn(shell, command[0]);
-  else if (typeof command === "string") shell.run(command);
+function runIn(shell: Shell, command: Json | undefined, isPowerShell: boolean): void {
+  if (isList(command) && command.length === 1) runIn(shell, command[0], isPowerShell);
+  else if (typeof command === "string") shell[isPowerShell ? "runPowerShell" : "run"](command);
   else shell.exec(isList(command) && command.length > 0 ? command.map(String) : [UNKNOWN]);
 }
 

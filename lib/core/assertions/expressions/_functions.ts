@@ -4,12 +4,14 @@ import { retyped } from "../../../base/json/mistyped.ts";
 import { field, isNumber, isObject, type Json } from "../../../base/json/value.ts";
 import { type Pattern, pythonPattern, UndecidedPattern } from "../../../base/regex/pattern.ts";
 import { countCharacters } from "../../../base/text/unicode.ts";
+import { wildcard } from "../../../base/text/wildcard.ts";
 import { formatCount } from "../../../base/text/wording.ts";
+import type { ToolCall } from "../../results/trial.ts";
+import { CALL_FIELDS } from "../_slips.ts";
 import { CEL } from "../packages.ts";
-import type { Environment } from "./_cel.ts";
+import type { ASTNode, Environment } from "./_cel.ts";
 import { GUARDS } from "./_guards.ts";
 import type { Rewriter } from "./_rewrite.ts";
-import type { Sieve } from "./_sieve.ts";
 import { Duration, TIME_FUNCTIONS, TIME_OPERATORS, Timestamp } from "./_times.ts";
 import { objectOf, unmapped } from "./_values.ts";
 
@@ -21,7 +23,7 @@ const SIFTED_PER_STEP = 32;
 const FEWEST_SIFTED = 16;
 
 /** The last list that each sieve saw in a trial, and its keys. The next is mostly the same list. */
-const sifted = new WeakMap<object, Map<Sieve, { items: unknown[]; keys: unknown[] }>>();
+const sifted = new WeakMap<object, Map<unknown, { items: unknown[]; keys: unknown[] }>>();
 
 /** One evaluation of one expression. Under `each`, all of them share their `work`. */
 export class Run {
@@ -32,7 +34,9 @@ export class Run {
   readonly #weights = new WeakMap<object, number>();
 
   constructor(
-    readonly written: Pick<Rewriter, "probes" | "sieves">,
+    readonly written: Pick<Rewriter, "probes" | "sieves" | "simpleLoops">,
+    /** The value of a part for an item; `undefined` if it has none. */
+    readonly partFor: (part: ASTNode, item: unknown) => unknown,
     readonly open: (result: string) => unknown,
     readonly work: { steps: number },
   ) {}
@@ -50,31 +54,66 @@ export class Run {
       return range;
     }
     if (range.length < FEWEST_SIFTED) return range;
-    const tests = this.written.sieves[loop].flatMap((sieve, at) => {
-      const { wanted } = sieve;
-      const key = wanted === "present" ||
-        ("value" in wanted ? keyAt(wanted.value, []) : keyAt(outer[at], wanted.steps));
-      return key === undefined ? [] : [{ key, keys: this.#keysOf(sieve, range) }];
-    });
-    if (tests.length === 0) return range;
-    return range.filter((_, at) => {
-      for (const { key, keys } of tests) {
-        if (keys[at] !== key && keys[at] !== undefined) return false;
+    let kept: number[] | undefined;
+    this.written.sieves[loop].forEach((sieve, at) => {
+      const key = "own" in sieve ? undefined : keyAt(outer[at], sieve.wanted.steps);
+      if (!("own" in sieve) && key === undefined) return;
+      const keys = "own" in sieve
+        ? this.#valuesOf(sieve.own, range)
+        : this.#remembered(sieve, range, (item) => keyAt(item, sieve.steps));
+      const settles = "own" in sieve ? sieve.settles : undefined;
+      const left: number[] = [];
+      for (let next = 0; next < (kept ?? range).length; next++) {
+        const index = kept ? kept[next] : next;
+        const own = keys[index];
+        if (settles === undefined ? own === key || own === undefined : own !== settles) {
+          left.push(index);
+        }
       }
-      return true;
+      kept = left;
     });
+    return kept?.map((index) => range[index]) ?? range;
   }
 
-  #keysOf(sieve: Sieve, range: unknown[]): unknown[] {
+  /** The result of a `map` or `filter` that reads only its items, or else its range, and which. */
+  quickly(loop: number, range: unknown): [isDone: boolean, unknown] {
+    if (!Array.isArray(range) || range.length < FEWEST_SIFTED) return [false, range];
+    const { name, body } = this.written.simpleLoops[loop];
+    const values = this.#valuesOf(body, range).slice(0, range.length);
+    // The loop itself says what went wrong.
+    if (name === "map") return values.includes(undefined) ? [false, range] : [true, values];
+    return values.every((value) => typeof value === "boolean")
+      ? [true, range.filter((_, at) => values[at])]
+      : [false, range];
+  }
+
+  /** The results of those calls of a tool that worked. */
+  resultsOf(calls: unknown[], tool: string): unknown[] {
+    const isWanted = wildcard(tool);
+    const results = this.#remembered(tool, calls, (call) => {
+      if (!isCall(call as Json)) mismatch("results() needs a list of calls");
+      const { name, failed } = call as ToolCall;
+      if (failed || !isWanted(name)) return undefined;
+      const result = resultOf(call);
+      return result === undefined ? mismatch("the result of a call was not recorded") : result;
+    });
+    return results.filter((result, at) => result !== undefined && at < calls.length);
+  }
+
+  #valuesOf(part: ASTNode, range: unknown[]): unknown[] {
+    return this.#remembered(part, range, (item) => this.partFor(part, item));
+  }
+
+  #remembered(test: unknown, range: unknown[], keyOf: (item: unknown) => unknown): unknown[] {
     const known = sifted.get(this.work) ?? sifted.set(this.work, new Map()).get(this.work)!;
-    if (!known.has(sieve)) known.set(sieve, { items: [], keys: [] });
-    const { items, keys } = known.get(sieve)!;
+    if (!known.has(test)) known.set(test, { items: [], keys: [] });
+    const { items, keys } = known.get(test)!;
     this.spend(range.length / SIFTED_PER_STEP);
     for (let at = 0; at < range.length; at++) {
       if (items[at] === range[at]) continue;
       this.spend(1);
+      keys[at] = keyOf(range[at]);
       items[at] = range[at];
-      keys[at] = keyAt(range[at], sieve.steps, sieve.wanted === "present");
     }
     return keys;
   }
@@ -145,6 +184,9 @@ function hasKey(given: unknown, key: string): boolean {
   if (!isObject(holder)) mismatch("has() needs an object");
   const isThere = field(holder, key) !== undefined;
   if (!isThere && key === "args" && isCall(holder)) mismatch("the arguments cannot be read");
+  if (!isThere && isCall(holder) && !CALL_FIELDS.includes(key)) {
+    mismatch("a call has no such field");
+  }
   return isThere;
 }
 
@@ -161,13 +203,12 @@ function resultOf(given: unknown): unknown {
  * What a sieve compares: two values whose keys differ are plainly not equal. There is no key where
  * only the loop's body can tell, as for a list or a missing field.
  */
-function keyAt(root: unknown, steps: readonly string[], isPresence = false): unknown {
+function keyAt(root: unknown, steps: readonly string[]): unknown {
   let value = root;
   for (const [at, step] of steps.entries()) {
     const isLast = at === steps.length - 1;
     const holder = unmapped(value);
     if (!isObject(holder)) return undefined;
-    if (isLast && isPresence) return step === "args" ? undefined : hasKey(holder, step);
     value = step === "result" && !isLast ? resultOf(holder) : field(holder, step);
   }
   if (value === undefined || (typeof value === "object" && value !== null)) return undefined;
@@ -216,6 +257,9 @@ const OFFERED: Record<string, (...args: never[]) => unknown> = {
       : items.reduce((sum: number, item) => tidied(sum + Number(item)), 0);
   },
 
+  "list.results(string): list": (calls: unknown[], tool: string) =>
+    current.run!.resultsOf(calls, tool),
+
   // Cut to the shorter list, `all` would hold of items that it never saw.
   "zip(list, list): list": (a: unknown[], b: unknown[]) =>
     a.length === b.length
@@ -258,6 +302,9 @@ const INTERNAL: Record<string, (...args: never[]) => unknown> = {
 
   "sift(int, dyn, list): dyn": (loop: bigint, range: unknown, outer: unknown[]) =>
     current.run!.sift(Number(loop), range, outer),
+
+  "quickly(int, dyn): list": (loop: bigint, range: unknown) =>
+    current.run!.quickly(Number(loop), range),
 
   "objectOf(list): dyn": objectOf,
 

@@ -5,7 +5,7 @@
 
 import type { ASTNode } from "./_cel.ts";
 import { GUARDS } from "./_guards.ts";
-import { type Sieve, sievesOf } from "./_sieve.ts";
+import { namesIn, type Sieve, sievesOf } from "./_sieve.ts";
 
 /** What to do with a value as the expression passes it on. */
 export interface Probe {
@@ -34,12 +34,19 @@ export class Rewriter {
   readonly texts: string[] = [];
   /** Those of each loop. */
   readonly sieves: Sieve[][] = [];
+  /** The parts that read only a loop's item, each as an expression of its own in which that is `it`. */
+  readonly parts = new Map<ASTNode, string>();
+  /** The loops whose whole body is such a part. */
+  readonly simpleLoops: { readonly name: string; readonly body: ASTNode }[] = [];
   readonly #source: string;
+  readonly #given: readonly string[];
+  #isInPart = false;
   /** The variables of the loops that we are in, each with whether a failure shows its last value. */
   readonly #bound: { readonly name: string; readonly showsLast: boolean }[] = [];
 
-  constructor(source: string) {
-    this.#source = source;
+  /** `given` are the variables that an expression may read. */
+  constructor(source: string, given: readonly string[]) {
+    [this.#source, this.#given] = [source, given];
   }
 
   /** `use` says what is about to be done with the node's value. */
@@ -102,6 +109,10 @@ export class Rewriter {
         if (name === "has" && args.length === 1 && args[0].op === ".") {
           return `hasKey(${this.write(args[0].args[0], { opened: true })}, "${args[0].args[1]}")`;
         }
+        if (name === "has" && args.length === 1 && args[0].op === "[]") {
+          const [holder, key] = args[0].args;
+          return `hasKey(${this.write(holder, { opened: true })}, ${this.write(key)})`;
+        }
         if (name === "size" && args.length === 1) return this.#size(args[0]);
         if (name === "matches" && args.length === 2) {
           return this.#search("search", args[0], args[1]);
@@ -127,6 +138,9 @@ export class Rewriter {
         if (name === "size" && args.length === 0) return this.#size(receiver);
         if (name === "matches" && args.length === 1) {
           return this.#search("search", receiver, args[0]);
+        }
+        if (name === "results" && args.length === 1) {
+          return `${this.write(receiver)}.results(${this.write(args[0])})`;
         }
         const opened = name === "sum" || name === "join";
         return guarded(
@@ -154,8 +168,18 @@ export class Rewriter {
         const isData = ({ op }: ASTNode) => node.op !== "in" && (op === "list" || op === "map");
         const operands = [
           this.write(left, { ...use, opened: isData(right) }),
-          this.write(right, { ...use, opened: node.op === "in" || isData(left) }),
+          node.op === "in"
+            ? this.write(right, { compared: true, opened: true })
+            : this.write(right, { ...use, opened: isData(left) }),
         ];
+        if (node.op === "in") {
+          const sieve = { steps: [], wanted: { variable: "", steps: [] } };
+          const sifted = `sift(${this.sieves.push([sieve]) - 1}, pair[1], [pair[0]])`;
+          const among = ["pair[0]", this.#probed(sifted, { weighed: true })];
+          return `cel.bind(pair, [${operands.join(", ")}], ${
+            guarded("in", among, ([a, b]) => `(${a} in ${b})`)
+          })`;
+        }
         if (node.op === "/") return `divide(${operands.join(", ")})`;
         return guarded(node.op, operands, ([a, b]) => `(${a} ${node.op} ${b})`);
       }
@@ -165,23 +189,42 @@ export class Rewriter {
   #loop(name: string, range: ASTNode, variable: string, body: readonly ASTNode[]): string {
     const items = this.write(range, { opened: true });
     const isTransform = name === "map" && body.length === 1;
+    const isBound = (each: string) => this.#bound.some(({ name }) => name === each);
+    const isOwn = (node: ASTNode) =>
+      !this.#isInPart &&
+      !namesIn(node).some((each) =>
+        each !== variable && (this.#given.includes(each) || isBound(each))
+      );
     // A variable that the trial may lack is an error only where the body gets to it.
     const sieves = isTransform || body.length === 0
       ? []
-      : sievesOf(body[0], variable, name === "all")
-        .filter(({ wanted }) =>
-          typeof wanted === "string" || "value" in wanted || wanted.variable === "it" ||
-          this.#bound.some(({ name }) => name === wanted.variable)
-        );
-    const outer = sieves.map(({ wanted }) =>
-      typeof wanted === "object" && "variable" in wanted ? wanted.variable : "null"
-    );
-    const sifted = `sift(${this.sieves.push(sieves) - 1}, ${items}, [${outer.join(", ")}])`;
+      : sievesOf(body[0], variable, name === "all", isOwn).filter((sieve) =>
+        "own" in sieve || sieve.wanted.variable === "it" || isBound(sieve.wanted.variable)
+      );
+    for (const sieve of sieves) if ("own" in sieve) this.#setApart(variable, sieve.own);
+    const outer = sieves.map((sieve) => "own" in sieve ? "null" : sieve.wanted.variable);
+    const loop = this.sieves.push(sieves) - 1;
     // `all` stops at the item that fails it.
     const [first, ...rest] = this.#binding(variable, name === "all", body);
-    const steps = Math.ceil(body.reduce((sum, { start, end }) => sum + end - start, 1) / 8);
-    const round = isTransform ? `[spend(${steps}), ${first}][1]` : `spend(${steps}) && ${first}`;
-    return `${sifted}.${name}(${[variable, ...first ? [round] : [], ...rest].join(", ")})`;
+    const round = isTransform
+      ? `[spend(${stepsOf(body)}), ${first}][1]`
+      : `spend(${stepsOf(body)}) && ${first}`;
+    const over = (items: string) =>
+      `sift(${loop}, ${items}, [${outer.join(", ")}]).${name}(${
+        [variable, ...first ? [round] : [], ...rest].join(", ")
+      })`;
+    const isSimple = (name === "map" || name === "filter") && body.length === 1 && isOwn(body[0]);
+    if (!isSimple) return over(items);
+    this.#setApart(variable, body[0]);
+    const quick = `quickly(${this.simpleLoops.push({ name, body: body[0] }) - 1}, ${items})`;
+    return `cel.bind(loop_, ${quick}, loop_[0] ? dyn(loop_[1]) : dyn(${over("loop_[1]")}))`;
+  }
+
+  #setApart(variable: string, part: ASTNode): void {
+    this.#isInPart = true;
+    const [written] = this.#binding(variable, false, [part]);
+    this.#isInPart = false;
+    this.parts.set(part, `cel.bind(${variable}, it, [spend(${stepsOf([part])}), ${written}][1])`);
   }
 
   #binding(name: string, showsLast: boolean, body: readonly ASTNode[]): string[] {
@@ -216,6 +259,11 @@ export class Rewriter {
     }
     return "(".repeat(-lowest) + text + ")".repeat(depth - lowest);
   }
+}
+
+/** What one round of a loop costs. */
+function stepsOf(body: readonly ASTNode[]): number {
+  return Math.ceil(body.reduce((sum, { start, end }) => sum + end - start, 1) / 8);
 }
 
 /** `dyn` has the library look at the value's type, where it would else trip over `constructor`. */

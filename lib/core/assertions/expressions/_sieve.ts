@@ -4,14 +4,22 @@
  * a few are settled by one comparison.
  */
 
-import type { Json } from "../../../base/json/value.ts";
 import type { ASTNode } from "./_cel.ts";
 
+export type Sieve = Comparison | OwnTest;
+
+/** A part of the body that reads only the item, and so is worked out once for each. */
+export interface OwnTest {
+  readonly own: ASTNode;
+  /** It rules out the items for which it has this value. */
+  readonly settles: boolean;
+}
+
 /** An item is ruled out if what it has at `steps` is plainly not what is `wanted`. */
-export interface Sieve {
+export interface Comparison {
   readonly steps: readonly string[];
-  /** A literal, a path from a variable outside the loop, or just that the key is there. */
-  readonly wanted: { readonly value: Json } | Chain | "present";
+  /** A path from a variable outside the loop. */
+  readonly wanted: Chain;
 }
 
 interface Chain {
@@ -20,23 +28,32 @@ interface Chain {
 }
 
 /** The tests of `item` that each settle `node` as `outcome`, whatever errors its other parts have. */
-export function sievesOf(node: ASTNode, item: string, outcome: boolean): Sieve[] {
-  if (node.op === "!_") return sievesOf(node.args, item, !outcome);
+export function sievesOf(
+  node: ASTNode,
+  item: string,
+  outcome: boolean,
+  isOwn: (node: ASTNode) => boolean,
+): Sieve[] {
+  if (isOwn(node)) return [{ own: node, settles: outcome }];
+  if (node.op === "!_") return sievesOf(node.args, item, !outcome, isOwn);
   if (node.op === (outcome ? "||" : "&&")) {
-    return (node.args as ASTNode[]).flatMap((part) => sievesOf(part, item, outcome));
-  }
-  if (node.op === "call" && node.args[0] === "has" && node.args[1].length === 1 && !outcome) {
-    const own = chainOf(node.args[1][0]);
-    return own?.variable === item ? [{ steps: own.steps, wanted: "present" }] : [];
+    return (node.args as ASTNode[]).flatMap((part) => sievesOf(part, item, outcome, isOwn));
   }
   if (node.op !== (outcome ? "!=" : "==")) return [];
   const [left, right] = node.args as ASTNode[];
   return [[left, right], [right, left]].flatMap(([one, other]): Sieve[] => {
     const [own, outer] = [chainOf(one), chainOf(other)];
-    if (own?.variable !== item || outer?.variable === item) return [];
-    const wanted = other.op === "value" ? { value: other.args as Json } : outer;
-    return wanted ? [{ steps: own.steps, wanted }] : [];
+    return own?.variable === item && outer && outer.variable !== item
+      ? [{ steps: own.steps, wanted: outer }]
+      : [];
   });
+}
+
+/** The names of the variables and types that a node reads. */
+export function namesIn(node: unknown): string[] {
+  if (Array.isArray(node)) return node.flatMap(namesIn);
+  const { op, args } = Object(node) as Partial<ASTNode>;
+  return op === "id" ? [args as string] : op === undefined || op === "value" ? [] : namesIn(args);
 }
 
 function chainOf(node: ASTNode): Chain | undefined {

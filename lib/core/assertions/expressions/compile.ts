@@ -5,7 +5,7 @@ import { Memo } from "../../../base/memo.ts";
 import { PatternError, pythonPattern } from "../../../base/regex/pattern.ts";
 import { suggest } from "../../../base/text/spelling.ts";
 import { ROOTS, type Trial } from "../../results/trial.ts";
-import type { Environment } from "./_cel.ts";
+import type { ASTNode, Environment } from "./_cel.ts";
 import { current, environmentWith, isInternal, Run } from "./_functions.ts";
 import { Rewriter } from "./_rewrite.ts";
 import { asJson, forLibrary } from "./_values.ts";
@@ -38,6 +38,8 @@ let environment: Environment | undefined;
 
 const RAW_PATTERN = 'put r before the quotes of a pattern, as in r"\\bword\\b"';
 
+const MOST_SHOWN = 100;
+
 const compiled = new Memo<string, Expression>(2000);
 
 /** Throws an {@linkcode ExpressionError}. */
@@ -45,8 +47,15 @@ export function compileExpression(source: string): Expression {
   return compiled.get(source) ?? compiled.keep(source, compile(source));
 }
 
-function compile(source: string): Expression {
-  const rewriter = new Rewriter(source);
+/** A text in quotes, and then what the library does not read: `.5`, and a field in back-quotes. */
+const TOKEN = /("""|'''|["'])(?:\\[^]|[^\\])*?\1|\/\/.*|(?<![\w)\]])(\.\d)|\.\s*`([\w./ -]+)`/g;
+
+function compile(written: string): Expression {
+  const source = written.replace(
+    TOKEN,
+    (token, _quotes, fraction, key) => fraction ? `0${fraction}` : key ? `["${key}"]` : token,
+  );
+  const rewriter = new Rewriter(source, VARIABLES);
   const program = parse(rewriter.write(parse(source).ast));
   const internal = [...rewriter.functions].find(isInternal);
   if (internal) throw new ExpressionError(`there is no function "${internal}"`);
@@ -65,7 +74,16 @@ function compile(source: string): Expression {
     }
   }
   const variables = VARIABLES.filter((name) => rewriter.variables.has(name));
-  const { probes, sieves } = rewriter;
+  const { probes } = rewriter;
+  const parts = new Map([...rewriter.parts].map(([part, written]) => [part, parse(written)]));
+  const partFor = (part: ASTNode, it: unknown): unknown => {
+    try {
+      return parts.get(part)!({ it });
+    } catch {
+      // The loop's own body meets the error again, if it gets to this item.
+      return undefined;
+    }
+  };
   return {
     roots: variables.filter((name) => name !== "it").map((name) => `@${name}`),
     evaluate(trial, open) {
@@ -77,7 +95,7 @@ function compile(source: string): Expression {
       const work = trial.scope?.work ?? { steps: 0 };
       let run: Run;
       const attempt = (adapt: (value: unknown) => unknown): unknown => {
-        run = current.run = new Run({ probes, sieves }, (result) => adapt(open(result)), work);
+        run = current.run = new Run(rewriter, partFor, (result) => adapt(open(result)), work);
         try {
           return program(adapt(values) as typeof values);
         } catch (error) {
@@ -90,7 +108,7 @@ function compile(source: string): Expression {
       const seen = (): [string, Json][] => [
         ...new Map(
           probes.flatMap(({ shown }, at) =>
-            shown && at in run.seen ? [[shown, asJson(run.seen[at])] as const] : []
+            shown && at in run.seen ? [[shown, asJson(shortened(run.seen[at]))] as const] : []
           ),
         ),
       ];
@@ -104,6 +122,13 @@ function compile(source: string): Expression {
       return { ...outcome, seen };
     },
   };
+}
+
+/** Each of thousands of failures may have read a list of thousands, of which a report shows the start. */
+function shortened(value: unknown): unknown {
+  return Array.isArray(value) && value.length > MOST_SHOWN
+    ? [...value.slice(0, MOST_SHOWN), `and ${value.length - MOST_SHOWN} more`]
+    : value;
 }
 
 /** What the library's errors have beyond their message, which quotes the whole expression. */

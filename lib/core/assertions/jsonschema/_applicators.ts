@@ -150,7 +150,7 @@ export const APPLICATORS: Readonly<Record<string, Build>> = {
       const matches = branches.filter((branch) => !branch.failed);
       for (const match of matches) visit.adopt(match);
       if (matches.length === 0) rejectUnion(visit, keyword, branches);
-      if (matches.length > 1) {
+      if (matches.length > 1 && !site.ownText.isSame) {
         const numbers = branches.flatMap(({ failed }, index) => failed ? [] : [`${index + 1}`]);
         const message = `must match only one oneOf branch, not ${listed(numbers, "and", 12)}`;
         visit.reject({ keyword, message });

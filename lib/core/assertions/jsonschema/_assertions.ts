@@ -1,6 +1,7 @@
 /** The keywords that judge a value directly. Each passes a value of a type it is not about. */
 
-import { inline } from "../../../base/json/stringify.ts";
+import { differOnlyInType, retyped } from "../../../base/json/mistyped.ts";
+import { canonical, inline } from "../../../base/json/stringify.ts";
 import { describeType, isList, isNumber, isObject, type Json } from "../../../base/json/value.ts";
 import { countCharacters } from "../../../base/text/unicode.ts";
 import { listed, plural, truncate } from "../../../base/text/wording.ts";
@@ -23,9 +24,19 @@ const TYPES: Record<string, readonly [phrase: string, Test]> = {
   object: ["an object", isObject],
 };
 
+const ON_VALUES = ["const", "enum", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"];
+
 /** How each keyword becomes an assertion, given a setting of the right form. */
 export const ASSERTIONS: Readonly<Record<string, Build>> = {
-  type: (names: string | string[]) => ofType([names].flat()),
+  type(names: string | string[], site) {
+    const constraint = ofType([names].flat());
+    // Alone, it asks about just that difference.
+    if (!ON_VALUES.some((keyword) => keyword in site.settings)) return constraint;
+    const other = (value: Json) => typeof value === "string" ? retyped(value) : inline(value);
+    const loosely = (value: Json, holds: boolean) =>
+      holds || (typeof value !== "object" && constraint.holds(other(value)));
+    return eitherWay(site, constraint, loosely);
+  },
   const: (value: Json, site, keyword) => among([value], site, keyword),
   enum: among,
   minimum: numeric("at least", (value, limit) => value >= limit),
@@ -53,16 +64,16 @@ export const ASSERTIONS: Readonly<Record<string, Build>> = {
     return simple(keyword, `must be ${format.expects}`, holds);
   },
 
-  uniqueItems(unique: boolean, _site, keyword) {
+  uniqueItems(unique: boolean, site, keyword) {
     if (!unique) return undefined;
-    return {
+    return eitherWay(site, {
       holds: (value) => !isList(value) || repeatsIn(value).length === 0,
       explain(visit) {
         for (const step of repeatsIn(visit.value as Json[])) {
           visit.reject({ keyword, step, message: "repeats an earlier item" });
         }
       },
-    };
+    }, (value, holds) => holds && !(isList(value) && hasOwnText(value)));
   },
 
   required: (keys: string[], _site, keyword) => ({
@@ -122,26 +133,60 @@ function simple(keyword: string, message: string, holds: Test): Constraint {
   return { holds, explain: (visit) => visit.reject({ keyword, message }) };
 }
 
-function among(values: readonly Json[], site: Site, keyword: string): Constraint {
-  const set = new JsonSet(values);
-  let message: string | undefined;
-  site.node.allowed = values;
+/** `loosely` is given the standard's verdict, and gives that with a number the same as its text. */
+function eitherWay(
+  { ownText }: Site,
+  constraint: Constraint,
+  loosely: (value: Json, holds: boolean) => boolean,
+): Constraint {
   return {
-    holds: (value) => set.has(value),
-    explain(visit) {
-      visit.account!.wantedValues = values;
-      visit.reject({ keyword, message: message ??= mustBeAmong(describeValues(values)) });
+    ...constraint,
+    holds(value) {
+      const holds = constraint.holds(value);
+      if (loosely(value, holds) === holds) return holds;
+      ownText.mattered = true;
+      return holds !== ownText.isSame;
     },
   };
 }
 
+/** Whether one item differs only in type from the first that reads the same. */
+function hasOwnText(items: readonly Json[]): boolean {
+  const first = new Map<string, Json>();
+  return items.some((item) => {
+    const key = canonical(retyped(item));
+    return first.has(key) ? differOnlyInType(first.get(key)!, item) : !first.set(key, item);
+  });
+}
+
+function among(values: readonly Json[], site: Site, keyword: string): Constraint {
+  const set = new JsonSet(values);
+  let message: string | undefined;
+  site.node.allowed = values;
+  const loose = new JsonSet(values.map(retyped));
+  return eitherWay(
+    site,
+    {
+      holds: (value) => set.has(value),
+      explain(visit) {
+        visit.account!.wantedValues = values;
+        visit.reject({ keyword, message: message ??= mustBeAmong(describeValues(values)) });
+      },
+    },
+    (value, holds) =>
+      holds || (loose.has(retyped(value)) && values.some((each) => differOnlyInType(each, value))),
+  );
+}
+
 function numeric(relation: string, test: (value: Numeric, limit: Numeric) => boolean): Build {
-  return (limit: Numeric, _site, keyword) =>
-    simple(
-      keyword,
-      `must be ${relation} ${limit}`,
-      (value) => !isNumber(value) || test(value, limit),
+  return (limit: Numeric, site, keyword) => {
+    const holds: Test = (value) => !isNumber(value) || test(value, limit);
+    return eitherWay(
+      site,
+      simple(keyword, `must be ${relation} ${limit}`, holds),
+      (value, verdict) => typeof value === "string" ? holds(retyped(value)) : verdict,
     );
+  };
 }
 
 function sized(

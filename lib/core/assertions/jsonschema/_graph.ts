@@ -12,11 +12,20 @@ export interface Link {
   anchor?: string;
 }
 
+/** How an evaluation takes a number or a boolean against its own text, such as 500 against "500". */
+export interface OwnText {
+  /** As the same value, which the standard does not. */
+  isSame: boolean;
+  /** Some keyword has met such a pair, and would have come out the other way. */
+  mattered: boolean;
+}
+
 /** What a keyword can know and ask for while it is being built. */
 export interface Site {
   readonly node: Node;
   readonly draft: Draft;
   readonly assertsFormats: boolean;
+  readonly ownText: OwnText;
   /** The known keywords of the schema whose values have the right form. */
   readonly settings: Readonly<Record<string, Json | undefined>>;
   /** The subschema at `steps`, to be applied to members of the value. */

@@ -16,7 +16,7 @@ import {
   subschemasIn,
   vocabularyDialect,
 } from "./_dialect.ts";
-import { endlessReferences, type Link, type Site, spreadTracking } from "./_graph.ts";
+import { endlessReferences, type Link, type OwnText, type Site, spreadTracking } from "./_graph.ts";
 import { metaschemaNode } from "./_metaschema.ts";
 import { followPointer, isCopy, NO_BASE, resolveReference, unresolvedHelp } from "./_references.ts";
 import { slipInKey } from "./_slips.ts";
@@ -51,6 +51,7 @@ export class Loader {
   readonly mistakes: SchemaMistake[] = [];
   /** What is allowed, but was probably meant to count. */
   readonly slips: SchemaMistake[] = [];
+  readonly ownText: OwnText = { isSame: false, mattered: false };
   readonly #options: SchemaOptions;
   readonly #dialects = new Map<Node, Dialect>();
   readonly #resources = new Map<string, Resource>();
@@ -211,6 +212,7 @@ export class Loader {
       node,
       draft,
       settings,
+      ownText: this.ownText,
       assertsFormats: this.#options.formats ?? true,
       below,
       inPlace(...steps) {

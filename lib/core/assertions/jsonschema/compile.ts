@@ -20,6 +20,8 @@ export class SchemaError extends Error {
 /** Lists a value's faults. It may throw `UndecidedPattern`. */
 export interface Validate {
   (value: Json): SchemaViolation[];
+  /** Whether the verdict on the last value would be the other if "500" were 500, and "true" true. */
+  turnsOnType(value: Json): boolean;
   /** Keys of the schema that are ignored, but were probably meant to count. */
   readonly slips: readonly SchemaMistake[];
 }
@@ -32,8 +34,17 @@ export function compileSchema(
   const loader = new Loader(options);
   const root = loader.load(schema);
   if (loader.mistakes.length > 0) throw new SchemaError(loader.mistakes);
+  const { ownText } = loader;
   // Most values are valid, so the reasons are gathered only on a second pass.
-  const validate = (value: Json) =>
-    evaluate(root, value, false).failed ? listFaults(evaluate(root, value, true)) : [];
-  return Object.assign(validate, { slips: loader.slips });
+  const validate = (value: Json) => {
+    ownText.isSame = ownText.mattered = false;
+    return evaluate(root, value, false).failed ? listFaults(evaluate(root, value, true)) : [];
+  };
+  const fails = (value: Json, isSame: boolean) => {
+    ownText.isSame = isSame;
+    return evaluate(root, value, false).failed;
+  };
+  const turnsOnType = (value: Json) =>
+    ownText.mattered && fails(value, true) !== fails(value, false);
+  return Object.assign(validate, { turnsOnType, slips: loader.slips });
 }
