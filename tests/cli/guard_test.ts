@@ -215,3 +215,23 @@ Deno.test("Gemini CLI's hook allows, denies and asks in its own words", async ()
   assert.deepEqual([allowed, denied.decision, asked.decision], ["", "deny", "ask"]);
   assert.match(denied.reason + asked.systemMessage, /tests\/\*\*[^]*big: /);
 });
+
+Deno.test("Gemini CLI's hook finds its call among those that are scheduled, which have no result", async () => {
+  const scheduled = (name) => ({ id: name, name, args: {}, status: "scheduled" });
+  const policy = { max_tool_calls: { look: 1 }, tool_order: [{ first: "look", then: "pay" }] };
+  using scratch = project({
+    "a.suite.json": { defaults: { assert: policy } },
+    "log.jsonl": jsonLines([
+      { sessionId: "s", projectHash: "p" },
+      { id: "1", type: "user", content: [{ text: "Hi" }] },
+      { id: "2", type: "gemini", content: "", toolCalls: ["look", "pay"].map(scheduled) },
+    ]),
+  });
+  const answers = await hooked(
+    scratch,
+    "gemini-cli",
+    [["look", {}], ["look", { n: 1 }], ["pay", {}]]
+      .map(([tool_name, tool_input]) => ({ hook_event_name: "BeforeTool", tool_name, tool_input })),
+  );
+  assert.deepEqual(answers.map((answer) => answer && answer.decision), ["", "deny", "deny"]);
+});

@@ -9,6 +9,7 @@ import { ENDS_IN_TURN, SUBAGENT_ALONE, type TranscriptFormat } from "../_reader.
 import { refuseCallFields, skipLine, unknownAction } from "../_unread.ts";
 
 const SUBAGENT = /^(invoke_agent|delegate_to_agent|codebase_investigator|generalist|cli_help)$/;
+const UNFINISHED = /^(validating|scheduled|awaiting_approval|executing)$/;
 const ELSEWHERE = "the work of a sub-agent is in a session of its own";
 
 /** What the CLI itself tells the model, in the user's role. */
@@ -106,7 +107,15 @@ function readResponse(
     conversation.reply(textOf(message, conversation, callReader(made, conversation)));
     for (const call of calls) {
       const name = nameOf(call.get("name"));
-      conversation.call({ name, ...argumentsOf(call.get("args")), outcome: outcomeOf(call) });
+      const outcome = UNFINISHED.test(call.get("status").string ?? "")
+        ? undefined
+        : outcomeOf(call);
+      conversation.call({
+        id: idOf(call.get("id")),
+        name,
+        ...argumentsOf(call.get("args")),
+        outcome,
+      });
       if (call.has("agentId") || SUBAGENT.test(name)) lacksSubagent(conversation);
     }
   }, ["toolCalls", "thoughts"]);
