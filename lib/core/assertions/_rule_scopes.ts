@@ -142,10 +142,23 @@ function keepingLast(make: (index: number) => Json): (index: number) => Json {
  */
 function seenBy(trial: Trial, index: number): Json {
   const { messages = [], timing, told } = trial;
-  const before = {};
+  const before: Record<string, Json> = {};
+  // A guard judges one call, and a getter would keep each of its trials alive for too long.
+  const isOnce = trial.focus !== undefined;
   const offer = (key: string, make: () => Json, list?: Json) =>
-    Object.defineProperty(before, key, { enumerable: true, get: () => list ??= make() });
+    isOnce
+      ? before[key] = make()
+      : Object.defineProperty(before, key, { enumerable: true, get: () => list ??= make() });
   const said = (key: keyof Said) => {
+    if (isOnce) {
+      const earlier = messages.slice(0, timing![index].message);
+      if (key === "replies") return repliesIn(earlier);
+      const words: string[] = [];
+      for (const message of earlier) {
+        if (message.role === "user") words.push(...usersWords(message));
+      }
+      return words;
+    }
     const { words, counts } = saidIn(messages)[key];
     return words.slice(0, counts[timing![index].message]);
   };

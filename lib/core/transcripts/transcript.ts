@@ -69,12 +69,12 @@ export class TranscriptError extends Error {
 }
 
 /**
- * Where the agent says that its shell is, for the call at this index.
+ * The call at this index is about to be made, in this folder if the agent says so.
  * @internal
  */
 export interface CurrentFolder {
   readonly call: number;
-  readonly folder: string;
+  readonly folder?: string;
   /** No check reads the commands or writes of any other call. */
   readonly isAlone?: boolean;
 }

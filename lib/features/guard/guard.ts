@@ -150,7 +150,7 @@ export class SuiteGuard implements Guard {
       transcript: {
         ...transcript,
         folder: transcript.folder ?? root,
-        current: current === undefined ? undefined : { call: focus, folder: current, isAlone },
+        current: { call: focus, folder: current, isAlone },
       },
     };
     return judgeTrial(this.#subject.contract, {

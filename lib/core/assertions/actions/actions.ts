@@ -56,16 +56,19 @@ export function withActions(
     // `mutate` hands a call over again, with other arguments.
     const call = given.writes ? withoutWrites(given) : given;
     const { name, args, thread } = call;
-    if (index === current?.call) folders.set(thread, current.folder);
-    else if (current?.isAlone) return call;
+    const here = index === current?.call ? current.folder : undefined;
+    if (here !== undefined) folders.set(thread, here);
+    const mayMove = name === "Bash" && current?.folder === undefined;
+    if (current?.isAlone && index !== current.call && !mayMove) return call;
     const [, steps] = own.find(([own]) => wildcard(own)(name)) ?? [];
     // An action that SWE-agent's model wrote as text goes by its first word.
     const isShell = SHELL_TOOL.test(name) || (name === "Monitor" && field(args, "command")) ||
       (field(args, "command_line") && !FILE_TOOL.test(name) && !WINDOW_TOOL.test(name));
     if (!steps && !isShell) {
       const files = filesOf(call);
-      const from = index === current?.call ? current.folder : "";
-      return files ? { ...call, writes: paths(files.map((file) => under(from, file))) } : call;
+      return files
+        ? { ...call, writes: paths(files.map((file) => under(here ?? "", file))) }
+        : call;
     }
     const shell = new Shell(String(first(args, FOLDER_KEYS) ?? folders.get(thread) ?? ""));
     // On Windows, that is the shell of Codex and Gemini CLI.
