@@ -10,6 +10,7 @@ interface Builtins {
   http: typeof import("node:http");
   https: typeof import("node:https");
   module: typeof import("node:module");
+  net: typeof import("node:net");
   util: typeof import("node:util");
   zlib: typeof import("node:zlib");
 }

@@ -10,3 +10,4 @@ export * from "./command.ts";
 export * from "./files.ts";
 export * from "./process.ts";
 export * from "./serve.ts";
+export * from "./sockets.ts";

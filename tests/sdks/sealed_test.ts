@@ -8,11 +8,9 @@ import { inEveryApi } from "../support/model_apis.ts";
 import { CLIENTS, paysOnlyOnce } from "../support/paying.ts";
 import { denoRunning, ignore } from "./_agents.ts";
 
-/** A folder with Python's `openai` and `requests` in it. */
-const PYTHON_PACKAGES = Deno.env.get("AGENTPROOF_PYTHON_PACKAGES");
-const python = (
-  client,
-) => ["env", `PYTHONPATH=${PYTHON_PACKAGES}`, "python3", `${CLIENTS}/pay.py`, client];
+/** A Python that has `openai`, `requests` and `aiohttp`. */
+const PYTHON = Deno.env.get("AGENTPROOF_PYTHON");
+const python = (client) => [PYTHON, `${CLIENTS}/pay.py`, client];
 
 for (
   const [name, command, key, host] of [
@@ -27,7 +25,7 @@ for (
   ]
 ) {
   Deno.test(`${name}: the key goes to its own host, and a replay needs none`, {
-    ignore: ignore || (name.startsWith("Python") && !PYTHON_PACKAGES),
+    ignore: ignore || (name.startsWith("Python") && !PYTHON),
   }, async () => {
     const requests = await paysOnlyOnce(command(), { keys: [key] });
     assert.deepEqual(requests.map(({ host }) => host), [host, "pay.example.com"]);

@@ -1,6 +1,5 @@
 /** A certificate authority for one run. Its key cannot be exported, so it exists only in memory. */
 
-import { isIP } from "node:net";
 import type { Identity } from "../../core/io/serve.ts";
 import { x509 } from "./_x509.ts";
 
@@ -49,7 +48,10 @@ export async function newAuthority(): Promise<Authority> {
       cert: await signed(
         "CN=AgentProof proxy",
         hosts.publicKey,
-        new x509.SubjectAlternativeNameExtension([{ type: isIP(value) ? "ip" : "dns", value }]),
+        new x509.SubjectAlternativeNameExtension([{
+          type: /^[\d.]+$|:/.test(value) ? "ip" : "dns",
+          value,
+        }]),
         new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.serverAuth]),
       ),
     }),

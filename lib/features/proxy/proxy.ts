@@ -6,15 +6,9 @@
  */
 
 import { Buffer } from "node:buffer";
-import {
-  type AddressInfo,
-  connect,
-  createServer,
-  type Server as Entrance,
-  type Socket,
-} from "node:net";
 import { scratchFolder } from "../../core/io/entries.ts";
 import { LOOPBACK, serve, type Server } from "../../core/io/serve.ts";
+import { Link, listen } from "../../core/io/sockets.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import type { Authority } from "./_authority.ts";
 import { hasOwnProxy, proxyVariables } from "./trust.ts";
@@ -39,10 +33,10 @@ export class LoopbackProxy {
   /** By their passwords, which keep other programs and web pages out. */
   readonly #clients = new Map<string, Client>();
   /** The connections from the entrance to our servers, by their own ends. */
-  readonly #joined = new Map<string, { readonly password: string; readonly origin?: string }>();
+  readonly #joined = new Map<string, Joined>();
   /** By the host that each has a certificate for; `""` has none. */
   readonly #servers = new Map<string, Promise<Server>>();
-  readonly #sockets = new Set<Socket>();
+  readonly #links = new Set<Link>();
   #opened?: Promise<Opened>;
 
   /** `variables` are the user's own. It listens only once an address is asked for. */
@@ -69,15 +63,14 @@ export class LoopbackProxy {
   /** The variables that send a program's HTTP to a client. */
   async variablesFor(password: string): Promise<Record<string, string>> {
     const { entrance, variablesFor } = await (this.#opened ??= this.#open());
-    const { port } = entrance.address() as AddressInfo;
-    return variablesFor(`http://agentproof:${password}@${LOOPBACK}:${port}`);
+    return variablesFor(`http://agentproof:${password}@${LOOPBACK}:${entrance.port}`);
   }
 
   async close(): Promise<void> {
-    for (const socket of this.#sockets) socket.destroy();
+    for (const link of this.#links) link.close();
     await this.#opened?.then(({ entrance, remove }) => {
       remove();
-      return new Promise((resolve) => entrance.close(resolve));
+      return entrance.close();
     }, () => {});
     for (const each of this.#servers.values()) await each.then(({ close }) => close(), () => {});
   }
@@ -86,67 +79,55 @@ export class LoopbackProxy {
     const authority = await (await import("./_authority.ts")).newAuthority();
     const { path, remove } = scratchFolder();
     const variablesFor = proxyVariables(path, authority.pem, this.#variables);
-    const entrance = createServer((socket) => {
-      this.#enter(this.#kept(socket), authority).catch(() => socket.destroy());
-    });
-    await new Promise<void>((resolve, reject) => {
-      entrance.on("error", reject).listen(0, LOOPBACK, resolve);
-    });
+    const entrance = await listen((link) => this.#using(link, () => this.#enter(link, authority)));
     return { entrance, variablesFor, remove };
   }
 
-  async #enter(socket: Socket, authority: Authority): Promise<void> {
+  async #enter(link: Link, authority: Authority): Promise<void> {
     let bytes = Buffer.alloc(0);
-    const readOn = async () => bytes = Buffer.concat([bytes, await nextChunk(socket)]);
+    const readOn = async () => bytes = Buffer.concat([bytes, await link.read()]);
     while (!bytes.includes("\r\n\r\n") && bytes.length < LONGEST_HEAD) await readOn();
     const head = bytes.toString("latin1", 0, bytes.indexOf("\r\n\r\n") + 4);
     const login = /^proxy-authorization: *basic +(\S+)/im.exec(head)?.[1] ?? "";
     const password = Buffer.from(login, "base64").toString().replace(/^.*:/s, "");
     const client = this.#clients.get(password);
-    if (!client) return void socket.end(NOT_ADMITTED);
+    if (!client) return await link.write(NOT_ADMITTED);
     const target = /^CONNECT (\S+)/.exec(head)?.[1];
-    if (!target) return this.#join(socket, bytes, (await this.#server()).port, { password });
+    if (!target) return await this.#join(link, bytes, await this.#server(), { password });
 
     bytes = bytes.subarray(head.length);
-    if (!/^prefer: no-reply/im.test(head)) socket.write("HTTP/1.1 200 OK\r\n\r\n");
+    if (!/^prefer: no-reply/im.test(head)) await link.write("HTTP/1.1 200 OK\r\n\r\n");
     if (bytes.length === 0) await readOn();
     const isSecure = bytes[0] === HANDSHAKE;
     const url = new URL(`${isSecure ? "https" : "http"}://${target}`);
     const host = url.hostname.replace(/^\[|\]$/g, "");
     // Through a proxy of the user's, only our own `fetch` knows the way.
     if (client.isLive(url) && !hasOwnProxy(this.#variables)) {
-      return this.#join(socket, bytes, Number(url.port || (isSecure ? 443 : 80)), host);
+      const onward = await Link.to(host, Number(url.port || (isSecure ? 443 : 80)));
+      return await this.#using(onward, () => onward.write(bytes).then(() => link.join(onward)));
     }
-    const { port } = await (isSecure ? this.#server(host, authority) : this.#server());
-    this.#join(socket, bytes, port, { password, origin: url.origin });
+    const server = await (isSecure ? this.#server(host, authority) : this.#server());
+    await this.#join(link, bytes, server, { password, origin: url.origin });
   }
 
-  /** `to` is a live host or, for a server of our own, what that is to know of the connection. */
-  #join(
-    socket: Socket,
-    bytes: Uint8Array,
-    port: number,
-    to: string | { readonly password: string; readonly origin?: string },
-  ): void {
-    const onward = this.#kept(connect(port, typeof to === "string" ? to : LOOPBACK, () => {
-      const end = `${LOOPBACK}:${onward.localPort}`;
-      if (typeof to !== "string") this.#joined.set(end, to);
-      onward.on("close", () => this.#joined.get(end) === to && this.#joined.delete(end));
-      onward.write(bytes);
-      socket.pipe(onward).pipe(socket);
-    }));
-    socket.on("close", () => onward.destroy());
-    onward.on("error", () => socket.destroy());
+  /** `bytes` have been read from the link already. */
+  async #join(link: Link, bytes: Uint8Array, { port }: Server, known: Joined): Promise<void> {
+    const onward = await Link.to(LOOPBACK, port);
+    this.#joined.set(onward.end, known);
+    await this.#using(onward, () => onward.write(bytes).then(() => link.join(onward)));
+    this.#joined.delete(onward.end);
   }
 
-  #kept(socket: Socket): Socket {
-    this.#sockets.add(socket);
-    socket.setNoDelay(true);
-    return socket.on("error", () => {}).on("close", () => this.#sockets.delete(socket));
+  /** A client may go away at any time, which ends only its own link. */
+  async #using(link: Link, use: () => Promise<unknown>): Promise<void> {
+    this.#links.add(link);
+    await use().catch(() => {});
+    this.#links.delete(link);
+    link.close();
   }
 
   #server(host = "", authority?: Authority): Promise<Server> {
-    const listen = async () => {
+    const start = async () => {
       const unreachable = () => failure(502, "the server could not be reached");
       const identity = await authority?.issue(host);
       return serve(0, (...args) => this.#answer(...args), unreachable, identity).catch((error) => {
@@ -155,7 +136,7 @@ export class LoopbackProxy {
         });
       });
     };
-    return this.#servers.get(host) ?? this.#servers.set(host, listen()).get(host)!;
+    return this.#servers.get(host) ?? this.#servers.set(host, start()).get(host)!;
   }
 
   #answer(request: Request, from: string): Response | Promise<Response> {
@@ -168,19 +149,16 @@ export class LoopbackProxy {
   }
 }
 
-interface Opened {
-  readonly entrance: Entrance;
-  variablesFor(address: string): Record<string, string>;
-  remove(): void;
+/** What our server is to know of a connection from the entrance. */
+interface Joined {
+  readonly password: string;
+  readonly origin?: string;
 }
 
-function nextChunk(socket: Socket): Promise<Uint8Array> {
-  return new Promise((resolve, reject) => {
-    socket.once("close", reject).once("data", (chunk: Uint8Array) => {
-      socket.pause().off("close", reject);
-      resolve(chunk);
-    }).resume();
-  });
+interface Opened {
+  readonly entrance: Server;
+  variablesFor(address: string): Record<string, string>;
+  remove(): void;
 }
 
 /** An error that every SDK can read, and none retries unless it is the server's. */
