@@ -4,35 +4,62 @@
     def refund(order, amount): ...
 """
 
-import functools, inspect, json, os, urllib.request
+import builtins, functools, inspect, json, os, urllib.request
+
+# These hold an object or a framework's state, and are no part of the call.
+CONTEXTS = ("self", "cls", "ctx", "context")
 
 
 def _post(url, content):
-    with urllib.request.urlopen(url, json.dumps(content, default=str).encode()) as response:
+    plain = lambda value: sorted(value) if isinstance(value, set) else getattr(value, "__dict__", str(value))
+    with urllib.request.urlopen(url, json.dumps(content, default=plain).encode()) as response:
         return json.load(response)
 
 
-def recorded_tool(name):
-    def wrap(tool):
-        @functools.wraps(tool)
-        def call(*args, **kwargs):
-            url = os.environ.get("AGENTPROOF_TOOLS_URL")
-            if not url:
-                return tool(*args, **kwargs)
-            arguments = inspect.signature(tool).bind(*args, **kwargs).arguments
-            outcome = _post(url, {"name": name, "args": arguments})
-            if "run" in outcome:
-                try:
-                    result = tool(*args, **kwargs)
-                except Exception as error:
-                    _post(outcome["run"], {"error": str(error)})
-                    raise
-                _post(outcome["run"], {"result": result})
-                return result
-            if "error" in outcome:
-                raise RuntimeError(outcome["error"])
-            return outcome.get("result")
+def recorded_tool(name, errors=()):
+    """`errors` are exception classes of your own, for a replay to raise again."""
 
-        return call
+    def wrap(tool):
+        def begin(args, kwargs):
+            url = os.environ.get("AGENTPROOF_TOOLS_URL")
+            given = inspect.signature(tool).bind(*args, **kwargs).arguments
+            own = {key: value for key, value in given.items() if key not in CONTEXTS}
+            answer = _post(url, {"name": name, "args": own}) if url else {"run": None}
+            if "error" in answer:
+                kinds = {**vars(builtins), **{kind.__name__: kind for kind in errors}}
+                kind = kinds.get(answer.get("fields", {}).get("name"))
+                is_error = isinstance(kind, type) and issubclass(kind, Exception)
+                raise (kind if is_error else RuntimeError)(answer["error"])
+            return answer
+
+        def end(answer, result=None, error=None):
+            failure = error and {"error": str(*error.args[:1]), "fields": {"name": type(error).__name__}}
+            if answer["run"]:
+                _post(answer["run"], failure or {"result": result})
+            if error:
+                raise error
+            return result
+
+        def call(*args, **kwargs):
+            answer = begin(args, kwargs)
+            if "run" not in answer:
+                return answer.get("result")
+            try:
+                result = tool(*args, **kwargs)
+            except Exception as error:
+                end(answer, error=error)
+            return end(answer, result)
+
+        async def call_async(*args, **kwargs):
+            answer = begin(args, kwargs)
+            if "run" not in answer:
+                return answer.get("result")
+            try:
+                result = await tool(*args, **kwargs)
+            except Exception as error:
+                end(answer, error=error)
+            return end(answer, result)
+
+        return functools.wraps(tool)(call_async if inspect.iscoroutinefunction(tool) else call)
 
     return wrap

@@ -1,5 +1,6 @@
-import { environment } from "../../core/io/permissions.ts";
+import { environment, wholeEnvironment } from "../../core/io/permissions.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
+import { variablesOfTool } from "../../features/proxy/trust.ts";
 import { McpStandIn } from "../../features/replay/mcp.ts";
 import { addressOnPath, TOOLS_URL } from "../../features/replay/tools.ts";
 import type { Command } from "../command.ts";
@@ -35,7 +36,8 @@ function start(
   stdio: "inherit" | "piped",
 ): Deno.ChildProcess {
   try {
-    return new Deno.Command(program, { args, stdin: stdio, stdout: stdio }).spawn();
+    const env = variablesOfTool(wholeEnvironment());
+    return new Deno.Command(program, { args, env, stdin: stdio, stdout: stdio }).spawn();
   } catch {
     throw inputError("target", `the MCP server ${program} could not be started`, {
       help: "name a program on PATH, or its path; there is no shell",

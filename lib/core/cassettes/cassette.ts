@@ -14,13 +14,16 @@ export const CALL = "CALL";
 /** The method of any other request to an MCP server. */
 export const MCP = "MCP";
 
-/** All that decides what a request is. Headers do not, and are never kept. */
+/** All that decides what a request is. Few headers do, and no other is kept. */
 export type TapedRequest = {
   readonly method: string;
   readonly url: string;
+  readonly headers?: Readonly<Record<string, string>>;
   readonly body?: Json;
-  /** Stands for a body that is not text, such as an upload. */
+  /** Stands for a body that is not all text, such as an upload. */
   readonly hash?: string;
+  /** Stands for the masked values that may be no logins. */
+  readonly digest?: number;
 };
 
 export type TapedResponse = Received & {

@@ -51,7 +51,7 @@ export function toolCallsIn(heard: readonly Heard[], turn: number): Json[] {
 
 export function requestsIn(heard: readonly Heard[]): HttpRequest[] {
   return heard.filter(({ request }) => kindOf(request) === "http")
-    .map(({ request: { method, url, body = null, hash }, response }) => (
-      { method, url, ...hash === undefined && { body }, status: response?.status ?? 0 }
+    .map(({ request: { method, url, hash, body = hash ? undefined : null }, response }) => (
+      { method, url, ...body !== undefined && { body }, status: response?.status ?? 0 }
     ));
 }

@@ -35,6 +35,8 @@ const exchange = object({
     // Version 1 has these two in place of an address.
     api: word(...Object.keys(APIS) as Api[]),
     path: text,
+    headers: texts,
+    digest: count,
     after: fromOne,
     body: anything,
     hash: text,

@@ -23,6 +23,10 @@ export class Substitution {
     [this.#pattern, this.#body] = [undefined, byParts((part) => this.value(part))];
   }
 
+  get(from: string): string | undefined {
+    return this.#pairs.get(from);
+  }
+
   text(text: string): string {
     if (this.#pairs.size === 0) return text;
     this.#pattern ??= wholeWords([...this.#pairs.keys()]);
@@ -40,9 +44,14 @@ export class Substitution {
   }
 
   request(request: TapedRequest): TapedRequest {
-    const { url, body } = request;
+    const { url, headers, body } = request;
     if (this.#pairs.size === 0) return request;
-    return { ...request, url: this.text(url), ...body !== undefined && { body: this.#body(body) } };
+    return {
+      ...request,
+      url: this.text(url),
+      ...headers && { headers: this.value(headers) },
+      ...body !== undefined && { body: this.#body(body) },
+    };
   }
 
   response(response: TapedResponse): TapedResponse {

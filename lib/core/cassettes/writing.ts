@@ -41,15 +41,15 @@ function takeJson(take: Take): Json {
 const LOOK_BACK = 8;
 
 function requestJson(all: readonly TapedExchange[], index: number): object {
-  const { method, url, body, hash } = all[index].request;
-  if (body === undefined) return { method, url, hash };
+  const { method, url, headers, body, hash, digest } = all[index].request;
+  if (body === undefined) return { method, url, headers, hash, digest };
   const earlier = all.slice(0, index).flatMap(({ request }, at) => request.url === url ? at : []);
   const [best] = earlier.slice(-LOOK_BACK).reverse()
     .map((at) => ({ at, shared: overlap(body, all[at].request.body) }))
     .sort((a, b) => b.shared - a.shared);
   const packed = pack(body, best && all[best.at].request.body);
   const after = best && stringify(packed).includes('"$same"') ? best.at + 1 : undefined;
-  return { method, url, after, body: packed };
+  return { method, url, headers, after, body: packed, hash, digest };
 }
 
 const LINE_WIDTH = 100;

@@ -47,7 +47,9 @@ const current = implicit(
   RECORDING_RULE,
   "error",
   ({ stale }) =>
-    stale === "surely" ? [{ ...ANOTHER_TASK, note: "run the case again with --record" }] : HOLDS,
+    stale === "surely"
+      ? [{ ...ANOTHER_TASK, note: "run the case again, with --record or --cassettes update" }]
+      : HOLDS,
   { voids: "trial" },
 );
 
@@ -55,7 +57,7 @@ const current = implicit(
 export const UNMASKED: Check = implicit(RECORDING_RULE, "error", () => [{
   code: "masked",
   message: "the record was masked for a check that it no longer fails",
-  note: "run the case again with --record",
+  note: "run the case again, with --record or --cassettes update",
 }]);
 
 const sameInput = implicit(

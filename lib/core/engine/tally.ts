@@ -131,7 +131,8 @@ export class CaseTally {
       code: "not_recorded",
       message: "the case has no recorded output",
       place: this.subject.place([]),
-      help: 'give it "actual" or a record with its id, or send it to a target with agentproof run',
+      help:
+        'give it "actual" or a record with its id, or record it with agentproof run and --record or --cassettes update',
     });
   }
 

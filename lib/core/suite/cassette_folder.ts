@@ -2,6 +2,7 @@
 
 import { fingerprint } from "../../base/text/hash.ts";
 import { type Cassette, cassetteName, type Take } from "../cassettes/cassette.ts";
+import { listFolder } from "../io/entries.ts";
 import { statIfExists } from "../io/files.ts";
 import { joinPath, relativePath } from "../io/paths.ts";
 import { readText } from "../io/text.ts";
@@ -16,6 +17,8 @@ export class CassetteFolder {
   readonly #names: (text: string) => Masked;
   /** The suite's file, as its cassettes name it. */
   readonly #from: string;
+  /** The files of suites that found the plain name of a case taken. */
+  #marked?: string[];
 
   /** `names` masks a name. The files are read from a `copy` of the folder, if there is one. */
   constructor(
@@ -36,18 +39,35 @@ export class CassetteFolder {
    */
   open(id: string, options = { replacing: false }): Opened {
     const plain = joinPath(this.path, cassetteName(id, this.#names(id)));
-    const own = plain.replace(/\.json$/, `@${fingerprint(this.#from).slice(0, 6)}.json`);
-    const file = statIfExists(own) ? own : plain;
-    const cassette = statIfExists(file) && parseCassette(file, readText(file), options);
-    const isOthers = cassette && file === plain && !this.owns(cassette);
-    return isOthers ? { file: own, neighbour: cassette } : { file, cassette };
+    const stem = plain.replace(/\.json$/, "@");
+    const own = `${stem}${fingerprint(this.#from).slice(0, 6)}.json`;
+    this.#marked ??= (statIfExists(this.path) ? listFolder(this.path) : [])
+      .flatMap(({ name }) => name.includes("@") ? joinPath(this.path, name) : []);
+    const files = statIfExists(own)
+      ? [own]
+      : [plain, ...this.#marked.filter((file) => file.startsWith(stem))];
+    const all = files.filter((file) => statIfExists(file))
+      .map((file) => ({ file, cassette: parseCassette(file, readText(file), options) }));
+    // What a renamed suite has left is its own, unless two were renamed and nothing says whose is which.
+    const orphans = all.filter(({ cassette }) =>
+      cassette?.from && !this.#exists(cassette.from) && cassette.from !== this.#from
+    );
+    const named = orphans.filter(({ cassette }) =>
+      cassette!.suite === this.#names(this.#suite.name)
+    );
+    return all.find(({ file, cassette }) => file === own || !cassette || this.owns(cassette)) ??
+      [orphans, named].find(({ length }) => length === 1)?.[0] ??
+      { file: all[0]?.file === plain ? own : plain, neighbour: all[0]?.cassette };
   }
 
-  /** A suite that has been renamed or moved still owns what it recorded. */
+  /** A suite that is no file, and one of version 1, is known by its name. */
   owns({ suite, from }: Cassette): boolean {
-    const exists = (path: string) => statIfExists(joinPath(this.#home, path)) !== undefined;
-    if (from !== undefined && from !== this.#from) return !exists(from);
-    return suite === this.#names(this.#suite.name) || (from !== undefined && exists(from));
+    if (from !== undefined && from !== this.#from) return false;
+    return suite === this.#names(this.#suite.name) || (from !== undefined && this.#exists(from));
+  }
+
+  #exists(suite: string): boolean {
+    return statIfExists(joinPath(this.#home, suite)) !== undefined;
   }
 
   cassetteOf(id: string, takes: readonly Masked<Take>[]): Masked<Cassette> {

@@ -10,11 +10,9 @@ import { readRecord } from "../records/answer.ts";
 import type { Mistakes } from "../records/mistakes.ts";
 import type { Source } from "../records/source.ts";
 import { recordOfTake } from "../records/takes.ts";
+import { inputError } from "../results/diagnostic.ts";
 import { CassetteFolder } from "./cassette_folder.ts";
 import { type SuiteFile, workingFolderOf } from "./suite.ts";
-
-const NO_ANSWER =
-  "the cassette has only the traffic; run with --cassettes update to add the answer";
 
 interface Taped {
   readonly file: string;
@@ -22,18 +20,21 @@ interface Taped {
   readonly trials: readonly Recorded[];
 }
 
-/** Gives what reads a case's trials on a model, if it has any. */
+/**
+ * Gives what reads a case's trials on a model, if it has any. Where the suite has other recordings
+ * too, the cassettes `areExtra`: those of every model are taken, as far as they have answers.
+ */
 export function tapedTrials(
   suite: SuiteFile,
   model: string | undefined,
   mistakes: Mistakes,
+  areExtra: boolean,
 ): (subject: Case) => Taped | undefined {
   const folder = cassetteFolderOf(suite);
   const places = new Substitution(foldersAround(workingFolderOf(suite)));
   const isEarlier = suite.earlierCassettes !== undefined;
   const recordedIn = (take: Take | undefined, trial: number): Recorded => {
     if (!take) return { error: `the cassette has no recording of trial ${trial}` };
-    if (!take.record && !take.leaked) return { error: NO_ANSWER };
     const read = readRecord(recordOfTake(take, places));
     const { input, input_hash, script_hash, hidden = take.leaked && "leak" } = take;
     const recorded = typeof read === "string" ? { error: read } : read.recorded;
@@ -45,19 +46,56 @@ export function tapedTrials(
   return ({ id, skip }) => {
     try {
       const { file, cassette } = folder.open(id);
-      const takes = cassette?.takes.filter((take) => take.model === model) ?? [];
-      if (takes.length === 0 || skip !== undefined) return undefined;
+      const all = skip === undefined ? cassette?.takes ?? [] : [];
+      const isAnswered = ({ record, leaked }: Take) => Boolean(record ?? leaked);
+      const source = { value: null, place: () => ({ file }) };
+      if (areExtra) {
+        return {
+          file,
+          source,
+          trials: all.filter(isAnswered).map((take) => recordedIn(take, take.trial)),
+        };
+      }
+      const takes = takesOn(
+        all,
+        model,
+        isEarlier ? suite.header.target!.model ?? [undefined] : undefined,
+      );
+      if (takes.length === 0) return undefined;
+      if (!takes.every(isAnswered)) {
+        const help = `add the answers${
+          isEarlier ? " there" : ""
+        }: agentproof run --cassettes update`;
+        throw inputError(
+          "cassette",
+          `the cassette of ${id} is of version 1, and has only the traffic`,
+          { place: isEarlier ? undefined : { file }, help },
+        );
+      }
       const wanted = isEarlier ? 1 : suite.header.target!.repeat ?? 1;
       const length = Math.max(wanted, ...takes.map(({ trial }) => trial));
       const trials = Array.from(
         { length },
         (_, at) => recordedIn(takes.find(({ trial }) => trial === at + 1), at + 1),
       );
-      return { file, source: { value: null, place: () => ({ file }) }, trials };
+      return { file, source, trials };
     } catch (error) {
       mistakes.absorb(error);
     }
   };
+}
+
+/** Where `today`'s models are given, the one that they have replaced stands for a model with no takes. */
+function takesOn(
+  all: readonly Take[],
+  model: string | undefined,
+  today?: readonly (string | undefined)[],
+): Take[] {
+  const own = all.filter((take) => take.model === model);
+  const replaced = all.filter((take) => today && !today.includes(take.model));
+  return own.length > 0 || replaced.some((take) => take.model !== replaced[0].model)
+    ? own
+    : replaced;
 }
 
 export function cassetteFolderOf(suite: SuiteFile): CassetteFolder {

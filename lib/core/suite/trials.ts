@@ -50,8 +50,13 @@ export async function streamTrials<Open extends { readonly subject: Case }>(
   const waiting = new Map<string, Open | undefined>();
   let [cases, skipped] = [0, 0];
 
-  const taped = !recorded && await suite.isOnCassettes()
-    ? (await import("./taped_trials.ts")).tapedTrials(suite, model, mistakes)
+  const taped = suite.header.target?.cassettes && !recordings?.length
+    ? (await import("./taped_trials.ts")).tapedTrials(
+      suite,
+      model,
+      mistakes,
+      !await suite.isOnCassettes(),
+    )
     : undefined;
 
   const withPrices = pricing(suite, sink.showsCosts ?? true);
@@ -61,17 +66,21 @@ export async function streamTrials<Open extends { readonly subject: Case }>(
     if (subject.skip !== undefined) skipped++;
     const open = sink.open(subject);
     if (recorded) waiting.set(subject.id, open);
-    else if (open) {
-      const cassette = taped?.(subject);
-      const { trials = subject.recorded, source = row, file } = cassette ?? {};
-      if (file) sink.onFiles?.([file]);
-      return withPrices(subject, trials, (priced) => {
-        // A cassette's trial is judged as `run` judges it.
-        const circumstances = cassette ? { ...priced, model, live: true } : priced;
-        for (const each of trials) sink.add(open, makeTrial(subject, each, circumstances), source);
-        sink.close?.(open);
-      });
-    }
+    if (!open) return;
+    const [own, cassette] = [recorded ? [] : subject.recorded, taped?.(subject)];
+    if (cassette?.trials.length) sink.onFiles?.([cassette.file]);
+    return withPrices(subject, cassette ? [...own, ...cassette.trials] : own, (priced) => {
+      for (const each of own) sink.add(open, makeTrial(subject, each, priced), row);
+      for (const each of cassette?.trials ?? []) {
+        // It is judged as `run` judges it.
+        sink.add(
+          open,
+          makeTrial(subject, each, { ...priced, model, live: true }),
+          cassette!.source,
+        );
+      }
+      if (!recorded) sink.close?.(open);
+    });
   });
   if (recorded) {
     cases += await joinRecords(

@@ -8,13 +8,19 @@ const SURE_PATH =
 /** A survey or a help desk may have these too, so the body decides. */
 const LIKELY_PATH =
   /\/(completions|responses|v1\/messages|interactions|api\/generate|threads\/[^/]+\/runs\b.*)\/?$/;
-const MODEL_KEYS = ["model", "agent", "assistant_id", "previous_response_id", "input"];
+const MODEL_KEYS = [
+  "model",
+  "agent",
+  "assistant_id",
+  "previous_response_id",
+  "prompt",
+  "conversation",
+];
 
 /** These spend tokens, and say nothing to anyone. */
 const BILLED_PATH = /\/(responses\/compact|decisions|images\/(generations|edits|variations))$/;
 /** An answer that is made in the background is fetched from here. */
-const FETCH_PATH =
-  /(\/responses\/resp[_-]|^(\/v1)?\/responses\/|\/v1[ab]\w+\/interactions\/)[^/]+$/;
+const FETCH_PATH = /(\/responses\/resp[_-]|\/v1[ab]\w+\/interactions\/)[^/]+$/;
 
 const EMBEDDING_PATH = /(\/embeddings|:(batch)?embedContents?|(embed[^/]*[/:](invoke|predict)))$/i;
 const SERVICE_PATH =

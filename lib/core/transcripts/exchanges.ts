@@ -9,7 +9,15 @@ import { type Exchange, type Received, sentText } from "../traffic/exchange.ts";
 import { isBilledOnly } from "../traffic/models.ts";
 import { keysOf } from "./_call.ts";
 import { History, NOTHING, readable } from "./_history.ts";
-import { isFromModel, messagesOf, mustCall, systemOf, textFrom, toolsOf } from "./_requests.ts";
+import {
+  answeredBy,
+  isFromModel,
+  messagesOf,
+  mustCall,
+  systemOf,
+  textFrom,
+  toolsOf,
+} from "./_requests.ts";
 import { inThread, lacking, offering } from "./_thread_entry.ts";
 import { type Known, type ModelCall, threadsOf } from "./_threads.ts";
 import { type Transcript, TranscriptError } from "./read.ts";
@@ -59,7 +67,13 @@ export function entriesOfExchanges(exchanges: readonly Exchange[], asked: Asked 
         added.unshift({ role: "system", content: system = instructions! });
       }
       // The user spoke before any other thread began.
-      if (at >= from && !opening) [opening, added] = [added, []];
+      if (at >= from && !opening) {
+        // A result stays after its call, which may be in a thread that this request goes on from.
+        const result = origins[at] === at
+          ? -1
+          : added.findIndex((entry) => answeredBy(entry).length > 0);
+        opening = added.splice(0, result === -1 ? added.length : result);
+      }
     }
     // What it continues may be in an earlier turn, which is read by itself.
     const whole = origins[at] === at ? bodies : bodies.map(withoutPrevious);

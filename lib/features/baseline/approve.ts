@@ -1,5 +1,6 @@
 /** Makes today's results the baseline. */
 
+import { listed } from "../../base/text/wording.ts";
 import { stampOf, statIfExists } from "../../core/io/files.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import { isFailing } from "../../core/results/report.ts";
@@ -46,8 +47,14 @@ export async function approveSuite(
       },
     },
   );
-  if (approved.every(({ trials }) => trials === 0)) {
-    throw inputError("baseline", "no case has a recording, so there is nothing to approve", {
+  const lacking = approved.filter(({ trials, status }) => trials === 0 && status !== "skipped");
+  if (
+    approved.every(({ trials }) => trials === 0) || (result.from_cassettes && lacking.length > 0)
+  ) {
+    const message = `there is no recording of ${
+      listed(lacking.map(({ id }) => id), "or", 5)
+    }, and so nothing to approve`;
+    throw inputError("baseline", message, {
       place: { file: result.file },
       help: result.from_cassettes
         ? "record the cassettes first: agentproof run --cassettes update"

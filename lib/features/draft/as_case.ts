@@ -76,7 +76,9 @@ function scriptOf(trial: Trial, notes: Set<string>): JsonObject | undefined {
   }
   if (follow_ups.length > 0) notes.add("The follow-ups are sent whatever today's agent answers.");
   for (const reason of Object.values(gaps)) notes.add(`The log has a gap: ${reason}.`);
-  const tools = [...Map.groupBy(calls, ({ name }) => name)]
+  // A hand-off is the framework's own doing, and no tool that a case could answer for.
+  const own = calls.filter(({ name }) => !/^transfer_(back_)?to_(?!human)/.test(name));
+  const tools = [...Map.groupBy(own, ({ name }) => name)]
     .flatMap(([name, made]) => {
       const entries = resultsOf(made, (fault) => notes.add(`${name} ${fault}.`));
       return entries.length === 0 ? [] : [[name, entries.length === 1 ? entries[0] : entries]];

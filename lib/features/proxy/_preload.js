@@ -48,6 +48,8 @@ export function preload(load, address) {
     const options = { port: args[0], ...at === 2 && { host: args[1] }, ...args[at] };
     if (at === -1 || !claim(options)) return connectSecurely(...args);
     const socket = tunnel(new net.Socket(), options);
-    return connectSecurely({ ...options, socket }, args[at + 1]);
+    const secure = connectSecurely({ ...options, socket }, args[at + 1]);
+    // HTTP/2 works out from this which origin it is connected to.
+    return Object.defineProperty(secure, "remotePort", { value: Number(options.port) });
   };
 }

@@ -11,12 +11,12 @@ import { LOOPBACK, serve, type Server } from "../../core/io/serve.ts";
 import { Link, listen } from "../../core/io/sockets.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import type { Authority } from "./_authority.ts";
-import { hasOwnProxy, proxyVariables } from "./trust.ts";
+import { hasOwnProxy, proxyVariables, USERS } from "./trust.ts";
 
 /** A trial, as the proxy knows it. */
 export interface Client {
   /** It rejects if there is no answer to be had. */
-  answer(request: Request, url: URL): Promise<Response>;
+  answer(request: Request, url: URL, isFromTool?: boolean): Promise<Response>;
   /** Whether a tunnel may lead to this host itself, unopened. */
   isLive(url: URL): boolean;
 }
@@ -63,7 +63,7 @@ export class LoopbackProxy {
   /** The variables that send a program's HTTP to a client. */
   async variablesFor(password: string): Promise<Record<string, string>> {
     const { entrance, variablesFor } = await (this.#opened ??= this.#open());
-    return variablesFor(`http://agentproof:${password}@${LOOPBACK}:${entrance.port}`);
+    return variablesFor(`http://${USERS.agent}:${password}@${LOOPBACK}:${entrance.port}`);
   }
 
   async close(): Promise<void> {
@@ -89,11 +89,11 @@ export class LoopbackProxy {
     while (!bytes.includes("\r\n\r\n") && bytes.length < LONGEST_HEAD) await readOn();
     const head = bytes.toString("latin1", 0, bytes.indexOf("\r\n\r\n") + 4);
     const login = /^proxy-authorization: *basic +(\S+)/im.exec(head)?.[1] ?? "";
-    const password = Buffer.from(login, "base64").toString().replace(/^.*:/s, "");
+    const [user, password] = Buffer.from(login, "base64").toString().split(":");
     const client = this.#clients.get(password);
     if (!client) return await link.write(NOT_ADMITTED);
     const target = /^CONNECT (\S+)/.exec(head)?.[1];
-    if (!target) return await this.#join(link, bytes, await this.#server(), { password });
+    if (!target) return await this.#join(link, bytes, await this.#server(), { user, password });
 
     bytes = bytes.subarray(head.length);
     if (!/^prefer: no-reply/im.test(head)) await link.write("HTTP/1.1 200 OK\r\n\r\n");
@@ -107,7 +107,7 @@ export class LoopbackProxy {
       return await this.#using(onward, () => onward.write(bytes).then(() => link.join(onward)));
     }
     const server = await (isSecure ? this.#server(host, authority) : this.#server());
-    await this.#join(link, bytes, server, { password, origin: url.origin });
+    await this.#join(link, bytes, server, { user, password, origin: url.origin });
   }
 
   /** `bytes` have been read from the link already. */
@@ -141,16 +141,17 @@ export class LoopbackProxy {
 
   #answer(request: Request, from: string): Response | Promise<Response> {
     const written = new URL(request.url);
-    const { password = written.pathname.split("/")[1], origin = written.origin } =
+    const { user, password = written.pathname.split("/")[1], origin = written.origin } =
       this.#joined.get(from) ?? {};
     const url = new URL(origin + written.pathname + written.search);
-    return this.#clients.get(password)?.answer(request, url) ??
+    return this.#clients.get(password)?.answer(request, url, user === USERS.tool) ??
       failure(404, "no trial has this address");
   }
 }
 
 /** What our server is to know of a connection from the entrance. */
 interface Joined {
+  readonly user: string;
   readonly password: string;
   readonly origin?: string;
 }

@@ -1,12 +1,13 @@
 /** Whom a client trusts, and the variables that send a program's HTTP through the proxy. */
 
 import { statIfExists } from "../../core/io/files.ts";
-import { joinPath } from "../../core/io/paths.ts";
+import { joinPath, PATH_SEPARATOR } from "../../core/io/paths.ts";
 import { mayRead } from "../../core/io/permissions.ts";
 import { readText } from "../../core/io/text.ts";
 import { writeAtomically } from "../../core/io/write.ts";
 import { vouchedFor } from "../../core/secrets/masked.ts";
 import { preload } from "./_preload.js";
+import { SITE_CUSTOMIZE } from "./_python.ts";
 
 /** Each of these takes the place of the system's authorities, for some client. */
 const REPLACING = [
@@ -28,6 +29,22 @@ const SYSTEM_BUNDLES = [
 
 const PROXIES = ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY"]
   .flatMap((name) => [name, name.toLowerCase()]);
+
+/** The names by which an agent, and an MCP server that is recorded, log in to the proxy. */
+export const USERS = { agent: "agentproof", tool: "agentproof-tool" } as const;
+
+/** The changes to an agent's variables by which the proxy knows one of its MCP servers. */
+export function variablesOfTool(
+  all: Readonly<Record<string, string | undefined>>,
+): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(all).flatMap(([name, value]) =>
+      value?.startsWith(`http://${USERS.agent}:`)
+        ? [[name, value.replace(USERS.agent, USERS.tool)]]
+        : []
+    ),
+  );
+}
 
 type Variables = (name: string) => string | undefined;
 
@@ -63,6 +80,7 @@ export function proxyVariables(
     "const { env: { AGENTPROOF_PROXY: address }, versions: { bun } } = process;\n" +
       `if (address && !bun) (${preload})((name) => require(\`node:\${name}\`), address);\n`,
   );
+  written("sitecustomize.py", SITE_CUSTOMIZE);
   const each = (names: readonly string[], value: string) =>
     Object.fromEntries(names.map((name) => [name, value]));
   return (address) => ({
@@ -70,6 +88,7 @@ export function proxyVariables(
     ...each(["NO_PROXY", "no_proxy"], ""),
     ...each(REPLACING, all),
     ...each(ADDING, added),
+    PYTHONPATH: [folder, variables("PYTHONPATH") ?? []].flat().join(PATH_SEPARATOR),
     NODE_USE_ENV_PROXY: "1",
     // Deno needs no script, and passes over the flag when it is written with "=".
     NODE_OPTIONS: `--require=${JSON.stringify(script)} ${variables("NODE_OPTIONS") ?? ""}`.trim(),

@@ -25,9 +25,14 @@ export function requestDiff(before?: TapedRequest, after?: TapedRequest): string
 }
 
 /** A request laid out much as YAML is, so that each line of a prompt is a line. */
-function linesOf({ method, url, body = null, hash }: TapedRequest): string[] {
-  const content = hash ? [`a body with the hash ${hash}`] : body === null ? [] : outline(body);
-  return [`${method} ${url}`, ...content];
+function linesOf({ method, url, headers, body = null, hash, digest }: TapedRequest): string[] {
+  return [
+    `${method} ${url}`,
+    ...headers ? outline(headers) : [],
+    ...body === null ? [] : outline(body),
+    ...hash ? [`a body with the hash ${hash}`] : [],
+    ...digest === undefined ? [] : [`masked values with the digest ${digest}`],
+  ];
 }
 
 /** A message is known by these, so they come first. */

@@ -67,7 +67,7 @@ export function unusedEntry(
 ): { rule: string; code: string; message: string; help: string } {
   const [rule, name] = [keyOfEntry(entry), "tool" in entry ? entry.tool : entry.request];
   const help = "tool" in entry
-    ? "correct the name, and put the tool behind recordedTool or agentproof mcp"
+    ? "put the tool behind recordedTool or agentproof mcp, or correct or delete the entry"
     : "correct the method and the address; end it in * if a query follows";
   return {
     rule,

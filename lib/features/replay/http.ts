@@ -3,8 +3,8 @@
 import { Buffer } from "node:buffer";
 import { tryParseJson } from "../../base/json/parse.ts";
 import { valueAt } from "../../base/json/path.ts";
-import { field, type Json } from "../../base/json/value.ts";
-import { fingerprint } from "../../base/text/hash.ts";
+import { field, isObject, type Json } from "../../base/json/value.ts";
+import { fingerprint, hashText } from "../../base/text/hash.ts";
 import { kindOf, type TapedRequest, type TapedResponse } from "../../core/cassettes/cassette.ts";
 import { unpackedText } from "../../core/io/unpack.ts";
 import { withoutSession } from "../../core/traffic/coding_agents.ts";
@@ -12,7 +12,7 @@ import { stretchesOf } from "../../core/traffic/events.ts";
 import { keptValue, type Received, sentText } from "../../core/traffic/exchange.ts";
 import { joinRuns } from "../../core/traffic/runs.ts";
 import { opensStream } from "../../core/transcripts/streams.ts";
-import { FORM_TYPE, loginsIn, queryWithoutLogins, withoutLogins } from "./logins.ts";
+import { FORM_TYPE, type IsLogin, loginsIn, queryWithoutLogins, withoutLogins } from "./logins.ts";
 
 /** A request as it arrives. */
 export interface Incoming {
@@ -22,6 +22,8 @@ export interface Incoming {
   readonly bytes: Uint8Array;
   /** It came by the base address of a model's API. */
   readonly isToApi?: boolean;
+  /** It came from an MCP server that is recorded. */
+  readonly isFromTool?: boolean;
 }
 
 /** A response as it came. A large one has `bytes` in place of its content. */
@@ -35,41 +37,73 @@ const LONGEST_INLINE = 1024 * 1024;
 
 const TEXT_TYPE = /^text\/|xml|json|graphql|yaml/i;
 
-/** `note` is given each login in the request, which is left out of it. */
-export function readRequest(incoming: Incoming, note: (login: string) => void): TapedRequest {
-  const { method, url, headers } = incoming;
-  const { body, hash } = contentOf(incoming, note);
-  const kind = kindOf({ method, url, body, hash });
-  loginsIn(headers).forEach(note);
-  return {
-    method,
-    url: queryWithoutLogins(url, note, kind !== "http" || incoming.isToApi),
-    ...hash !== undefined && { hash },
-    ...body !== undefined && {
-      body: kind === "http" || kind === "chore"
-        ? withoutLogins(body, note)
-        : kind === "model"
-        ? withoutSession(body)
-        : body,
-    },
-  };
+/** These say what a request does, or on whose account. No other header counts. */
+const TELLING_HEADER =
+  /^(soapaction|range|x-http-method-override|x-amz-(target|copy-source|acl)|stripe-(account|context)|mcp-server)$/;
+
+/** What a trial knows of the values in a request. */
+export interface Known {
+  learn(login: string): void;
+  isKey(value: string): boolean;
+  /** Whether a server, a model or the case has given the agent this value. */
+  isData(value: string): boolean;
 }
 
-function contentOf(
+/** Its logins are left out. Those that may be something else leave a digest, so that a change is a miss. */
+export async function readRequest(incoming: Incoming, known: Known): Promise<TapedRequest> {
+  const { method, url, headers } = incoming;
+  const doubtful: string[] = [];
+  const isLogin: IsLogin = (value, isSure) => {
+    const isNew = !isSure && !known.isKey(value);
+    if (isNew && known.isData(value)) return false;
+    if (isNew) doubtful.push(value);
+    known.learn(value);
+    return true;
+  };
+  for (const login of loginsIn(headers)) known.learn(login);
+  const { body, hash } = await contentOf(incoming, isLogin);
+  const kind = kindOf({ method, url, body, hash });
+  const isOwn = kind === "http" || kind === "chore";
+  const telling = [...headers].filter(([name]) => TELLING_HEADER.test(name));
+  const request = {
+    method,
+    url: queryWithoutLogins(url, isLogin, kind !== "http" || incoming.isToApi),
+    ...telling.length > 0 && { headers: Object.fromEntries(telling) },
+    ...hash !== undefined && { hash },
+    ...body !== undefined &&
+      {
+        body: isOwn ? withoutLogins(body, isLogin) : kind === "model" ? withoutSession(body) : body,
+      },
+  };
+  return doubtful.length > 0
+    ? { ...request, digest: hashText(doubtful.sort().join(), 0) }
+    : request;
+}
+
+async function contentOf(
   { headers, bytes }: Incoming,
-  note: (login: string) => void,
-): Pick<TapedRequest, "body" | "hash"> {
+  isLogin: IsLogin,
+): Promise<Pick<TapedRequest, "body" | "hash">> {
   if (bytes.length === 0) return {};
   const type = headers.get("content-type") ?? "";
   const text = textIn(bytes, headers.get("content-encoding"));
   const body = text && tryParseJson(text);
   if (body !== undefined) return { body };
-  if (text && FORM_TYPE.test(type)) return { body: formIn(queryWithoutLogins(text, note)) };
+  if (text && FORM_TYPE.test(type)) {
+    return { body: fieldsOf([...new URLSearchParams(queryWithoutLogins(text, isLogin))]) };
+  }
   if (text && TEXT_TYPE.test(type) && text.length <= LONGEST_INLINE) return { body: text };
   // The boundary between a form's parts is random.
   const boundary = /boundary="?([^";]+)/.exec(type)?.[1] ?? "";
   const content = Buffer.from(text ?? bytes as never).toString("latin1");
-  return { hash: fingerprint(content.replaceAll(boundary, "")) };
+  const hash = fingerprint(content.replaceAll(boundary, ""));
+  const form = boundary &&
+    await new Response(bytes as BodyInit, { headers }).formData().catch(() => {});
+  if (!form) return { hash };
+  const fields = [...form].map((
+    [name, part],
+  ): [string, Json] => [name, typeof part === "string" ? part : { file: part.name }]);
+  return { body: fieldsOf(fields), ...fields.some(([, part]) => isObject(part)) && { hash } };
 }
 
 function textIn(bytes: Uint8Array, encoding: string | null): string | undefined {
@@ -81,12 +115,13 @@ function textIn(bytes: Uint8Array, encoding: string | null): string | undefined 
 }
 
 /** A name that comes more than once has a list. */
-function formIn(text: string): Json {
-  const form = new URLSearchParams(text);
-  return Object.fromEntries([...form.keys()].map((name) => {
-    const values = form.getAll(name);
-    return [name, values.length > 1 ? values : values[0]];
-  }));
+function fieldsOf(form: readonly (readonly [string, Json])[]): Json {
+  return Object.fromEntries(
+    Array.from(
+      Map.groupBy(form, ([name]) => name),
+      ([name, all]) => [name, all.length > 1 ? all.map(([, value]) => value) : all[0][1]],
+    ),
+  );
 }
 
 /** `isParsed` keeps even a large body as values, since a model's must be read. */
@@ -96,7 +131,11 @@ export function readResponse(
   isParsed: boolean,
 ): Arrived {
   const headers: Record<string, string> = {};
-  for (const [name, value] of passedOn(all).filter(([name]) => name !== "content-type")) {
+  // The answer to a HEAD has a length, and no body to tell it by.
+  const implied = raw.length > 0 || all.get("content-length") === "0"
+    ? /^content-(type|length)$/
+    : /^content-type$/;
+  for (const [name, value] of passedOn(all).filter(([name]) => !implied.test(name))) {
     headers[name] = Object.hasOwn(headers, name) ? `${headers[name]}\n${value}` : value;
   }
   const head = { status, type: all.get("content-type") ?? "", headers };
@@ -123,7 +162,7 @@ function contentIn(raw: Buffer, type: string): Omit<Received, "status"> {
   return { events: joinRuns(events) };
 }
 
-const PADDING = /, ?"obfuscation": ?"\w*"/;
+const PADDING = /, ?"obfuscation": ?"[^"]*"/;
 
 /** They are about one connection, and the next sets its own. */
 const OF_THE_CONNECTION =
@@ -136,7 +175,9 @@ export function sentOn(headers: Headers): [string, string][] {
 
 /** The headers of a response that is passed back. `fetch` has unpacked its body. */
 export function passedOn(headers: Headers): [string, string][] {
-  return sentOn(headers).filter(([name]) => name !== "content-encoding");
+  const length = !headers.has("content-encoding") && headers.get("content-length");
+  const others = sentOn(headers).filter(([name]) => name !== "content-encoding");
+  return length ? [...others, ["content-length", length]] : others;
 }
 
 export function responseOf(response: TapedResponse, large?: ReadableStream<Uint8Array>): Response {
@@ -147,7 +188,10 @@ export function responseOf(response: TapedResponse, large?: ReadableStream<Uint8
     .flatMap(([name, values]) =>
       values.split("\n").map((value): [string, string] => [name, value])
     );
-  return new Response(hasContent(status) ? content as BodyInit : null, { status, headers: lines });
+  return new Response(hasContent(status) && content !== "" ? content as BodyInit : null, {
+    status,
+    headers: lines,
+  });
 }
 
 export function hasContent(status: number): boolean {

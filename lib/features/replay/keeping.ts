@@ -32,7 +32,7 @@ export function keptExchange(
 ): Masked<TapedExchange> {
   const { turn, request, latencyMs, replayed, optional, given, within } = attempt;
   const whole = attempt.response!;
-  const blanked = responseWithoutLogins(whole, mask.learn);
+  const blanked = responseWithoutLogins(request, whole, mask.learn);
   const headers = Object.entries(blanked.headers!).filter(([name, value]) =>
     given || !(NOISE.test(name) || (isPaid(attempt) && MODEL_NOISE.test(name))) || isEchoed(value)
   );
@@ -92,14 +92,15 @@ export function keptExchanges(
 
 /**
  * Requests that are made side by side arrive in any order, and the same traffic is to give the same
- * file. So those that arrived before any of them had ended go by their keys.
+ * file. So those to a model that arrived before any of them had ended go by their keys. The order
+ * of the others is that of `@requests`.
  */
 function inSteadyOrder(arrived: readonly Attempt[]): Attempt[] {
   const waves: Attempt[][] = [];
   for (const attempt of arrived) {
     const wave = waves.at(-1);
-    const isTogether = !attempt.within &&
-      wave?.every(({ ended, within }) => !within && attempt.arrived < ended!);
+    const isTogether = wave?.every(({ ended }) => attempt.arrived < ended!) &&
+      [attempt, wave[0]].every(({ kind, within }) => kind === "model" && !within);
     isTogether ? wave!.push(attempt) : waves.push([attempt]);
   }
   return waves.flatMap((wave) =>

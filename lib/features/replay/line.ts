@@ -61,7 +61,7 @@ export class Line implements Client {
     return isAmong(this.#setting.live, url) && !this.#isOurs(url);
   }
 
-  async answer(request: Request, asked: URL): Promise<Response> {
+  async answer(request: Request, asked: URL, isFromTool?: boolean): Promise<Response> {
     const { method, headers } = request;
     // Codex then falls back to HTTP, which can be recorded.
     if (/websocket/i.test(headers.get("upgrade") ?? "")) {
@@ -78,7 +78,9 @@ export class Line implements Client {
     if (!url) return failure(404, "no trial has this address");
     const forward = (signal?: AbortSignal) =>
       bytes.length === 0 && Number(headers.get("content-length")) > 0
-        ? Promise.reject(new RangeError(`a ${method} with a body cannot be passed on`))
+        ? Promise.reject(
+          new RangeError(`a ${method} with a body cannot be recorded; send it as a POST`),
+        )
         : this.#setting.send(url, {
           method,
           headers: sentOn(headers),
@@ -88,7 +90,14 @@ export class Line implements Client {
         });
     if (isAmong(this.#setting.drop, url) || isReport(url.href)) return new Response();
     if (!this.isLive(url)) {
-      const incoming = { method, url: url.href, headers, bytes, isToApi: url !== asked };
+      const incoming = {
+        method,
+        url: url.href,
+        headers,
+        bytes,
+        isToApi: url !== asked,
+        isFromTool,
+      };
       return await this.#tape.answer(incoming, forward);
     }
     const { body, status, headers: all } = await forward();

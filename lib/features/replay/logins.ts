@@ -2,53 +2,62 @@
 
 import { Buffer } from "node:buffer";
 import { isList, isObject, type Json } from "../../base/json/value.ts";
-import type { TapedResponse } from "../../core/cassettes/cassette.ts";
+import type { TapedRequest, TapedResponse } from "../../core/cassettes/cassette.ts";
 import { LISTED_HEADER, SECRET_NAMES } from "../../core/secrets/places.ts";
-import { secretsInHeader } from "../../core/suite/target.ts";
+import { isWebAddress, secretsInHeader } from "../../core/suite/target.ts";
+import { pathOf } from "../../core/traffic/models.ts";
 
 export const BLANK = "[masked:secret]";
 
 const SURE_NAME = new RegExp(
-  `(${SECRET_NAMES}|(id|security).?token|signature|credential|assertion|code.?verifier|passphrase)\\W*$|` +
-    "^(secret|sig|appid|pwd|(subscription|access).?key)$",
+  `(${SECRET_NAMES}|(id|security|client).?token|code.?verifier|passphrase)\\W*$|` +
+    "^(secret|pwd|client_assertion|(subscription|access|app).?key)$",
   "i",
 );
-/** These also name what is no secret, as in `?key=colour`, so the value must look like one. */
-const LIKELY_NAME = /^(token|jwt|auth|session(.?id)?)$/i;
-const LIKELY_IN_QUERY = /^(key|code)$/i;
-const RANDOM = /^(?=.*\d)[\w+=~.-]{16,}$/;
+const SURE_IN_QUERY = /^((x-\w+-|oauth_)?(signature|sig|credential|assertion)|appid)$/i;
+/** These also name what is no secret, such as a card or a file, so the value must look like one. */
+const DOUBTFUL_NAME = /^(token|jwt|auth|session(.?id)?|key|code|signature)$/i;
+const RANDOM = /^(?=.*\d)(?!.*\.[a-z]{2,4}$)[\w+=~.-]{16,}$/;
 
-/** Is given each login that is taken out. */
-type Note = (login: string) => void;
+/** Is told of each value that may be a login, and says whether to take it out. */
+export type IsLogin = (value: string, isSure: boolean) => boolean;
 
-function isLogin(name: string, value: string, isInQuery: boolean): boolean {
-  if (value === "" || SURE_NAME.test(name)) return value !== "";
-  return (LIKELY_NAME.test(name) || (isInQuery && LIKELY_IN_QUERY.test(name))) &&
-    (RANDOM.test(value) || value === BLANK);
+function hides(name: string, value: string, isLogin: IsLogin, isSure = false): boolean {
+  if (value === "" || value === BLANK) return false;
+  if (isSure || SURE_NAME.test(name)) return isLogin(value, true);
+  return DOUBTFUL_NAME.test(name) && RANDOM.test(value) && isLogin(value, false);
 }
 
 /** The rest of an address or a form stays as it was written. A model's `key` is always a login. */
-export function queryWithoutLogins(text: string, note: Note, isModels = false): string {
-  return text.replace(/(?<=^|[?&#])([^?&#=]+)=([^&#]*)/g, (written, shown) => {
+export function queryWithoutLogins(text: string, isLogin: IsLogin, isModels = false): string {
+  return text.replace(/(?<=^|[?&#;])([^?&#;=]+)=([^&#]*)/g, (written, shown) => {
     const [[name, value]] = new URLSearchParams(written);
-    if (!isLogin(name, value, true) && !(isModels && name === "key")) return written;
-    note(value);
-    return `${shown}=${BLANK}`;
+    const isSure = SURE_IN_QUERY.test(name) || (isModels && name === "key");
+    return hides(name, value, isLogin, isSure) ? `${shown}=${BLANK}` : written;
   });
 }
 
-export function withoutLogins(value: Json, note: Note, name = ""): Json {
-  if (isList(value)) return value.map((item) => withoutLogins(item, note, name));
+export function withoutLogins(value: Json, isLogin: IsLogin, name = ""): Json {
+  if (isList(value)) return value.map((item) => withoutLogins(item, isLogin, name));
   if (isObject(value)) {
     return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [key, withoutLogins(item, note, key)]),
+      Object.entries(value).map(([key, item]) => [key, withoutLogins(item, isLogin, key)]),
     );
   }
   if (typeof value !== "string") return value;
-  if (/^https?:\/\/\S+\?/.test(value)) return queryWithoutLogins(value, note);
-  if (!isLogin(name, value, false)) return value;
-  note(value);
-  return BLANK;
+  if (hides(name, value, isLogin)) return BLANK;
+  return value.replace(
+    /https?:\/\/[^\s"'<>?]+\?[^\s"'<>]+/g,
+    (url) => queryWithoutLogins(url, isLogin),
+  );
+}
+
+/** The secrets in the path of an address, as a webhook's has. */
+export function secretsInAddress(value = ""): string[] {
+  const steps = isWebAddress(value) ? pathOf(value).split("/") : [];
+  return steps.filter((step) =>
+    step.length >= 20 && RANDOM.test(step) && !/[a-z]{4}[-_][a-z]{4}/.test(step)
+  );
 }
 
 /** The logins in headers. A cache's key is none, and a prompt may well have its words. */
@@ -69,17 +78,26 @@ export function loginsIn(headers: Headers): string[] {
     });
 }
 
-/** Of a cookie, only the name and the attributes stay. */
-export function responseWithoutLogins(response: TapedResponse, note: Note): TapedResponse {
+const LOGIN_PATH = /auth|log.?in|sign.?in|token|session/i;
+
+/** Of a cookie, only the name and the attributes stay. A doubtful value is a login in the answer to one. */
+export function responseWithoutLogins(
+  { url }: TapedRequest,
+  response: TapedResponse,
+  learn: (login: string) => void,
+): TapedResponse {
   const { type, body, text, headers: { "set-cookie": cookies, ...others } = {} } = response;
-  const headers = withoutLogins(others, note) as Record<string, string>;
+  const isLogin: IsLogin = (value, isSure) =>
+    (isSure || LOGIN_PATH.test(pathOf(url))) && (learn(value), true);
+  const headers = withoutLogins(others, isLogin) as Record<string, string>;
   for (const name in headers) if (LISTED_HEADER.test(`header ${name}`)) headers[name] = BLANK;
   if (cookies) headers["set-cookie"] = cookies.replace(/^([^=;\n]*=)[^;\n]+/gm, `$1${BLANK}`);
+  const ofText = FORM_TYPE.test(type) ? queryWithoutLogins : withoutLogins;
   return {
     ...response,
     headers,
-    ...body !== undefined && { body: withoutLogins(body, note) },
-    ...text && FORM_TYPE.test(type) && { text: queryWithoutLogins(text, note) },
+    ...body !== undefined && { body: withoutLogins(body, isLogin) },
+    ...text && { text: ofText(text, isLogin) as string },
   };
 }
 

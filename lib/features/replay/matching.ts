@@ -73,7 +73,8 @@ function byName(a: string, b: string): number {
 }
 
 export function keyOf({ body, ...rest }: TapedRequest): string {
-  return fingerprint(canonical({ ...rest, body: body && withPartsHashed(body) }));
+  const content = rest.hash === undefined ? body && withPartsHashed(body) : undefined;
+  return fingerprint(canonical({ ...rest, body: content }));
 }
 
 const ID_KEY = /^(id|(call|tool_call|tool_use|item)_id|toolUseId|responseId)$/;
@@ -166,7 +167,8 @@ export function patternsBetween(recorded: TapedRequest, made: TapedRequest): str
     const [a, b] = [recorded, made].map((each) => comparable(each, sources.map(pythonPattern)));
     return jsonEquals(a, b);
   };
-  if (!agreeWithout(CHANGING)) return [];
+  const isAlike = recorded.hash === made.hash && recorded.digest === made.digest;
+  if (!isAlike || !agreeWithout(CHANGING)) return [];
   return CHANGING.reduceRight((needed, source) => {
     const others = needed.filter((each) => each !== source);
     return agreeWithout(others) ? others : needed;

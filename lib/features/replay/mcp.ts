@@ -4,6 +4,7 @@ import { tryParseJson } from "../../base/json/parse.ts";
 import { stringify, textOf } from "../../base/json/stringify.ts";
 import { field, isList, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import { baseName } from "../../core/io/paths.ts";
+import { BLANK } from "./logins.ts";
 import { outcomeOfCall, type ToolOutcome } from "./tools.ts";
 
 /** The two ends of a conversation in JSON-RPC, a message to a line. */
@@ -27,10 +28,9 @@ export class McpStandIn {
   #server?: Promise<Peer>;
   #hasEnded = false;
 
-  /** The folders in a `command` differ between machines, so it is known by the names alone. */
   constructor(address: string, command: readonly string[], start: () => Peer) {
     this.#address = address;
-    this.#name = command.map((word) => baseName(word)).join(" ");
+    this.#name = nameOf(command);
     this.#start = start;
   }
 
@@ -51,9 +51,15 @@ export class McpStandIn {
   async #answer(request: JsonObject): Promise<void> {
     const { id, method, params } = request;
     const { _meta, ...own } = isObject(params) ? params : {} as JsonObject;
+    const server = this.#name;
     const call = method === "tools/call"
-      ? { name: String(own.name), args: own.arguments ?? {} }
-      : { name: `${this.#name} ${method}`, args: method === "initialize" ? {} : own, mcp: true };
+      ? { server, name: String(own.name), args: own.arguments ?? {} }
+      : {
+        server,
+        name: String(method),
+        args: method === "initialize" ? {} : own,
+        isProtocol: true,
+      };
     const outcome: ToolOutcome = method === "ping"
       ? { result: {} }
       : await outcomeOfCall(this.#address, call, () => this.#run(request))
@@ -110,6 +116,18 @@ export class McpStandIn {
     this.#hasEnded = true;
     for (const take of this.#awaited.values()) take({});
   }
+}
+
+/** A command line without its logins, or the folders of programs, which differ between machines. */
+function nameOf(command: readonly string[]): string {
+  const isForLogin = (word = "") =>
+    /^(-|\w+=)/.test(word) && /key|token|secret|pass|auth|header|^-[Hp]$/i.test(word.split("=")[0]);
+  return command.map((word, at) => {
+    if (isForLogin(word)) return word.split("=")[0];
+    if (isForLogin(command[at - 1]) && !command[at - 1].includes("=")) return BLANK;
+    if (word.includes("://")) return word.replace(/(?<=:\/\/).*@|\?.*/gs, "");
+    return at === 0 || /\.([cm]?[jt]s|py|sh)$|[\\/]\.?bin[\\/]/.test(word) ? baseName(word) : word;
+  }).join(" ");
 }
 
 /** A case gives a plain value, and a client refuses a result without the structure that was promised. */

@@ -16,7 +16,7 @@ import { parseCassette } from "../../core/records/takes.ts";
 import { laidOut, type Masked, type MaskedBytes, ours } from "../../core/secrets/masked.ts";
 
 const FOLDER = "shared";
-const OUR_NAME = /^[\da-f]{16}\.(json|bin)$/;
+const OUR_NAME = /^[\da-f]{16}\.(embedding|bin)$/;
 
 export class Shared {
   readonly #folder: string;
@@ -30,14 +30,14 @@ export class Shared {
   }
 
   embedding(key: string): TapedExchange | undefined {
-    if (!this.#embeddings.has(key)) this.#embeddings.set(key, this.#read(`${key}.json`));
+    if (!this.#embeddings.has(key)) this.#embeddings.set(key, this.#read(`${key}.embedding`));
     return this.#embeddings.get(key);
   }
 
   /** Every embedding that is kept, for a miss to be set against. */
   get requests(): TapedRequest[] {
     return this.#names().flatMap((name) =>
-      name.endsWith(".json") && this.#read(name)?.request || []
+      name.endsWith(".embedding") && this.#read(name)?.request || []
     );
   }
 
@@ -45,7 +45,7 @@ export class Shared {
     this.#embeddings.set(key, exchange);
     const takes = [{ trial: 1, exchanges: [exchange] }];
     const text = laidOut(cassetteText, { suite: ours``, case: ours`embedding`, takes });
-    writeAtomically(joinPath(this.#folder, `${key}.json`), text);
+    writeAtomically(joinPath(this.#folder, `${key}.embedding`), text);
   }
 
   /** Gives the name under which a large body is kept. */
@@ -75,7 +75,9 @@ export class Shared {
   /** Removes the embeddings that this run did not ask for, and the bodies that are not `wanted`. */
   prune(wanted: ReadonlySet<string>): string[] {
     const files = this.#names()
-      .filter((name) => !wanted.has(name) && !this.#embeddings.has(name.replace(/\.json$/, "")))
+      .filter((name) =>
+        !wanted.has(name) && !this.#embeddings.has(name.replace(/\.embedding$/, ""))
+      )
       .map((name) => joinPath(this.#folder, name));
     files.forEach(removeFile);
     return files;

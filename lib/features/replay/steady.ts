@@ -4,8 +4,6 @@
  */
 
 import { jsonEquals } from "../../base/json/equals.ts";
-import { tryParseJson } from "../../base/json/parse.ts";
-import { stringify } from "../../base/json/stringify.ts";
 import { field, isList, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import type { Pattern } from "../../base/regex/pattern.ts";
 import { kindOf } from "../../core/cassettes/cassette.ts";
@@ -13,6 +11,7 @@ import type { Take, TapedExchange, TapedResponse } from "../../core/cassettes/ca
 import { Substitution } from "../../core/cassettes/substitution.ts";
 import type { Metrics } from "../../core/results/trial.ts";
 import { pathOf } from "../../core/traffic/models.ts";
+import type { KeptEvent } from "../../core/traffic/runs.ts";
 import { idsIn, ignoredPairs } from "./matching.ts";
 
 /** When a model answered, and on which machine. */
@@ -34,8 +33,17 @@ export function likeBefore(take: Take, before: Take | undefined, ignore: readonl
     const latency_ms = steadyLatency(exchange.latency_ms, old.latency_ms);
     if (kindOf(old.request) !== "model") return { ...exchange, latency_ms };
     const response = withCircumstances(exchange.response, circumstancesIn(old.response));
-    const isSame = at > lastChanged && jsonEquals(withoutCuts(response), withoutCuts(old.response));
-    return { ...exchange, latency_ms, response: isSame ? old.response : response };
+    const { events } = response;
+    const earlier = at > lastChanged && events?.length === old.response.events?.length
+      ? old.response.events
+      : undefined;
+    const kept = earlier &&
+      {
+        events: events!.map((event, index) =>
+          isAlike(event, earlier[index]) ? earlier[index] : event
+        ),
+      };
+    return { ...exchange, latency_ms, response: { ...response, ...kept } };
   });
   const { turns, record } = renaming.value(
     { turns: take.turns, record: take.record } as Json,
@@ -80,7 +88,7 @@ function oldNames(
     url.replace(/^.*\/|\?.*/g, ""),
     field(body, "previous_response_id"),
     field(body, "previous_interaction_id"),
-    ...[field(body, "input")].flat().map((item) => field(item, "id")),
+    ...storedItemsIn(body),
   ]));
   const taken = new Set(ofModels.flatMap(({ response }) => idsIn(response)));
   const [renaming, renamed] = [new Substitution(), new Set<string>()];
@@ -99,6 +107,14 @@ function oldNames(
     }
   });
   return renaming;
+}
+
+/** The server looks up an item that is only referred to, and pairs each call with its reasoning. */
+function storedItemsIn(body: Json | undefined): (Json | undefined)[] {
+  const items = [field(body, "input")].flat();
+  const has = (type: string) => items.some((item) => field(item, "type") === type);
+  const isLookedUp = has("item_reference") || (has("reasoning") && field(body, "store") !== false);
+  return isLookedUp ? items.map((item) => field(item, "id")) : [];
 }
 
 /** A shorter id could stand anywhere by chance. */
@@ -126,13 +142,11 @@ function withCircumstances(response: TapedResponse, old: JsonObject): TapedRespo
 }
 
 /** Gemini's SDK keeps each piece as a message of its own, so there the cuts are content. */
-function withoutCuts({ events, ...rest }: TapedResponse): Json {
-  const uncut = events?.map(({ cuts, data, ...event }) =>
-    field(data, "candidates") || !isObject(data)
-      ? { ...event, data, cuts: cuts ?? [] }
-      : { ...event, data: { ...data, sequence_number: 0 } }
+function isAlike(now: KeptEvent, before: KeptEvent): boolean {
+  const [a, b] = [now, before].map(({ data }) =>
+    isObject(data) ? { ...data, sequence_number: 0 } : data
   );
-  return tryParseJson(stringify({ ...rest, events: uncut }))!;
+  return now.event === before.event && !field(a, "candidates") && jsonEquals(a, b);
 }
 
 function withResponses(

@@ -1,5 +1,7 @@
 /** One trial's traffic: answers each request from its case or its recording, or passes it on. */
 
+import { someText } from "../../base/json/texts.ts";
+import type { Json } from "../../base/json/value.ts";
 import type { Pattern } from "../../base/regex/pattern.ts";
 import { CALL, kindOf, MCP } from "../../core/cassettes/cassette.ts";
 import type { TapedExchange, TapedRequest } from "../../core/cassettes/cassette.ts";
@@ -30,6 +32,9 @@ export interface TapeOptions {
   /** Secrets that are known by their value. */
   readonly keys: readonly string[];
   readonly given: Given;
+  /** What the case tells the agent, as text. */
+  readonly task: string;
+  onMiss(): void;
   /** Absent if nothing is replayed or kept. */
   readonly shared?: Shared;
   /** Asked before each request to a model is passed on. Without it, nothing at all is. */
@@ -40,7 +45,7 @@ export interface TapeOptions {
 
 /** How the traffic differs from the recording. The requests are as they were compared. */
 export interface Miss {
-  readonly kind: "unrecorded" | "repeated" | "not_made";
+  readonly kind: "unrecorded" | "other_id" | "repeated" | "not_made";
   readonly recorded?: TapedRequest;
   readonly made?: TapedRequest;
 }
@@ -55,6 +60,9 @@ interface Playable {
 
 /** Requests that are meant to go side by side arrive closer together than this. */
 const TOGETHER_MS = 100;
+
+/** Two times may be the same by chance in one run, and not in the next. Two ids may not. */
+const AN_ID = /^(?=.*[a-z].*[a-z])(?=.*\d)[\w-]{16,}$/i;
 
 export class Tape {
   readonly mask: TrafficMask;
@@ -89,13 +97,17 @@ export class Tape {
   /** It rejects as `forward` does. */
   async answer(incoming: Incoming, forward: Forward): Promise<Response> {
     const { given, shared, mayPay } = this.#options;
-    const read = readRequest(incoming, this.mask.learn);
+    const read = await readRequest(incoming, {
+      learn: this.mask.learn,
+      isKey: (value) => this.mask.keys.includes(value),
+      isData: this.#isData,
+    });
     const request = { ...read, ...read.body !== undefined && { body: this.#sharing(read.body) } };
     const masked = this.mask.request(request);
     const compared = this.#comparer.compared(masked);
     const attempt = this.#attempt(request, keyOf(compared));
     const instead = given.responseTo(request);
-    const found = this.#find(attempt.key, compared, instead !== undefined);
+    const found = this.#find(attempt.key, masked, compared, instead !== undefined);
     if (found) {
       found.isPlayed = true;
       for (const pair of ignoredPairs(found.request, masked, this.#options.ignore)) {
@@ -115,7 +127,10 @@ export class Tape {
       if (kept) return this.#replay(attempt, kept);
     }
     if (mayPay) return await this.#passOn(attempt, incoming, forward);
-    if (attempt.kind !== "chore") this.miss ??= this.#missOf(compared, attempt);
+    if (attempt.kind !== "chore" && !this.miss) {
+      this.miss = this.#missOf(masked, compared, attempt);
+      this.#options.onMiss();
+    }
     return failure(400, "this request is not in the cassette");
   }
 
@@ -163,14 +178,35 @@ export class Tape {
   }
 
   /** What the case once gave is no answer of the server's, now that the case gives none. */
-  #find(key: string, compared: TapedRequest, isGiven: boolean): Playable | undefined {
+  #find(
+    key: string,
+    masked: TapedRequest,
+    compared: TapedRequest,
+    isGiven: boolean,
+  ): Playable | undefined {
     const usable = this.#recorded.filter(({ exchange }) => isGiven || !exchange.given);
     const due = usable.filter(({ isPlayed, exchange }) => !isPlayed && !exchange.optional);
     const spare = usable.filter((each) => each.exchange.optional && each.key === key);
-    return due.find((each) => each.key === key) ?? spare.find(({ isPlayed }) => !isPlayed) ??
+    return due.find((each) => each.key === key && this.#keepsIds(each.request, masked)) ??
+      spare.find(({ isPlayed }) => !isPlayed) ??
       spare.at(-1) ??
       due.find(({ request }) => isSanitizedFrom(this.#comparer.compared(request), compared));
   }
+
+  /** An ignored id may be new only where it is first made up. From then on it must be the same one. */
+  #keepsIds(recorded: TapedRequest, made: TapedRequest): boolean {
+    const isPaired = (was: string, now: string) =>
+      (this.#varying.get(was) ?? (this.#isData(was) ? was : now)) === now;
+    return [...ignoredPairs(recorded, made, this.#options.ignore)].every(([was, now]) =>
+      !AN_ID.test(was) || isPaired(was, now)
+    );
+  }
+
+  readonly #isData = (value: string): boolean =>
+    this.#options.task.includes(value) ||
+    this.heard.some(({ response }) =>
+      response && someText(response as Json, (text) => text.includes(value))
+    );
 
   #replay(attempt: Attempt, replayed: TapedExchange, at = this.heard.length): Response {
     const { places, shared } = this.#options;
@@ -194,7 +230,13 @@ export class Tape {
     }
   }
 
-  #missOf(made: TapedRequest, { key, kind, isShared }: Attempt): Miss {
+  #missOf(masked: TapedRequest, made: TapedRequest, { key, kind, isShared }: Attempt): Miss {
+    const twin = this.#recorded.find((each) =>
+      each.key === key && !each.isPlayed && !each.exchange.given
+    );
+    if (twin) {
+      return { kind: "other_id", recorded: this.#varying.request(twin.request), made: masked };
+    }
     if (this.heard.some((attempt) => attempt.key === key)) return { kind: "repeated", made };
     const alike = this.#recorded.filter(({ request }) => kindOf(request) === kind);
     const unplayed = alike.filter(({ isPlayed }) => !isPlayed);
@@ -206,7 +248,11 @@ export class Tape {
     return { kind: "unrecorded", recorded, made };
   }
 
-  async #passOn(attempt: Attempt, { headers }: Incoming, forward: Forward): Promise<Response> {
+  async #passOn(
+    attempt: Attempt,
+    { headers, isFromTool }: Incoming,
+    forward: Forward,
+  ): Promise<Response> {
     const { mayPay, oneAtATime, shared } = this.#options;
     if (isPaid(attempt)) {
       this.#dropRetried(attempt, Number(headers.get("x-stainless-retry-count")) > 0);
@@ -217,9 +263,9 @@ export class Tape {
     if (this.isCutShort || this.#isClosed) {
       return failure(400, "the run was stopped, or its money is spent");
     }
-    attempt.within = [...this.#underWay.keys()].some(({ kind }) =>
-      kind === "tool" || kind === "mcp"
-    );
+    // A function runs in the agent's own process, so only the time tells which requests are its own.
+    attempt.within = isFromTool ||
+      [...this.#underWay.keys()].some(({ kind, request }) => kind === "tool" && !request.headers);
     attempt.optional = attempt.kind === "chore";
     this.heard.push(attempt);
     if (this.#underWay.size === 0) this.#waitingSince = performance.now();
@@ -252,7 +298,7 @@ export class Tape {
       attempt,
       readResponse(head ?? new Response(null, { status: 504 }), bytes, isParsed),
     );
-    if (!isPaid(attempt)) responseWithoutLogins(attempt.response!, this.mask.learn);
+    if (!isPaid(attempt)) responseWithoutLogins(request, attempt.response!, this.mask.learn);
     if (isShared && !isFailure(attempt.response!)) {
       this.#options.shared!.keepEmbedding(key, keptExchange(attempt, this.mask));
     }

@@ -21,10 +21,19 @@ export type ToolOutcome = {
   readonly given?: boolean;
 };
 
-/** `mcp` marks a request to an MCP server that calls no tool. It throws if the call is a miss. */
+export type ToolRequest = {
+  readonly name: string;
+  readonly args: Json;
+  /** Which MCP server it is for. */
+  readonly server?: string;
+  /** It is a request to that server which calls no tool. */
+  readonly isProtocol?: boolean;
+};
+
+/** It throws if the call is a miss. */
 export async function outcomeOfCall(
   address: string,
-  call: { readonly name: string; readonly args: Json; readonly mcp?: boolean },
+  call: ToolRequest,
   run: () => Promise<ToolOutcome>,
 ): Promise<ToolOutcome> {
   const answer = await posted(address, call);
@@ -65,19 +74,27 @@ export async function callThrough(
 }
 
 function asJson(value: unknown): Json | undefined {
-  return tryParseJson(
-    JSON.stringify(value, (_, each) => typeof each === "bigint" ? `${each}` : each) ?? "",
-  );
+  const written = JSON.stringify(value, (_, each) => {
+    if (each instanceof Set || each instanceof Map) return [...each];
+    return typeof each === "bigint" ? `${each}` : each;
+  });
+  return tryParseJson(written ?? "");
 }
 
-/** A framework passes a tool its own state after the arguments, which is no part of the call. */
+/** The keys of what Vercel's SDK, OpenAI's, LangChain and MCP's pass a tool after its arguments. */
+const CONTEXTS = [
+  ["toolCallId", "messages"],
+  ["toolCall"],
+  ["context", "usage", "isToolApproved"],
+  ["configurable", "metadata"],
+  ["sendRequest"],
+];
+
 function isContext(value: unknown): boolean {
-  if (typeof value !== "object" || value === null) {
-    return value === undefined || typeof value === "function";
+  if (value === undefined || typeof value === "function" || value instanceof AbortSignal) {
+    return true;
   }
-  return ["toolCallId", "toolCall", "configurable", "sendRequest", "usage", "aborted"].some((key) =>
-    key in value
-  );
+  return CONTEXTS.some((keys) => keys.every((key) => key in Object(value)));
 }
 
 /**

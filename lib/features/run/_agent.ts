@@ -7,7 +7,8 @@ import { whyUnfinished } from "../../core/results/trial.ts";
 import { TranscriptError } from "../../core/transcripts/transcript.ts";
 import { unsentFollowUps } from "./_model.ts";
 import { openingOf } from "./_prompt.ts";
-import { CallFailure, type NextRequest, type Target, type Task, type Variables } from "./target.ts";
+import { CallFailure } from "./target.ts";
+import type { Asking, NextRequest, Target, Task, Variables } from "./target.ts";
 
 /** What an agent is given besides the task. */
 export interface Question {
@@ -32,9 +33,9 @@ export function agentTarget({ ask, ...known }: AgentApi): Target {
       const turns = new Turns(task.input);
       const stepAt =
         (messages: readonly ScriptMessage[], turn: number): NextRequest => async (signal) => {
-          const asked = (env?: Variables) =>
+          const asked: Asking<Json> = (signal, env) =>
             ask(task, { messages: isConversation ? messages : undefined, env }, signal);
-          const answer = await (wiring ? wiring.connected(asked) : asked());
+          const answer = await (wiring ? wiring.connected(asked, signal) : asked(signal));
           await wiring?.tape.endTurn();
           const said = { told: isConversation ? messages.slice(turn && -1) : undefined, answer };
           wiring?.said.push(said);

@@ -7,6 +7,7 @@ import { secretsInVariable } from "../../core/secrets/variables.ts";
 import { workingFolderOf } from "../../core/suite/suite.ts";
 import { VARIABLE } from "../../core/suite/target.ts";
 import { HEADER_VARIABLES, KEY_VARIABLES, PLACEHOLDER_KEY } from "../replay/keys.ts";
+import { secretsInAddress } from "../replay/logins.ts";
 import { agentTarget } from "./_agent.ts";
 import { modelTarget } from "./_model.ts";
 import type { Plan } from "./_plan.ts";
@@ -59,6 +60,7 @@ export async function connect(
   );
   const keys = [
     ...[...inherited.values()].flat(),
+    ...plan.cassettes ? Object.values(variables).flatMap(secretsInAddress) : [],
     ...targets.flatMap(({ secrets }) => secrets),
     ...[settings, settingsFrom(), settingsFrom(added)].flatMap(keysIn),
   ];

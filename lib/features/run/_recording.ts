@@ -98,6 +98,9 @@ export class Recording {
     );
     // Personal data that no check found stays, so only the owner may read the file.
     writeAtomically(file, vouchedFor(lines), OWNER_ONLY);
+    const fewer = [...isAnswered].filter((id) =>
+      (old.get(id)?.length ?? 0) > (this.#lines.get(id)?.length ?? Infinity)
+    );
     for (const id of all) old.delete(id);
     const named = (ids: string[]) => listed(this.#redactor.names(ids), "and", 10);
     return [
@@ -110,6 +113,11 @@ export class Recording {
       spared.length > 0 && {
         message: `a request failed, so the earlier answers are kept for ${named(spared)}`,
         help: "run again with --resume, to record today's",
+      },
+      fewer.length > 0 &&
+      {
+        message: `${named(fewer)} had more trials, which are removed`,
+        help: "keep their number with --repeat",
       },
       old.size > 0 &&
       {
@@ -124,8 +132,8 @@ export class Recording {
     const lines = statIfExists(this.#file)?.isFile ? [...readLines(this.#file)].flat() : [];
     const records = lines.flatMap((line) => {
       const record = tryParseJson(line);
-      const [id, error, mark] = ["id", "error", MARK].map((key) => field(record, key));
-      return mark === undefined
+      const [id, error] = ["id", "error"].map((key) => field(record, key));
+      return id === undefined
         ? []
         : { id: String(id), line: `${line.trim()}\n`, isError: error != null };
     });

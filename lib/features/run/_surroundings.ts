@@ -106,7 +106,9 @@ export class Surroundings {
         heard.some(({ request: { url } }) =>
           /^[/?]?$/.test(url.replace(baseOf(value), "").charAt(0))
         );
-      return isUsed ? [[name, queryWithoutLogins(value, mask.learn, true)]] : [];
+      return isUsed
+        ? [[name, queryWithoutLogins(value, (login) => (mask.learn(login), true), true)]]
+        : [];
     });
     const sent = this.#secretsIn(heard, mask.logins);
     const keys = this.#isProgram

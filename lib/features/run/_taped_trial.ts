@@ -9,7 +9,7 @@ import type { Cassette, Said, Take, TapedExchange } from "../../core/cassettes/c
 import { trafficTranscript } from "../../core/cassettes/conversation.ts";
 import { Substitution } from "../../core/cassettes/substitution.ts";
 import type { Explained } from "../../core/engine/explain.ts";
-import { inputHash, scriptHash, textsOf } from "../../core/engine/trial.ts";
+import { textsOf } from "../../core/engine/trial.ts";
 import { orWaive } from "../../core/engine/waivers.ts";
 import { PATH_SEPARATOR } from "../../core/io/paths.ts";
 import { foldersAround, type Pair } from "../../core/io/places.ts";
@@ -40,7 +40,7 @@ import { type Noted, Surroundings } from "./_surroundings.ts";
 import { takeOf } from "./_take.ts";
 import type { CassettePlan } from "./_target_plan.ts";
 import type { CassetteMode } from "./options.ts";
-import type { Variables, Wiring } from "./target.ts";
+import { type Asking, CallFailure, type Variables, type Wiring } from "./target.ts";
 
 export interface TapeSetting extends LineSetting {
   /** Absent if the traffic is only heard, and neither replayed nor kept. */
@@ -64,9 +64,13 @@ export interface TapeSetting extends LineSetting {
 
 const MISSES: Record<Miss["kind"], string> = {
   unrecorded: "the agent made a request that is not in its cassette",
+  other_id: "the agent made a request with another id than the one that it had been using",
   repeated: "the agent made a request more often than its cassette has it",
   not_made: "the agent did not make a request that is in its cassette",
 };
+
+/** The verdict is known at a miss. An agent gets this long to tidy up, since it may go on asking for ever. */
+const AFTER_MISS_MS = 3000;
 
 export class TapedTrial implements Wiring {
   readonly tape: Tape;
@@ -77,6 +81,8 @@ export class TapedTrial implements Wiring {
   readonly #setting: TapeSetting;
   readonly #before?: Masked<Take>;
   readonly #surroundings: Surroundings;
+  readonly #stopped = new AbortController();
+  #afterMiss?: ReturnType<typeof setTimeout>;
   #line?: Line;
 
   constructor(job: Job, connection: Connection, setting: TapeSetting) {
@@ -97,13 +103,25 @@ export class TapedTrial implements Wiring {
       ignore,
       keys: [...connection.keys, PLACEHOLDER_KEY],
       given: this.given,
+      task: this.#task,
+      onMiss: () => this.#afterMiss = setTimeout(() => this.#stopped.abort(), AFTER_MISS_MS),
       shared,
       mayPay: mode === "replay" ? undefined : mayPay,
       oneAtATime: limitsCost,
     });
   }
 
-  async connected<T>(ask: (variables: Variables) => Promise<T>): Promise<T> {
+  connected<T>(ask: Asking<T>, signal: AbortSignal): Promise<T> {
+    const { signal: own } = this.#stopped;
+    signal.addEventListener("abort", () => this.#stopped.abort());
+    return new Promise((resolve, reject) => {
+      own.addEventListener("abort", () => reject(new CallFailure("the agent was stopped")));
+      this.#connect((variables) => ask(own, variables)).then(resolve, reject);
+    });
+  }
+
+  async #connect<T>(ask: (variables: Variables) => Promise<T>): Promise<T> {
+    if (this.#stopped.signal.aborted) throw new CallFailure("the agent was stopped");
     const [{ mode }, isProgram] = [this.#setting, this.#connection.provider === "command"];
     const client = this.#line ??= new Line(this.tape, this.#setting);
     const own = await client.variables(this.#surroundings.gateways(mode === "replay"), isProgram);
@@ -229,13 +247,7 @@ export class TapedTrial implements Wiring {
   }
 
   get #setback(): NonAnswer | undefined {
-    const [{ exchanges = [], input_hash, script_hash } = {}, { input, script }] = [
-      this.#before,
-      this.#job,
-    ];
-    const isSameTask = input_hash === undefined ||
-      (input_hash === inputHash(input) && script_hash === scriptHash(script));
-    const setback = this.isKept && isSameTask ? setbackIn(this.tape, exchanges) : undefined;
+    const setback = this.isKept ? setbackIn(this.tape, this.#before?.exchanges ?? []) : undefined;
     return setback === undefined ? undefined : {
       ...this.#nonAnswer("not_kept", `${setback}, so the earlier recording stays`),
       help: "record it again later; if the failure is meant, delete the cassette first",
@@ -280,18 +292,26 @@ export class TapedTrial implements Wiring {
     const { result: { status, trial }, contract } = judged;
     const needsSeal = status === "passed" && take.exchanges.some(({ masked }) => masked);
     const passed_as = needsSeal ? this.#seal(trial, contract) ?? "unsealed" : undefined;
-    return vouchedFor(likeBefore({ ...take, passed_as }, this.#before, ignore));
+    // A replay says nothing new of how long the agent takes.
+    const metrics = (this.isWhollyReplayed && this.#before?.record?.metrics) ||
+      take.record!.metrics;
+    const record = { ...take.record, metrics };
+    return vouchedFor(likeBefore({ ...take, record, passed_as }, this.#before, ignore));
   }
 
   close(): void {
+    clearTimeout(this.#afterMiss);
     this.tape.close();
     this.#line?.close();
   }
 
+  get #task(): string {
+    return stringify([this.#job.input, this.#job.script] as Writable);
+  }
+
   /** A folder that the case itself names is the same on every machine. */
   #folders(isOurs: boolean): Pair[] {
-    const [{ cwd }, { input, script, stateFolder: state }] = [this.#setting, this.#job];
-    const task = stringify([input, script] as Writable);
+    const [{ cwd }, { stateFolder: state }, task] = [this.#setting, this.#job, this.#task];
     const all = cwd === undefined ? [] : foldersAround(cwd, { state, isOurs });
     return all.filter(([, path]) => !isOurs || !task.includes(path));
   }
@@ -310,7 +330,7 @@ export class TapedTrial implements Wiring {
   }
 
   #missed({ kind, recorded, made }: Miss): NonAnswer {
-    const patterns = recorded && made ? patternsBetween(recorded, made) : [];
+    const patterns = recorded && made && kind !== "other_id" ? patternsBetween(recorded, made) : [];
     const isCall = (made ?? recorded)?.method === CALL;
     return {
       ...this.#nonAnswer(

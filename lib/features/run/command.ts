@@ -16,7 +16,9 @@ import { CallFailure, type Variables } from "./target.ts";
 const MOST_STDERR = 64 * 1024;
 const STDERR_LINES = 5;
 /** Once a program has ended, what it started gets this long to finish writing, and is then ended too. */
-const LAST_WORDS_MS = 1000;
+const LAST_WORDS_MS = 100;
+/** What is in the pipes is then read, for this long if something still holds them open. */
+const DRAINING_MS = 1000;
 const NAMES_AN_ERROR = /^[\w.]{0,200}(?:Error|Exception)\b|^(?:error|panic):/;
 
 /** `own` are the suite's variables for it. */
@@ -88,6 +90,8 @@ async function outputOf(child: Subprocess, signal: AbortSignal): Promise<string>
   read.catch(() => {}).then(() => allRead.abort());
   const ended = child.status.then(async (status) => {
     await pause(LAST_WORDS_MS, allRead.signal);
+    child.kill();
+    await pause(DRAINING_MS, allRead.signal);
     end();
     return status;
   });

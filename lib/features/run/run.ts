@@ -69,11 +69,12 @@ export async function runSuites(
   );
   onFiles(plans.flatMap(({ prompts }) => prompts.files));
   // The first shard has the suites that are only checked.
-  for (const suite of (shard?.[0] ?? 1) === 1 ? checked : []) {
-    await judgeSuite(suite, { session, selection, mistakes, observer: { onFiles } });
+  for (const suite of checked) {
+    if (shard && shard[0] > 1) {
+      await suite.forEachCase(mistakes, (each) => selection.includes(each));
+    } else await judgeSuite(suite, { session, selection, mistakes, observer: { onFiles } });
   }
-  const isAllSeen = extras.task === undefined && (checked.length === 0 || (shard?.[0] ?? 1) === 1);
-  if (isAllSeen) selection.verify(mistakes);
+  if (extras.task === undefined) selection.verify(mistakes);
   mistakes.throwIfAny(redactor);
 
   const spending = new Spending(options.maxCost);

@@ -21,13 +21,15 @@ export interface Task {
 /** Variables for an agent. One that is `undefined` is taken away from it. */
 export type Variables = Readonly<Record<string, string | undefined>>;
 
+export type Asking<T> = (signal: AbortSignal, variables?: Variables) => Promise<T>;
+
 /** How a trial's traffic reaches its cassette. */
 export interface Wiring {
   readonly tape: Tape;
   /** What the agent has answered so far, for the cassette to keep. */
   readonly said: Said[];
   /** Asks the agent, with the variables that lead its traffic to the tape. */
-  connected<T>(ask: (variables: Variables) => Promise<T>): Promise<T>;
+  connected<T>(ask: Asking<T>, signal: AbortSignal): Promise<T>;
 }
 
 /** One request of a trial. Each call is an attempt at it, which may throw a `CallFailure`. */
