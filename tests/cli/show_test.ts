@@ -108,6 +108,34 @@ Deno.test("a cost that is known only in part is not given as the whole", async (
   assert.deepEqual(models.map(({ cost_usd }) => cost_usd), [0.0045, null]);
 });
 
+Deno.test("what was not recorded is shown as no figure, and nothing is dearest without a cost", async () => {
+  using scratch = project({
+    "a.jsonl": session("my-own-model"),
+    "b.jsonl": session("my-own-model"),
+    "c.jsonl": jsonLines([{ ...talk("paid"), metrics: { cost_usd: 0.5 } }]),
+  });
+  const { stdout: unpriced } = await scratch.run(["show", "a.jsonl", "b.jsonl"]);
+  assert.match(unpriced, /^Largest +Messages/m);
+  assert.doesNotMatch(unpriced, /Dearest/);
+  const { stdout: mixed } = await scratch.run(["show", "a.jsonl", "c.jsonl"]);
+  assert.match(mixed, /^\(not named\) +1 +– +– +\$0\.50?$/m);
+});
+
+Deno.test("a traceback is known by its exception, even inside tags", async () => {
+  const trace = (error) => `Traceback (most recent call last):\n  File "a.py", line 1\n${error}\n`;
+  const results = [
+    trace("KeyError: 0"),
+    `<output>\n${trace("ZeroDivisionError: by zero")}\n</output>`,
+  ];
+  const tool_calls = results.map((result) => ({ name: "bash", args: {}, result, failed: true }));
+  using scratch = project({ "a.jsonl": jsonLines([{ id: "a", actual: "Done.", tool_calls }]) });
+  const { errors } = await shown(scratch, "a.jsonl");
+  assert.deepEqual(errors.map(({ message }) => message), [
+    "KeyError: 0",
+    "ZeroDivisionError: by zero",
+  ]);
+});
+
 Deno.test("--case prints one conversation, with its threads", async () => {
   using scratch = project(LOGS);
   assert.equal(

@@ -13,6 +13,8 @@ const MOST_KINDS = 10_000;
 const MESSAGE_WIDTH = 120;
 /** What differs between two failures of one kind: a quoted name, a number, an id or a path. */
 const PARTICULAR = /(?<![\w\\])'[^']*'|`[^`]*`|[^\s"]*[\d/][^\s"]*/g;
+/** What an agent may put after a program's output: a blank line, or a closing tag. */
+const WRAPPING = /^\s*(?:<\/\w+>\s*)?$/;
 
 interface Kind extends Masked<CommonError> {
   readonly index: number;
@@ -58,7 +60,7 @@ export class Errors {
 export function gistOf(result: Json): string {
   const text = (typeof result === "string" ? result : inline(result)).trim();
   const isTrace = text.slice(0, MESSAGE_WIDTH).includes("Traceback (most recent call last)");
-  const told = isTrace ? text.slice(text.lastIndexOf("\n") + 1) : text;
+  const told = isTrace ? text.split("\n").findLast((line) => !WRAPPING.test(line))! : text;
   const line = told.slice(0, 10 * MESSAGE_WIDTH).replace(/\s+/g, " ");
   // A slice would keep the whole result alive.
   return structuredClone(truncate(line, MESSAGE_WIDTH));

@@ -139,14 +139,17 @@ export function modelTable({ models, cost_sources }: Overview, most: number): Ta
     columns: ["Model", "Conversations", "Input tokens", "Output tokens", "Cost"],
     rows: shown.map((each) => [
       each.model ?? "(not named)",
-      ...[each.conversations, each.input_tokens, each.output_tokens].map(formatCount),
+      formatCount(each.conversations),
+      ...[each.input_tokens, each.output_tokens].map((count) =>
+        tokensPhrase(each) ? formatCount(count) : NO_FIGURE
+      ),
       costPhrase(each),
     ]),
     omission: [omission, costSourcePhrase(cost_sources)].filter(Boolean).join(" ") || undefined,
   };
 }
 
-/** The dearest conversations and the longest, unless there is only one. */
+/** The dearest conversations (with no cost, the largest) and the longest, unless there is one. */
 export function leaderTables({ dearest, longest, summary }: Overview): Table[] {
   const hasSpending = dearest.length > 0;
   const rowOf = (
@@ -160,7 +163,8 @@ export function leaderTables({ dearest, longest, summary }: Overview): Table[] {
       cost_usd === undefined ? NO_FIGURE : roundUsd(cost_usd),
     ],
   ];
-  const leaders = summary.conversations > 1 ? { Dearest: dearest, Longest: longest } : {};
+  const greatest = summary.conversations_with_cost > 0 ? "Dearest" : "Largest";
+  const leaders = summary.conversations > 1 ? { [greatest]: dearest, Longest: longest } : {};
   return Object.entries(leaders).filter(([, all]) => all.length > 0).map(([name, all]) => ({
     title: `${name} conversations`,
     columns: [name, "Messages", "Calls", ...hasSpending ? ["Tokens", "Cost"] : []],
