@@ -119,6 +119,18 @@ Deno.test("a small suite with nothing wrong gets no tables in a terminal", async
   assert.match(await rendered(suite, "text", { verbose: true }), /^Tag[^]*^Class/m);
 });
 
+Deno.test("a tag with wrong answers shows a pass rate of 100% only if a budget asks for the rate", async () => {
+  const more = { tags: ["chat"], assert: { not_empty: "$" } };
+  const suiteWith = (chat) =>
+    moods([["joy", "joy", 9, more], ["anger", "joy", 3, more]], undefined, {
+      budgets: { by_tag: { chat } },
+    });
+  for (const format of FOR_PEOPLE) {
+    assert.doesNotMatch(await rendered(suiteWith({ min_cases: 1 }), format), /12\/12/, format);
+    assert.match(await rendered(suiteWith({ min_case_pass_rate: 1 }), format), /12\/12/, format);
+  }
+});
+
 Deno.test("of thousands of labels and tags, the limited and the worst are shown", async () => {
   const kinds = Array.from({ length: 3000 }, (_, n) => [`l${n}`, `l${n}`, 1, { tags: [`t${n}`] }]);
   const wrong = ["l2500", "l1", 9, { tags: ["t2600"], assert: { equals: { $: "l2500" } } }];

@@ -212,7 +212,10 @@ export function classTable(score: ScoreResult, verbose?: boolean): Table {
 
 export function tagTable(suite: SuiteResult, verbose?: boolean): Table {
   const limited = limitedTags(suite);
-  const tags = suite.tags.filter(({ tag }) => verbose || limited.has(tag) || !isOnlyScored(suite));
+  const rated = limitedTags({
+    budgets: suite.budgets.filter(({ name }) => name === "min_case_pass_rate"),
+  });
+  const tags = suite.tags.filter(({ tag }) => verbose || rated.has(tag) || !isOnlyScored(suite));
   const { shown, omission } = worstFew(tags, {
     noun: "more tag",
     rank: ({ passed, cases }) => upperBound(passed, cases),
