@@ -15,6 +15,7 @@ for (
   const [name, command, payAt] of [
     ["curl", curl && ["sh", `${CLIENTS}/pay.sh`, "curl"], LOOPBACK],
     ["Python's urllib", python && [python, `${CLIENTS}/pay.py`, "urllib"], LOOPBACK],
+    ["Python's http.client", python && [python, `${CLIENTS}/pay.py`, "http.client"], LOOPBACK],
     ["Node's fetch", node && [node, `${CLIENTS}/pay.mjs`, "fetch"], LOOPBACK],
     [
       "Node's http with an agent of its own",

@@ -110,6 +110,12 @@ Deno.test(
       comment,
       /1 changed · 2 unchanged.*in a, b and c.*CHANGED b.*0\.00012 → \\\$0\.000092.*\+ +\$: "No\."/s,
     );
+    test.write(SUITE, { ...suite, target: { ...suite.target, model: "n" } });
+    await test.exits(0, "run evals --cassettes update");
+    assert.match(
+      await test.exits(0, `compare ${SUITE} --base-ref main`),
+      /1 changed · 2 unchanged.*\+ model: "n"/s,
+    );
     assert.match(
       await test.exits(2, `compare ${SUITE} --base-ref other`),
       /git knows no revision other/,
@@ -148,7 +154,35 @@ Deno.test("two recordings at once keep both, and so do two suites in one folder"
   await test.exits(0, "run evals/b.suite.json --cassettes record");
   await test.exits(0, `run ${SUITE} --cassettes update -m m`);
   for (const line of ["run evals", "check evals"]) await test.exits(0, line);
+  for (const name of "ab") {
+    Deno.renameSync(test.path(`evals/${name}.suite.json`), test.path(`evals/${name}2.suite.json`));
+  }
+  assert.match(await test.exits(1, "check evals"), /1\/3 cases passed/);
+  Deno.renameSync(test.path("evals/a2.suite.json"), test.path(SUITE));
+  assert.doesNotMatch(await test.exits(0, "run evals --cassettes update -m m"), /removed/);
   assert.equal(test.mock.requests.length, 4);
+});
+
+Deno.test("no cassette is passed over: not one of version 1, nor one beside recordings", async () => {
+  await using test = await team({
+    [SUITE]: modelSuite(["a"]),
+    "evals/good.jsonl": jsonLines([{ id: "a", actual: "Hi", tool_calls: [] }]),
+  }, () => refund);
+  await test.exits(1, "run evals --cassettes record");
+  test.write(SUITE, { ...modelSuite(["a"]), recordings: { files: ["good.jsonl"] } });
+  assert.match(await test.exits(1, "check evals"), /1\/2 trials passed/);
+  test.write(SUITE, { ...modelSuite(["a"], { model: "m" }), suite: "old" });
+  const exchanges =
+    JSON.parse(Deno.readTextFileSync(`${ROOT}tests/fixtures/v1.cassette.json`)).takes[0].exchanges;
+  test.write("evals/tapes/a.json", {
+    version: 1,
+    suite: "old",
+    case: "a",
+    takes: [{ model: "m", trial: 1, exchanges }],
+  });
+  for (const command of ["check", "approve"]) {
+    assert.match(await test.exits(2, `${command} ${SUITE}`), /has only the traffic/);
+  }
 });
 
 Deno.test("--record keeps the cases that it did not run, and those that met an outage", async () => {
@@ -216,18 +250,27 @@ const LOOK_UP = [call("c1", "get_order", { id: "A17" }), {
   content: '{"total": 40}',
 }];
 
-for (const provider of ["openai", "anthropic"]) {
+for (const provider of ["openai", "anthropic", ...node ? ["command"] : []]) {
   Deno.test(`${provider}: messages take earlier calls and their results`, async () => {
     const messages = [{ role: "user", content: "Refund A17." }, ...LOOK_UP];
     const suite = (messages) => ({
       ...modelSuite([], { provider }),
-      cases: [{ id: "a", messages, assert: { equals: { "@calls.0.args.id": "A17" } } }],
+      ...provider === "command" &&
+        { target: { provider, command: [node, `${CLIENTS}/shop.mjs`], cassettes: "tapes" } },
+      cases: [{
+        id: "a",
+        messages,
+        assert: { equals: { "@calls.0.args.id": "A17" }, max_tokens: 120 },
+      }],
     });
-    await using test = await team({ [SUITE]: suite(messages) }, () => ({ text: "It was $40." }));
+    await using test = await team(
+      { [SUITE]: suite(messages), "evals/prompt.txt": PROMPT },
+      () => ({ text: "It was $40." }),
+    );
     for (const line of ["run evals --cassettes record", "check evals"]) await test.exits(0, line);
     assert.match(
       test.mock.requests[0].text,
-      provider === "openai" ? /"tool_call_id":"c1"/ : /"tool_use","id":"c1".*"tool_use_id":"c1"/,
+      provider !== "anthropic" ? /"tool_call_id":"c1"/ : /"tool_use","id":"c1".*"tool_use_id":"c1"/,
     );
     test.write(SUITE, suite(messages.slice(0, 2)));
     assert.match(await test.exits(2, "run evals"), /the last call has no result/);

@@ -21,6 +21,7 @@ for (
       "AZURE_OPENAI_API_KEY",
       "shop.openai.azure.com",
     ],
+    ["Python's urllib3 and aiohttp", () => python("aiohttp"), "OPENAI_API_KEY", "api.openai.com"],
     ["Python's openai and requests", () => python("openai"), "OPENAI_API_KEY", "api.openai.com"],
   ]
 ) {

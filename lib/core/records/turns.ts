@@ -30,6 +30,7 @@ export class Turns {
       ? trafficTranscript(heard, {
         turn,
         told: told.flatMap(({ role, content }) => role === "user" ? content as string : []),
+        hasGivenCalls: told.some((message) => "tool_calls" in message),
         output: typeof given === "object" ? replyOf(given) : undefined,
       })
       : undefined;

@@ -23,7 +23,7 @@ import { geminiInteractions } from "./providers/gemini_interactions.ts";
 import { geminiHistory } from "./providers/gemini_stream.ts";
 import { openaiChat } from "./providers/openai_chat.ts";
 import { openaiResponses } from "./providers/openai_responses.ts";
-import { BROKEN_OFF, type TranscriptError } from "./transcript.ts";
+import { BROKEN_OFF, GIVEN_KEY, type TranscriptError } from "./transcript.ts";
 
 /** The first to recognise an entry reads it. A plain `{role, content}` falls to `openaiChat`. */
 const READERS: readonly Reader[] = [
@@ -70,7 +70,8 @@ export function readEntries(saved: readonly Node[], conversation: Conversation):
     const { callCount, usageCount } = conversation;
     readEntry(entry, conversation, readers[index]);
     // A message with only text may be an example in the prompt, but a call took a request to make.
-    if (conversation.callCount > callCount && conversation.usageCount === usageCount) {
+    const hasCalled = conversation.callCount > callCount && !entry.has(GIVEN_KEY);
+    if (hasCalled && conversation.usageCount === usageCount) {
       conversation.used({});
     }
   }

@@ -22,13 +22,15 @@ import { inThread, lacking, offering } from "./_thread_entry.ts";
 import { type Known, type ModelCall, threadsOf } from "./_threads.ts";
 import { type Transcript, TranscriptError } from "./read.ts";
 import { assembleStream, serverSentEvents } from "./streams.ts";
-import { SAID_KEY } from "./transcript.ts";
+import { GIVEN_KEY, SAID_KEY } from "./transcript.ts";
 
 const PENDING: readonly unknown[] = ["queued", "in_progress"];
 
 export interface Asked extends Known {
   /** What the user said in that turn. */
   readonly told?: readonly string[];
+  /** The case gave it earlier calls too. */
+  readonly hasGivenCalls?: boolean;
   /** The program is known to have made no more requests. */
   readonly hasEnded?: boolean;
 }
@@ -72,7 +74,11 @@ export function entriesOfExchanges(exchanges: readonly Exchange[], asked: Asked 
         const result = origins[at] === at
           ? -1
           : added.findIndex((entry) => answeredBy(entry).length > 0);
-        opening = added.splice(0, result === -1 ? added.length : result);
+        opening = added.splice(0, result === -1 ? added.length : result).map((entry) =>
+          asked.hasGivenCalls && isFromModel(entry)
+            ? { ...entry as JsonObject, [GIVEN_KEY]: true }
+            : entry
+        );
       }
     }
     // What it continues may be in an earlier turn, which is read by itself.

@@ -50,6 +50,9 @@ export const REQUESTS = "agentproof_requests";
 /** On a message in the user's role that a program wrote: what the user said, if anything. */
 export const SAID_KEY = "agentproof_said";
 
+/** On a message in the model's role that a case gave, and that therefore took no tokens. */
+export const GIVEN_KEY = "agentproof_given";
+
 /** On a body that was put together from a stream without an end. */
 export const BROKEN_OFF = "agentproof_broken_off";
 

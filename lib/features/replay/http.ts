@@ -180,11 +180,17 @@ export function passedOn(headers: Headers): [string, string][] {
   return length ? [...others, ["content-length", length]] : others;
 }
 
-export function responseOf(response: TapedResponse, large?: ReadableStream<Uint8Array>): Response {
+export interface LargeBody {
+  readonly stream: ReadableStream<Uint8Array>;
+  readonly size: number;
+}
+
+export function responseOf(response: TapedResponse, large?: LargeBody): Response {
   const { status, type, headers = {}, base64 } = response;
-  const content = large ??
+  const content = large?.stream ??
     (base64 === undefined ? sentText(response) : Buffer.from(base64, "base64"));
-  const lines = Object.entries({ ...headers, ...type && { "content-type": type } })
+  const length = large && { "content-length": `${large.size}` };
+  const lines = Object.entries({ ...headers, ...length, ...type && { "content-type": type } })
     .flatMap(([name, values]) =>
       values.split("\n").map((value): [string, string] => [name, value])
     );

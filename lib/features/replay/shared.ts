@@ -14,6 +14,7 @@ import { readText } from "../../core/io/text.ts";
 import { writeAtomically } from "../../core/io/write.ts";
 import { parseCassette } from "../../core/records/takes.ts";
 import { laidOut, type Masked, type MaskedBytes, ours } from "../../core/secrets/masked.ts";
+import type { LargeBody } from "./http.ts";
 
 const FOLDER = "shared";
 const OUR_NAME = /^[\da-f]{16}\.(embedding|bin)$/;
@@ -61,15 +62,17 @@ export class Shared {
     return statIfExists(joinPath(this.#folder, name)) !== undefined;
   }
 
-  body(name: string): ReadableStream<Uint8Array> {
-    const chunks = readChunks(joinPath(this.#folder, name));
-    return new ReadableStream({
+  body(name: string): LargeBody {
+    const file = joinPath(this.#folder, name);
+    const chunks = readChunks(file);
+    const stream = new ReadableStream({
       pull(controller) {
         const { done, value } = chunks.next();
         done ? controller.close() : controller.enqueue(value.slice());
       },
       cancel: () => void chunks.return(undefined),
     });
+    return { stream, size: statIfExists(file)!.size };
   }
 
   /** Removes the embeddings that this run did not ask for, and the bodies that are not `wanted`. */

@@ -62,7 +62,7 @@ interface Playable {
 const TOGETHER_MS = 100;
 
 /** Two times may be the same by chance in one run, and not in the next. Two ids may not. */
-const AN_ID = /^(?=.*[a-z].*[a-z])(?=.*\d)[\w-]{16,}$/i;
+const AN_ID = /^(?=.*[a-z].*[a-z]|(\w+-){4})(?=.*\d)[\w-]{16,}$/i;
 
 export class Tape {
   readonly mask: TrafficMask;

@@ -8,7 +8,7 @@ import type { Script } from "../../core/engine/case.ts";
 import { readRecord } from "../../core/records/answer.ts";
 import { whyUnfinished } from "../../core/results/trial.ts";
 import { MODERATED } from "../../core/traffic/models.ts";
-import { SAID_KEY } from "../../core/transcripts/transcript.ts";
+import { GIVEN_KEY, SAID_KEY } from "../../core/transcripts/transcript.ts";
 import { resultFor } from "../replay/given.ts";
 import type { Tape } from "../replay/tape.ts";
 import { unlessModerated } from "./_exchange.ts";
@@ -97,7 +97,10 @@ export function modelTarget(api: ModelApi, settings: ModelSettings): Target {
       const told = prompt !== undefined && sendsInput(task)
         ? [...messages.slice(0, -1), { ...messages.at(-1), [SAID_KEY]: [textOf(task.input)] }]
         : messages;
-      const transcript = [...system ? [{ role: "system", content: system }] : [], ...told];
+      const given = told.map((each) =>
+        "tool_calls" in each ? { ...each, [GIVEN_KEY]: true } : each
+      );
+      const transcript = [...system ? [{ role: "system", content: system }] : [], ...given];
       return stepAt({ messages, transcript, followUps: script.follow_ups ?? [], steps: 1 });
     },
   };

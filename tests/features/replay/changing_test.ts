@@ -194,3 +194,35 @@ Deno.test("streamed interactions and older completions are read", async () => {
     }
   }
 });
+
+Deno.test("an ignored id may not change once the agent has made it up, or has been given it", async () => {
+  const cards = [crypto.randomUUID(), crypto.randomUUID()];
+  await using test = await studio(() => ({ text: cards.join() }));
+  const agent = (order, card) => async (env) => {
+    const orders = [crypto.randomUUID(), crypto.randomUUID()];
+    await ask(env, `Make ${orders.join(" and ")}`);
+    return await ask(env, `Refund ${orders[order]} to ${cards[card]}`);
+  };
+  const options = { ignore: ["[0-9a-f-]{36}"] };
+  await test.play("record", agent(0, 0), options);
+  const codes = [];
+  for (const picks of [[0, 0], [1, 0], [0, 1]]) {
+    codes.push((await test.play("replay", agent(...picks), options)).problem?.code);
+  }
+  assert.deepEqual(codes, [undefined, "other_id", "other_id"]);
+});
+
+Deno.test("a last request that sums up another's call is read", async () => {
+  const calls = [{ name: "f", args: {} }];
+  await using test = await studio(({ body }) =>
+    body.tools ? { text: "", stop: "tool_use", calls } : { text: "It is done." }
+  );
+  const agent = async (env) => {
+    const tools = [{ type: "function", function: { name: "f" } }];
+    const { choices: [{ message }] } =
+      await (await post(env, { tools, messages: [{ role: "user", content: "Do it" }] })).json();
+    const result = { role: "tool", tool_call_id: "t0", content: "ok" };
+    return await ask(env, "", { messages: [{ role: "user", content: "Sum up" }, message, result] });
+  };
+  assert.equal((await test.play("record", agent)).problem, undefined);
+});

@@ -165,7 +165,7 @@ Deno.test("a recorded tool is not run on replay, fails as it did, and minds ever
   });
   const agent = (amount) => async (env) => {
     await ask(env, "x");
-    await pay("A", { amount }, { toolCallId: crypto.randomUUID() });
+    await pay("A", { amount }, { toolCallId: crypto.randomUUID(), messages: [] });
     return await pay("B", { amount }).catch(({ message, status }) => `${message} ${status}`);
   };
   for (const mode of ["record", "replay"]) {
@@ -274,4 +274,65 @@ Deno.test("a failure that the agent catches replaces no good recording", async (
   failing = undefined;
   await test.play("update", agent);
   assert.notEqual(outputOf(test), "sorry");
+});
+
+Deno.test("no change hides behind a login's name, a header, a form's parts or a set", async () => {
+  await using test = await withService(() => ({
+    body: { cards: ["tok_1listedcard00000", "tok_2listedcard00000"] },
+  }));
+  const form = (text) => {
+    const body = new FormData();
+    body.set("text", text);
+    return fetch(`${test.mock.url}/send`, { method: "POST", body });
+  };
+  const changes = {
+    unlisted: (n) => test.call("/charge", { token: `tok_${n}othercard000000` }),
+    listed: (n) => test.call("/charge", { token: `tok_${n}listedcard00000` }),
+    query: (n) => test.call(`/objects?key=customers-202${n}-all.csv`),
+    header: (n) => test.call("/", {}, { "x-amz-target": `DynamoDB.Item${n}` }),
+    set: (n) => recordedTool("bill", () => 0)("a", { usage: new Set([n]) }),
+  };
+  for (const [name, change] of Object.entries(changes)) {
+    const agent = (n) => async (env) => {
+      await (await test.call("/cards")).text();
+      await (await change(n)).text?.();
+      return await ask(env, "x");
+    };
+    const codes = [];
+    for (const [mode, n] of [["record", 1], ["replay", 1], ["replay", 2]]) {
+      codes.push((await test.play(mode, agent(n))).problem?.code);
+    }
+    assert.deepEqual(codes, [undefined, undefined, "unrecorded"], name);
+    assert.doesNotMatch(test.text(), /othercard/);
+  }
+  test.suite.cases[0].http_results = { request: "*/send" };
+  test.suite.cases[0].assert = { not_contains: { "@requests": "4111" } };
+  const { problem } = await test.play("record", async (env) => [
+    (await form("card 4111")).status,
+    await ask(env, "x"),
+  ]);
+  assert.equal(problem.rule, "not_contains");
+});
+
+Deno.test("a length is replayed, and an agent that goes on after a miss is stopped", async () => {
+  await using server = Deno.serve(
+    { hostname: "127.0.0.1", port: 0, onListen() {} },
+    () => new Response("x".repeat(12)),
+  );
+  await using test = await studio();
+  const agent = (path) => async (env, _, { signal }) => {
+    const { ok, headers } = await fetch(`http://127.0.0.1:${server.addr.port}/${path}`, {
+      method: "HEAD",
+    });
+    if (!ok) await new Promise((resolve) => signal.addEventListener("abort", resolve));
+    return [await ask(env, "x"), headers.get("content-length")];
+  };
+  for (const mode of ["record", "replay"]) {
+    await test.play(mode, agent("a"));
+    assert.equal(outputOf(test)[1], "12");
+  }
+  assert.equal(
+    (await test.play("replay", agent("b"), { timeoutMs: 86_400_000 })).problem.code,
+    "unrecorded",
+  );
 });

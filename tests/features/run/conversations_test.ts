@@ -59,8 +59,8 @@ Deno.test("what would stop a conversation is found before any call", async () =>
   );
   await refused({}, [{ messages: [{ role: "assistant", content: "Hi" }] }], /end its "messages"/);
   await assert.rejects(
-    b.run({
-      target: { provider: "http", url: b.mock.url },
+    test.run({
+      target: { provider: "http", url: test.mock.url },
       harness: true,
       cases: [{ ...a, tool_results: { t: { result: 1 } } }],
     }),
