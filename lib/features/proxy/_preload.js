@@ -46,6 +46,12 @@ export function preload(load, address) {
     // HTTP/2 gives the port and the host first.
     const at = args.findIndex((each) => typeof each === "object");
     const options = { port: args[0], ...at === 2 && { host: args[1] }, ...args[at] };
+    if (String(options.socket?.remotePort) === proxy.port) {
+      // A client's own tunnel. Node 24 drops it if the handshake is answered within one tick.
+      const secure = connectSecurely(...args);
+      if (secure._handle) secure._handle.hasPendingRead = () => false;
+      return secure;
+    }
     if (at === -1 || !claim(options)) return connectSecurely(...args);
     const socket = tunnel(new net.Socket(), options);
     const secure = connectSecurely({ ...options, socket }, args[at + 1]);

@@ -114,6 +114,7 @@ export class Surroundings {
     const keys = this.#isProgram
       ? [
         ...KEY_VARIABLES.filter((name) => this.#connection.variables[name]),
+        ...Object.keys(this.#connection.added).filter(isNamedLikeASecret),
         ...sent.some((name) => KEY_VARIABLES.includes(name)) ? [] : REQUIRED_KEYS,
       ]
       : [];

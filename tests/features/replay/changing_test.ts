@@ -36,26 +36,33 @@ for (const stream of [false, true]) {
 }
 
 Deno.test("an id that the agent invents may differ, but not one that the model gave", async () => {
-  await using test = await studio(() => ({
-    text: "",
-    calls: [{ name: "f", args: {} }, { name: "g", args: {} }],
-  }));
+  let given = [];
+  await using test = await studio(({ body }) => {
+    const tool_calls = ["f", "g"].map((name, at) => ({
+      id: given[at],
+      function: { name, arguments: "{}" },
+    }));
+    const message = { role: "assistant", tool_calls };
+    return body.messages.length > 1 ? { text: "ok" } : { body: { choices: [{ message }] } };
+  });
   const agent = (ids) => async (env) => {
     await ask(env, "x");
-    const tool_calls = ids().map((id, at) => ({
+    const made = ids();
+    const tool_calls = made.toSorted().map((id, at) => ({
       id,
       function: { name: "fg"[at], arguments: "{}" },
     }));
-    const results = tool_calls.map(({ id }) => ({ role: "tool", tool_call_id: id, content: "ok" }));
+    const results = made.map((id) => ({ role: "tool", tool_call_id: id, content: "ok" }));
     await (await post(env, {
       messages: [{ role: "user", content: "x" }, { role: "assistant", tool_calls }, ...results],
     })).text();
     return "done";
   };
   const invented = agent(() => [crypto.randomUUID(), crypto.randomUUID()]);
-  await test.play("record", invented);
+  assert.equal((await test.play("record", invented)).problem, undefined);
   assert.equal((await test.play("replay", invented)).problem, undefined);
-  await test.play("record", agent(() => ["t0", "t1"]));
+  given = ["t0", "t1"];
+  assert.equal((await test.play("record", agent(() => given))).problem, undefined);
   assert.equal((await test.play("replay", agent(() => ["t1", "t0"]))).problem.code, "unrecorded");
 });
 

@@ -134,8 +134,10 @@ Deno.test("a large body is kept once beside the cassettes, with its keys masked"
     cases: ["a", "b"].map((id) => ({ id, input: id })),
   });
   const agent = async (env) => {
-    const text = await (await test.call("/export", {}, { "x-api-key": key })).text();
-    return [await ask(env, "x"), text.length > 2e6, text.slice(-4)];
+    const response = await test.call("/export", {}, { "x-api-key": key });
+    const text = await response.text();
+    const isWhole = text.length > 2e6 && response.headers.get("content-length") == text.length;
+    return [await ask(env, "x"), isWhole, text.slice(-4)];
   };
   await test.play("record", agent);
   const [{ name }, ...others] = Deno.readDirSync(test.scratch.path("tapes/shared"));

@@ -62,7 +62,7 @@ Deno.test("what would stop a conversation is found before any call", async () =>
     test.run({
       target: { provider: "http", url: test.mock.url },
       harness: true,
-      cases: [{ ...a, tool_results: { t: { result: 1 } } }],
+      cases: [{ ...a, id: "a", tool_results: { t: { result: 1 } } }],
     }),
     /an http target cannot be given "tool_results"/,
   );
