@@ -16,21 +16,27 @@ const IN_URL = `(?![,;]https?:)(?:${LETTER}|[!#-'+-;=?@\\\\^~]|\\([\\w%-]{0,99}\
 /** An e-mail address, a host or a URL, with whatever punctuation follows a path. */
 const ADDRESS = `[a-zA-Z][a-z\\d+]{0,20}://(?:${IN_URL})+|` +
   `(?:${MAILBOX}${LABEL}(?:\\.${LABEL}){0,20}|${DOMAIN}|${IP})(?::\\d+)?(?:[/?#](?:${IN_URL})*)?`;
-const ADDRESSES = new RegExp(`(?<!${LETTER}|[/@]|${LETTER}[.-])(?:${ADDRESS})`, "gu");
-const ONE_ADDRESS = new RegExp(`^(?:${ADDRESS})$`, "u");
-const IS_LETTER = new RegExp(LETTER, "u");
-const ONE_WORD = new RegExp(`^(?:${LETTER}|[!#-~])+$`, "u");
+const ADDRESSES = onFirstUse(`(?<!${LETTER}|[/@]|${LETTER}[.-])(?:${ADDRESS})`, "gu");
+const ONE_ADDRESS = onFirstUse(`^(?:${ADDRESS})$`, "u");
+const IS_LETTER = onFirstUse(LETTER, "u");
+const ONE_WORD = onFirstUse(`^(?:${LETTER}|[!#-~])+$`, "u");
+
+/** So many Unicode classes take 40 ms to build, which every command would pay as it starts. */
+function onFirstUse(source: string, flags: string): () => RegExp {
+  let built: RegExp | undefined;
+  return () => built ??= new RegExp(source, flags);
+}
 
 /** How far an address is followed on either side of a place in it. */
 const REACH = 2000;
 
 export function isAddress(text: string): boolean {
-  return text.length < REACH && ONE_ADDRESS.test(text);
+  return text.length < REACH && ONE_ADDRESS().test(text);
 }
 
 /** Whether a text is one word or id, and no prose. */
 export function isWord(text: string): boolean {
-  return text.length < REACH && ONE_WORD.test(text);
+  return text.length < REACH && ONE_WORD().test(text);
 }
 
 /** An address as people may write it: with no `https://`, and no slash at its end. */
@@ -51,8 +57,8 @@ export function hasWord(text: string, word: string): boolean {
   const isNumeric = /^-?[\d.]+$/.test(word);
   // An id goes on where the text joins more to it with a sign that it has itself, as in `doc-1-b`.
   const goesOn = (outer: string, inner: string) =>
-    (IS_LETTER.test(outer[0] ?? "") && !"#$".includes(inner)) ||
-    (/^[-./:]/.test(outer) && word.includes(outer[0]) && IS_LETTER.test(outer[1] ?? ""));
+    (IS_LETTER().test(outer[0] ?? "") && !"#$".includes(inner)) ||
+    (/^[-./:]/.test(outer) && word.includes(outer[0]) && IS_LETTER().test(outer[1] ?? ""));
   return /[\p{L}\p{N}]/u.test(word) &&
     occurs(
       text,
@@ -111,7 +117,7 @@ function addressAt(text: string, offset: number): { text: string; start: number 
   while (to < offset + REACH && text[to] > " ") to++;
   const run = text.slice(from, to);
   if (!/[.@:]./.test(run)) return undefined;
-  for (const { 0: found, index } of run.matchAll(ADDRESSES)) {
+  for (const { 0: found, index } of run.matchAll(ADDRESSES())) {
     const [start, own] = [from + index, found.replace(/[.,;:!?']{1,9}$/, "")];
     if (start > offset) return undefined;
     if (offset < start + own.length) return { text: own, start };
