@@ -20,6 +20,17 @@ const QUIET = [
 ];
 
 /**
+ * The address bar's pop-ups, and a spare renderer, are half the cost of every window. This list
+ * takes the place of Playwright's, so it repeats what of that calls home or affects input.
+ */
+const UNWANTED = [
+  ...["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"],
+  ...["AimEnabled", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying"],
+  ...["OptimizationHints", "PreconnectToSearch", "HttpsUpgrades", "PaintHolding"],
+  ...["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose"],
+];
+
+/**
  * Gives `work` a page in a new browser, and closes it afterwards. `options` are those of a
  * Playwright context, such as `viewport` and `colorScheme`. A start takes about a second, so let
  * the steps of one test share it.
@@ -29,7 +40,8 @@ export async function withPage<T>(
   options: BrowserContextOptions = {},
 ): Promise<T> {
   const { chromium } = await import("playwright-core");
-  const browser = await chromium.launch({ executablePath: CHROMIUM, args: QUIET });
+  const args = [...QUIET, `--disable-features=${UNWANTED}`];
+  const browser = await chromium.launch({ executablePath: CHROMIUM, args });
   try {
     return await work(await (await browser.newContext(options)).newPage());
   } finally {

@@ -1,4 +1,4 @@
-/** Runs the command line as a user would: from source, or the executable that AGENTPROOF_EXECUTABLE names. */
+/** Runs the command line as a user would: on Deno, or as the executable that AGENTPROOF_EXECUTABLE names. */
 
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -9,19 +9,17 @@ export const EXECUTABLE = Deno.env.get("AGENTPROOF_EXECUTABLE");
 /** The folder of outside test data. Tests that need it are ignored when it is not set. */
 export const CORPUS = Deno.env.get("AGENTPROOF_CORPUS");
 
+/** What `deno task test` has just made of the source. A plain `deno test` runs the source itself. */
+const BUNDLE = Deno.env.get("AGENTPROOF_BUNDLE");
+
+const ENTRY = BUNDLE
+  ? ["--no-config", "--no-code-cache", "--node-modules-dir=manual", BUNDLE]
+  : ["--config", join(ROOT, "deno.json"), join(ROOT, "cli.ts")];
+
 /** The program and arguments that start AgentProof. */
-export const COMMAND = EXECUTABLE ? [EXECUTABLE] : [
-  Deno.execPath(),
-  ...[
-    "run",
-    "--quiet",
-    "--allow-all",
-    "--no-prompt",
-    "--config",
-    join(ROOT, "deno.json"),
-    join(ROOT, "cli.ts"),
-  ],
-];
+export const COMMAND = EXECUTABLE
+  ? [EXECUTABLE]
+  : [Deno.execPath(), "run", "--quiet", "--allow-all", "--no-prompt", ...ENTRY];
 
 /** Variables of the person or job running the tests that would change what AgentProof does. */
 const AMBIENT = /^(ANTHROPIC_|OPENAI_|AGENTPROOF_|GITHUB_|GITLAB_|GIT_|NO_COLOR$|FORCE_COLOR$)/;
