@@ -18,6 +18,13 @@ Deno.test("text reads the same in every encoding, wherever a chunk ends", () => 
   }
 });
 
+Deno.test("a replacement character is text, but a character that a chunk leaves unfinished is not", () => {
+  const cut = new Uint8Array(64 * 1024 + 2).fill(0x61).with(64 * 1024 - 1, 0xc3);
+  using scratch = project({ "whole": "a\ufffdb", cut });
+  assert.equal(readText(scratch.path("whole")), "a\ufffdb");
+  assert.throws(() => readText(scratch.path("cut")), /cut:1: the file is not valid UTF-8/);
+});
+
 Deno.test("bytes that are not text are refused with their line", () => {
   using scratch = project({ "latin1": new Uint8Array([0x61, 0x0a, 0x62, 0xe9, 0x20, 0x0a]) });
   assert.throws(
