@@ -1,4 +1,4 @@
-/** What a suite has compiled, so that a contract or a check that recurs is compiled once. */
+/** What a suite has compiled, so that a contract or a check that recurs is not compiled anew. */
 
 import { jsonEquals } from "../../base/json/equals.ts";
 import { stringify } from "../../base/json/stringify.ts";
@@ -10,7 +10,8 @@ const MOST_COMPILED = 1000;
 
 /** The configurations of one check. */
 interface Row {
-  readonly byText: Memo<string, Compiled[]>;
+  /** `null` for one that has been seen only once. */
+  readonly byText: Memo<string, Compiled[] | null>;
   /** Most are as in the case before, and comparing is quicker than writing out the text. */
   written?: Json;
   checks?: Compiled[];
@@ -35,11 +36,20 @@ export class ContractTable {
         const compiled = text === undefined ? undefined : row.byText.get(text);
         row.written = contract[key];
         row.checks = compiled ?? compile(key);
-        if (!compiled && text !== undefined && row.checks) row.byText.keep(text, row.checks);
-        recurs &&= compiled !== undefined;
+        if (!compiled && text !== undefined && row.checks) {
+          // If many checks outlive their cases, V8 puts all later ones where they are slow to free.
+          const isKept = compiled === null || row.checks.some(isFromPlugin);
+          row.byText.keep(text, isKept ? row.checks : null);
+        }
+        recurs &&= Boolean(compiled);
       }
       for (const check of row.checks ?? []) all.push(check);
     }
     return recurs ? this.#contracts.keep(contract, all) : all;
   }
+}
+
+/** Its author is promised that it is compiled once. */
+function isFromPlugin({ notes }: Compiled): boolean {
+  return notes.some(({ kind }) => kind === "plugin");
 }

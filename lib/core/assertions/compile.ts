@@ -1,4 +1,4 @@
-/** Reads the checks of a contract, and compiles each once. */
+/** Reads the checks of a contract, and compiles them. */
 
 import { EVERY } from "../../base/json/path.ts";
 import { isEmpty, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
