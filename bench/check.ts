@@ -38,7 +38,7 @@ const PROMPTFOO_FLAGS = "--no-write --no-cache --no-table --no-progress-bar --no
   " ",
 );
 
-export async function besidePromptfoo({ folder, promptfoo }: Setting): Promise<void> {
+export async function besidePromptfoo({ folder, promptfoo, installed }: Setting): Promise<void> {
   // The load with failures shows that the two agree on more than that everything passes.
   for (const load of [{ cases: 1 }, { cases: 10_000 }, { cases: 10_000, failsOneIn: 100 }]) {
     console.log(`check, ${plural(load.cases, "case")}, ${failuresOf(load)} failing`);
@@ -50,7 +50,10 @@ export async function besidePromptfoo({ folder, promptfoo }: Setting): Promise<v
     }];
     const jobs = [
       { label: "an empty Deno script", command: denoRun("bench/floors/empty.ts") },
-      checkJob("agentproof", load, "suite.json"),
+      {
+        ...checkJob("agentproof", load, "suite.json"),
+        ...installed && { command: [installed, "check", "suite.json"] },
+      },
       ...peer,
     ];
     const [empty, ours, theirs] = await measure(jobs, load.cases === 1 ? 15 : 5, folder);

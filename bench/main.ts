@@ -1,7 +1,8 @@
 /**
  * Runs the benchmarks. They make their own inputs.
  *
- * usage: deno task bench [NAME...] [--promptfoo PATH] [--gitleaks PATH]
+ * usage: deno task bench [NAME...] [--promptfoo PATH] [--gitleaks PATH] [--repository PATH]
+ *   [--installed PATH]
  */
 
 import { resolve } from "node:path";
@@ -17,7 +18,7 @@ import { mutantsOfAPolicy, oneLongSession } from "./mutate.ts";
 import { underAPolicy } from "./rules.ts";
 import { againstAMock } from "./run.ts";
 import { aGigabyteOfLogs } from "./show.ts";
-import { aLongHistory, besideGitleaks, manySmallCommits } from "./scan.ts";
+import { aRealHistory, besideGitleaks, manySmallCommits } from "./scan.ts";
 
 const BENCHMARKS: Record<string, (setting: Setting) => Promise<void>> = {
   check: besidePromptfoo,
@@ -32,7 +33,7 @@ const BENCHMARKS: Record<string, (setting: Setting) => Promise<void>> = {
   show: aGigabyteOfLogs,
   rows: aMillionRows,
   scan: besideGitleaks,
-  history: aLongHistory,
+  history: aRealHistory,
   commits: manySmallCommits,
   run: againstAMock,
   replay: replaying,
@@ -43,7 +44,12 @@ const BENCHMARKS: Record<string, (setting: Setting) => Promise<void>> = {
 const { values, positionals } = parseArgs({
   args: Deno.args,
   allowPositionals: true,
-  options: { promptfoo: { type: "string" }, gitleaks: { type: "string" } },
+  options: {
+    promptfoo: { type: "string" },
+    gitleaks: { type: "string" },
+    repository: { type: "string" },
+    installed: { type: "string" },
+  },
 });
 const unknown = positionals.find((name) => !Object.hasOwn(BENCHMARKS, name));
 if (unknown !== undefined) {
@@ -53,7 +59,7 @@ if (unknown !== undefined) {
   Deno.exit(2);
 }
 
-const peers = Object.fromEntries(
+const paths = Object.fromEntries(
   Object.entries(values).map(([name, path]) => [name, resolve(path!)]),
 );
 console.log(
@@ -62,7 +68,7 @@ console.log(
 for (const name of positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)) {
   const folder = Deno.makeTempDirSync({ prefix: "agentproof-bench-" });
   try {
-    await BENCHMARKS[name]({ folder, ...peers });
+    await BENCHMARKS[name]({ folder, ...paths });
   } finally {
     Deno.removeSync(folder, { recursive: true });
   }

@@ -110,4 +110,8 @@ export interface Setting {
   readonly folder: string;
   readonly promptfoo?: string;
   readonly gitleaks?: string;
+  /** A real project's history, to scan. */
+  readonly repository?: string;
+  /** The npm command or an executable, to time beside promptfoo in place of the source. */
+  readonly installed?: string;
 }

@@ -2,8 +2,8 @@
 
 import { syntheticKey } from "../tests/support/keys.ts";
 import { agentproof, expectOutput, measure, printRatio, type Setting } from "./measure.ts";
-import { buildCommits, LIKE_ESLINT, SMALL_FILES } from "./scan_commits.ts";
-import { buildScanHistory } from "./scan_history.ts";
+import { buildCommits } from "./scan_commits.ts";
+import { buildScanHistory, run } from "./scan_history.ts";
 
 const PLANTED = "planted.txt";
 
@@ -23,14 +23,17 @@ export async function besideGitleaks(setting: Setting): Promise<void> {
   await compare(setting, 3);
 }
 
-export async function aLongHistory(setting: Setting): Promise<void> {
-  await buildCommits(`${setting.folder}/history`, 11_600, LIKE_ESLINT);
-  console.log("scan, 11,600 commits shaped like ESLint's");
+export async function aRealHistory(setting: Setting): Promise<void> {
+  const { folder, repository } = setting;
+  if (!repository) return console.log("name a clone with no finding in it, with --repository");
+  await run("git", "clone", "--quiet", repository, `${folder}/history`);
+  const commits = await run("git", "-C", `${folder}/history`, "rev-list", "--all", "--count");
+  console.log(`scan, ${commits} commits of ${repository}`);
   await compare(setting, 3);
 }
 
 export async function manySmallCommits(setting: Setting): Promise<void> {
-  await buildCommits(`${setting.folder}/history`, 20_000, SMALL_FILES);
+  await buildCommits(`${setting.folder}/history`, 20_000);
   console.log("scan, 20,000 commits of small files");
   await compare(setting, 7);
 }

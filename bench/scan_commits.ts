@@ -1,5 +1,5 @@
 /**
- * Builds repositories of many commits. The text is real, from a release of ESLint, and the edits are
+ * Builds a repository of many commits. The text is real, from a release of ESLint, and the edits are
  * made up from a seed, so that each build is the same.
  */
 
@@ -40,40 +40,16 @@ class Author {
   }
 }
 
-/** The paths and contents that one commit writes. */
-export type Shape = (author: Author) => [string, string][];
-
-/** Rules with their tests and pages, a few very large tests, a change log, and sweeping changes. */
-export const LIKE_ESLINT: Shape = (author) => {
-  const rule = (index: number) => [
-    author.touch(`lib/rules/rule-${index}.js`, 100 + 3500 / (index + 5) | 0, 4),
-    author.touch(`tests/lib/rules/rule-${index}.js`, 200 + 22_000 / (index + 5) | 0, 4),
-    author.touch(`docs/src/rules/rule-${index}.md`, 120, 2),
-  ];
-  const [kind, core] = [author.below(100), author.below(40, 3)];
-  if (kind < 45) return rule(author.below(300, 2)).slice(0, 2 + author.below(2));
-  if (kind < 70) return [author.touch(`docs/src/use/page-${author.below(80, 2)}.md`, 400, 3)];
-  if (kind < 94) {
-    return [
-      author.touch(`lib/core/part-${core}.js`, 150 + 1000 / (core + 1) | 0, 6),
-      author.touch(`tests/lib/core/part-${core}.js`, 400 + 4000 / (core + 1) | 0, 6),
-    ];
-  }
-  if (kind < 99) {
-    return [author.touch("CHANGELOG.md", 6000, 1), author.touch("package.json", 150, 1)];
-  }
-  return Array.from({ length: 30 }, () => rule(author.below(300))).flat();
-};
-
-/** One or two files of about a kilobyte, which leaves nothing to skip. */
-export const SMALL_FILES: Shape = (author) =>
-  Array.from({ length: 1 + author.below(2) }, () => {
+/** What one commit writes: one or two files of about a kilobyte, which leaves nothing to skip. */
+function smallFiles(author: Author): [path: string, text: string][] {
+  return Array.from({ length: 1 + author.below(2) }, () => {
     const index = author.below(2000);
     return author.touch(`src/part-${index % 50}/file-${index}.js`, 25, 2);
   });
+}
 
 /** Builds the repository in `folder`, which must not exist yet. Needs `git`, `npm` and `tar`. */
-export async function buildCommits(folder: string, count: number, shape: Shape): Promise<void> {
+export async function buildCommits(folder: string, count: number): Promise<void> {
   await Deno.mkdir(folder);
   const packed = `${folder}/${await run("npm", "pack", RELEASE, "--pack-destination", folder)}`;
   const source = await run("tar", "-xzOf", packed, "package/lib");
@@ -94,7 +70,7 @@ export async function buildCommits(folder: string, count: number, shape: Shape):
         "commit refs/heads/main\n",
         `committer bench <bench@localhost> ${FIRST_SECOND + number * 3600} +0000\n`,
         data(`Change ${number}\n\n${author.lines(3).join("")}`),
-        ...shape(author).map(([path, text]) => `M 100644 inline ${path}\n${data(text)}`),
+        ...smallFiles(author).map(([path, text]) => `M 100644 inline ${path}\n${data(text)}`),
       ].join(""));
     }
   }
