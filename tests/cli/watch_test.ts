@@ -113,9 +113,11 @@ Deno.test("its own reports and other files start no run, even where a glob match
   await using watch = watching(scratch, ["check", ...reports]);
   assert.match(await watch.next(), /PASS/);
   scratch.write("out/notes.txt", "unrelated");
-  await sleep(1500);
-  assert.equal(watch.runs(), 1);
   assert.equal(JSON.parse(scratch.read("out/new/report.json")).status, "passed");
+  // Had any of them counted, it would be named here, or have had a run before this one.
+  const next = await watch.after("out/1.json", [{ id: "a", actual: "no" }]);
+  assert.deepEqual(next.match(/Changed: .*/g), ["Changed: out/1.json"]);
+  assert.equal(watch.runs(), 2);
 });
 
 Deno.test("compare waits for a baseline, and follows it", async () => {
