@@ -41,10 +41,9 @@ export class Inspector {
     files: 0,
     bytes: 0,
   };
-  // Two buffers take turns: one is filled while the other holds the last clean revision. Memory
-  // that is never written to costs nothing.
-  #buffer = new Uint8Array(HELD_UP_TO);
-  #clean = { path: "", bytes: new Uint8Array(HELD_UP_TO).subarray(0, 0) };
+  // Two buffers take turns: one is filled while the other holds the last clean revision.
+  #buffer = new Uint8Array(READ_BYTES);
+  #clean = { path: "", bytes: new Uint8Array(READ_BYTES).subarray(0, 0) };
 
   constructor(
     readonly detector: Detector,
@@ -105,6 +104,7 @@ export class Inspector {
     if (size > this.maxBytes) return { write() {}, close: () => TOO_LARGE };
     this.#count(kind, size);
     if (size > HELD_UP_TO) return new FileSearch(this.detector);
+    if (size > this.#buffer.length) this.#buffer = new Uint8Array(Math.min(2 * size, HELD_UP_TO));
     let filled = 0;
     return {
       write: (bytes) => {
