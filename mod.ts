@@ -49,7 +49,7 @@ export {
   type Judge,
   type Violation,
 } from "./lib/core/assertions/assertion.ts";
-export type { Decision } from "./lib/features/journal/decision.ts";
+export type { Decision, Fault } from "./lib/features/journal/decision.ts";
 export type { Json, JsonObject, Pointer } from "./lib/base/json/value.ts";
 export type { ReportFormat } from "./lib/core/reporters/check/formats.ts";
 export type { RenderOptions } from "./lib/core/reporters/reporter.ts";
@@ -142,6 +142,7 @@ export type {
 export type {
   CallTiming,
   Gaps,
+  HttpRequest,
   Message,
   Metrics,
   Stop,
