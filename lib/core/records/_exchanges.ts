@@ -8,7 +8,7 @@ import { unpackedText } from "../io/unpack.ts";
 import { inputError } from "../results/diagnostic.ts";
 import type { Envelope } from "../results/trial.ts";
 import type { Exchange } from "../traffic/exchange.ts";
-import { asksModel } from "../traffic/models.ts";
+import { mayAskModel } from "../traffic/models.ts";
 import { entriesOfExchanges } from "../transcripts/exchanges.ts";
 import { TranscriptError } from "../transcripts/transcript.ts";
 import { listOfSources, partOf, type Source } from "./source.ts";
@@ -50,7 +50,7 @@ export function transcriptOfCassette(cassette: Source, pointer: Pointer): Source
     const url = String(first(asked, URLS));
     const request = requestOf(asked);
     const method = String(field(asked, "method"));
-    if (!asksModel(method, url, request)) return [];
+    if (!mayAskModel(method, url, request)) return [];
     if (/\/(converse-stream|invoke-with-response-stream)$/.test(url)) {
       throw refuse("Bedrock's streams are not read", [index], "record the request unstreamed");
     }

@@ -82,6 +82,7 @@ export async function checkSuites(
   let unrecorded = 0;
   for (const entry of all) {
     try {
+      const mistakesBefore = mistakes.count;
       const suite = typeof entry === "string"
         ? await SuiteFile.open(entry, assertions, mistakes)
         : entry;
@@ -91,7 +92,8 @@ export async function checkSuites(
         ? NOTHING_RECORDED
         : undefined;
       if (skip) unrecorded++;
-      await judgeSuite(suite, { observer, session, selection, mistakes }, { ...options, skip });
+      const command = { observer, session, selection, mistakes };
+      await judgeSuite(suite, command, { recordings: options.recordings, skip, mistakesBefore });
     } catch (error) {
       mistakes.absorb(error);
     }
@@ -105,17 +107,24 @@ export async function checkSuites(
   return session.report([...assertions, ...opened.flatMap((suite) => suite.assertions)]);
 }
 
-/** Judges an open suite in a session. `skip` is why all of it is skipped, if it is. */
+interface Judging {
+  readonly recordings?: readonly string[];
+  /** Why all of the suite is skipped, if it is. */
+  readonly skip?: string;
+  /** How many mistakes there were before it was opened. */
+  readonly mistakesBefore?: number;
+}
+
+/** Judges an open suite in a session. */
 export async function judgeSuite(
   suite: SuiteFile,
   command: Command,
-  { recordings, skip }: { readonly recordings?: readonly string[]; readonly skip?: string } = {},
+  { recordings, skip, mistakesBefore = 0 }: Judging = {},
 ): Promise<void> {
   const { mistakes, observer } = command;
   const from_cassettes = !recordings?.length && await suite.isOnCassettes() || undefined;
   const models = from_cassettes && suite.header.target!.model || [undefined];
   for (const model of models) {
-    const mistakesBefore = mistakes.count;
     const labels = { skip, from_cassettes, model: models.length > 1 ? model : undefined };
     const sink = judgingSink(suite, command, labels);
     const read = await streamTrials(suite, recordings, mistakes, sink, model);

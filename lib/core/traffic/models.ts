@@ -30,7 +30,7 @@ export function pathOf(url: string): string {
   return url.replace(/^\w+:\/\/[^/]*|[?#].*/gs, "");
 }
 
-/** Whether a request asks a model for an answer. One in a shape that is not read must not be skipped. */
+/** Whether a request asks a model for an answer. */
 export function asksModel(method: string, url: string, body: Json | undefined): boolean {
   const path = pathOf(url);
   if (/^get$/i.test(method)) return FETCH_PATH.test(path);
@@ -39,6 +39,15 @@ export function asksModel(method: string, url: string, body: Json | undefined): 
   if (BILLED_PATH.test(path)) return body === undefined || has("model") || has("prompt");
   return SURE_PATH.test(path) || (has("model") && (has("messages") || has("contents"))) ||
     (LIKELY_PATH.test(path) && (body === undefined || MODEL_KEYS.some(has)));
+}
+
+/** Of another tool's recording only these are read, so one that is in doubt must not be skipped. */
+export function mayAskModel(method: string, url: string, body: Json | undefined): boolean {
+  const path = pathOf(url);
+  if (/^get$/i.test(method)) return /\/(responses|interactions)\/[^/]+$/.test(path);
+  const isPrompted = field(body, "model") !== undefined && field(body, "prompt") !== undefined;
+  return asksModel(method, url, body) ||
+    (/^post$/i.test(method) && !servesModel(url, body) && (isPrompted || LIKELY_PATH.test(path)));
 }
 
 export function isBilledOnly(url: string): boolean {
