@@ -21,13 +21,14 @@ const QUIET = [
 
 /**
  * The address bar's pop-ups, and a spare renderer, are half the cost of every window. This list
- * takes the place of Playwright's, so it repeats what of that calls home or affects input.
+ * takes the place of Playwright's, so it repeats those that call home or upset a test.
  */
 const UNWANTED = [
   ...["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"],
   ...["AimEnabled", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying"],
   ...["OptimizationHints", "PreconnectToSearch", "HttpsUpgrades", "PaintHolding"],
   ...["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose"],
+  ...["AvoidCorsURLLoaderRestartOnRedirect", "HttpsFirstBalancedModeAutoEnable"],
 ];
 
 /**

@@ -13,7 +13,7 @@ export const CORPUS = Deno.env.get("AGENTPROOF_CORPUS");
 const BUNDLE = Deno.env.get("AGENTPROOF_BUNDLE");
 
 const ENTRY = BUNDLE
-  ? ["--no-config", "--no-code-cache", "--node-modules-dir=manual", BUNDLE]
+  ? ["--no-config", "--node-modules-dir=manual", BUNDLE]
   : ["--config", join(ROOT, "deno.json"), join(ROOT, "cli.ts")];
 
 /** The program and arguments that start AgentProof. */
