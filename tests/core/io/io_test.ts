@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { globMatcher } from "../../../lib/base/text/glob.ts";
+import { pause } from "../../../lib/core/io/pause.ts";
 import { expandGlob } from "../../../lib/core/io/glob.ts";
 import { baseName, fileUrl, folderOf, joinPath, pathOfUrl } from "../../../lib/core/io/paths.ts";
 import { readLines, readText } from "../../../lib/core/io/text.ts";
@@ -133,4 +134,13 @@ Deno.test("paths join without noise, and survive a round trip through a URL", ()
     ["a", "a/b", "/b", "a/../b", "/a"],
   );
   assert.equal(pathOfUrl(fileUrl("/tmp/50% ü#?.json")), "/tmp/50% ü#?.json");
+});
+
+Deno.test("a pause whose signal has aborted already sets no timer", async () => {
+  const first = await Promise.race([
+    pause(60_000, AbortSignal.abort()).then(() => "ended"),
+    pause(0).then(() => "a timer"),
+  ]);
+  await pause(0);
+  assert.equal(first, "ended");
 });
