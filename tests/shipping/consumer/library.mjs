@@ -206,6 +206,27 @@ export const TESTS = {
     assert.match(problems(await run(suite, { logs })), /not in its cassette/);
   },
 
+  async "a recorded tool is not run on replay, and other arguments are a miss"() {
+    const paid = [];
+    const pay = library.recordedTool("pay", ({ amount }) => (paid.push(amount), "Paris"));
+    const suite = await loadSuite({
+      cases: [{ id: "a", input: "a", waive: "no_traffic", assert: { equals: { $: "Paris" } } }],
+    });
+    const play = (mode, amount) =>
+      run(suite, { target: () => pay({ amount }), logs, cassettes: { mode, dir: at("tools") } });
+    assert.equal((await play("record", 42)).status, "passed");
+    assert.equal((await play("replay", 42)).status, "passed");
+    assert.match(problems(await play("replay", 4200)), /not in its cassette/);
+    assert.deepEqual(paid, [42]);
+  },
+
+  async "the guard denies a forbidden command, and allows another"() {
+    fs.writeFileSync(at("policy.yaml"), "defaults: { assert: { forbidden_commands: rm -rf } }");
+    const guard = await library.loadGuard(at("policy.yaml"));
+    const decide = (command) => guard.decide([], { name: "Bash", args: { command } }).decision;
+    assert.deepEqual(["sudo rm -fr a", "ls"].map(decide), ["deny", "allow"]);
+  },
+
   async "a function gets a stream as it comes, and its recording is replayed"() {
     const event = (content, finish_reason = null) => {
       const choices = [{ index: 0, delta: { role: "assistant", content }, finish_reason }];
