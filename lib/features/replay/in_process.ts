@@ -32,8 +32,8 @@ export function currentToolsAddress(): string | undefined {
 
 async function fetchFrom(client: Client, request: Request, redirects = 0): Promise<Response> {
   const { url, method, headers, signal, redirect } = request;
-  signal.throwIfAborted();
   const body = request.body && await request.arrayBuffer();
+  signal.throwIfAborted();
   const response = await new Promise<Response>((resolve, reject) => {
     signal.addEventListener("abort", () => reject(signal.reason));
     client.answer(new Request(url, { method, headers, body }), new URL(url)).then(resolve, reject);

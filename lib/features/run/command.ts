@@ -38,6 +38,8 @@ export function commandAgent(
     repeatable: false,
     keepsState: true,
     async ask({ id, trial, input, stateFolder }, { messages, env: wired }, signal) {
+      // The run may have been stopped while the proxy was starting.
+      signal.throwIfAborted();
       const env = {
         ...own,
         ...wired,
