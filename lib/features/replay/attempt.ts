@@ -31,6 +31,11 @@ export function isPaid({ kind }: Pick<Attempt, "kind">): boolean {
   return kind === "model" || kind === "service";
 }
 
+/** Whether it was passed on, since neither a recording nor the case answered it. */
+export function wasSent({ replayed, given }: Attempt): boolean {
+  return !replayed && !given;
+}
+
 /** The requests that hold all that was sent. A model's is left out if the next one repeats it. */
 export function lastRequests(heard: readonly Attempt[]): Json[] {
   const partsOf = (each?: Attempt) => Object.values(each?.request.body ?? {}).flat();

@@ -6,7 +6,7 @@ import type { Json } from "../../base/json/value.ts";
 import type { TapedExchange } from "../../core/cassettes/cassette.ts";
 import type { Substitution } from "../../core/cassettes/substitution.ts";
 import { type Masked, vouchedFor } from "../../core/secrets/masked.ts";
-import { type Attempt, isPaid, lastRequests } from "./attempt.ts";
+import { type Attempt, isPaid, lastRequests, wasSent } from "./attempt.ts";
 import { responseWithoutLogins } from "./logins.ts";
 import type { TrafficMask } from "./masking.ts";
 import type { Shared } from "./shared.ts";
@@ -65,7 +65,7 @@ export function keptExchanges(
   said: Json,
 ): Masked<TapedExchange>[] {
   const own = heard.filter(({ isShared }) => !isShared);
-  const firstLive = own.findIndex(({ replayed, given }) => !replayed && !given);
+  const firstLive = own.findIndex(wasSent);
   const echoes = stringify([said, lastRequests(own)]);
   const isEchoed = (value: string) => value.length >= 8 && echoes.includes(value);
   const kept = (attempt: Attempt): Masked<TapedExchange> => {

@@ -10,7 +10,7 @@ import { Substitution } from "../../core/cassettes/substitution.ts";
 import { asksForEmbedding } from "../../core/traffic/models.ts";
 import { failure } from "../proxy/proxy.ts";
 import { relay, type Relayed } from "./_relay.ts";
-import { type Attempt, isPaid } from "./attempt.ts";
+import { type Attempt, isPaid, wasSent } from "./attempt.ts";
 import { closest } from "./differences.ts";
 import type { Given } from "./given.ts";
 import { type Incoming, isFailure, readRequest, readResponse, responseOf } from "./http.ts";
@@ -306,7 +306,7 @@ export class Tape {
 
   /** The vendors' SDKs say when they are retrying. Any other client may have stopped waiting too. */
   #dropRetried({ key, arrived }: Attempt, isRetry: boolean): void {
-    const earlier = this.heard.filter((each) => each.key === key && !each.replayed && !each.given);
+    const earlier = this.heard.filter((each) => each.key === key && wasSent(each));
     const failed = earlier.find(({ response, ended }) =>
       response ? isFailure(response) : ended !== undefined
     );

@@ -4,7 +4,7 @@ import { stringify, type Writable } from "../../base/json/stringify.ts";
 import { someText } from "../../base/json/texts.ts";
 import { field, type Json } from "../../base/json/value.ts";
 import type { Pattern } from "../../base/regex/pattern.ts";
-import { CALL, kindOf } from "../../core/cassettes/cassette.ts";
+import { kindOf } from "../../core/cassettes/cassette.ts";
 import type { Cassette, Said, Take, TapedExchange } from "../../core/cassettes/cassette.ts";
 import { trafficTranscript } from "../../core/cassettes/conversation.ts";
 import { Substitution } from "../../core/cassettes/substitution.ts";
@@ -15,17 +15,15 @@ import { PATH_SEPARATOR } from "../../core/io/paths.ts";
 import { foldersAround, type Pair } from "../../core/io/places.ts";
 import { whyNotKept } from "../../core/records/takes.ts";
 import type { Trial } from "../../core/results/trial.ts";
-import { maskCredentials } from "../../core/secrets/mask.ts";
-import { laidOut, type Masked, ours, vouchedFor } from "../../core/secrets/masked.ts";
+import { type Masked, vouchedFor } from "../../core/secrets/masked.ts";
 import { sentText } from "../../core/traffic/exchange.ts";
 import { TranscriptError } from "../../core/transcripts/transcript.ts";
-import { isPaid } from "../replay/attempt.ts";
-import { requestDiff } from "../replay/differences.ts";
+import { isPaid, wasSent } from "../replay/attempt.ts";
 import { Given, keyOfEntry, unusedEntry } from "../replay/given.ts";
 import { isFailure } from "../replay/http.ts";
 import { PLACEHOLDER_KEY } from "../replay/keys.ts";
 import { Line, type LineSetting } from "../replay/line.ts";
-import { comparable, patternsBetween } from "../replay/matching.ts";
+import { comparable } from "../replay/matching.ts";
 import type { Shared } from "../replay/shared.ts";
 import { likeBefore } from "../replay/steady.ts";
 import { type Miss, Tape } from "../replay/tape.ts";
@@ -35,6 +33,7 @@ import type { Connection } from "./_connect.ts";
 import { faultIn, setbackIn } from "./_faults.ts";
 import type { Job } from "./_job.ts";
 import type { Judged } from "./_judged.ts";
+import { describeMiss } from "./_misses.ts";
 import { digest } from "./_resume.ts";
 import { type Noted, Surroundings } from "./_surroundings.ts";
 import { takeOf } from "./_take.ts";
@@ -62,13 +61,6 @@ export interface TapeSetting extends LineSetting {
   command(mode: CassetteMode): string;
 }
 
-const MISSES: Record<Miss["kind"], string> = {
-  unrecorded: "the agent made a request that is not in its cassette",
-  other_id: "the agent made a request with another id than the one that it had been using",
-  repeated: "the agent made a request more often than its cassette has it",
-  not_made: "the agent did not make a request that is in its cassette",
-};
-
 /** The verdict is known at a miss. An agent gets this long to tidy up, since it may go on asking for ever. */
 const AFTER_MISS_MS = 3000;
 
@@ -77,6 +69,8 @@ export class TapedTrial implements Wiring {
   readonly said: Said[] = [];
   readonly given: Given;
   readonly #job: Job;
+  /** What the case tells the agent, as text. */
+  readonly #task: string;
   readonly #connection: Connection;
   readonly #setting: TapeSetting;
   readonly #before?: Masked<Take>;
@@ -88,6 +82,7 @@ export class TapedTrial implements Wiring {
   constructor(job: Job, connection: Connection, setting: TapeSetting) {
     const { mode, ignore, before, shared, noted, mayPay, limitsCost } = setting;
     this.#job = job;
+    this.#task = stringify([job.input, job.script] as Writable);
     this.#connection = connection;
     this.#setting = setting;
     this.#before = before?.takes.find(({ model, trial }) =>
@@ -164,14 +159,14 @@ export class TapedTrial implements Wiring {
   }
 
   get isWhollyReplayed(): boolean {
-    return this.isReplayed && this.tape.heard.every(({ replayed, given }) => replayed || given);
+    return this.isReplayed && !this.tape.heard.some(wasSent);
   }
 
   /** A record of the responses that were paid for in this run, if there were any. */
   get paidFor(): Json | undefined {
     const paid = this.tape.heard
-      .filter(({ kind, replayed, given, response }) =>
-        kind === "model" && !replayed && !given && response && !isFailure(response)
+      .filter(wasSent).filter(({ kind, response }) =>
+        kind === "model" && response && !isFailure(response)
       )
       // Only the tokens count, and a long history takes time to read.
       .map(({ request, response }) => ({
@@ -305,10 +300,6 @@ export class TapedTrial implements Wiring {
     this.#line?.close();
   }
 
-  get #task(): string {
-    return stringify([this.#job.input, this.#job.script] as Writable);
-  }
-
   /** A folder that the case itself names is the same on every machine. */
   #folders(isOurs: boolean): Pair[] {
     const [{ cwd }, { stateFolder: state }, task] = [this.#setting, this.#job, this.#task];
@@ -329,33 +320,9 @@ export class TapedTrial implements Wiring {
     return contract && digest([contract, comparable(seen, this.#setting.ignore)]);
   }
 
-  #missed({ kind, recorded, made }: Miss): NonAnswer {
-    const patterns = recorded && made && kind !== "other_id" ? patternsBetween(recorded, made) : [];
-    const isCall = (made ?? recorded)?.method === CALL;
-    return {
-      ...this.#nonAnswer(
-        kind,
-        isCall ? MISSES[kind].replace("request", "tool call") : MISSES[kind],
-      ),
-      ...patterns.length > 0 && {
-        help:
-          `only an id or a time differs; if it changes on every run, add to "cassettes": ignore: [${
-            patterns.map((each) => `'${each}'`).join(", ")
-          }]`,
-      },
-      evidence(mask) {
-        const [before, after] = [recorded, made].map((request) =>
-          request && { ...maskCredentials(request), body: mask.value(request.body ?? null) }
-        );
-        const lines = laidOut(requestDiff, before, after);
-        return lines.length === 0
-          ? [{ label: ours`note`, text: ours`they differ only in masked text` }]
-          : [
-            { label: ours`diff`, lines },
-            { label: ours`note`, text: ours`- is what was recorded, and + what was sent now` },
-          ];
-      },
-    };
+  #missed(miss: Miss): NonAnswer {
+    const { message, ...details } = describeMiss(miss);
+    return { ...this.#nonAnswer(miss.kind, message), ...details };
   }
 
   #nonAnswer(code: string, message: string, mode: CassetteMode = "update"): NonAnswer {
