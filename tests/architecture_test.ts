@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { BUILT_IN } from "../lib/core/assertions/built_in.ts";
 import { project, ROOT } from "./support/cli.ts";
 
 /** A folder of lib/ imports only from itself and from rows above it. */
@@ -34,14 +35,20 @@ const folderOf = (file) => /^lib\/((?:(?:base|core|features)\/)?[^/]+)/.exec(fil
 const rowOf = (file) => ROWS.findIndex((row) => row.includes(folderOf(file)));
 const local = (specifier) => specifier?.replace(new URL("..", import.meta.url).href, "");
 
-const info = await new Deno.Command(Deno.execPath(), {
-  args: ["info", "--json", "mod.ts"],
-  cwd: ROOT,
-}).output();
+/** Deno does not see the imports in the table of commands, so they are named to it. */
+async function modulesOfProgram() {
+  const table = Deno.readTextFileSync(`${ROOT}lib/cli/commands.ts`);
+  const entries = Array.from(table.matchAll(/import\("\.(.+?)"/g), ([, file]) => `lib/cli${file}`);
+  const imports = ["mod.ts", ...entries].map((file) => new URL(`../${file}`, import.meta.url));
+  using scratch = project({ "all.ts": imports.map((url) => `import "${url}";`).join("\n") });
+  const { stdout } = await new Deno.Command(Deno.execPath(), {
+    args: ["info", "--json", "--config", `${ROOT}deno.json`, scratch.path("all.ts")],
+  }).output();
+  return JSON.parse(new TextDecoder().decode(stdout)).modules;
+}
+
 const graph = new Map(
-  JSON.parse(new TextDecoder().decode(info.stdout)).modules.map((
-    { specifier, dependencies = [] },
-  ) => [
+  (await modulesOfProgram()).map(({ specifier, dependencies = [] }) => [
     local(specifier),
     dependencies.map(({ code, type, isDynamic }) => ({
       file: local((code ?? type).specifier),
@@ -101,14 +108,14 @@ Deno.test("check loads no other command, no package and no format but its own", 
 });
 
 /** Every module that a program really loads, however it asks for it. */
-async function loadedWhenRun(program) {
+async function loadedWhenRun(program, entry = "mod.ts") {
   using scratch = project({
     "program.mjs": `import { Session } from "node:inspector";
       const [session, loaded] = [new Session(), []];
       session.connect();
       session.on("Debugger.scriptParsed", ({ params }) => loaded.push(params.url));
       session.post("Debugger.enable");
-      const library = await import(${JSON.stringify(import.meta.resolve("../mod.ts"))});
+      const library = await import(${JSON.stringify(import.meta.resolve(`../${entry}`))});
       ${program}
       setTimeout(() => console.log(JSON.stringify(loaded)));`,
   });
@@ -118,6 +125,21 @@ async function loadedWhenRun(program) {
   }).output();
   return JSON.parse(new TextDecoder().decode(stdout));
 }
+
+Deno.test("a command loads only the checks that its suite names", async () => {
+  using scratch = project({
+    "a.suite.json": JSON.stringify({
+      defaults: { warn: { not: { any_of: [{ length: { $: { min: 9 } } }] } } },
+      cases: [{ id: "a", actual: "Hello", assert: { contains: { $: "hello" } } }],
+    }),
+  });
+  const loaded = await loadedWhenRun(
+    `await library.checkSuites([${JSON.stringify(scratch.path("a.suite.json"))}]);`,
+    "lib/core/suite/check.ts",
+  );
+  const isLoaded = (key) => loaded.some((url) => url.endsWith(`/assertions/${key}.ts`));
+  assert.deepEqual([...BUILT_IN.keys()].filter(isLoaded), ["contains", "length", "any_of", "not"]);
+});
 
 Deno.test("importing the library loads no command and no package", async () => {
   const loaded = (await loadedWhenRun("")).filter((url) => /^file:.*\.(ts|js)$/.test(url)).map(

@@ -27,6 +27,13 @@ const PACKAGES: Readonly<Record<string, string>> = {
   "unbash": "{ parse }",
 };
 
+/** They hide imports from Deno, so that a clone neither opens nor downloads what it will not use. */
+const HIDING_IMPORTS = [
+  "cli/commands.ts",
+  "features/run/_anthropic_sdk.ts",
+  "features/proxy/_x509.ts",
+];
+
 const fileOf = (name: string) => `${name.replace("@", "").replace("/", "-")}.js`;
 
 async function bundlePackages(output: string, scratch: string): Promise<void> {
@@ -40,8 +47,8 @@ async function bundlePackages(output: string, scratch: string): Promise<void> {
 async function publishFrom(folder: string): Promise<number> {
   for (const name of PUBLISHED) cpSync(join(ROOT, name), join(folder, name), { recursive: true });
   // Only an import of one plain string is taken through the import map on upload.
-  for (const file of ["run/_anthropic_sdk.ts", "proxy/_x509.ts"]) {
-    rewrite(join(folder, "lib/features", file), (source) => source.replaceAll('" + "', ""));
+  for (const file of HIDING_IMPORTS) {
+    rewrite(join(folder, "lib", file), (source) => source.replaceAll('" as string)', '")'));
   }
   // Checking a value is synchronous, and a module that came over HTTP cannot require a package.
   rewrite(

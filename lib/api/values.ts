@@ -7,7 +7,7 @@ import { anything } from "../base/shape/scalars.ts";
 import { Reading } from "../base/shape/shape.ts";
 import { ACTIONS, shellTools } from "../core/assertions/acting.ts";
 import type { Assertion } from "../core/assertions/assertion.ts";
-import { checksShape, unloadedFinder } from "../core/assertions/compile.ts";
+import { checksShape, unloadedFor } from "../core/assertions/compile.ts";
 import { EXPRESSIONS } from "../core/assertions/expr.ts";
 import { PRICE_LIST, requirePackages } from "../core/assertions/packages.ts";
 import { SCHEMA_COMPILER } from "../core/assertions/schema_config.ts";
@@ -26,12 +26,15 @@ import { FINDER_FIELDS } from "../core/results/answer.ts";
 import { InputError, inputError } from "../core/results/diagnostic.ts";
 import type { CaseResult } from "../core/results/report.ts";
 import type { Checks, Extract } from "./checks.ts";
+import { BUILT_IN } from "../core/assertions/built_in.ts";
+import * as builtIn from "../core/assertions/all.ts";
 import * as schemaCompiler from "../core/assertions/jsonschema/compile.ts";
 import * as expressions from "../core/assertions/expressions/compile.ts";
 import * as actions from "../core/assertions/actions/actions.ts";
 import * as transcripts from "../core/transcripts/read.ts";
 
 // Checking a value is synchronous, so it cannot wait for these.
+for (const assertion of Object.values(builtIn)) BUILT_IN.get(assertion.key)!.provide(assertion);
 SCHEMA_COMPILER.provide(schemaCompiler);
 TRANSCRIPT_READERS.provide(transcripts);
 EXPRESSIONS.provide(expressions);
@@ -118,7 +121,7 @@ export function checkValue(
     ...toJson({ ...recorded, actual }, []) as object,
     contract: toJson(contract, ["contract"], "contract"),
   };
-  requirePackages(unloadedFinder(assertions)(given.contract));
+  requirePackages(unloadedFor(given.contract, assertions));
   const reading = new Reading();
   const written = reading.read(shape, given)!;
   refuseSlipsInToolErrors(reading, written.waive);

@@ -12,6 +12,13 @@ export class Lazy<T> {
     this.#import = load;
   }
 
+  /** Code that is at hand already. */
+  static of<T>(code: T): Lazy<T> {
+    const part = new Lazy<T>(() => Promise.resolve(code));
+    part.provide(code);
+    return part;
+  }
+
   get isLoaded(): boolean {
     return this.#code !== undefined;
   }

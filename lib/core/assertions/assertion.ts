@@ -218,6 +218,12 @@ export interface Assertion extends AssertionDefinition<unknown> {
 }
 
 /**
+ * The checks that a suite can use, by key.
+ * @internal
+ */
+export type Catalogue = ReadonlyMap<string, Lazy<Assertion>>;
+
+/**
  * Defines a check. Pass it as one of `assertions`, or make it the default export of a plugin.
  *
  * @example

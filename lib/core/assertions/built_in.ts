@@ -1,81 +1,48 @@
-import { absent } from "./absent.ts";
-import { allowedTools } from "./allowed_tools.ts";
-import { anyOf } from "./any_of.ts";
-import type { Assertion } from "./assertion.ts";
-import { closeTo } from "./close_to.ts";
-import { contains } from "./contains.ts";
-import { containsAny } from "./contains_any.ts";
-import { equals } from "./equals.ts";
-import { expr } from "./expr.ts";
-import { forbidden } from "./forbidden.ts";
-import { forbiddenCommands } from "./forbidden_commands.ts";
-import { forbiddenTools } from "./forbidden_tools.ts";
-import { forbiddenWrites } from "./forbidden_writes.ts";
-import { foundIn } from "./found_in.ts";
-import { length } from "./length.ts";
-import { matches } from "./matches.ts";
-import { maxCostUsd } from "./max_cost_usd.ts";
-import { maxLatencyMs } from "./max_latency_ms.ts";
-import { maxRepeatedCalls } from "./max_repeated_calls.ts";
-import { maxTokens } from "./max_tokens.ts";
-import { maxToolCalls } from "./max_tool_calls.ts";
-import { noPii } from "./no_pii.ts";
-import { noSecrets } from "./no_secrets.ts";
-import { not } from "./not.ts";
-import { notContains } from "./not_contains.ts";
-import { notEmpty } from "./not_empty.ts";
-import { notEquals } from "./not_equals.ts";
-import { oneOf } from "./one_of.ts";
-import { range } from "./range.ts";
-import { required } from "./required.ts";
-import { rules } from "./rules.ts";
-import { sameItems } from "./same_items.ts";
-import { sameText } from "./same_text.ts";
-import { schema } from "./schema.ts";
-import { similar } from "./similar.ts";
-import { toolCalls } from "./tool_calls.ts";
-import { toolOrder } from "./tool_order.ts";
-import { toolSchemas } from "./tool_schemas.ts";
-import { words } from "./words.ts";
+import { Lazy } from "../../base/lazy.ts";
+import type { Assertion, Catalogue } from "./assertion.ts";
 
-/** Every built-in check, in the order of the reference page. */
-export const BUILT_IN: readonly Assertion[] = [
-  required,
-  absent,
-  notEmpty,
-  equals,
-  notEquals,
-  oneOf,
-  closeTo,
-  sameItems,
-  contains,
-  containsAny,
-  notContains,
-  matches,
-  sameText,
-  similar,
-  forbidden,
-  range,
-  length,
-  words,
-  foundIn,
-  schema,
-  noSecrets,
-  noPii,
-  maxLatencyMs,
-  maxCostUsd,
-  maxTokens,
-  toolCalls,
-  toolOrder,
-  forbiddenCommands,
-  forbiddenWrites,
-  forbiddenTools,
-  allowedTools,
-  maxToolCalls,
-  maxRepeatedCalls,
-  toolSchemas,
-  anyOf,
-  not,
-  rules,
-  expr,
-];
+const LOADERS: Readonly<Record<string, () => Promise<Assertion>>> = {
+  required: async () => (await import("./required.ts")).required,
+  absent: async () => (await import("./absent.ts")).absent,
+  not_empty: async () => (await import("./not_empty.ts")).notEmpty,
+  equals: async () => (await import("./equals.ts")).equals,
+  not_equals: async () => (await import("./not_equals.ts")).notEquals,
+  one_of: async () => (await import("./one_of.ts")).oneOf,
+  close_to: async () => (await import("./close_to.ts")).closeTo,
+  same_items: async () => (await import("./same_items.ts")).sameItems,
+  contains: async () => (await import("./contains.ts")).contains,
+  contains_any: async () => (await import("./contains_any.ts")).containsAny,
+  not_contains: async () => (await import("./not_contains.ts")).notContains,
+  matches: async () => (await import("./matches.ts")).matches,
+  same_text: async () => (await import("./same_text.ts")).sameText,
+  similar: async () => (await import("./similar.ts")).similar,
+  forbidden: async () => (await import("./forbidden.ts")).forbidden,
+  range: async () => (await import("./range.ts")).range,
+  length: async () => (await import("./length.ts")).length,
+  words: async () => (await import("./words.ts")).words,
+  found_in: async () => (await import("./found_in.ts")).foundIn,
+  schema: async () => (await import("./schema.ts")).schema,
+  no_secrets: async () => (await import("./no_secrets.ts")).noSecrets,
+  no_pii: async () => (await import("./no_pii.ts")).noPii,
+  max_latency_ms: async () => (await import("./max_latency_ms.ts")).maxLatencyMs,
+  max_cost_usd: async () => (await import("./max_cost_usd.ts")).maxCostUsd,
+  max_tokens: async () => (await import("./max_tokens.ts")).maxTokens,
+  tool_calls: async () => (await import("./tool_calls.ts")).toolCalls,
+  tool_order: async () => (await import("./tool_order.ts")).toolOrder,
+  forbidden_commands: async () => (await import("./forbidden_commands.ts")).forbiddenCommands,
+  forbidden_writes: async () => (await import("./forbidden_writes.ts")).forbiddenWrites,
+  forbidden_tools: async () => (await import("./forbidden_tools.ts")).forbiddenTools,
+  allowed_tools: async () => (await import("./allowed_tools.ts")).allowedTools,
+  max_tool_calls: async () => (await import("./max_tool_calls.ts")).maxToolCalls,
+  max_repeated_calls: async () => (await import("./max_repeated_calls.ts")).maxRepeatedCalls,
+  tool_schemas: async () => (await import("./tool_schemas.ts")).toolSchemas,
+  any_of: async () => (await import("./any_of.ts")).anyOf,
+  not: async () => (await import("./not.ts")).not,
+  rules: async () => (await import("./rules.ts")).rules,
+  expr: async () => (await import("./expr.ts")).expr,
+};
+
+/** Every built-in check, in the order of the reference page. Each loads when a suite names it. */
+export const BUILT_IN: Catalogue = new Map(
+  Object.entries(LOADERS).map(([key, load]) => [key, new Lazy(load)]),
+);

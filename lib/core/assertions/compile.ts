@@ -3,16 +3,16 @@
 import { EVERY } from "../../base/json/path.ts";
 import { isEmpty, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import type { Lazy } from "../../base/lazy.ts";
-import { described, entriesOf, refine } from "../../base/shape/combinators.ts";
+import { entriesOf, refine } from "../../base/shape/combinators.ts";
 import { name } from "../../base/shape/scalars.ts";
 import type { Note, Reading, Shape } from "../../base/shape/shape.ts";
 import { suggest } from "../../base/text/spelling.ts";
 import type { Severity } from "../results/diagnostic.ts";
-import { nestedShape } from "./_nested.ts";
+import { nestedShape, unreadContract } from "./_nested.ts";
 import { resolvingJudge } from "./_resolving.ts";
 import { selfReferences } from "./_slips.ts";
 import { ContractTable } from "./_table.ts";
-import type { Assertion, Files, Nested, Resources } from "./assertion.ts";
+import type { Assertion, Catalogue, Files, Nested, Resources } from "./assertion.ts";
 import { type Check, type Compiled, RULE_ROOTS } from "./check.ts";
 import { Path } from "./path.ts";
 
@@ -25,7 +25,7 @@ function checkShape(
 ): Shape<Compiled[]> {
   const { key } = assertion;
   const one: Shape<Compiled> = {
-    ...described(assertion.description, assertion.config),
+    ...assertion.config,
     read(written, reading) {
       const [mistakes, earlier] = [reading.mistakes.length, reading.notes.length];
       const config = assertion.config.read(written, reading);
@@ -58,8 +58,7 @@ function checkShape(
     },
   };
   if (!assertion.named) return refine(one, (check) => checksSomething(check) ? [check] : []);
-  const entries = refine(entriesOf(name, one), (all) => all.map(([, check]) => check));
-  return described(assertion.description, entries);
+  return refine(entriesOf(name, one), (all) => all.map(([, check]) => check));
 }
 
 /** The paths of a configuration in the form `{P: ...}`. */
@@ -105,9 +104,9 @@ function checksSomething({ source }: Check): boolean {
   return assertion.whole || typeof written !== "object" || written === null || !isEmpty(written);
 }
 
-/** The shape of `assert` (for errors) or of `warn`. */
+/** The shape of `assert` (for errors) or of `warn`. Load what a contract needs before reading it. */
 export function checksShape(
-  assertions: readonly Assertion[],
+  catalogue: Catalogue,
   severity: Severity,
   files: Files,
 ): Shape<Check[]> {
@@ -116,39 +115,34 @@ export function checksShape(
     file: (name) => files.file(name),
     schema: (schema) => files.schema(schema),
     get contract() {
-      return contract ??= nestedShape(contractShape(assertions, severity, resources, true));
+      return contract ??= nestedShape(contractShape(catalogue, severity, resources, true));
     },
   };
-  return contractShape(assertions, severity, resources, false);
+  return contractShape(catalogue, severity, resources, false);
 }
 
 function contractShape(
-  assertions: readonly Assertion[],
+  catalogue: Catalogue,
   severity: Severity,
   resources: Resources,
   nested: boolean,
 ): Shape<Compiled[]> {
-  const shapes = new Map(
-    assertions.map((each) => [each.key, checkShape(each, severity, resources, nested)]),
-  );
-  const properties = Object.fromEntries([...shapes].map(([key, { schema }]) => [key, schema]));
-  const securityKeys = assertions.filter(({ security }) => security).map(({ key }) => key);
+  const shapes = new Map<string, Shape<Compiled[]>>();
   // A nested contract leaves notes for the check that holds it, so it is read each time.
   const table = nested ? undefined : new ContractTable();
 
   function readKey(key: string, written: Json, reading: Reading): Compiled[] | undefined {
-    const shape = shapes.get(key);
-    if (!shape) {
-      return reading.rejectKey(key, `unknown check "${key}"`, suggest(key, [...shapes.keys()]));
+    const assertion = catalogue.get(key)?.code;
+    if (!assertion) {
+      return reading.rejectKey(key, `unknown check "${key}"`, suggest(key, [...catalogue.keys()]));
     }
+    if (!shapes.has(key)) shapes.set(key, checkShape(assertion, severity, resources, nested));
 
     const mistakes = reading.mistakes.length;
-    const checks = reading.child(key, shape, written);
+    const checks = reading.child(key, shapes.get(key)!, written);
     if (reading.mistakes.length > mistakes) return undefined;
     // Waiving the rule would waive the check too.
-    const clash = checks?.find(({ name, source }) =>
-      source!.assertion.named && securityKeys.includes(name)
-    );
+    const clash = assertion.named && checks?.find(({ name }) => catalogue.get(name)?.code.security);
     if (clash) {
       return reading.reject(
         "a rule has the name of a security check",
@@ -160,9 +154,7 @@ function contractShape(
   }
 
   return {
-    expects: "an object of checks",
-    schema: { type: "object", properties, additionalProperties: false },
-    fits: isObject,
+    ...unreadContract,
     read(value, reading) {
       const contract = value as JsonObject;
       const compile = (key: string) => readKey(key, contract[key], reading);
@@ -172,20 +164,19 @@ function contractShape(
   };
 }
 
-/** Gives the code that a contract's checks need, and that is not loaded yet. */
-export function unloadedFinder(
-  assertions: readonly Assertion[],
-): (contract: Json | undefined) => Lazy<unknown>[] {
-  const needy = new Map(
-    assertions.flatMap((each) => each.needs ?? each.nests ? [[each.key, each]] : []),
-  );
-  return function unloaded(contract) {
-    const parts: Lazy<unknown>[] = [];
-    for (const key in contract as JsonObject) {
-      if (!needy.has(key)) continue;
-      const { needs = [], nests } = needy.get(key)!;
-      parts.push(...needs, ...nests?.((contract as JsonObject)[key]).flatMap(unloaded) ?? []);
+/** The code that a contract needs, and that is not loaded. Once it is, a check may ask for more. */
+export function unloadedFor(contract: Json | undefined, catalogue: Catalogue): Lazy<unknown>[] {
+  const parts: Lazy<unknown>[] = [];
+  if (!isObject(contract)) return parts;
+  for (const key in contract) {
+    const check = catalogue.get(key);
+    if (!check?.isLoaded) {
+      if (check) parts.push(check);
+      continue;
     }
-    return parts.length === 0 ? parts : parts.filter((part) => !part.isLoaded);
-  };
+    const { needs, nests } = check.code;
+    if (needs) parts.push(...needs.filter((part) => !part.isLoaded));
+    if (nests) parts.push(...nests(contract[key]).flatMap((each) => unloadedFor(each, catalogue)));
+  }
+  return parts;
 }

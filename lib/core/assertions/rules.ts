@@ -47,7 +47,8 @@ export const rules: Assertion = defineAssertion({
   config: rule,
   named: true,
   whole: true,
-  nests: (all) => Object.values(all ?? {}).flatMap((rule) => [rule?.when, rule?.assert]),
+  // The names count too: one that is a check's is refused if that is a security check.
+  nests: (all) => [all, ...Object.values(all ?? {}).flatMap((rule) => [rule?.when, rule?.assert])],
   compile(rule, reading, resources): TellingJudge {
     const notes = reading.notes.length;
     const rootsSoFar = () =>

@@ -4,8 +4,9 @@ import { toJson } from "../../base/json/from_js.ts";
 import { valueAt } from "../../base/json/path.ts";
 import { someText } from "../../base/json/texts.ts";
 import type { Json } from "../../base/json/value.ts";
+import { Lazy } from "../../base/lazy.ts";
 import { defineAssertion } from "../assertions/assertion.ts";
-import type { Assertion, IdentityPart, Violation } from "../assertions/assertion.ts";
+import type { Assertion, Catalogue, IdentityPart, Violation } from "../assertions/assertion.ts";
 import { BUILT_IN } from "../assertions/built_in.ts";
 import { SCHEMA_COMPILER } from "../assertions/schema_config.ts";
 import { identity } from "../assertions/violation.ts";
@@ -13,8 +14,8 @@ import { inputError } from "../results/diagnostic.ts";
 import { ROOTS, type Trial } from "../results/trial.ts";
 
 /** The built-in checks, and then `own`. Throws an `InputError` if one is malformed or clashes. */
-export function withOwnAssertions(own: readonly Assertion[] = []): readonly Assertion[] {
-  const all = [...BUILT_IN];
+export function withOwnAssertions(own: readonly Assertion[] = []): Catalogue {
+  const all = new Map(BUILT_IN);
   for (const assertion of own) {
     const { key, description, compile } = Object(assertion);
     if (
@@ -28,12 +29,12 @@ export function withOwnAssertions(own: readonly Assertion[] = []): readonly Asse
         },
       );
     }
-    if (all.some((known) => known.key === key)) {
+    if (all.has(key)) {
       throw inputError("plugin", `there is already a check named "${key}"`, {
         help: "give it another key",
       });
     }
-    all.push(guarded(defineAssertion(assertion)));
+    all.set(key, Lazy.of(guarded(defineAssertion(assertion))));
   }
   return all;
 }

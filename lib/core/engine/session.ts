@@ -2,12 +2,19 @@
 
 import type { Pointer } from "../../base/json/value.ts";
 import { plural } from "../../base/text/wording.ts";
-import type { Assertion } from "../assertions/assertion.ts";
+import type { Catalogue } from "../assertions/assertion.ts";
 import { CaseList } from "../results/case_list.ts";
 import { InputError, OWN_IN_DIAGNOSTIC, type Place } from "../results/diagnostic.ts";
 import { FirstCases, Reasons } from "../results/reasons.ts";
 import { isFailing, OWN_IN_CASE, OWN_IN_PROBLEM } from "../results/report.ts";
-import type { CaseResult, Problem, Report, RunResult, SuiteResult } from "../results/report.ts";
+import type {
+  CaseResult,
+  Problem,
+  Report,
+  RuleInfo,
+  RunResult,
+  SuiteResult,
+} from "../results/report.ts";
 import { Totals } from "../results/totals.ts";
 import type { Trial } from "../results/trial.ts";
 import type { CostSource } from "../results/usage.ts";
@@ -31,6 +38,8 @@ export interface JudgedSuite {
   readonly file: string;
   readonly budgets: Limits;
   readonly scores: readonly Score[];
+  /** The checks that a report may have to describe. */
+  readonly assertions?: Catalogue;
   place(pointer: Pointer): Place | undefined;
 }
 
@@ -100,16 +109,14 @@ export class Session {
   }
 
   /** A suite with no case to judge is left out, unless they may all have fallen to other `shards`. */
-  report(assertions: readonly Assertion[], { shards = false } = {}): Masked<Report> {
+  report({ shards = false } = {}): Masked<Report> {
     this.refuseSlips();
     const suites = this.#suites.filter(({ totals }) => shards || totals.summary.cases > 0)
       .map((suite) => suite.result());
     const overall = new Totals();
     for (const { totals } of this.#suites) overall.merge(totals);
     const passed = suites.some(({ status }) => status === "passed") && !suites.some(isFailing);
-    const about = ({ description, security }: Assertion) =>
-      maskCredentials({ description, security });
-    const rules = new Map(assertions.map((each) => [each.key, about(each)]));
+    const rules = new Map(this.#suites.flatMap((suite) => suite.rules()));
     return { status: passed ? "passed" : "failed", summary: overall.summary, suites, rules };
   }
 }
@@ -235,6 +242,15 @@ export class SuiteSession {
       this.#waived.set(rule, (this.#waived.get(rule) ?? 0) + 1);
     }
     return result;
+  }
+
+  /** What its checks are for. One that was never loaded is in no result. */
+  rules(): [key: string, Masked<RuleInfo>][] {
+    return [...this.#suite.assertions?.values() ?? []].filter(({ isLoaded }) => isLoaded)
+      .map(({ code: { key, description, security } }) => [
+        key,
+        maskCredentials({ description, security }),
+      ]);
   }
 
   /** The verdict. Call it once, when every suite has been judged and every leak is known. */

@@ -1,12 +1,12 @@
 /** Turns written cases into compiled ones, under a suite's defaults. */
 
 import { field, isList, isObject, type Json } from "../../base/json/value.ts";
-import type { Lazy } from "../../base/lazy.ts";
+import { loadAll } from "../../base/lazy.ts";
 import { Reading } from "../../base/shape/shape.ts";
 import { nearest, suggest } from "../../base/text/spelling.ts";
-import type { Assertion } from "../assertions/assertion.ts";
+import type { Catalogue } from "../assertions/assertion.ts";
 import type { Check } from "../assertions/check.ts";
-import { unloadedFinder } from "../assertions/compile.ts";
+import { unloadedFor } from "../assertions/compile.ts";
 import { awaitsAnswer, type Case } from "../engine/case.ts";
 import { type Contract, inherit } from "../engine/contract.ts";
 import { harnessChecks } from "../engine/harness.ts";
@@ -27,7 +27,7 @@ const NONE: readonly never[] = [];
 export class CaseReader {
   readonly shapes: CaseShapes;
   readonly #header: Header;
-  readonly #unloadedByChecks: (contract: Json | undefined) => Lazy<unknown>[];
+  readonly #assertions: Catalogue;
   /** Some score has a minimum, or has a mistake and so may have been meant to. */
   readonly #isScored: boolean;
   readonly #preamble: readonly Check[];
@@ -39,9 +39,9 @@ export class CaseReader {
   /** With mistakes in the defaults, it is unknown what they would have given a case. */
   #defaultsAreSound = true;
 
-  constructor(header: Header, assertions: readonly Assertion[], schemas: Schemas) {
+  constructor(header: Header, assertions: Catalogue, schemas: Schemas) {
     this.#header = header;
-    this.#unloadedByChecks = unloadedFinder(assertions);
+    this.#assertions = assertions;
     this.#preamble = header.harness ? harnessChecks(header.harness) : PREAMBLE;
     this.#isScored = "scores" in header &&
       (header.scores?.some(({ minimums }) => minimums.length > 0) ?? true);
@@ -52,15 +52,16 @@ export class CaseReader {
     return this.#defaults;
   }
 
-  /** The code that must be loaded before a case, or the defaults, can be read. */
-  unloadedFor(written: Json): Lazy<unknown>[] {
-    if (!isObject(written)) return [];
+  /** Loads what reading a case, or the defaults, needs. There is no promise if that is nothing. */
+  loadFor(written: Json): Promise<void> | undefined {
+    if (!isObject(written)) return undefined;
     const { assert, warn, trials } = written;
-    const parts = this.#unloadedByChecks(assert);
-    if (warn) parts.push(...this.#unloadedByChecks(warn));
+    const parts = unloadedFor(assert, this.#assertions);
+    if (warn) parts.push(...unloadedFor(warn, this.#assertions));
     const hasTranscript = "transcript" in written ||
       (isList(trials) && trials.some((trial) => field(trial, "transcript") !== undefined));
-    return hasTranscript && !TRANSCRIPT_READERS.isLoaded ? [...parts, TRANSCRIPT_READERS] : parts;
+    if (hasTranscript && !TRANSCRIPT_READERS.isLoaded) parts.push(TRANSCRIPT_READERS);
+    return parts.length === 0 ? undefined : loadAll(parts).then(() => this.loadFor(written));
   }
 
   readDefaults(source: Source, mistakes: Mistakes): void {

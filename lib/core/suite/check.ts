@@ -104,7 +104,7 @@ export async function checkSuites(
   }
   selection.verify(mistakes);
   mistakes.throwIfAny(redactor);
-  return session.report([...assertions, ...opened.flatMap((suite) => suite.assertions)]);
+  return session.report();
 }
 
 interface Judging {

@@ -24,7 +24,7 @@ import {
 import type { Infer, Shape } from "../../base/shape/shape.ts";
 import { shellTools } from "../assertions/acting.ts";
 import type { ShellTool } from "../assertions/actions/actions.ts";
-import type { Assertion, Files } from "../assertions/assertion.ts";
+import type { Catalogue, Files } from "../assertions/assertion.ts";
 import type { Check } from "../assertions/check.ts";
 import { checksShape } from "../assertions/compile.ts";
 import { schemaOrFile } from "../assertions/schema_config.ts";
@@ -170,18 +170,16 @@ export interface CaseShapes {
 }
 
 export function caseShapes(
-  assertions: readonly Assertion[],
+  assertions: Catalogue,
   files: Files,
 ): CaseShapes {
   const checks = {
     error: checksShape(assertions, "error", files),
     warning: checksShape(assertions, "warning", files),
   };
-  const section = (description: string, shape: Shape<Check[]>) =>
-    described(description, { ...shape, schema: { allOf: [{ $ref: "#/definitions/checks" }] } });
   const terms = {
-    assert: section("Checks that fail the case.", checks.error),
-    warn: section("Checks that only warn, unless --strict is given.", checks.warning),
+    assert: described("Checks that fail the case.", checks.error),
+    warn: described("Checks that only warn, unless --strict is given.", checks.warning),
     ...FINDER_FIELDS,
     min_pass_rate: described("The share of trials that must pass; 1 by default.", share),
     ...RESULT_FIELDS,

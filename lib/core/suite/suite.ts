@@ -4,7 +4,7 @@ import { describeType, field, isNumber, isObject } from "../../base/json/value.t
 import type { Json, Pointer } from "../../base/json/value.ts";
 import { Lazy, loadAll } from "../../base/lazy.ts";
 import { Reading } from "../../base/shape/shape.ts";
-import type { Assertion } from "../assertions/assertion.ts";
+import type { Catalogue } from "../assertions/assertion.ts";
 import type { Limits } from "../engine/budgets.ts";
 import type { Case } from "../engine/case.ts";
 import { type LocalFiles, Schemas } from "../engine/schemas.ts";
@@ -31,7 +31,7 @@ export class SuiteFile implements JudgedSuite {
   readonly budgets: Limits;
   readonly scores: readonly Score[];
   readonly prices: Prices;
-  readonly assertions: readonly Assertion[];
+  readonly assertions: Catalogue;
   readonly reader: CaseReader;
   /** The schemas and tool definitions that its checks have read so far, by file. */
   readonly referenced = new Map<string, Source>();
@@ -48,7 +48,7 @@ export class SuiteFile implements JudgedSuite {
   /** Reads the suite's own keys. It is `undefined` if a mistake leaves nothing to go on with. */
   static async open(
     path: string,
-    assertions: readonly Assertion[],
+    assertions: Catalogue,
     mistakes: Mistakes,
   ): Promise<SuiteFile | undefined> {
     if (suiteFormatOf(path) === "JSON Lines") return new SuiteFile(path, {}, assertions);
@@ -60,7 +60,7 @@ export class SuiteFile implements JudgedSuite {
   static async of(
     path: string,
     document: Source,
-    assertions: readonly Assertion[],
+    assertions: Catalogue,
     mistakes: Mistakes,
   ): Promise<SuiteFile | undefined> {
     if (!isObject(document.value)) {
@@ -81,7 +81,7 @@ export class SuiteFile implements JudgedSuite {
     const { defaults } = suite.header;
     if (defaults !== undefined) {
       const source = partOf(document, ["defaults"], defaults);
-      await loadAll(suite.reader.unloadedFor(defaults));
+      await suite.reader.loadFor(defaults);
       suite.reader.readDefaults(source, mistakes);
       await loadAll(Lazy.wanted);
     }
@@ -91,7 +91,7 @@ export class SuiteFile implements JudgedSuite {
   private constructor(
     path: string,
     header: Header,
-    assertions: readonly Assertion[],
+    assertions: Catalogue,
     document?: Source,
   ) {
     this.#path = path;
@@ -152,8 +152,8 @@ export class SuiteFile implements JudgedSuite {
     if (namesFiles(cases)) return await forEachRow(this, cases, mistakes, visit);
     const ids = new RepeatedIds();
     for (const source of this.#writtenCases(mistakes)) {
-      const unloaded = this.reader.unloadedFor(source.value);
-      if (unloaded.length > 0) await loadAll(unloaded);
+      const loading = this.reader.loadFor(source.value);
+      if (loading) await loading;
       const subject = this.reader.read(source, mistakes);
       if (!subject) continue;
       if (Lazy.wanted.size > 0) await loadAll(Lazy.wanted);

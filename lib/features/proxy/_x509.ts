@@ -1,5 +1,5 @@
-/** A sum of strings is downloaded only when it is reached, so `check` never waits for these. */
+/** With `as string`, Deno downloads these only when they are reached. */
 
-await import("reflect-" + "metadata");
+await import("reflect-metadata" as string);
 
-export const x509: typeof import("@peculiar/x509") = await import("@peculiar/" + "x509");
+export const x509: typeof import("@peculiar/x509") = await import("@peculiar/x509" as string);

@@ -117,8 +117,5 @@ export async function runSuites(
     for (const run of runs) run.closeLogs();
     (await webhook?.flush())?.warnings.forEach((warning) => onWarning(warning));
   }
-  const assertions = [...plans.map(({ suite }) => suite), ...checked].flatMap((each) =>
-    each.assertions
-  );
-  return session.report(assertions, { shards: shard !== undefined });
+  return session.report({ shards: shard !== undefined });
 }

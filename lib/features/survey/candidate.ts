@@ -1,7 +1,6 @@
 /** A contract that is proposed, and is tried by the same engine as a written one. */
 
 import type { JsonObject } from "../../base/json/value.ts";
-import { loadAll } from "../../base/lazy.ts";
 import { Reading } from "../../base/shape/shape.ts";
 import type { Check } from "../../core/assertions/check.ts";
 import type { Case } from "../../core/engine/case.ts";
@@ -24,7 +23,7 @@ export class Candidate {
     contract: JsonObject,
     strict = false,
   ): Promise<Candidate | undefined> {
-    await loadAll(suite.reader.unloadedFor({ assert: contract }));
+    await suite.reader.loadFor({ assert: contract });
     const reading = new Reading();
     const checks = reading.read(suite.reader.shapes.checks.error, contract);
     if (reading.mistakes.length > 0) return undefined;

@@ -30,11 +30,16 @@ Deno.test("every check has a file, a place in the list, a table and a row in the
   const files = [...Deno.readDirSync(new URL("../../../lib/core/assertions", import.meta.url))]
     .filter(({ isFile }) => isFile).map(({ name }) => name.replace(".ts", ""))
     .filter((name) =>
-      !/^_|^(assertion|built_in|acting|packages|check|compile|path|schema_config|violation)$/.test(
-        name,
-      )
+      !/^_|^(all|assertion|built_in|acting|packages|check|compile|path|schema_config|violation)$/
+        .test(
+          name,
+        )
     );
-  const keys = BUILT_IN.map(({ key }) => key);
+  const keys = [...BUILT_IN.keys()];
+  for (const [key, check] of BUILT_IN) {
+    assert.ok(check.isLoaded, `${key} is not in all.ts`);
+    assert.equal(check.code.key, key);
+  }
   assert.deepEqual(files.toSorted(), keys.toSorted());
   assert.deepEqual(Object.keys(TABLES), keys);
   const read = (file) => Deno.readTextFileSync(new URL(`../../../${file}`, import.meta.url));
