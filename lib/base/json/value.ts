@@ -29,6 +29,11 @@ export function field(value: Json | undefined, key: string): Json | undefined {
   return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
 }
 
+/** The first of these fields that is there and is not `null`. */
+export function firstField(value: Json | undefined, keys: readonly string[]): Json | undefined {
+  return keys.map((key) => field(value, key)).find((found) => found != null);
+}
+
 /** Sets a field, even one named `__proto__`. */
 export function setField<T>(object: Record<string, T>, key: string, value: T): void {
   if (key !== "__proto__") object[key] = value;

@@ -165,7 +165,7 @@ export function firstFew<T>(
 }
 
 /** About a screenful. */
-const MOST_ROWS = 20;
+export const MOST_ROWS = 20;
 
 /** How to choose among too many rows. */
 interface Choice<T> {

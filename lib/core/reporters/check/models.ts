@@ -17,7 +17,7 @@ import {
 } from "../../../base/text/wording.ts";
 import type { CaseResult, Report, SuiteResult } from "../../results/report.ts";
 import { percentile, Sum } from "../../results/statistics.ts";
-import { type Table, worstFew } from "../blocks.ts";
+import { firstFew, MOST_ROWS, type Table } from "../blocks.ts";
 import { gradeOf, markFigure } from "./marks.ts";
 import { STATUS_WORDS } from "./phrases.ts";
 import { formatScore, headlineOf, isOnlyScored, NO_FIGURE } from "./scores.ts";
@@ -92,12 +92,7 @@ function differenceTable(
     index,
   ) => [id, ...results.map((each) => verdictOf(each[index], isScored))])
     .filter(([, first, ...others]) => others.some((verdict) => verdict !== first));
-  const { shown, omission } = worstFew(rows, {
-    noun: "more case",
-    rank: () => 0,
-    isLimited: () => false,
-    verbose,
-  });
+  const { shown, omission } = firstFew(rows, MOST_ROWS, "more case", verbose);
   const columns = ["Case", ...suites.map(({ model }) => model!)];
   const agreement = "The models have the same verdict on every case.";
   return { columns, rows: shown, omission: rows.length === 0 ? agreement : omission };

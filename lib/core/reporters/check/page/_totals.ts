@@ -8,14 +8,13 @@ import { type Content, type Markup, tag } from "../../page/markup.ts";
 import { card, narrow, statusBadge, table } from "../../page/parts.ts";
 import { failedFirst } from "../gates.ts";
 import { summaryPhrases, trialPhrases } from "../phrases.ts";
-import { formatScore, headlineOf, isOnlyScored, passIntervalPhrase } from "../scores.ts";
+import { formatScore, headlineOf, isOnlyScored, NO_FIGURE, passIntervalPhrase } from "../scores.ts";
 
 const STATUSES = ["passed", "failed", "errored", "skipped"] as const;
 const MOST_RULES_IN_VIEW = 4;
-const NO_RATE = "–";
 
 function passRate({ passed, cases, skipped }: Summary): string {
-  return cases === skipped ? NO_RATE : formatPercent(passed / (cases - skipped));
+  return cases === skipped ? NO_FIGURE : formatPercent(passed / (cases - skipped));
 }
 
 function statusMeter(summary: Summary): Markup {
@@ -94,7 +93,7 @@ export function suiteTable(suites: readonly SuiteResult[]): Markup | undefined {
     return [
       statusBadge(status),
       [`${suite} `, tag("small", file), narrow(totals)],
-      hasRate ? passRate(summary) : NO_RATE,
+      hasRate ? passRate(summary) : NO_FIGURE,
       hasRate && statusMeter(summary),
       totals,
     ];
