@@ -83,6 +83,10 @@ export class Conversation {
     return this.#made.length;
   }
 
+  get callIds(): (string | undefined)[] {
+    return this.#made.map(({ id }) => id);
+  }
+
   get usageCount(): number {
     return this.#usage.length;
   }

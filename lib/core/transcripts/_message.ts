@@ -1,5 +1,6 @@
 /** What all providers' messages share: a role, and content that is text or a list of parts. */
 
+import { stringify } from "../../base/json/stringify.ts";
 import { isList, isObject } from "../../base/json/value.ts";
 import type { Message } from "../results/trial.ts";
 import { TEXT_TYPES } from "./_call.ts";
@@ -65,8 +66,10 @@ export function readPrompt(
   const content = message.get(key);
   let hasResults = false;
   let text = content.string ?? "";
-  if (isObject(content.value)) refuseCallFields(content);
-  else if (isList(content.value)) {
+  if (isObject(content.value)) {
+    refuseCallFields(content);
+    text = content.get("text").string ?? stringify(content.value);
+  } else if (isList(content.value)) {
     text = readParts(content.items(), conversation, (part) => {
       const isRead = readPart?.(part, conversation) ?? false;
       hasResults ||= isRead;

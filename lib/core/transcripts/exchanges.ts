@@ -8,7 +8,7 @@ import { isServerSent } from "../traffic/events.ts";
 import { type Exchange, type Received, sentText } from "../traffic/exchange.ts";
 import { isBilledOnly } from "../traffic/models.ts";
 import { keysOf } from "./_call.ts";
-import { History, NOTHING, readable } from "./_history.ts";
+import { History, type Read, readable } from "./_history.ts";
 import {
   answeredBy,
   isFromModel,
@@ -20,9 +20,8 @@ import {
 } from "./_requests.ts";
 import { inThread, lacking, offering } from "./_thread_entry.ts";
 import { type Known, type ModelCall, threadsOf } from "./_threads.ts";
-import { type Transcript, TranscriptError } from "./read.ts";
 import { assembleStream, serverSentEvents } from "./streams.ts";
-import { GIVEN_KEY, SAID_KEY } from "./transcript.ts";
+import { GIVEN_KEY, SAID_KEY, TranscriptError } from "./transcript.ts";
 
 const PENDING: readonly unknown[] = ["queued", "in_progress"];
 
@@ -61,7 +60,7 @@ export function entriesOfExchanges(exchanges: readonly Exchange[], asked: Asked 
       histories.set(origins[at], new History()).get(origins[at])!;
     const isKept = SERVER_KEYS.some((key) => field(request, key));
     let added = history.newIn(messagesOf(request), isKept);
-    history.add(read ?? NOTHING);
+    history.add(read);
     if (numbers[at] === 0) {
       const instructions = systemOf(request) ?? system;
       if (at >= from) added = added.map(withUsersWords);
@@ -107,7 +106,7 @@ interface Answer {
   readonly request?: Json;
   readonly isSilent: boolean;
   bodies: readonly Json[];
-  read?: Transcript;
+  read?: Read;
 }
 
 /** A request that failed and was sent again counts once, and so does an answer that was fetched. */
@@ -146,7 +145,7 @@ function modelCallOf({ request, bodies, read }: Answer): ModelCall {
     prompts: messages.filter(isObject).flatMap(promptIn),
     repeats: [
       ...echoes.flatMap((entry) => {
-        const { calls, replies } = readable([entry]) ?? NOTHING;
+        const { calls = [], replies = [] } = readable([entry]) ?? {};
         return [...keysOf(calls, replies), ...ids([field(entry, "id")])];
       }),
       ...ids(SERVER_KEYS.map((key) => field(request, key))),

@@ -117,7 +117,7 @@ export function readUpTo(
   return found.isSure ? [own] : [own, adding(read())];
 }
 
-function conversationIn(root: Node, conversation = new Conversation()): Conversation {
+export function conversationIn(root: Node, conversation = new Conversation()): Conversation {
   const { value } = root;
   if (isList(value)) readList(root, conversation);
   else if (typeof value === "string" && isServerSent(value)) {

@@ -464,3 +464,11 @@ Deno.test("a failed request gives its code and never its message", () => {
   }
   assert.equal(readTranscript([{ error }, chat("stop")]).error, undefined, "a retry succeeded");
 });
+
+Deno.test("keeps the user's words where the content is one object", () => {
+  const textOf = (content: Json) =>
+    readTranscript([{ role: "user", content }, { role: "assistant", content: "ok" }]).messages[0]
+      .text;
+  assert.equal(textOf({ type: "text", text: "No refund." }), "No refund.");
+  assert.equal(textOf({ question: "Why?" }), '{"question":"Why?"}');
+});

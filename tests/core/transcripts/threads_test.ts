@@ -58,6 +58,34 @@ Deno.test("two sub-agents that work side by side have a thread each, and their o
   assert.deepEqual([replies, reasoning, gaps], [["Done."], ["A", "B"], undefined]);
 });
 
+Deno.test("results find their calls when the agent gives those ids of its own", () => {
+  const turns = [
+    calling(["refund", { order: "A" }, "paid A"], ["refund", { order: "B" }, "paid B"]),
+    calling(["ask", {}, "first"]),
+    calling(["ask", {}, "second"]),
+  ].map(([made, ...results]) => [made, ...results.reverse()]);
+  for (const prefixOf of [() => "own", (request) => `own-${request}`]) {
+    for (const kept of [3, 1]) {
+      const exchanges = [...turns, [says("Done.")]].map(([answer], at) => {
+        const history = JSON.stringify(turns.slice(0, at).slice(-kept).flat());
+        return shop([NO, ...JSON.parse(history.replaceAll("call-", prefixOf(at)))], answer);
+      });
+      const { calls } = readTranscript(heard(exchanges));
+      assert.deepEqual(calls.map(({ result }) => result), ["paid A", "paid B", "first", "second"]);
+    }
+  }
+  const use = (id) => ({ role: "assistant", content: [{ type: "tool_use", id, name: "ask" }] });
+  const result = {
+    role: "user",
+    content: [{ type: "tool_result", tool_use_id: "b", content: "b" }],
+  };
+  const exchanges = [
+    post("/messages", { messages: [NO] }, use("a")),
+    post("/messages", { messages: [NO, use("b"), result] }, says("Done.")),
+  ];
+  assert.deepEqual(readTranscript(heard(exchanges)).calls.map(({ result }) => result), ["b"]);
+});
+
 Deno.test("a side call that is shown the whole history does not join it", () => {
   const history = [NO, REFUNDS, REFUNDED, says("Done.")];
   const judged = chat("Judge.", [...history, user("Was that polite? Yes or no.")], says("yes"));
