@@ -115,6 +115,21 @@ Deno.test("a number or a boolean against its own text never gives a pass", () =>
   }));
 });
 
+Deno.test("a loop that puts numbers in order is sifted, and comes out the same", () => {
+  const codesOf = (expr, numbers) => {
+    const tool_calls = numbers.map((n) => ({ name: "f", args: { n } }));
+    const rules = { r: { each_call: "f", assert: { expr } } };
+    return checkValue("", { rules }, { tool_calls }).problems.map(({ code }) => code);
+  };
+  const rising = (length) => Array.from({ length }, (_, at) => at);
+  const rises = "before.calls.all(c, c.args.n < it.args.n)";
+  assert.deepEqual(codesOf(rises, rising(4000)), []);
+  for (const expr of [rises, "!before.calls.exists(c, it.args.n <= c.args.n)"]) {
+    assert.deepEqual(codesOf(expr, [...rising(20), 19]), ["false"]);
+    assert.deepEqual(codesOf(expr, [...rising(20), "20"]), codesOf(expr, [0, "20"]));
+  }
+});
+
 Deno.test("a rule that looks back over 10,000 calls is within the step limit", () => {
   const tool_calls = Array.from({ length: 10_000 }, (_, at) => ({
     name: at % 2 ? "refund" : "lookup",

@@ -9,7 +9,7 @@ import type { ASTNode } from "./_cel.ts";
 export type Sieve = Comparison | OwnTest;
 
 /** A part of the body that reads only the item, and so is worked out once for each. */
-export interface OwnTest {
+interface OwnTest {
   readonly own: ASTNode;
   /** It rules out the items for which it has this value. */
   readonly settles: boolean;
@@ -20,7 +20,16 @@ export interface Comparison {
   readonly steps: readonly string[];
   /** A path from a variable outside the loop. */
   readonly wanted: Chain;
+  /** For `<` and the like, it is ruled out instead if the two are numbers of which this is false. */
+  readonly keeps?: (own: number, wanted: number) => boolean;
 }
+
+const ORDERS: Readonly<Record<string, Comparison["keeps"]>> = {
+  "<": (a, b) => a < b,
+  "<=": (a, b) => a <= b,
+  ">": (a, b) => a > b,
+  ">=": (a, b) => a >= b,
+};
 
 interface Chain {
   readonly variable: string;
@@ -39,12 +48,15 @@ export function sievesOf(
   if (node.op === (outcome ? "||" : "&&")) {
     return (node.args as ASTNode[]).flatMap((part) => sievesOf(part, item, outcome, isOwn));
   }
-  if (node.op !== (outcome ? "!=" : "==")) return [];
+  const order = ORDERS[node.op];
+  if (!order && node.op !== (outcome ? "!=" : "==")) return [];
   const [left, right] = node.args as ASTNode[];
   return [[left, right], [right, left]].flatMap(([one, other]): Sieve[] => {
     const [own, outer] = [chainOf(one), chainOf(other)];
+    const keeps = order &&
+      ((a: number, b: number) => (one === left ? order(a, b) : order(b, a)) !== outcome);
     return own?.variable === item && outer && outer.variable !== item
-      ? [{ steps: own.steps, wanted: outer }]
+      ? [{ steps: own.steps, wanted: outer, keeps }]
       : [];
   });
 }

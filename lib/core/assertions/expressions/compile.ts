@@ -6,8 +6,9 @@ import { PatternError, pythonPattern } from "../../../base/regex/pattern.ts";
 import { suggest } from "../../../base/text/spelling.ts";
 import { ROOTS, type Trial } from "../../results/trial.ts";
 import type { ASTNode, Environment } from "./_cel.ts";
-import { current, environmentWith, isInternal, Run } from "./_functions.ts";
+import { environmentWith, isInternal } from "./_functions.ts";
 import { Rewriter } from "./_rewrite.ts";
+import { current, Run } from "./_run.ts";
 import { asJson, forLibrary } from "./_values.ts";
 
 /** An expression cannot be used. */
