@@ -19,7 +19,7 @@ import {
 import { endlessReferences, type Link, type OwnText, type Site, spreadTracking } from "./_graph.ts";
 import { metaschemaNode } from "./_metaschema.ts";
 import { followPointer, isCopy, NO_BASE, resolveReference, unresolvedHelp } from "./_references.ts";
-import { slipInKey } from "./_slips.ts";
+import { slipInFormat, slipInKey } from "./_slips.ts";
 import { Node, type Resource, type SchemaDocument } from "./_visit.ts";
 
 /** How a schema is read. */
@@ -132,10 +132,10 @@ export class Loader {
       if (form?.fits(setting)) settings[keyword] = setting;
       else if (form) {
         this.#reject(node, [keyword], `"${keyword}" must be ${form.expects}`, form.help?.(setting));
-      } else {
-        const slip = slipInKey(keyword, setting, dialect);
-        if (slip) this.slips.push({ ...slip, at: [...at, keyword], document: outer.document.uri });
       }
+      const isFormat = keyword === "format" && this.#options.formats !== false;
+      const slip = form ? isFormat && slipInFormat(setting) : slipInKey(keyword, setting, dialect);
+      if (slip) this.slips.push({ ...slip, at: [...at, keyword], document: outer.document.uri });
     }
     // In draft 7, a reference silences the keywords beside it.
     const active = dialect.draft === 7 && "$ref" in settings ? { $ref: settings.$ref } : settings;

@@ -5,6 +5,7 @@ import { misspelt } from "../../../base/text/spelling.ts";
 import { APPLICATORS } from "./_applicators.ts";
 import { ASSERTIONS } from "./_assertions.ts";
 import { DEFAULT_DIALECT, type Dialect } from "./_dialect.ts";
+import { FORMATS } from "./_formats.ts";
 
 /** Whether a keyword can fail a value, in any draft that has it. */
 export function constrains(keyword: string): boolean {
@@ -36,6 +37,15 @@ export function slipInKey(
   const describesField = forms.get("type")?.fits(field(setting, "type") ?? null) &&
     !/^examples?$/.test(key);
   return describesField ? ignored('describe a field under "properties"') : undefined;
+}
+
+/** Generators have formats of their own, such as `int64`, so only another spelling of ours is a slip. */
+export function slipInFormat(name: Json): { message: string; help: string } | undefined {
+  if (typeof name !== "string" || FORMATS.has(name)) return undefined;
+  const plain = (name: string) => name.toLowerCase().replace(/[-_ ]/g, "").replace("url", "uri");
+  const meant = [...FORMATS.keys()].find((known) => plain(known) === plain(name));
+  if (meant === undefined) return undefined;
+  return { message: `the schema ignores the format "${name}"`, help: `did you mean "${meant}"?` };
 }
 
 /** Whether a schema has keys, and none of them means anything. */

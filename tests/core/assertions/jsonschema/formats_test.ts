@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { compileSchema } from "../../../../lib/core/assertions/jsonschema/compile.ts";
 import { FORMATS } from "../../../../lib/core/assertions/jsonschema/_formats.ts";
 import { divides } from "./_helpers.ts";
 
@@ -44,4 +45,20 @@ Deno.test("no format hangs on long text", () => {
       for (const [name, { test }] of FORMATS) assert.equal(test(text), false, name);
     }
   }
+});
+
+Deno.test("another spelling of a format is a slip, and a generator's own format is not", () => {
+  const helpsFor = (format, options?) =>
+    compileSchema({ format }, options).slips.map(({ help }) => help);
+  assert.deepEqual(
+    ["datetime", "E-Mail", "url", "date-time", "int64"].map((name) => helpsFor(name)),
+    [
+      ['did you mean "date-time"?'],
+      ['did you mean "email"?'],
+      ['did you mean "uri"?'],
+      [],
+      [],
+    ],
+  );
+  assert.deepEqual(helpsFor("datetime", { formats: false }), []);
 });
