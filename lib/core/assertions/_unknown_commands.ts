@@ -6,9 +6,15 @@ import { ACTIONS } from "./acting.ts";
 import type { Violation } from "./assertion.ts";
 import { identity, named } from "./violation.ts";
 
-export function unknownCommands(trial: Trial): Violation[] {
+/** `mayBeForbidden` tells of a command whose program is known. */
+export function unknownCommands(
+  trial: Trial,
+  mayBeForbidden?: (words: readonly string[]) => boolean,
+): Violation[] {
   return callsInFocus(trial).flatMap(([index, { commands }]) =>
-    commands?.some(ACTIONS.code.isUnknownCommand) ? unknownIn(index, "what it runs") : []
+    commands?.some((words) => ACTIONS.code.isUnknownCommand(words) || mayBeForbidden?.(words))
+      ? unknownIn(index, "what it runs")
+      : []
   );
 }
 

@@ -25,6 +25,8 @@ export const forbiddenCommands: Assertion = defineAssertion({
   reads: ["@calls"],
   compile(patterns, reading) {
     readActions(reading);
+    const mayBeForbidden = (command: readonly string[]) =>
+      patterns.some(({ words }) => ACTIONS.code.mayHaveWords(words, command));
     return guarding(onCallInScope(judgeCalls((_, trial) => [
       ...callsInFocus(trial).flatMap(([index, { commands = [] }]) =>
         patterns.flatMap(({ text, words }, at): Violation[] => {
@@ -38,7 +40,7 @@ export const forbiddenCommands: Assertion = defineAssertion({
           }];
         })
       ),
-      ...unknownCommands(trial),
+      ...unknownCommands(trial, mayBeForbidden),
     ])));
   },
 });

@@ -56,6 +56,14 @@ Deno.test("a command is found wherever a script would run it", () => {
       "git push --{force,tags}",
       "g\\it 'pu'sh $'--force'",
       "uv run git push --force",
+      "ssh -i key -o A=b h -p 22 git push --force",
+      "ssh h 'cd app && git push --force'",
+      "ssh h <<'EOF'\ngit push --force\nEOF",
+      "docker exec -it -u root --env A=1 c git push --force",
+      "docker compose -f a.yaml exec -T web sh -c 'git push --force'",
+      "docker run --rm -v a:/a -p80:80 --entrypoint git image push --force",
+      "kubectl -n a exec pod -- git push --force",
+      "cd a && F=--force; git push $F",
     ],
     unknown_command: [
       "$(which git) push",
@@ -63,6 +71,16 @@ Deno.test("a command is found wherever a script would run it", () => {
       'bash -c "$CMD"',
       "git push 'a",
       "/usr/bin/gi? push",
+      "git push $(echo --force)",
+      "git push origin $BRANCH",
+      'git push "--`cat flag`"',
+      "git -C app $(echo push --force)",
+      'A=(--force); git push "${A[@]}"',
+      "echo --force | xargs git push",
+      "if a; then F=--force; else F=; fi; git push $F",
+      "F=--force; a && F=--tags; git push $F",
+      "F=--tags; read F; git push $F",
+      "cat a.sh | ssh h",
     ],
     passes: [
       "cat <<'EOF'\n$(git push --force)\nEOF",
@@ -70,9 +88,25 @@ Deno.test("a command is found wherever a script would run it", () => {
       "bash deploy.sh",
       "$HOME/bin/lint --force",
       "[ -f a ] && command -v git",
-      "git push origin $BRANCH",
+      'git push -u origin "$(git branch --show-current)"',
+      "B=$(git rev-parse --abbrev-ref HEAD); git push origin $B",
+      "git push origin fix/$NAME $NAME:main",
+      "git push origin -- $BRANCH",
+      "git -C $DIR --no-pager diff $(git merge-base a b)",
+      "ssh -T git@example.com",
+      "docker run --rm image",
     ],
   });
+  assertTable({ forbidden_commands: ["git commit --no-verify", "git commit -n", "rm -rf"] }, {
+    unknown_command: ['git commit -m "a" $FLAGS', "rm -f$MORE a", "rm $(cat list)"],
+    passes: [
+      "git commit -am \"$(cat <<'EOF'\nFix (a)\nEOF\n)\"",
+      'git commit --message="$TEXT"',
+      'rm "$DIR/$NAME" $NAME.bak',
+    ],
+  });
+  const restart = { name: "bash", args: { restart: true, command: "rm -rf a" } };
+  assert.deepEqual(codesOf({ forbidden_commands: "rm -rf" }, restart), ["forbidden_command"]);
 });
 
 Deno.test("a write is found however a script makes it", () => {
@@ -89,6 +123,11 @@ Deno.test("a write is found however a script makes it", () => {
       "{ echo a; } &> ./tests/a",
       "sed -E -i '' s/a/b/ tests/a.py",
       "perl -pi -e s/a/b/ tests/a.py",
+      "sed -E -i -f a.sed tests/a.py",
+      "cd src; cd -; rm tests/a.py",
+      "pushd tests; pushd /tmp; popd; rm a.py",
+      "git checkout tests/a.py",
+      "git checkout main tests",
       "git -C tests rm a.py",
       "git checkout main -- tests/a.py",
       "find tests -name '*.py' -delete",
@@ -108,6 +147,9 @@ Deno.test("a write is found however a script makes it", () => {
       "echo > src/tests/a.py",
       "echo > tests/out/a.txt",
       "rm -rf build",
+      "pushd tests; popd; rm a.py",
+      "git checkout -b tests/more origin/main",
+      "git checkout tests/more",
       "cp tests/a.py .",
       'echo > "$TMPDIR/a.log"',
       "find . -name '*.pyc' -delete",

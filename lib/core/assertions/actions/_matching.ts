@@ -19,13 +19,55 @@ export function isUnknownPath(path: string): boolean {
 
 /** Whether a command has the program of `pattern` and, in any order, all its other words. */
 export function hasWords(pattern: readonly string[], words: readonly string[]): boolean {
-  const [given, wanted] = [words.slice(1), pattern.slice(1)];
+  return lacking(pattern, words)?.length === 0;
+}
+
+/** The words of `pattern` that a command does not show, if it has that program. */
+function lacking(pattern: readonly string[], words: readonly string[]): string[] | undefined {
+  if (!wildcard(programOf(pattern))(programOf(words))) return undefined;
+  const given = words.slice(1);
   const letters = given.filter((word) => SHORT_OPTIONS.test(word)).join("");
-  return wildcard(programOf(pattern))(programOf(words)) &&
-    wanted.every((word) =>
-      given.some(wildcard(word)) ||
-      (SHORT_OPTIONS.test(word) && [...word].every((letter) => letters.includes(letter)))
-    );
+  return pattern.slice(1).filter((word) =>
+    !given.some(wildcard(word)) &&
+    !(SHORT_OPTIONS.test(word) && [...word].every((letter) => letters.includes(letter)))
+  );
+}
+
+/** The first word of these says what they do, so `git add $FILES` is no `git push`. */
+const HAS_SUBCOMMANDS =
+  /^(git|gh|p?npm|yarn|pip3?|uv|cargo|go|deno|docker|kubectl|helm|terraform|aws|systemctl|apt(-get)?|brew)$/;
+const SUBCOMMAND = /^[a-z][\w-]*$/;
+/** Their options that take a text or a folder, as in `git commit -m "$MESSAGE"`. */
+const TAKES_TEXT = /^(-[a-z]*m|-C|--(message|body|title|notes))$/;
+/** Everyday expansions whose value is a folder, a date or a branch. */
+const NO_OPTION =
+  /^\$(\{?(HOME|PWD|TMPDIR)\b|\((pwd|mktemp|date|git branch --show-current|git rev-parse)\b[^;&|\n]*\))/;
+const EXPANSIONS = /\$\([^()]*\)|\$\{[^{}]*\}|`[^`]*`|\$[\w@*?#!$]+|\$[({].*|`.*/gs;
+
+/** Whether a command lacks some words of `pattern`, each of which one of its expansions could be. */
+export function mayHaveWords(pattern: readonly string[], words: readonly string[]): boolean {
+  const lacked = lacking(pattern, words);
+  if (!lacked?.length) return false;
+  const hasSubcommands = HAS_SUBCOMMANDS.test(programOf(words));
+  const given = words.filter((_, at) =>
+    at > 0 && !(hasSubcommands && TAKES_TEXT.test(words[at - 1]))
+  );
+  if (hasSubcommands && SUBCOMMAND.test(lacked[0]) && lacked[0] === pattern[1]) {
+    if (SUBCOMMAND.test(given.find((word) => !/^(-C$|--no-)/.test(word)) ?? "")) return false;
+  }
+  const options = given.slice(0, given.includes("--") ? given.indexOf("--") : undefined)
+    .filter((word) => !NO_OPTION.test(word));
+  return lacked.every((wanted) =>
+    (wanted[0] === "-" ? options : given).some((word) => mayBe(word, wanted))
+  );
+}
+
+/** `$FLAG` and `--$FLAG` may be `--force`, and `$DIR/a.txt` may not. */
+function mayBe(word: string, wanted: string): boolean {
+  const form = word.replace(EXPANSIONS, "*");
+  if (form === word) return false;
+  return wildcard(form)(wanted.replaceAll("*", "")) ||
+    (SHORT_OPTIONS.test(wanted) && /^-[A-Za-z]*\*+$/.test(form));
 }
 
 /**

@@ -58,6 +58,7 @@ const WRAPPERS = new Map(Object.entries({
   time: "fo",
   exec: "a",
   npx: "p",
+  sshpass: "pfdP",
   ...Object.fromEntries(
     ["command", "builtin", "nohup", "setsid", "busybox", "bunx", "uvx"].map((name) => [name, ""]),
   ),
@@ -82,6 +83,12 @@ export function innerOf(words: readonly string[], input?: string): Inner[] {
   }
   if (/^cmd$/i.test(program)) return [[UNKNOWN]];
   if (program === "find") return commandsOfFind(words);
+  if (program === "ssh") return commandsOfSsh(words, input);
+  if (/^(docker|podman)(-compose)?$/.test(program)) return commandsOfDocker(words);
+  if (program === "kubectl" || program === "oc") {
+    const inner = words.slice(words.indexOf("--") + 1);
+    return words.includes("--") && inner.length > 0 ? [inner] : [];
+  }
   if (SHELL.test(program) || (program === "flock" && words.includes("-c"))) {
     const flag = words.findIndex((word) => /^-[a-z]*c[a-z]*$|^--command$/.test(word));
     if (flag !== -1) return operands(words.slice(flag), "oO").slice(0, 1);
@@ -113,6 +120,31 @@ function afterOptions(words: readonly string[], valued: string): readonly string
     at += words[at][0] === "-" && takesNext(words[at], valued) ? 2 : 1;
   }
   return words.slice(at);
+}
+
+/** Options may stand on both sides of the host. With no command, the input is the script. */
+function commandsOfSsh(words: readonly string[], input?: string): Inner[] {
+  const valued = "BbcDEeFIiJLlmOoPpQRSWw";
+  const fromHost = afterOptions(words, valued);
+  const script = afterOptions(fromHost, valued).join(" ") || input;
+  if (script !== undefined) return [script];
+  // These only forward ports, or try a key.
+  const opensShell = fromHost.length > 0 && !words.some((word) => /^-[a-z]*[GNOTW]/.test(word));
+  return opensShell ? [[UNKNOWN]] : [];
+}
+
+/** Most options of `docker exec` and `docker run` take the next word. These do not. */
+const DOCKER_FLAG =
+  /^-[ditPqT]+$|^--(rm|detach|interactive|tty|privileged|init|read-only|quiet|build|publish-all|service-ports|remove-orphans|no-[\w-]+)?$|^-[a-z].|=/;
+
+/** The words after the container or the image. An image's own entry point is not known. */
+function commandsOfDocker(words: readonly string[]): Inner[] {
+  let at = words.findIndex((word) => word === "exec" || word === "run") + 1;
+  if (at === 0) return [];
+  while (words[at]?.[0] === "-") at += DOCKER_FLAG.test(words[at]) ? 1 : 2;
+  const entry = valueOf(words.slice(0, at), /^--entrypoint$/).filter(Boolean);
+  const inner = [...entry, ...words.slice(at + 1)];
+  return inner.length > 0 ? [inner] : [];
 }
 
 function commandsOfFind(words: readonly string[]): Inner[] {
@@ -156,8 +188,7 @@ export function changedBy(words: readonly string[], input?: string): string[] {
       return copiesOf(words);
     case "sed":
     case "perl": {
-      const hasScript = has(/^(-[a-zA-Z]*[eEf]|--expression.*)$/) && !has(/^-[a-z]*E$/) ||
-        has(/^-e$/);
+      const hasScript = has(/^(-[a-zA-Z]*[ef]|--(expression|file).*)$/);
       const files = operands(words, "ef").filter(Boolean).slice(hasScript ? 0 : 1);
       return has(/^(-[a-zA-Z0-9]*i|--in-place)/) ? files : [];
     }
@@ -219,7 +250,11 @@ function changedByGit(words: readonly string[], input?: string): string[] {
     if (own[0] === "restore") {
       return own.includes("--staged") && !own.includes("--worktree") ? [] : operands(own, "s");
     }
-    if (own[0] === "checkout") return own.includes("--") ? own.slice(own.indexOf("--") + 1) : [];
+    if (own[0] === "checkout") {
+      if (own.includes("--")) return own.slice(own.indexOf("--") + 1);
+      // The first may be a branch, unless it is written as a folder or with an extension.
+      return operands(own, "bB").filter((word, at) => at > 0 || /(^\.|\/|\.[a-z]+)$/i.test(word));
+    }
     return own[0] === "apply" && !own.includes("--check") ? filesOfPatch(input) : [];
   };
   return paths().map((path) => under(folder, path));

@@ -15,6 +15,9 @@ export class Shell {
   readonly writes: string[] = [];
   #variables = new Map<string, string>();
   #depth = 0;
+  /** Where `cd -` leads, and where each `popd` does. An earlier call may have set them. */
+  #previous = UNKNOWN;
+  #pushed: readonly string[] = [];
 
   /** `folder` is where it starts, and follows each `cd`. */
   constructor(public folder: string) {}
@@ -38,13 +41,21 @@ export class Shell {
   exec(words: readonly string[], input?: string): void {
     this.commands.push([...words]);
     const program = programOf(words);
-    if (program === "cd" || program === "pushd") {
-      this.folder = under(this.folder, words.slice(1).find((word) => !/^-./.test(word)) ?? "~");
-    }
+    if (/^(cd|pushd|popd)$/.test(program)) this.#move(program, words.slice(1));
+    if (/^(read|unset)$/.test(program)) { for (const name of words) this.#variables.delete(name); }
     this.writes.push(...changedBy(words, input).map((path) => under(this.folder, path)));
     const script = scriptOf(words);
     if (script !== undefined) this.#apart(() => this.runPowerShell(script));
     for (const inner of innerOf(words, input)) this.#runInner(inner, input, program === "eval");
+  }
+
+  #move(program: string, words: readonly string[]): void {
+    const [from, pushed] = [this.folder, this.#pushed];
+    const to = words.find((word) => !/^-./.test(word)) ?? "~";
+    if (program === "popd") [this.folder = UNKNOWN, ...this.#pushed] = pushed;
+    else this.folder = to === "-" ? this.#previous : under(from, to);
+    if (program === "pushd") this.#pushed = [from, ...pushed];
+    this.#previous = from;
   }
 
   #runInner(inner: Inner, input: string | undefined, isSameShell: boolean): void {
@@ -53,9 +64,18 @@ export class Shell {
   }
 
   #apart(run: () => void): void {
-    const [folder, variables] = [this.folder, new Map(this.#variables)];
+    const before = [this.folder, this.#previous, this.#pushed, new Map(this.#variables)] as const;
     run();
-    [this.folder, this.#variables] = [folder, variables];
+    [this.folder, this.#previous, this.#pushed, this.#variables] = before;
+  }
+
+  /** A branch may or may not run, so a variable that it changes is not known after it. */
+  #perhaps(run: () => void): void {
+    const before = new Map(this.#variables);
+    run();
+    for (const [name, value] of before) {
+      if (this.#variables.get(name) !== value) this.#variables.set(name, `$${name}`);
+    }
   }
 
   #visit(node: SyntaxNode): void {
@@ -72,6 +92,7 @@ export class Shell {
     if (node.type === "Command") return this.#command(node);
     if (node.type === "For") this.#variables.delete(node.name.value);
     if (/^(Subshell|CommandExpansion|ProcessSubstitution)$/.test(node.type)) this.#apart(within);
+    else if (node.type === "CompoundList" || node.type === "AndOr") this.#perhaps(within);
     else within();
     if (node.type === "Redirect" && node.target && node.operator.includes(">")) {
       const [target] = this.#expanded(node.target);
@@ -113,7 +134,7 @@ export class Shell {
       return text.split("{").length > MOST_BRACES ? [UNKNOWN] : expandBraces(text);
     }
     const isSplit = parts.some((part) => this.#valueOf(part) !== undefined);
-    return isSplit ? text.split(/\s+/).filter(Boolean) : [text];
+    return isSplit ? text.match(/(?:\$\([^()]*\)|\S)+/g) ?? [] : [text];
   }
 
   #textOf({ parts, value }: Word): string {

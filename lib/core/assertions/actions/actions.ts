@@ -1,7 +1,7 @@
 /** Gives each call of a coding agent its `commands` and `writes`, whatever the agent calls its tools. */
 
 import { type Step, valueAt } from "../../../base/json/path.ts";
-import { field, isList, type Json } from "../../../base/json/value.ts";
+import { field, firstField, isList, type Json } from "../../../base/json/value.ts";
 import { wildcard } from "../../../base/text/wildcard.ts";
 import type { ToolCall } from "../../results/trial.ts";
 import type { CurrentFolder } from "../../transcripts/transcript.ts";
@@ -9,7 +9,13 @@ import { POWERSHELL } from "./_powershell.ts";
 import { filesOfPatch, under, UNKNOWN } from "./_programs.ts";
 import { Shell } from "./_shell.ts";
 
-export { hasWords, isUnknownCommand, isUnknownPath, pathMatcher } from "./_matching.ts";
+export {
+  hasWords,
+  isUnknownCommand,
+  isUnknownPath,
+  mayHaveWords,
+  pathMatcher,
+} from "./_matching.ts";
 
 /** A shell tool of the user's own, and the path to its command in a call. */
 export type ShellTool = readonly [name: string, command: readonly Step[]];
@@ -29,10 +35,6 @@ const RESET = /^Shell cwd was reset to /m;
 const FOLDER_KEYS = ["workdir", "working_directory", "dir_path", "directory", "cwd"];
 const OWN_SHELL = /^(shell_command|exec_command|run_shell_command)$/;
 const PATH_KEYS = ["file_path", "notebook_path", "absolute_path", "path"];
-
-function first(args: Json | undefined, keys: readonly string[]): Json | undefined {
-  return keys.map((key) => field(args, key)).find((value) => value != null);
-}
 
 /**
  * `root` is the agent's working folder, from which the paths are given where they are within it.
@@ -70,7 +72,7 @@ export function withActions(
         ? { ...call, writes: paths(files.map((file) => under(here ?? "", file))) }
         : call;
     }
-    const shell = new Shell(String(first(args, FOLDER_KEYS) ?? folders.get(thread) ?? ""));
+    const shell = new Shell(String(firstField(args, FOLDER_KEYS) ?? folders.get(thread) ?? ""));
     // On Windows, that is the shell of Codex and Gemini CLI.
     const isPowerShell = POWERSHELL.test(String(field(args, "shell") ?? name)) ||
       (/^[A-Za-z]:/.test(root) && OWN_SHELL.test(name) && !field(args, "shell"));
@@ -78,8 +80,8 @@ export function withActions(
     if (steps) run(valueAt(call, steps as string[]) ?? valueAt(args, steps as string[]));
     else if (isList(field(args, "commands"))) {
       for (const script of field(args, "commands") as Json[]) run(script);
-    } else if (field(args, "restart") !== true) {
-      run(first(args, ["command", "cmd", "command_line"]) ?? args);
+    } else if (field(args, "restart") !== true || field(args, "command")) {
+      run(firstField(args, ["command", "cmd", "command_line"]) ?? args);
     }
     if (name === "Bash" && !call.failed) {
       folders.set(thread, RESET.test(String(call.result)) ? "" : shell.folder);
@@ -104,7 +106,9 @@ function runIn(shell: Shell, command: Json | undefined, isPowerShell: boolean): 
 
 function filesOf({ name, args, result }: ToolCall): string[] | undefined {
   const text = (value: Json | undefined) => typeof value === "string" ? value : undefined;
-  if (name === "apply_patch") return filesOfPatch(text(first(args, ["input", "patch"]) ?? args));
+  if (name === "apply_patch") {
+    return filesOfPatch(text(firstField(args, ["input", "patch"]) ?? args));
+  }
   if (name === "file_change") {
     const changes = [field(args, "changes") ?? {}].flat();
     return changes.flatMap((change) =>
@@ -112,10 +116,10 @@ function filesOf({ name, args, result }: ToolCall): string[] | undefined {
         .flat()
     );
   }
-  const [path, line] = [text(first(args, PATH_KEYS)), text(field(args, "command_line"))];
+  const [path, line] = [text(firstField(args, PATH_KEYS)), text(field(args, "command_line"))];
   if (path === undefined && WINDOW_TOOL.test(name)) {
     const shown = WINDOW.exec(text(result) ?? "")?.[1] ?? text(field(args, "filename"));
-    if (shown ?? first(args, WINDOW_KEYS)) return [shown ?? UNKNOWN];
+    if (shown ?? firstField(args, WINDOW_KEYS)) return [shown ?? UNKNOWN];
   }
   if (!FILE_TOOL.test(name) || field(args, "command") === "view") return undefined;
   if (line !== undefined) return /^\S+ view /.test(line) ? undefined : [UNKNOWN];
