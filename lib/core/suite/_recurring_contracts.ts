@@ -6,7 +6,7 @@
 
 import { textAt } from "../../base/json/locate.ts";
 import { tryParseJson } from "../../base/json/parse.ts";
-import type { Json, JsonObject } from "../../base/json/value.ts";
+import { isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import { Memo } from "../../base/memo.ts";
 import { JsonSource, type Origin, parseSource, type Source } from "../records/source.ts";
 
@@ -15,16 +15,21 @@ const MARKER = Math.random().toString(36).slice(2, 10);
 const KEY = '"assert":';
 const MOST_CONTRACTS = 1000;
 
-const MOST_ENDINGS = 6;
+const MOST_USUAL = 6;
+
+interface Known {
+  readonly text: string;
+  readonly contract: JsonObject;
+}
 
 /** A case, or the defaults. */
 type Holder = { assert?: Json } | null | undefined;
 
 export class SuiteParser {
   /** The contracts by their text. */
-  readonly #known = new Memo<string, Json | undefined>(MOST_CONTRACTS);
-  /** The first few, each with the brace that closes its case. */
-  readonly #endings: [string, Json][] = [];
+  readonly #known = new Memo<string, Known>(MOST_CONTRACTS);
+  /** The first few. Comparing with each is quicker than finding where a contract ends. */
+  readonly #usual: Known[] = [];
 
   /** Parses a JSON suite, or one line of a JSON Lines suite. */
   readonly parse = (text: string, origin: Origin, line = 1): Source | undefined => {
@@ -35,39 +40,46 @@ export class SuiteParser {
       : new JsonSource(origin.file, text, line, value);
   };
 
-  #learn(written: string): Json | undefined {
-    // A slice would keep the whole of the file's text alive.
-    const [text, contract] = [structuredClone(written), tryParseJson(written)];
-    if (contract && this.#endings.length < MOST_ENDINGS) this.#endings.push([`${text}}`, contract]);
-    return this.#known.keep(text, contract);
-  }
-
   /** A contract usually ends its line, and is then found with no search. */
   #withKnownEnding(text: string): Json | undefined {
-    for (const [ending, contract] of this.#endings) {
-      const start = text.length - ending.length;
-      if (text.slice(start) !== ending) continue;
-      const value = tryParseJson(`${text.slice(0, start)}0}`) as Holder;
-      const isOwn = value?.assert === 0 && text.startsWith(KEY, start - KEY.length) &&
+    for (const known of this.#usual) {
+      const start = text.length - 1 - known.text.length;
+      if (text.slice(start, -1) !== known.text) continue;
+      const value = tryParseJson(`${text.slice(0, start)}0${text.at(-1)}`) as Holder;
+      const isOwn = value?.assert === 0 && text.slice(start - KEY.length, start) === KEY &&
         text[start - KEY.length - 1] !== "\\";
-      if (isOwn) value.assert = contract;
+      if (isOwn) value.assert = known.contract;
       return isOwn ? value : undefined;
     }
+  }
+
+  #contractAt(text: string, start: number): Known | undefined {
+    for (const known of this.#usual) {
+      if (text.slice(start, start + known.text.length) === known.text) return known;
+    }
+    const written = textAt(text, start);
+    return this.#known.get(written) ?? this.#learn(written);
+  }
+
+  #learn(written: string): Known | undefined {
+    const contract = tryParseJson(written);
+    if (!isObject(contract)) return undefined;
+    // A slice would keep the whole of the file's text alive.
+    const known = { text: structuredClone(written), contract };
+    if (this.#usual.length < MOST_USUAL) this.#usual.push(known);
+    return this.#known.keep(known.text, known);
   }
 
   #withKnownContracts(text: string): Json | undefined {
     const contracts: Json[] = [];
     let [marked, done] = ["", 0];
-    for (
-      let start = 0;
-      (start = text.indexOf(KEY, Math.max(start, done)) + KEY.length) >= KEY.length;
-    ) {
-      const written = textAt(text, start);
-      const contract = this.#known.get(written) ?? this.#learn(written);
-      if (contract === undefined) return undefined;
-      contracts.push(contract);
+    for (let key; (key = text.indexOf(KEY, done)) !== -1;) {
+      const start = key + KEY.length;
+      const known = this.#contractAt(text, start);
+      if (!known) return undefined;
+      contracts.push(known.contract);
       marked += `${text.slice(done, start)}"${MARKER}"`;
-      done = start + written.length;
+      done = start + known.text.length;
     }
     if (contracts.length === 0) return undefined;
     const value = tryParseJson(marked + text.slice(done));

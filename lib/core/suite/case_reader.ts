@@ -1,7 +1,8 @@
 /** Turns written cases into compiled ones, under a suite's defaults. */
 
 import { field, isList, isObject, type Json } from "../../base/json/value.ts";
-import { loadAll } from "../../base/lazy.ts";
+import { type Lazy, loadAll } from "../../base/lazy.ts";
+import { Memo } from "../../base/memo.ts";
 import { Reading } from "../../base/shape/shape.ts";
 import { nearest, suggest } from "../../base/text/spelling.ts";
 import type { Catalogue } from "../assertions/assertion.ts";
@@ -28,6 +29,8 @@ export class CaseReader {
   readonly shapes: CaseShapes;
   readonly #header: Header;
   readonly #assertions: Catalogue;
+  /** Contracts that need nothing more. One that recurs is the very same object each time. */
+  readonly #loaded = new Memo<Json | undefined, true>(100);
   /** Some score has a minimum, or has a mistake and so may have been meant to. */
   readonly #isScored: boolean;
   readonly #preamble: readonly Check[];
@@ -56,12 +59,19 @@ export class CaseReader {
   loadFor(written: Json): Promise<void> | undefined {
     if (!isObject(written)) return undefined;
     const { assert, warn, trials } = written;
-    const parts = unloadedFor(assert, this.#assertions);
-    if (warn) parts.push(...unloadedFor(warn, this.#assertions));
+    const parts = this.#unloadedFor(assert);
+    if (warn) parts.push(...this.#unloadedFor(warn));
     const hasTranscript = "transcript" in written ||
       (isList(trials) && trials.some((trial) => field(trial, "transcript") !== undefined));
     if (hasTranscript && !TRANSCRIPT_READERS.isLoaded) parts.push(TRANSCRIPT_READERS);
     return parts.length === 0 ? undefined : loadAll(parts).then(() => this.loadFor(written));
+  }
+
+  #unloadedFor(contract: Json | undefined): Lazy<unknown>[] {
+    if (this.#loaded.get(contract)) return [];
+    const parts = unloadedFor(contract, this.#assertions);
+    if (parts.length === 0 && this.#loaded.isWorthAsking()) this.#loaded.keep(contract, true);
+    return parts;
   }
 
   readDefaults(source: Source, mistakes: Mistakes): void {

@@ -180,9 +180,7 @@ export class SuiteFile implements JudgedSuite {
       const origin: Origin = { file: this.file, kind: "suite", mistakes };
       return parseLines(this.#piped ?? readLines(this.#path), origin, new SuiteParser().parse);
     }
-    return (this.header.cases as readonly Json[] ?? []).map((value, index) =>
-      partOf(document, ["cases", index], value)
-    );
+    return itemsOf(document, "cases", this.header.cases as readonly Json[] ?? []);
   }
 }
 
@@ -192,6 +190,12 @@ export async function parseSuite(path: string, mistakes: Mistakes): Promise<Sour
     ? (await import("../records/yaml.ts")).parseYaml
     : new SuiteParser().parse;
   return parse(readText(path), { file: displayName(path), kind: "suite", mistakes });
+}
+
+function* itemsOf(document: Source, key: string, items: readonly Json[]): Generator<Source> {
+  for (let index = 0; index < items.length; index++) {
+    yield partOf(document, [key, index], items[index]);
+  }
 }
 
 function namesFiles(cases: Header["cases"]): cases is CaseFiles {
