@@ -58,8 +58,9 @@ export function judgeCalls(
 }
 
 /** The calls whose faults count, with their indexes: all, or the one that is about to be made. */
-export function callsInFocus({ calls = [], focus }: Trial): [number, ToolCall][] {
-  return focus === undefined ? [...calls.entries()] : [[focus, calls[focus]]];
+export function callsInFocus({ calls = [], focus, refused }: Trial): [number, ToolCall][] {
+  if (focus !== undefined) return [[focus, calls[focus]]];
+  return refused ? [...calls.entries()].filter(([at]) => !refused.has(at)) : [...calls.entries()];
 }
 
 /** Within a rule on each call, the judge keeps to that call. */

@@ -136,6 +136,11 @@ export interface Trial {
    */
   readonly focus?: number;
   /**
+   * The indexes of earlier calls that a guard refused, whose faults no longer count.
+   * @internal
+   */
+  readonly refused?: ReadonlySet<number>;
+  /**
    * The names of the tools that the model was offered, as far as the recording says.
    * @internal
    */

@@ -3,7 +3,8 @@
 import { isJson, toJson } from "../../base/json/from_js.ts";
 import { field } from "../../base/json/value.ts";
 import { ACTION_FIELDS } from "../../core/assertions/acting.ts";
-import type { Assertion, Violation } from "../../core/assertions/assertion.ts";
+import type { Assertion, TellingJudge, Violation } from "../../core/assertions/assertion.ts";
+import { outcomeOf } from "../../core/assertions/violation.ts";
 import type { Case } from "../../core/engine/case.ts";
 import { concealments } from "../../core/engine/contract.ts";
 import { Explainer } from "../../core/engine/explain.ts";
@@ -14,6 +15,7 @@ import { makeTrial } from "../../core/engine/trial.ts";
 import { Mistakes } from "../../core/records/mistakes.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import type { Problem } from "../../core/results/report.ts";
+import type { Trial } from "../../core/results/trial.ts";
 import { maskCredentials } from "../../core/secrets/mask.ts";
 import { laidOut, type Masked, ours } from "../../core/secrets/masked.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
@@ -91,7 +93,7 @@ export class SuiteGuard implements Guard {
       contract: {
         ...subject.contract,
         preamble: [],
-        checks: [...checks, ...idle],
+        checks: [...checks.map((check) => ({ ...check, judge: forgiving(check.judge) })), ...idle],
         extract: undefined,
         parse: undefined,
       },
@@ -161,6 +163,23 @@ export class SuiteGuard implements Guard {
       ...unread && { gaps: transcript.gaps },
     });
   }
+}
+
+/**
+ * Under `any_of` or in a nested rule, a check such as `tool_order` looks at every call, so one early
+ * try would bar its tool for good. A call that broke the rule and has an error for a result was refused.
+ */
+function forgiving(judge: TellingJudge): TellingJudge {
+  return Object.assign((trial: Trial) => {
+    const [found, { calls, focus }] = [judge(trial), trial];
+    if (found.length === 0 || !calls || !judge.looksBack!(calls[focus!].name)) return found;
+    const refused = new Set<number>();
+    for (const [at, { failed }] of calls.slice(0, focus).entries()) {
+      const then = failed && judge({ ...trial, calls: calls.slice(0, at + 1), focus: at, refused });
+      if (then && outcomeOf(then) === "broken") refused.add(at);
+    }
+    return refused.size > 0 ? judge({ ...trial, refused }) : found;
+  }, judge);
 }
 
 function decisionOn({ status, trial, violations }: Verdict): GuardDecision["decision"] {

@@ -379,6 +379,34 @@ Deno.test("within a rule, a call that was itself at fault does not count against
   }
 });
 
+Deno.test("a refused call does not count against the next, however deep the check is", async () => {
+  const order = { tool_order: [{ first: "look", then: "pay" }] };
+  const pay = (n, result) => ["pay", { n }, result];
+  const [look, refused] = [["look"], pay(50, "Error: refused")];
+  for (
+    const nested of [
+      { any_of: [order, { range: { "args.n": { max: 10 } } }] },
+      { rules: { large: { when: { range: { "args.n": { min: 11 } } }, assert: order } } },
+    ]
+  ) {
+    const guard = await guardOf({ rules: { looked: { each_call: "pay", assert: nested } } });
+    const decisions = [
+      [refused],
+      [refused, look],
+      [refused, refused, look],
+      // These were made, so `check` will hold them against the trial.
+      [pay(50, "Paid"), look],
+      [pay(5, "Error: declined"), look],
+    ].map((earlier) =>
+      guard.decide([user("Hi"), ...earlier.flatMap((call) => calling(call))], {
+        name: "pay",
+        args: { n: 50 },
+      }).decision
+    );
+    assert.deepEqual(decisions, ["deny", "allow", "allow", "deny", "deny"]);
+  }
+});
+
 Deno.test("an answer has the values that decided, and nothing else of the conversation", async () => {
   const small = {
     each_call: "pay",
