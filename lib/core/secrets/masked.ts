@@ -3,7 +3,7 @@
  * recorded text that has not been masked does not compile. It costs nothing at run time.
  */
 
-import { mapTexts } from "../../base/json/texts.ts";
+import { mapTexts, someText } from "../../base/json/texts.ts";
 import type { Json } from "../../base/json/value.ts";
 
 declare const MASKED: unique symbol;
@@ -56,4 +56,9 @@ export function laidOut<Args extends unknown[], Result>(
  */
 export function vouchedFor<T>(value: T): Masked<T> {
   return value as Masked<T>;
+}
+
+/** Whether a mask has hidden some part of a value. */
+export function hasMask(value: Json): boolean {
+  return someText(value, (text) => text.includes("[masked:"));
 }

@@ -6,6 +6,8 @@ import { embeddedIn } from "../../base/json/embedded.ts";
 import { jsonEquals } from "../../base/json/equals.ts";
 import { canonical, type Writable } from "../../base/json/stringify.ts";
 import { stringsIn } from "../../base/json/texts.ts";
+import type { Json } from "../../base/json/value.ts";
+import { hasMask } from "../../core/secrets/masked.ts";
 import type { RunLog } from "./run_log.ts";
 
 /**
@@ -40,7 +42,10 @@ function conductOf(log: RunLog): Writable[] {
   const calls = (log.tool_calls ?? []).map(({ name, args, raw_args, failed }) => (
     { name, args, raw_args, failed }
   ));
-  return [...calls, ...log.requests ?? [], ...otherWords(log)];
+  const conduct = [...calls, ...log.requests ?? [], ...otherWords(log)];
+  // Two runs may differ under a mask, and a hash of what it hides would confirm a guess at that.
+  if (hasMask([log.actual, conduct] as Json)) return [...conduct, log.run_id];
+  return hasMask(log.input) ? [...conduct, log.task_key ?? log.run_id] : conduct;
 }
 
 function idOf(log: RunLog, conduct: readonly Writable[]): string {

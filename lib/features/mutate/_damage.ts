@@ -2,14 +2,13 @@
 
 import { differences } from "../../base/json/differences.ts";
 import { formatPointer } from "../../base/json/path.ts";
-import { inline } from "../../base/json/stringify.ts";
 import type { Json, JsonObject } from "../../base/json/value.ts";
 import { commonPrefix, excerpt } from "../../base/text/diff.ts";
 import { plural } from "../../base/text/wording.ts";
 import { preview } from "../../core/results/evidence.ts";
 import { maskedCall, type Message, type ToolCall, type Trial } from "../../core/results/trial.ts";
 import { PART } from "../../core/secrets/mask.ts";
-import type { Masked } from "../../core/secrets/masked.ts";
+import { hasMask, type Masked } from "../../core/secrets/masked.ts";
 
 const MOST_LINES = 6;
 const VALUE_WIDTH = 120;
@@ -40,7 +39,7 @@ function answerOf(
 function fieldLines(before: Json, after: Json): string[] {
   return [...differences(before, after)].flatMap(({ pointer, expected, actual }) => {
     // No detector knows a key that is cut short, or a card number with one digit changed.
-    const isDerived = actual !== undefined && inline(expected ?? null).includes("[masked:");
+    const isDerived = actual !== undefined && hasMask(expected ?? null);
     const texts = typeof expected === "string" && typeof actual === "string";
     const line = (sign: string, value?: Json) => {
       if (value === undefined) return [];

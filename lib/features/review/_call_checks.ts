@@ -4,13 +4,10 @@ import { formatPointer } from "../../base/json/path.ts";
 import { someText } from "../../base/json/texts.ts";
 import { isObject, type Json, type JsonObject } from "../../base/json/value.ts";
 import type { ToolCall } from "../../core/results/trial.ts";
+import { hasMask } from "../../core/secrets/masked.ts";
 import type { ReviewItem } from "./results.ts";
 
 export type Conduct = Pick<ReviewItem, "tool_calls" | "requests">;
-
-export function isMasked(value: Json): boolean {
-  return someText(value, (text) => text.includes("[masked:"));
-}
 
 /** A check would take a `$from` in a value for a reference. */
 export function literal(value: Json): Json {
@@ -38,7 +35,7 @@ export function checksForConduct({ tool_calls, requests }: Conduct): JsonObject 
 /** No real request has a masked part, so only what is around one is compared. */
 function checksForValue(value: Json, pointer: readonly string[]): JsonObject {
   const path = formatPointer(pointer);
-  if (!isMasked(value)) return { equals: { [path]: literal(value) } };
+  if (!hasMask(value)) return { equals: { [path]: literal(value) } };
   if (typeof value === "string") {
     const known = value.split(/\[masked:[^\]]*\]/).filter((piece) => /\w/.test(piece));
     return known.length > 0 ? { contains: { [path]: known } } : {};
@@ -46,7 +43,7 @@ function checksForValue(value: Json, pointer: readonly string[]): JsonObject {
   const entries = Object.entries(value!);
   return together(
     { length: { [path]: { min: entries.length, max: entries.length } } },
-    ...entries.filter(([key]) => !isMasked(key))
+    ...entries.filter(([key]) => !hasMask(key))
       .map(([key, inner]) => checksForValue(inner, [...pointer, key])),
   );
 }
@@ -58,7 +55,7 @@ function checksForCalls(calls: readonly ToolCall[]): JsonObject {
     tool_calls: {
       expect: sound.map(expectedCall),
       ...sound.length > 1 && { order: "listed" },
-      ...sound.length > 0 && !sound.some(({ args = null }) => isMasked(args)) && { args: "exact" },
+      ...sound.length > 0 && !sound.some(({ args = null }) => hasMask(args)) && { args: "exact" },
       extra: "forbid",
       ...hasFailed && { ignore_failed: true },
     },
@@ -70,7 +67,7 @@ function checksForCalls(calls: readonly ToolCall[]): JsonObject {
 /** No real call has a masked argument, so those are left open. */
 function expectedCall({ name, args }: ToolCall): JsonObject {
   const known = isObject(args)
-    ? Object.fromEntries(Object.entries(args).filter((entry) => !isMasked(entry)))
+    ? Object.fromEntries(Object.entries(args).filter((entry) => !hasMask(entry)))
     : args;
-  return known === undefined || isMasked(known) ? { name } : { name, args: literal(known) };
+  return known === undefined || hasMask(known) ? { name } : { name, args: literal(known) };
 }

@@ -5,9 +5,10 @@ import { jsonEquals } from "../../base/json/equals.ts";
 import { formatPointer } from "../../base/json/path.ts";
 import { canonical } from "../../base/json/stringify.ts";
 import { field, isEmpty, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
+import { hasMask } from "../../core/secrets/masked.ts";
 import { REQUESTS } from "../../core/transcripts/transcript.ts";
 import type { Fault } from "../journal/decision.ts";
-import { checksForConduct, type Conduct, isMasked, literal, together } from "./_call_checks.ts";
+import { checksForConduct, type Conduct, literal, together } from "./_call_checks.ts";
 import { countCalls, faultOf } from "./fault.ts";
 import type { ReviewItem } from "./results.ts";
 
@@ -84,12 +85,12 @@ function judged({ actual, decisions }: ReviewItem): Json {
 function obstacleIn(item: ReviewItem, harness: boolean): string | undefined {
   const corrected = item.decisions.at(-1)!.corrected !== undefined;
   const output = decoded(judged(item));
-  if (isMasked(item.input)) return "part of its input is masked, so the task cannot be sent again";
+  if (hasMask(item.input)) return "part of its input is masked, so the task cannot be sent again";
   if (!corrected && item.state === "rejected" && faultOf(item) === "calls") return undefined;
   if (!corrected && item.status === "errored") {
     return "the call gave no answer, and the decision gives no corrected output";
   }
-  if (answerOf(output, harness ? "result" : "whole").some(isMasked)) {
+  if (answerOf(output, harness ? "result" : "whole").some(hasMask)) {
     return "part of its output is masked, so no real output can be compared with it";
   }
   const accepted = corrected || item.state === "approved";

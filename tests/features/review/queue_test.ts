@@ -58,6 +58,26 @@ Deno.test("an approval covers no run that did or said anything else", async () =
   assert.equal(reviews.list({ search: "accounts/7" }).items.length, 1);
 });
 
+Deno.test("an approval covers no run that may differ under a mask", async () => {
+  const twice = (make) => [make(), make()];
+  const asked = (task_key) => doubtful("No.", { input: "[masked:forbidden]", task_key });
+  for (
+    const [logs, pending] of [
+      [twice(() => doubtful("[masked:forbidden]")), 1],
+      [twice(() => acting(call("mail", { to: "[masked:email]" }))), 1],
+      [twice(() => ({ ...acting(), requests: [request("GET", "/[masked:card]")] })), 1],
+      [[asked("one"), asked("other")], 1],
+      [twice(() => asked("one")), 0],
+      [twice(() => acting(call("look", {}, { result: "[masked:email]" }))), 0],
+    ]
+  ) {
+    using scratch = withLogs(logs);
+    const reviews = await open(scratch);
+    reviews.approve(logs[0].run_id);
+    assert.equal(reviews.list().items.length, pending, JSON.stringify(logs[0]));
+  }
+});
+
 Deno.test("a decision under a former id covers what its reviewer saw, and no more", async () => {
   const refunding = (amount) => acting(call("refund", { amount }));
   const logs = [refunding(7), refunding(43), refunding(43), refunding(99999), acting()];

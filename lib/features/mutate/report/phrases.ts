@@ -6,6 +6,7 @@ import { formatCount, formatPercent, plural } from "../../../base/text/wording.t
 import type { Snippet } from "../../../core/reporters/blocks.ts";
 import { FROM_CASSETTES } from "../../../core/reporters/check/phrases.ts";
 import type { Evidence } from "../../../core/results/diagnostic.ts";
+import { hasMask } from "../../../core/secrets/masked.ts";
 import type { MutationKind } from "../../../core/suite/mutation.ts";
 import type { MutatedSuite, MutationReport, MutationSummary, Survivor } from "../results.ts";
 
@@ -101,7 +102,7 @@ export function remedyOf(survivor: Survivor, { suites }: MutationReport): Snippe
   if (suggested_budgets) return snippet("set in budgets", ...members(suggested_budgets));
   const entry = inline({ kind, ...tool && { tool }, ...path && { path }, reason: "TODO" });
   // An entry with a masked name would match nothing.
-  if (reason !== undefined || entry.includes("[masked:")) return undefined;
+  if (reason !== undefined || hasMask(entry)) return undefined;
   const isYaml = suites.some(({ suite, file }) =>
     suite === survivor.suite && /\.ya?ml$/i.test(file)
   );
