@@ -88,10 +88,12 @@ export class Decisions {
   /**
    * `runs` are the routed runs by id. A decision under a former id goes to the item of the run that
    * its reviewer saw, and not to others that had the same output. If that run is gone, nobody can
-   * tell what was seen, so it lapses, and so does what it overruled.
+   * tell what was seen, so it lapses, and so does what it overruled, unless it was renewed in time.
    */
   constructor(all: Iterable<StoredDecision>, runs: ReadonlyMap<string, ItemIds> = new Map()) {
-    const files = [...all];
+    const stored = [...all];
+    const renewed = new Set(stored.flatMap(({ covers, decision_id }) => covers ? decision_id : []));
+    const files = stored.filter(({ covers, decision_id }) => covers || !renewed.has(decision_id));
     const undone = new Set(
       files.flatMap(({ state, covers, run_id, decision_id, replaces }) =>
         state === "undone" ? replaces : covers || runs.has(run_id) ? [] : [decision_id, ...replaces]

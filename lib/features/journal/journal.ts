@@ -15,10 +15,12 @@ import { joinPath } from "../../core/io/paths.ts";
 import { readText } from "../../core/io/text.ts";
 import { prepareToWriteIn, writeAtomically } from "../../core/io/write.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
+import { maskCredentials } from "../../core/secrets/mask.ts";
 import { type Masked, ours } from "../../core/secrets/masked.ts";
-import { type OnDamaged, readFolder } from "./_folder.ts";
+import { type OnDamaged, readFolder, readStored } from "./_folder.ts";
 import { FolderIndex } from "./_index.ts";
 import { decodeDecision, encodeDecision, type StoredDecision } from "./decision.ts";
+import { itemIds } from "./item_id.ts";
 import { decodeRunLog, encodeRunLog, type RunLog } from "./run_log.ts";
 
 export type { FolderIndex, OnDamaged };
@@ -50,6 +52,7 @@ export class Journal {
     if (makeFolder(folder)) writeAtomically(joinPath(folder, ".gitignore"), ours`*\n`);
     const journal = Journal.open(folder);
     prepareToWriteIn(folder);
+    journal.#renewDecisions();
     return journal;
   }
 
@@ -92,6 +95,21 @@ export class Journal {
 
   indexDecisions(): FolderIndex<StoredDecision> {
     return new FolderIndex(this.#decisionsFolder, decodeDecision);
+  }
+
+  /** Copies each decision that went by the output alone under today's id, so that it outlives its log. */
+  #renewDecisions(): void {
+    for (const decision of this.decisions(() => {})) {
+      const { covers, state, decision_id, run_id, item } = decision;
+      if (covers || state === "undone" || !/^[\w-]+$/.test(decision_id + run_id)) continue;
+      const copy = joinPath(this.#decisionsFolder, `${decision_id}.renewed.json`);
+      if (statIfExists(copy)) continue;
+      const log = readStored(joinPath(this.folder, `${run_id}.json`), decodeRunLog, () => {});
+      const ids = log && itemIds(log);
+      if (!ids || (ids.former ?? ids.item) !== item) continue;
+      const renewed = maskCredentials({ ...decision, item: ids.item, covers: "conduct" as const });
+      writeAtomically(copy, encodeDecision(renewed));
+    }
   }
 
   get #decisionsFolder(): string {

@@ -130,6 +130,21 @@ Deno.test("a decision by the output alone lapses with the run that its reviewer 
   }
 });
 
+Deno.test("a decision by the output alone outlives its log once a run has been made", async () => {
+  const [idle, seen, later] = [acting(), acting(call("refund")), acting(call("refund"))];
+  const decision = {
+    ...{ version: 1, decision_id: "a", item: itemId(idle), run_id: seen.run_id, replaces: [] },
+    ...{ state: "rejected", note: "Too soon", reviewer: "first", decided_at: later.started_at },
+  };
+  using scratch = withLogs([idle, seen], { "logs/decisions/a.json": decision });
+  Journal.create(scratch.path("logs")).write(later);
+  const reviews = await open(scratch);
+  const notes = ({ run_id }) => reviews.show(run_id).decisions.map(({ note }) => note);
+  assert.deepEqual([idle, later].map(notes), [[], ["Too soon"]]);
+  rmSync(scratch.path(`logs/${seen.run_id}.json`));
+  assert.deepEqual([idle, later].map(notes), [[], ["Too soon"]]);
+});
+
 Deno.test("undo brings back what stood before, and outlasts a merge", async () => {
   const log = doubtful();
   using scratch = withLogs([log]);
