@@ -90,6 +90,8 @@ const fields = openObject({
   // What shows those reasons, such as the value that was expected.
   problems: listOf(problem),
   validations: listOf(validation),
+  // One of those failed for a call or a request, and not for the output.
+  failed_on_calls: boolean,
   // What it added to each of the suite's scores: 1 or 0 to an accuracy.
   scores: listOf(score),
   // What `run --resume` needs in order not to send the task again.

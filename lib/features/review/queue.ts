@@ -142,15 +142,14 @@ export class Queue {
   /** The same in full. */
   item(reference: string): Masked<ReviewItem> {
     const item = this.#find(reference);
-    const { resume: _, ...log } = this.#logOf(item);
-    const { model, input, actual, tool_calls, requests, messages, ...rest } = withoutCredentials(
-      log,
-    );
-    const { error, metrics, status, problems, validations } = rest;
+    const { resume: _, ...stored } = this.#logOf(item);
+    const log = withoutCredentials(stored);
+    const { model, input, actual, tool_calls, requests, messages, error } = log;
+    const { metrics, status, problems, validations, failed_on_calls } = log;
     return {
       ...this.entry(item.id),
       ...{ model, input, actual, tool_calls, requests, messages, error },
-      ...{ metrics, status, problems, validations },
+      ...{ metrics, status, problems, validations, failed_on_calls },
       decisions: this.#decisionsOn(item.id),
     };
   }

@@ -63,6 +63,8 @@ export interface ReviewItem extends ReviewEntry {
   readonly problems?: readonly Pick<Diagnostic, "rule" | "message" | "evidence">[];
   /** How each rule came out. */
   readonly validations: readonly Validation[];
+  /** One of them failed for a call or a request. */
+  readonly failed_on_calls?: boolean;
   /** Every decision on it. The last is the one that stands. */
   readonly decisions: readonly Decision[];
 }

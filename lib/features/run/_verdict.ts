@@ -1,6 +1,7 @@
 /** What is said of a judged trial: how each rule came out, and whether a human is to see it. */
 
 import type { Explained } from "../../core/engine/explain.ts";
+import type { Violated } from "../../core/engine/judge.ts";
 import { markOf, type Score, worthOf } from "../../core/engine/scores/score.ts";
 import { headlineOf } from "../../core/reporters/check/scores.ts";
 import type { Diagnostic } from "../../core/results/diagnostic.ts";
@@ -36,7 +37,17 @@ export function verdictOf(
     routing_reasons,
     problems: shown.length > 0 ? shown : undefined,
     validations,
+    failed_on_calls: violations.some(isOfCalls) || undefined,
   };
+}
+
+const CONDUCT: readonly unknown[] = ["@calls", "@requests"];
+
+/** A violation with no place of its own, as of `any_of` or `expr`, goes by what its check reads. */
+function isOfCalls({ check, violation: { path, calls } }: Violated): boolean {
+  if (check.severity !== "error") return false;
+  if (calls || path) return Boolean(calls) || CONDUCT.includes(path![0]);
+  return check.notes.some((note) => note.kind === "root" && CONDUCT.includes(note.name));
 }
 
 /** What a trial adds to each score. One that cannot be measured ends the run, once it is logged. */

@@ -136,10 +136,10 @@ async function passing(decisions, ...runs) {
 }
 
 Deno.test("a rejection fails what was wrong, and nothing that the mended agent keeps", async () => {
-  const failing = (rule, message) => {
+  const failing = (rule, message, failed_on_calls) => {
     const log = acting(LOOK, WRONG);
     const failure = { rule, severity: "error", passed: false, message };
-    return { ...log, validations: [...log.validations, failure] };
+    return { ...log, validations: [...log.validations, failure], failed_on_calls };
   };
   const runs = [
     ["Refunded.", LOOK, WRONG],
@@ -161,11 +161,34 @@ Deno.test("a rejection fails what was wrong, and nothing that the mended agent k
       [acting(LOOK, WRONG), "Done.", undefined, ofOutput],
       [acting(LOOK, WRONG), "Done.", "calls", ofBoth],
       [failing("equals", "result is not the expected value"), undefined, undefined, ofOutput],
-      [failing("range", "@calls.1.args.amount is above 100"), undefined, undefined, ofCalls],
-      [failing("forbidden_tools", "refund is forbidden"), "Done.", undefined, ofBoth],
+      [failing("range", "@calls.1.args.amount is above 100", true), undefined, undefined, ofCalls],
+      [failing("forbidden_tools", "refund is forbidden", true), "Done.", undefined, ofBoth],
     ]
   ) assert.deepEqual(await passing([[log, "reject", corrected, wrong]], ...runs), expected);
   await assert.rejects(exported([[doubtful(), "reject", undefined, "calls"]]), /no tool calls/);
+});
+
+Deno.test("a run failed on its calls by what the check read, whatever its words", async () => {
+  const contracts = [
+    [{ contains: { $: "we will call you" } }, undefined],
+    [{ required: "tool" }, undefined],
+    [{ equals: { $: "Yes.", "@calls.0.name": "pay" } }, undefined],
+    [{ rules: { "tool-tips": { assert: { contains: { $: "tip" } } } } }, undefined],
+    [{ equals: { "@calls.0.name": "look" } }, true],
+    [{ forbidden: "666" }, true],
+    [{ any_of: [{ max_tool_calls: 0 }, { tool_order: [{ first: "look", then: "pay" }] }] }, true],
+    [{ rules: { small: { each_call: "pay", assert: { range: { "args.n": { max: 1 } } } } } }, true],
+  ];
+  const cases = contracts.map(([contract], id) => ({ id, input: "Pay.", assert: contract }));
+  using scratch = project({});
+  const target = () => ({ actual: "No.", tool_calls: [{ name: "pay", args: { n: 666 } }] });
+  await run(await loadSuite({ cases }), { target, returns: "record", logs: scratch.path("logs") });
+  const reviews = await openReviews(scratch.path("logs"));
+  assert.deepEqual(
+    reviews.list().items.toSorted((a, b) => a.case - b.case)
+      .map(({ id }) => reviews.show(id).failed_on_calls),
+    contracts.map(([, expected]) => expected),
+  );
 });
 
 Deno.test("calls may be wrong by their order, by an attempt, or by what they leave out", async () => {
