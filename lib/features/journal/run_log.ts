@@ -84,6 +84,8 @@ const fields = openObject({
   stop: word("finished", "tool_call", "cut_off", "refused", "other"),
   error: text,
   metrics: refine(entriesOf(text, amount), (entries): Metrics => Object.fromEntries(entries)),
+  // Its answer was paid for in another run. This has its cost, and `metrics` only the money spent.
+  reused: openObject({ cost_usd: amount }, []),
   status: word("passed", "failed", "errored"),
   routed_to_human: boolean,
   routing_reasons: listOf(text),

@@ -161,7 +161,8 @@ export class Logbook {
     const { cost_usd, ...unpaid } = log.metrics;
     const paid = earlier ? undefined : taped?.isReplayed ? spent : spent || cost_usd;
     const metrics = paid === undefined ? unpaid : { ...log.metrics, cost_usd: paid };
-    this.#written.set(this.#setting.journal.write({ ...log, metrics }), verdict);
+    const reused = earlier || taped?.isReplayed ? { cost_usd } : undefined;
+    this.#written.set(this.#setting.journal.write({ ...log, metrics, reused }), verdict);
   }
 
   #contractKey(subject: Case): string | undefined {

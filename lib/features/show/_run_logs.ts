@@ -19,7 +19,10 @@ export function isBesideRunLogs(file: string): boolean {
 /** Throws an `InputError` if the log is damaged. */
 export function readRunLog(file: string): { readonly id: string; readonly trial: Trial } {
   const log = decodeRunLog(readText(file), file);
-  const { input, actual, messages, tool_calls: calls, stop, error, metrics, model } = log;
+  const { input, actual, messages, tool_calls: calls, stop, error, model, reused } = log;
+  // A replay's tokens are counted, so their cost is too.
+  const { cost_usd: _spent, ...unpaid } = log.metrics;
+  const metrics = reused ? { ...unpaid, ...reused } : log.metrics;
   const made = messages?.flatMap(({ calls }, message) => calls.map(() => message)) ?? [];
   const timing = made.length === calls?.length
     ? made.map((message, index) => ({ message, seenFrom: index + 1 }))

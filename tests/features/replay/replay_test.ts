@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { showLogs } from "../../../lib/features/show/show.ts";
 import { readHistory } from "../../../mod.ts";
 import { bench, statuses } from "../run/_harness.ts";
 import { ask, post, studio, WITHOUT_A_MODEL } from "./_agent.ts";
@@ -22,6 +23,8 @@ Deno.test("a request matches in any order of keys, and nothing is sent or spent"
   assert.deepEqual([replayed.suites[0].budgets[0].value, replayed.status], [1, "failed"]);
   assert.deepEqual(replayed.cases[0].runs[0].replayed, { spent_usd: 0 });
   assert.equal((await readHistory({ logs: test.scratch.path("logs") })).summary.cost_usd, 1);
+  // `show` counts the tokens of both runs, and so their cost.
+  assert.equal((await showLogs([test.scratch.path("logs")])).summary.cost_usd, 2);
 });
 
 Deno.test("a query matches whatever its key, but not with another page", async () => {
