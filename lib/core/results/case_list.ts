@@ -1,7 +1,7 @@
 /** Case results packed into bytes: a million passing cases take about 30 MB. */
 
 import { type Masked, vouchedFor } from "../secrets/masked.ts";
-import { ByteReader, ByteWriter } from "./_bytes.ts";
+import { ByteReader, ByteWriter } from "./bytes.ts";
 import { CASE_METRICS, type CaseResult, type CaseStatus, type Problem } from "./report.ts";
 import type { TrialMark } from "./scores.ts";
 

@@ -13,6 +13,7 @@ import { Redactor } from "../../core/secrets/redactor.ts";
 import { Selection } from "../../core/suite/selection.ts";
 import { type Logged, Logs, NO_CASE, type WrittenMap } from "./_logs.ts";
 import { initFor, readCommand } from "./_next_step.ts";
+import { PackedConversations } from "./_packed.ts";
 import { Tally } from "./_tally.ts";
 import { type Conversation, isTroubled, type Overview } from "./results.ts";
 
@@ -47,7 +48,7 @@ export async function showLogs(
     new Selection({ cases }),
   ];
   const idOf = idGiver(redactor.mask());
-  const conversations: Masked<Conversation>[] = [];
+  const conversations = new PackedConversations();
   const files = new Map<string, Masked>();
   let [read, first] = [0, ""];
 
@@ -62,11 +63,11 @@ export async function showLogs(
     const conversation = tally.add({ id, place: { file: files.get(file)!, line } }, trial, mask);
     if (cases.length > 0) {
       const asides = mask().value([...trial.reasoning ?? []]);
-      conversations.push({ ...conversation, timeline: wholeSample(trial, mask()), asides });
+      conversations.add({ ...conversation, timeline: wholeSample(trial, mask()), asides });
     } else if (keep === "timelines") {
       const timeline = sampler.take(NO_CASE, verdictOn(trial, conversation), 1);
-      conversations.push(timeline ? { ...conversation, timeline } : conversation);
-    } else if (keep) conversations.push(conversation);
+      conversations.add({ ...conversation, timeline });
+    } else if (keep) conversations.add(conversation);
   });
 
   if (read === 0) {
@@ -86,7 +87,7 @@ export async function showLogs(
   return {
     ...redactor.names({ logs: paths, ...cases.length > 0 && { cases } }),
     ...totals,
-    conversations,
+    conversations: conversations.unpack(),
     ...redactor.names({
       unread: logs.unread,
       read_command: readCommand(logs, worst),
