@@ -4,7 +4,7 @@ import { project, ROOT } from "./support/cli.ts";
 
 /** A folder of lib/ imports only from itself and from rows above it. */
 const ROWS = [
-  ["base/text", "base/lazy.ts", "base/memo.ts", "version.ts"],
+  ["base/text", "base/lazy.ts", "base/maps.ts", "base/memo.ts", "version.ts"],
   ["base/json"],
   ["base/regex"],
   ["base/shape"],

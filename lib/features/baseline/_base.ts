@@ -101,16 +101,16 @@ function checkSources(
   suiteFile: string,
   { base, baseRef, baseline, recordings }: CompareOptions,
 ): void {
-  if (baseRef !== undefined && (base?.length || baseline !== undefined)) {
-    throw inputError(
-      "usage",
-      `--base-ref and ${base?.length ? "--base" : "--baseline"} both name the other side`,
-      { help: "keep one" },
-    );
-  }
-  if (baseline !== undefined) {
-    throw inputError("usage", "--base and --baseline both name the other side", {
-      help: "keep --base for recordings, or --baseline for a file that approve wrote",
+  const given = Object.entries({
+    "--base-ref": baseRef,
+    "--base": base?.[0],
+    "--baseline": baseline,
+  })
+    .filter(([, value]) => value !== undefined).map(([flag]) => flag);
+  if (given.length > 1) {
+    throw inputError("usage", `${given[0]} and ${given[1]} both name the other side`, {
+      help:
+        "keep --base-ref for a revision, --base for recordings, or --baseline for a file that approve wrote",
     });
   }
   if (suiteFile === STDIN || (base?.includes(STDIN) && recordings?.includes(STDIN))) {

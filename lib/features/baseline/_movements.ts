@@ -53,7 +53,7 @@ class Trend {
       : ["in the baseline", "today"];
     const movement = this.movement();
     const gaps = this.#lacking.flatMap((ids, side) =>
-      ids.length === 0 ? [] : `${where[side]} for ${named(ids)}`
+      ids.length === 0 ? [] : `${where[side]} for ${listed(ids, "and", MOST_NAMED)}`
     );
     if (!movement || gaps.length > 0) {
       const reason = gaps.length > 0
@@ -70,10 +70,6 @@ class Trend {
     const message = `mean ${what} ${moved}, ${holds ? "within" : "over"} the limit of ${limit}%`;
     return { name, status: holds ? "passed" : "failed", limit, message };
   }
-}
-
-function named(ids: readonly string[]): string {
-  return listed(ids, "and", MOST_NAMED);
 }
 
 /** With more digits where rounding would hide an excess. */

@@ -2,6 +2,7 @@
 
 import { canonical } from "../../base/json/stringify.ts";
 import { field, isList, isObject, type Json } from "../../base/json/value.ts";
+import { getOrInsert } from "../../base/maps.ts";
 import { listed } from "../../base/text/wording.ts";
 import { type Cassette, kindOf, type TapedRequest } from "../../core/cassettes/cassette.ts";
 import { listFolder } from "../../core/io/entries.ts";
@@ -46,7 +47,7 @@ export async function changesBetween(
       if (was.has(key)) continue;
       const lines = requestDiff(closest(opening, lost), opening);
       const edit = lines.filter((line) => /^[-+]/.test(line)).join("\n");
-      const { cases } = changes.get(edit) ?? changes.set(edit, { cases: [], lines }).get(edit)!;
+      const { cases } = getOrInsert(changes, edit, () => ({ cases: [], lines }));
       if (cases.at(-1) !== subject.id) cases.push(subject.id);
     }
   });

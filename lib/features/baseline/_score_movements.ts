@@ -1,8 +1,10 @@
 /** Follows each score and each tag from baseline to today, over the cases in both. */
 
+import { getOrInsert } from "../../base/maps.ts";
 import { formatP, plural, withoutFloatNoise } from "../../base/text/wording.ts";
 import { type Mark, worthOf } from "../../core/engine/scores/score.ts";
 import { ScoreTotals } from "../../core/engine/scores/totals.ts";
+import { headlineOf } from "../../core/reporters/check/scores.ts";
 import type { ScoreValues } from "../../core/results/scores.ts";
 import { Sum } from "../../core/results/statistics.ts";
 import { maskedAs } from "./_masking.ts";
@@ -27,6 +29,7 @@ function unansweredShare(marks: readonly Mark[]): number {
 /** One score on both sides. A case counts on both or on neither. */
 class ScoreTrend {
   readonly #score: Pick<Scored, "name" | "by">;
+  readonly #measure: "accuracy" | "mean";
   /** For each case, how many trials each side has and what they add up to. */
   readonly #cases: Pair[] = [];
   /** Absent unless both sides have labels, which a baseline without outputs does not. */
@@ -37,6 +40,7 @@ class ScoreTrend {
 
   constructor({ name, by }: Scored) {
     this.#score = { name, by };
+    this.#measure = headlineOf({ by });
     if (by !== "classification") return;
     this.#classes = [0, 1].map(() => new ScoreTotals({ name, by, minimums: [] }));
   }
@@ -69,10 +73,6 @@ class ScoreTrend {
     if (this.#classes) return this.#classes[side].result({ hide }).values;
     const sum = (key: keyof PassCount) => Sum.of(this.#cases.map((pair) => pair[side][key]));
     return { [this.#measure]: withoutFloatNoise(sum("trials_passed") / sum("trials")) };
-  }
-
-  get #measure(): "accuracy" | "mean" {
-    return this.#score.by === "classification" ? "accuracy" : "mean";
   }
 
   #pairs(): readonly Pair[] {
@@ -112,13 +112,12 @@ export class ScoreMovements {
   /** `remask` hides in an approved label what today's contract forbids. */
   add(before: Snapshot, after: Snapshot, remask: Rewrite): void {
     for (const scored of after.scores ?? []) {
-      if (!this.#scores.has(scored.name)) this.#scores.set(scored.name, new ScoreTrend(scored));
-      this.#scores.get(scored.name)!.add(before, scored.marks, remask);
+      const trend = getOrInsert(this.#scores, scored.name, () => new ScoreTrend(scored));
+      trend.add(before, scored.marks, remask);
     }
     // By today's tags on both sides, or retagging a case would move two pass rates.
     for (const tag of new Set(after.tags)) {
-      if (!this.#tags.has(tag)) this.#tags.set(tag, { cases: 0, before: 0, after: 0 });
-      const counts = this.#tags.get(tag)!;
+      const counts = getOrInsert(this.#tags, tag, () => ({ cases: 0, before: 0, after: 0 }));
       counts.cases++;
       if (before.status === "passed") counts.before++;
       if (after.status === "passed") counts.after++;

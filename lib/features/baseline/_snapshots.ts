@@ -1,5 +1,6 @@
 /** Checks a suite and takes a snapshot of each case, for `approve` and `compare` alike. */
 
+import { getOrInsert } from "../../base/maps.ts";
 import type { Case } from "../../core/engine/case.ts";
 import { isMarked } from "../../core/engine/failed_calls.ts";
 import type { Verdict } from "../../core/engine/judge.ts";
@@ -69,7 +70,7 @@ export async function takeSnapshots(
   let scores: readonly Score[] = [];
   let files: readonly string[] = [fileOf(suite)];
   const pendingOf = (subject: Case) =>
-    pending.get(subject) ?? new PendingSnapshot(subject, scores, redactor, options);
+    getOrInsert(pending, subject, () => new PendingSnapshot(subject, scores, redactor, options));
   const report = await checkSuites([suite], options, {
     onFiles: observer.onFiles,
     onSuite(opened, named) {
@@ -82,7 +83,7 @@ export async function takeSnapshots(
       if (unseen.has(id) && selection.includes(unseen.get(id)!)) retagged.set(id, tags);
     },
     onTrial(subject, result) {
-      pending.set(subject, pendingOf(subject)).get(subject)!.add(result);
+      pendingOf(subject).add(result);
       observer.onTrial?.(subject, result);
     },
     onCase(subject, result) {

@@ -3,6 +3,7 @@
 import type { JsonObject } from "../../base/json/value.ts";
 import { formatCount, plural } from "../../base/text/wording.ts";
 import type { Report } from "../../core/results/report.ts";
+import { shareLimit } from "../survey/limits.ts";
 import type { Survey } from "../survey/survey.ts";
 
 const EXPECTED = { $from: "@expected" };
@@ -45,17 +46,11 @@ export function scoresOf({ score }: AnswerCheck, report?: Report): JsonObject | 
   if (!score) return undefined;
   const values = report?.suites[0].scores[0].values as Record<string, number> | undefined;
   const min = values &&
-    Object.fromEntries(score.measures.map((measure) => [measure, roundedDown(values[measure])]));
+    Object.fromEntries(score.measures.map((measure) => [measure, shareLimit(values[measure])]));
   return { [score.name]: { by: score.by, ...min && { min } } };
 }
 
 /** The budget that tolerates as many wrong answers as were recorded. */
 export function toleranceOf({ summary: { passed, cases } }: Report): JsonObject {
-  return passed === cases ? {} : { min_case_pass_rate: roundedDown(passed / cases) };
-}
-
-/** To two significant digits, so that a small share does not become 0, which anything meets. */
-function roundedDown(share: number): number {
-  const [digits, exponent] = share.toExponential(13).split("e");
-  return Number(`${Math.floor(Number(`${digits}e1`))}e${Number(exponent) - 1}`);
+  return passed === cases ? {} : { min_case_pass_rate: shareLimit(passed / cases) };
 }

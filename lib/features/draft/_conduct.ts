@@ -14,7 +14,7 @@ import { isToolName } from "../survey/copying.ts";
 import { Structure } from "../survey/structure.ts";
 import type { Survey } from "../survey/survey.ts";
 import type { ToolUse } from "../survey/tool_use.ts";
-import { type Traceable, traceableArguments } from "./_traceable.ts";
+import { traceableArguments } from "./_traceable.ts";
 import { type Evidence, FEWEST_CASES } from "./evidence.ts";
 
 /** An argument is often an open choice, such as an airport, so it takes more to list its values. */
@@ -141,20 +141,15 @@ const order: Section = (survey, guess, evidence) => {
 
 const sources: Section = (survey, guess, evidence) => {
   const hasInput = survey.inputs === survey.trials;
-  const byPath = new Map<string, { argument: Traceable; tools: Tool[]; values: number[] }>();
-  for (const tool of toolsOf(survey)) {
-    for (const argument of traceableArguments(tool[1])) {
-      const key = JSON.stringify([argument.path, argument.when]);
-      const alike = byPath.get(key) ??
-        byPath.set(key, { argument, tools: [], values: [] }).get(key)!;
-      alike.tools.push(tool);
-      alike.values.push(argument.values);
-    }
-  }
-  const guessed = [...byPath.values()].map(({ argument: { path, when, name }, tools, values }) => {
+  const all = toolsOf(survey).flatMap((tool) =>
+    traceableArguments(tool[1]).map((argument) => ({ ...argument, tool }))
+  );
+  const byPath = Map.groupBy(all, ({ path, when }) => JSON.stringify([path, when]));
+  const guessed = [...byPath.values()].map((alike) => {
+    const [{ path, when, name }] = alike;
     const rule = (names: string | string[]) => notInvented(names, path, { hasInput, when });
-    const valuesOf = (tool: Tool) => values[tools.indexOf(tool)];
-    return { name, rule, valuesOf, held: perTool(tools, guess, rule) };
+    const valuesOf = (tool: Tool) => alike.find((each) => each.tool === tool)!.values;
+    return { name, rule, valuesOf, held: perTool(alike.map(({ tool }) => tool), guess, rule) };
   });
   return () => {
     const rules: Record<string, Json> = {};

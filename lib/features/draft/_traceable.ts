@@ -9,7 +9,7 @@ import { FEWEST_CASES } from "./evidence.ts";
 /** Any other number may be worked out, and a small one is in any conversation by chance. */
 const ID_KEY = /(?:^|[_-])(?:id|number|no)s?$|\p{Ll}(?:Id|ID|Number)s?$/u;
 
-export interface Traceable {
+interface Traceable {
   /** Its key. */
   readonly name: string;
   /** Its path in a call. */

@@ -18,12 +18,8 @@ export async function openDraft(
   file: string,
   mistakes = new Mistakes(),
 ): Promise<SuiteFile> {
-  const opened = await SuiteFile.of(
-    file,
-    { value: suite, place: () => ({ file }) },
-    BUILT_IN,
-    mistakes,
-  );
+  const source = { value: suite, place: () => ({ file }) };
+  const opened = await SuiteFile.of(file, source, BUILT_IN, mistakes);
   mistakes.throwIfAny();
   return opened!;
 }
@@ -36,16 +32,10 @@ export async function readTrials(
   onTrial: (subject: Case, trial: Trial) => void,
 ): Promise<void> {
   const mistakes = new Mistakes();
-  await streamTrials(
-    await openDraft(suite, file, mistakes),
-    recordings,
-    mistakes,
-    {
-      open: (subject) => ({ subject }),
-      add: ({ subject }, trial) => onTrial(subject, trial),
-    },
-  );
-
+  await streamTrials(await openDraft(suite, file, mistakes), recordings, mistakes, {
+    open: (subject) => ({ subject }),
+    add: ({ subject }, trial) => onTrial(subject, trial),
+  });
   mistakes.throwIfAny();
 }
 
@@ -75,7 +65,7 @@ export class Shortfalls {
   readonly unexpected = new Set<string>();
 
   /** `mayFail` are the checks that compare with the right answers, which no model always meets. */
-  constructor(readonly mayFail: readonly string[] = []) {}
+  constructor(readonly mayFail: readonly string[]) {}
 
   add({ status, violations }: Verdict): void {
     if (status === "errored") this.errored++;

@@ -13,7 +13,7 @@ import { suiteNameOf } from "../../core/suite/files.ts";
 import { readTrials } from "./_trial_run.ts";
 import { locate } from "./files.ts";
 import { layOut } from "./layout.ts";
-import { mapOf } from "./map.ts";
+import type { WrittenMap } from "./map.ts";
 
 export interface CaseDraft {
   readonly text: Masked;
@@ -26,11 +26,9 @@ export interface CaseDraft {
 export async function casesFrom(
   paths: readonly string[],
   file: string,
-  given: Readonly<Record<string, string>>,
+  given: WrittenMap,
 ): Promise<CaseDraft> {
-  const { files, written } = locate(paths, file);
-  const map = await mapOf(files, given);
-  const recordings = { files: written, ...Object.keys(map).length > 0 && { map } };
+  const { files, recordings } = await locate(paths, file, given);
   const [cases, notes] = [new Map<string, JsonObject>(), new Set<string>()];
   await readTrials({ recordings }, file, files, ({ id }, trial) => {
     if (cases.has(id)) {

@@ -15,7 +15,6 @@ import { Survey } from "../survey/survey.ts";
 import { type AnswerCheck, comparisonOf, scoresOf, toleranceOf } from "./_comparison.ts";
 import { conductOf } from "./_conduct.ts";
 import { locate } from "./files.ts";
-import { mapOf } from "./map.ts";
 import { Terms } from "./_terms.ts";
 import { checkDraft, openDraft, readTrials, Shortfalls } from "./_trial_run.ts";
 import type { Evidence } from "./evidence.ts";
@@ -61,9 +60,7 @@ export async function draftFrom(
   options: DraftOptions,
 ): Promise<Draft & { readonly text: Masked }> {
   const { file = defaultFile(paths) } = options;
-  const { files, written } = locate(paths, file);
-  const map = await mapOf(files, options.map ?? {});
-  const recordings = { files: written, ...Object.keys(map).length > 0 && { map } };
+  const { files, recordings } = await locate(paths, file, options.map);
 
   const survey = new Survey();
   await readTrials({ recordings }, file, files, ({ id }, trial) => survey.add(id, trial));

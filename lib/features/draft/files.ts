@@ -1,6 +1,7 @@
 /** Finds the recordings, and names them as seen from the draft. */
 
 import { relative } from "node:path";
+import { isEmpty, type JsonObject } from "../../base/json/value.ts";
 import { globMatcher } from "../../base/text/glob.ts";
 import { realPath, statIfExists, STDIN } from "../../core/io/files.ts";
 import { expandGlob, isGlob } from "../../core/io/glob.ts";
@@ -10,6 +11,7 @@ import { findRecordings } from "../../core/records/files.ts";
 import { Mistakes } from "../../core/records/mistakes.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import { isSensitive } from "../survey/copying.ts";
+import { mapOf, type WrittenMap } from "./map.ts";
 
 /** A table beside JSON recordings is more likely their source, or a summary of them. */
 const [JSON_IN_A_FOLDER, TABLES_IN_A_FOLDER] = ["*.{json,jsonl,ndjson,traj}", "*.{csv,tsv}"];
@@ -17,12 +19,16 @@ const [JSON_IN_A_FOLDER, TABLES_IN_A_FOLDER] = ["*.{json,jsonl,ndjson,traj}", "*
 interface Recordings {
   /** The files, as seen from the working folder. */
   readonly files: readonly string[];
-  /** What the draft's `files` says. A glob stays one, so that it finds later recordings too. */
-  readonly written: readonly string[];
+  /** What the draft says of them. A glob stays one, so that it finds later recordings too. */
+  readonly recordings: JsonObject;
 }
 
 /** The recordings that some files, folders and globs name, for a draft to be saved as `draft`. */
-export function locate(paths: readonly string[], draft: string): Recordings {
+export async function locate(
+  paths: readonly string[],
+  draft: string,
+  given: WrittenMap = {},
+): Promise<Recordings> {
   const globs = globsOf(paths);
   const mistakes = new Mistakes();
   const files = findRecordings(globs, ".", mistakes);
@@ -42,7 +48,8 @@ export function locate(paths: readonly string[], draft: string): Recordings {
       help: "rename the file, or name it with a glob",
     });
   }
-  return { files, written: [...new Set(written)] };
+  const map = await mapOf(files, given);
+  return { files, recordings: { files: [...new Set(written)], ...!isEmpty(map) && { map } } };
 }
 
 /** What a draft takes each of some files, folders and globs for. */

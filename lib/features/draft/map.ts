@@ -17,6 +17,8 @@ import { isName } from "../survey/copying.ts";
 import { guessGold, type WrittenMap } from "./_gold.ts";
 import { refuseAsOutput, refuseAsWhole, refuseFragments } from "./_unread.ts";
 
+export type { WrittenMap };
+
 const SAMPLE_SIZE = 500;
 /** In characters. Long conversations make a smaller sample, since all of it is held at once. */
 const SAMPLE_LENGTH = 8_000_000;

@@ -28,9 +28,8 @@ export function readStored<T>(
     return decode(readText(file), file);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    const [fault] =
-      new InputError(error.diagnostics.map((one) => ({ ...one, place: { ...one.place, file } })))
-        .diagnostics;
+    const [first] = error.diagnostics;
+    const [fault] = new InputError([{ ...first, place: { ...first.place, file } }]).diagnostics;
     onDamaged({ ...fault, severity: "warning" });
   }
 }

@@ -1,5 +1,6 @@
 /** Sums up a logs folder in one pass, holding one log at a time. */
 
+import { getOrInsert } from "../../base/maps.ts";
 import { type Diagnostic, InputError, type Severity } from "../../core/results/diagnostic.ts";
 import type { Validation } from "../../core/results/report.ts";
 import { maskCredentials } from "../../core/secrets/mask.ts";
@@ -8,30 +9,24 @@ import { RunTally } from "./_run_tally.ts";
 import { Decisions } from "./decision.ts";
 import { type ItemIds, itemIds } from "./item_id.ts";
 import type { Journal } from "./journal.ts";
-import type { History, Period, PeriodTotals, RuleTotals } from "./results.ts";
-import { periodFor, startOf } from "./time.ts";
+import type { History, PeriodTotals, RuleTotals } from "./results.ts";
+import { type AnyPeriod, periodFor, shortPeriodFor, startOf } from "./time.ts";
 
-/** A map that makes what it lacks. */
-class Groups<K, V> extends Map<K, V> {
-  constructor(readonly make: () => V) {
-    super();
-  }
+type Tallies<Key = string> = Map<Key, RunTally>;
 
-  of(key: K): V {
-    return this.get(key) ?? this.set(key, this.make()).get(key)!;
-  }
+function tallyOf<Key>(tallies: Tallies<Key>, key: Key): RunTally {
+  return getOrInsert(tallies, key, () => new RunTally());
 }
-
-const tallies = <K>() => new Groups<K, RunTally>(() => new RunTally());
 
 /** Throws an `InputError` if there is no run to report on: an empty report would look like a pass. */
 export function summariseJournal(journal: Journal, since?: Date): Masked<History> {
   const from = since?.toISOString() ?? "";
   const damaged: Diagnostic[] = [];
   const all = new RunTally();
-  const suites = new Groups<string, Groups<string, RunTally>>(tallies);
-  const [models, hours] = [tallies<string | undefined>(), tallies<string>()];
-  const seconds = tallies<string>();
+  const suites = new Map<string, Tallies>();
+  const models: Tallies<string | undefined> = new Map();
+  // The period is known only once every log has been read, so runs are first counted by finer ones.
+  const [hours, seconds]: Tallies[] = [new Map(), new Map()];
   const rules = new RuleTally();
   const routed = new Map<string, ItemIds>();
   const items = new Set<string>();
@@ -45,19 +40,17 @@ export function summariseJournal(journal: Journal, since?: Date): Masked<History
     if (started_at < from) continue;
     if (first === "" || started_at < first) first = started_at;
     all.add(log);
-    suites.of(log.suite).of(log.case).add(log);
-    models.of(log.model).add(log);
-    hours.of(started_at.slice(0, "2026-01-31T09".length)).add(log);
-    if (isShort(first, last)) {
-      seconds.of(started_at.slice(0, "2026-01-31T09:00:00".length)).add(log);
-    }
+    tallyOf(getOrInsert(suites, log.suite, () => new Map()), log.case).add(log);
+    tallyOf(models, log.model).add(log);
+    tallyOf(hours, startOf("hour", started_at)).add(log);
+    if (shortPeriodFor(first, last)) tallyOf(seconds, startOf("second", started_at)).add(log);
     rules.add(log.validations);
     if (log.routed_to_human) items.add(routed.get(log.run_id)!.item);
   }
   if (first === "") throw nothingToReport(journal.folder, from, last, damaged);
 
   const decisions = new Decisions(journal.decisions((warning) => damaged.push(warning)), routed);
-  const period = periodFor(first, last);
+  const [period, short] = [periodFor(first, last), shortPeriodFor(first, last)];
   // Logs are masked when they are written, but files are copied and edited.
   return maskCredentials<History>({
     since: from || null,
@@ -78,7 +71,7 @@ export function summariseJournal(journal: Journal, since?: Date): Masked<History
     })).sort((a, b) => b.runs - a.runs),
     period,
     trend: trendOf(hours, period),
-    ...isShort(first, last) && { short_trend: shortTrendOf(seconds, first, last) },
+    ...short && { short_trend: { period: short, trend: trendOf(seconds, short) } },
     damaged,
   });
 }
@@ -87,68 +80,37 @@ function inOrder<V>(groups: ReadonlyMap<string, V>): [string, V][] {
   return [...groups].sort(([a], [b]) => a < b ? -1 : 1);
 }
 
-/** The period is known only once every log has been read, so runs are first counted by the hour. */
-function trendOf(hours: ReadonlyMap<string, RunTally>, period: Period): PeriodTotals[] {
-  const periods = tallies<string>();
-  for (const [hour, tally] of inOrder(hours)) {
-    periods.of(startOf(period, `${hour}:00Z`)).absorb(tally);
+function trendOf(finer: Tallies, period: AnyPeriod): PeriodTotals[] {
+  const periods: Tallies = new Map();
+  for (const [start, tally] of inOrder(finer)) {
+    tallyOf(periods, startOf(period, start)).absorb(tally);
   }
   return [...periods].map(([start, { totals }]) => ({ start, ...totals }));
 }
 
-/** By the hour, such runs would make one or two points, and no trend. */
-function isShort(first: string, last: string, minutes = 120): boolean {
-  return Date.parse(last) - Date.parse(first) < minutes * 60_000;
-}
-
-function shortTrendOf(
-  seconds: ReadonlyMap<string, RunTally>,
-  first: string,
-  last: string,
-): History["short_trend"] {
-  const period = isShort(first, last, 2) ? "second" : "minute";
-  const periods = tallies<string>();
-  for (const [second, tally] of inOrder(seconds)) {
-    periods.of(`${period === "second" ? second : second.replace(/\d\d$/, "00")}.000Z`).absorb(
-      tally,
-    );
-  }
-  return { period, trend: [...periods].map(([start, { totals }]) => ({ start, ...totals })) };
-}
-
 class RuleTally {
-  #run = 0;
-  /** A check may fail in several places, so each rule remembers the last runs it was counted in. */
-  readonly #counts = new Groups<string, Groups<Severity, Record<Count, number>>>(() =>
-    new Groups(() => ({ runs: 0, failed: 0, lastRun: 0, lastFailure: 0 }))
-  );
+  readonly #counts = new Map<
+    string,
+    { rule: string; severity: Severity; runs: number; failed: number }
+  >();
 
+  /** A check may fail in several places, and counts once in a run. */
   add(validations: readonly Validation[]): void {
-    const run = ++this.#run;
-    for (const { rule, severity, passed } of validations) {
-      const counts = this.#counts.of(rule).of(severity);
-      if (counts.lastRun !== run) counts.runs++;
-      if (!passed && counts.lastFailure !== run) counts.failed++;
-      counts.lastRun = run;
-      if (!passed) counts.lastFailure = run;
+    for (const [key, own] of Map.groupBy(validations, (one) => `${one.severity} ${one.rule}`)) {
+      const [{ rule, severity }] = own;
+      const counts = getOrInsert(this.#counts, key, () => ({ rule, severity, runs: 0, failed: 0 }));
+      counts.runs++;
+      if (own.some(({ passed }) => !passed)) counts.failed++;
     }
   }
 
   get totals(): RuleTotals[] {
-    return [...this.#counts].flatMap(([rule, severities]) =>
-      [...severities].map(([severity, { runs, failed }]) => ({
-        rule,
-        severity,
-        runs,
-        passed: runs - failed,
-        failed,
-        pass_rate: (runs - failed) / runs,
-      }))
-    ).sort((a, b) => b.failed - a.failed);
+    return Array.from(this.#counts.values(), ({ failed, ...rule }) => {
+      const passed = rule.runs - failed;
+      return { ...rule, passed, failed, pass_rate: passed / rule.runs };
+    }).sort((a, b) => b.failed - a.failed);
   }
 }
-
-type Count = "runs" | "failed" | "lastRun" | "lastFailure";
 
 const MOST_NAMED = 10;
 

@@ -94,7 +94,7 @@ export interface PeriodTotals extends RunTotals {
   readonly start: string;
 }
 
-/** What became of the routed runs. Runs with the same task and output are one item. */
+/** What became of the routed runs. Runs that said and did the same are one item. */
 export interface ReviewTotals {
   /** How many items there are. */
   readonly items: number;

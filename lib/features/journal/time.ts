@@ -3,9 +3,19 @@
 import { inputError } from "../../core/results/diagnostic.ts";
 import type { Period } from "./results.ts";
 
-const HOUR = 3_600_000;
-const DAY = 24 * HOUR;
-const UNITS: Readonly<Record<string, number>> = { m: 60_000, h: HOUR, d: DAY, w: 7 * DAY };
+export type AnyPeriod = Period | "minute" | "second";
+
+const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
+/** Months differ in length, so theirs is the mean. */
+export const PERIOD_MS: Readonly<Record<AnyPeriod, number>> = {
+  second: 1000,
+  minute: MINUTE,
+  hour: HOUR,
+  day: DAY,
+  week: 7 * DAY,
+  month: 30.436875 * DAY,
+};
+const UNITS: Readonly<Record<string, number>> = { m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY };
 
 const AGE = /^(\d{1,5})([mhdw])$/;
 const DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/;
@@ -31,10 +41,16 @@ export function periodFor(first: string, last: string): Period {
   return span <= 26 * 7 * DAY ? "week" : "month";
 }
 
+/** The same for a stretch of which hours would make one or two points, and no trend. */
+export function shortPeriodFor(first: string, last: string): "minute" | "second" | undefined {
+  const span = Date.parse(last) - Date.parse(first);
+  return span < 2 * MINUTE ? "second" : span < 2 * HOUR ? "minute" : undefined;
+}
+
 /** When the period that holds `time` begins. */
-export function startOf(period: Period, time: string): string {
-  const start = new Date(time);
-  start.setUTCHours(period === "hour" ? start.getUTCHours() : 0, 0, 0, 0);
+export function startOf(period: AnyPeriod, time: string): string {
+  const step = Math.min(PERIOD_MS[period], DAY);
+  const start = new Date(Math.floor(Date.parse(time) / step) * step);
   if (period === "week") start.setUTCDate(start.getUTCDate() - (start.getUTCDay() + 6) % 7);
   if (period === "month") start.setUTCDate(1);
   return start.toISOString();

@@ -165,11 +165,6 @@ export class Webhook {
 }
 
 function bodyOf(log: RunLog): Masked {
-  const run = withoutCredentials(log) as unknown as Masked<Json>;
-  return laidOut(
-    stringify,
-    { ...maskCredentials({ version: 1, type: "run.routed", item: itemId(log) }), run } as Masked<
-      Json
-    >,
-  );
+  const head = maskCredentials({ version: 1, type: "run.routed", item: itemId(log) });
+  return laidOut(stringify, { ...head, run: withoutCredentials(log) } as unknown as Masked<Json>);
 }

@@ -4,7 +4,7 @@ import { embeddedIn } from "../../base/json/embedded.ts";
 import { jsonEquals } from "../../base/json/equals.ts";
 import { isClosed } from "../../base/json/locate.ts";
 import { tryParseJson } from "../../base/json/parse.ts";
-import { stringify } from "../../base/json/stringify.ts";
+import { stringify, textOf } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { Case } from "../../core/engine/case.ts";
 import { makeTrial } from "../../core/engine/trial.ts";
@@ -58,10 +58,6 @@ export function isSpoken({ messages, raw }: Trial): boolean {
 function reread(subject: Case, trial: Trial, raw: Json): Trial {
   const { actual, extracted, unparsed } = makeTrial(subject, { actual: raw }, NO_PRICES);
   return { ...trial, raw, actual, extracted, unparsed };
-}
-
-function textOf(value: Json): string {
-  return typeof value === "string" ? value : stringify(value);
 }
 
 /** The prose around an extracted answer is kept, since checks of `@raw` and `@replies` read it. */

@@ -3,6 +3,7 @@
  * mutants. The engine's own session does the counting, from verdicts that are already in.
  */
 
+import { increment } from "../../base/maps.ts";
 import type { Limits } from "../../core/engine/budgets.ts";
 import type { Verdict } from "../../core/engine/judge.ts";
 import type { Minimum, Score } from "../../core/engine/scores/score.ts";
@@ -57,7 +58,7 @@ export class Gates {
       ).filter(({ minimums }) => minimums.length > 0),
     };
     for (const { tag } of cases.flatMap((kept) => this.#budgetsOver(kept))) {
-      this.#counts.set(tag, (this.#counts.get(tag) ?? 0) + 1);
+      increment(this.#counts, tag);
     }
     for (const { tag, limits } of this.#suite.budgets) {
       for (const name of [...limits.keys()].filter((name) => name !== PASS_RATE)) {

@@ -2,6 +2,7 @@
 
 import { isList, isObject, typeOf } from "../../base/json/value.ts";
 import type { Json, JsonObject, Pointer } from "../../base/json/value.ts";
+import { getOrInsert } from "../../base/maps.ts";
 import { isFieldName } from "../survey/copying.ts";
 import type { Outline } from "../survey/outline.ts";
 import { pathOfKey } from "../survey/structure.ts";
@@ -42,11 +43,9 @@ const shown = new WeakMap<Outline, boolean>();
 
 /** A report may name a field that only one case has, which a draft would not copy. */
 function isShown(key: string, field: Outline, above: readonly string[]): boolean {
-  if (!shown.has(field)) {
-    const recurs = field.cases.recurs || above.length > 0;
-    shown.set(field, isFieldName(key, { above, always: true, recurs, inRecord: true }));
-  }
-  return shown.get(field)!;
+  const recurs = field.cases.recurs || above.length > 0;
+  const sighting = { above, always: true, recurs, inRecord: true };
+  return getOrInsert(shown, field, () => isFieldName(key, sighting));
 }
 
 /** The part as another type. One that some recorded trial has there is not a wrong one. */

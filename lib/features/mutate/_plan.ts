@@ -1,6 +1,7 @@
 /** Works out which mutants to make of a sample, and gathers them by kind and place. */
 
 import { someText } from "../../base/json/texts.ts";
+import { getOrInsert, increment } from "../../base/maps.ts";
 import { hashText } from "../../base/text/hash.ts";
 import { textsOf } from "../../core/engine/trial.ts";
 import type { Trial } from "../../core/results/trial.ts";
@@ -77,8 +78,8 @@ export function planOf(ranked: readonly Kept[], isBounded: boolean): Plan {
       const original = { subject: kept.subject, trial, survey, ownOutputs, others };
       const weight = weightOf(trial);
       for (const [key, mutation] of oneAtEachSite(original, index)) {
-        if (!regressions.has(key)) regressions.set(key, { site: mutation, planned: [] });
-        regressions.get(key)!.planned.push({ kept, index, mutation });
+        const { planned } = getOrInsert(regressions, key, () => ({ site: mutation, planned: [] }));
+        planned.push({ kept, index, mutation });
         mutants++;
         work += weight;
       }
@@ -109,7 +110,7 @@ function oneAtEachSite(original: Original, trial: number): Map<string, Mutation>
     for (const mutation of family(original)) {
       const { kind, path, tool, before } = mutation;
       const key = JSON.stringify([kind, tool, path, before]);
-      const count = counts.set(key, (counts.get(key) ?? 0) + 1).get(key)!;
+      const count = increment(counts, key);
       // Replacing the choice one time in `count` gives each the same chance.
       if (count === 1 || hashText(`${original.subject.id} ${trial} ${count}`, 1) % count === 0) {
         chosen.set(key, mutation);

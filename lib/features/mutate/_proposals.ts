@@ -1,6 +1,7 @@
 /** The contracts that might catch a survivor, the plainest first. None is shown before it is tried. */
 
 import { field, isList, type Json, type JsonObject } from "../../base/json/value.ts";
+import { getOrInsert } from "../../base/maps.ts";
 import {
   lookUps,
   notErrorText,
@@ -196,8 +197,7 @@ interface Found {
 
 /** It follows the schema that `init` would draft, so it finds no key that a draft would not copy. */
 function schemaAt(outline: Outline, steps: readonly string[]): Found | undefined {
-  if (!schemas.has(outline)) schemas.set(outline, Structure.schemaOf(outline));
-  let own: Json | undefined = schemas.get(outline);
+  let own: Json | undefined = getOrInsert(schemas, outline, () => Structure.schemaOf(outline));
   const keywords: string[][] = [];
   for (const step of steps) {
     const rest: string = field(own, "items") ? "items" : "additionalProperties";

@@ -6,6 +6,7 @@ import { withoutFloatNoise } from "../../base/text/wording.ts";
 import { maskFor } from "../../core/engine/explain.ts";
 import { textsOf } from "../../core/engine/trial.ts";
 import { type Diagnostic, inputError } from "../../core/results/diagnostic.ts";
+import { MOST_EXAMPLES } from "../../core/results/reasons.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
 import { type Masked, maskTexts } from "../../core/secrets/masked.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
@@ -15,8 +16,6 @@ import type { Kept } from "./_sample.ts";
 import type { Checked, Findings, Tested } from "./_suite.ts";
 import type { Mutant } from "./_verdicts.ts";
 import type { MutatedSuite, MutationReport, Survivor } from "./results.ts";
-
-const MOST_EXAMPLES = 3;
 
 export type Mutated = Checked & Findings;
 

@@ -90,9 +90,7 @@ export class Suggestions {
   }
 
   async #measured(name: string): Promise<SuiteResult["budgets"][number] | undefined> {
-    const judging = new Session().open(
-      this.#withBudgets({ [name]: 0 }),
-    );
+    const judging = new Session().open(this.#withBudgets({ [name]: 0 }));
     const passed = { status: "passed", violations: [], unforgivable: false } as const;
     await this.#allTrials({
       open: (subject) => judging.begin(subject),

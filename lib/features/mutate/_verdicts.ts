@@ -1,5 +1,6 @@
 /** Which mutants a suite catches. Every verdict here is the engine's, as `check` would give it. */
 
+import { getOrInsert } from "../../base/maps.ts";
 import type { Check } from "../../core/assertions/check.ts";
 import type { Case } from "../../core/engine/case.ts";
 import { judgeTrial, type Verdict } from "../../core/engine/judge.ts";
@@ -91,7 +92,7 @@ export function escapes(
 function swapsOf(mutants: readonly Mutant[]): Swaps {
   const swaps = new Map<Kept, Verdict[]>();
   for (const { kept, index, result } of mutants) {
-    (swaps.get(kept) ?? swaps.set(kept, [...kept.results]).get(kept)!)[index] = result;
+    getOrInsert(swaps, kept, () => [...kept.results])[index] = result;
   }
   return swaps;
 }

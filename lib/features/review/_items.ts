@@ -1,5 +1,6 @@
 /** Gathers routed runs into items. Of each run only a line's worth is held. */
 
+import { getOrInsert } from "../../base/maps.ts";
 import { truncate } from "../../base/text/wording.ts";
 import { type ItemIds, itemIds } from "../journal/item_id.ts";
 import type { RunLog } from "../journal/run_log.ts";
@@ -48,8 +49,7 @@ export function gather(
     if (byRun.has(run.run_id)) continue;
     let item = byId.get(run.item);
     if (item === undefined) {
-      const key = JSON.stringify([run.suite, run.case]);
-      const ofCase = cases.get(key) ?? cases.set(key, []).get(key)!;
+      const ofCase = getOrInsert(cases, JSON.stringify([run.suite, run.case]), () => []);
       const { item: id, started_at: queued_at } = run;
       item = { id, latest: run, runs: 0, queued_at, ofCase, place: ofCase.length };
       ofCase.push(item);

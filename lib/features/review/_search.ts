@@ -2,6 +2,7 @@
 
 import { visitTexts } from "../../base/json/texts.ts";
 import type { Json } from "../../base/json/value.ts";
+import { Memo } from "../../base/memo.ts";
 import type { Decision } from "../journal/decision.ts";
 import type { RoutedRun } from "./_items.ts";
 import type { ReviewItem } from "./results.ts";
@@ -39,7 +40,7 @@ function wordsOf(item: ReviewItem): unknown[] {
 
 export class Search {
   /** For each recent query, the terms that each run lacks. A log is then read once for a query. */
-  readonly #missing = new Map<string, WeakMap<RoutedRun, readonly string[]>>();
+  readonly #missing = new Memo<string, WeakMap<RoutedRun, readonly string[]>>(MOST_REMEMBERED);
   readonly #read: (id: string) => ReviewItem | undefined;
 
   constructor(read: (id: string) => ReviewItem | undefined) {
@@ -50,7 +51,7 @@ export class Search {
   matcher(query: string): (run: RoutedRun, decisions: readonly Decision[]) => boolean {
     const terms = termsOf(query);
     if (terms.length === 0) return () => true;
-    const missing = this.#remembered(query);
+    const missing = this.#missing.get(query) ?? this.#missing.keep(query, new WeakMap());
     return (run, decisions) => {
       if (!missing.has(run)) {
         // A few letters such as "bad" would begin some id by chance.
@@ -66,13 +67,5 @@ export class Search {
       ]);
       return missingFrom(written, missing.get(run)!).length === 0;
     };
-  }
-
-  #remembered(query: string): WeakMap<RoutedRun, readonly string[]> {
-    const missing = this.#missing.get(query) ?? new WeakMap();
-    this.#missing.delete(query);
-    this.#missing.set(query, missing);
-    if (this.#missing.size > MOST_REMEMBERED) this.#missing.delete([...this.#missing.keys()][0]);
-    return missing;
   }
 }

@@ -71,12 +71,7 @@ export async function exportDecisions(
 
 /** The items of each task, in the order in which they were decided. */
 function byTask(items: readonly ReviewItem[]): ReviewItem[][] {
-  const tasks = new Map<string, ReviewItem[]>();
-  for (const item of items) {
-    const task = canonical([item.suite, item.case, item.input]);
-    if (!tasks.has(task)) tasks.set(task, []);
-    tasks.get(task)!.push(item);
-  }
+  const tasks = Map.groupBy(items, (item) => canonical([item.suite, item.case, item.input]));
   const time = ({ decisions }: ReviewItem) => Date.parse(decisions.at(-1)!.decided_at);
   return [...tasks.values()].map((task) => task.sort((a, b) => time(a) - time(b)));
 }

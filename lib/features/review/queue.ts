@@ -3,6 +3,7 @@
  * folder add up to. Of each item only a line's worth is held, and the rest is read when asked for.
  */
 
+import { getOrInsert } from "../../base/maps.ts";
 import { listed } from "../../base/text/wording.ts";
 import { baseName } from "../../core/io/paths.ts";
 import { type Diagnostic, InputError, inputError } from "../../core/results/diagnostic.ts";
@@ -126,6 +127,7 @@ export class Queue {
   /** An item in brief. `reference` is its id, the beginning of its id, or one of its runs. */
   entry(reference: string): Masked<ReviewEntry> {
     const { id, latest, runs, queued_at, ofCase, place } = this.#find(reference);
+    const previews = getOrInsert(this.#previews, ofCase, () => this.#previewsOf(ofCase));
     return maskCredentials<ReviewEntry>({
       id,
       suite: latest.suite,
@@ -135,7 +137,7 @@ export class Queue {
       runs,
       run_id: latest.run_id,
       queued_at,
-      output: { number: place + 1, of: ofCase.length, preview: this.#previewsOf(ofCase)[place] },
+      output: { number: place + 1, of: ofCase.length, preview: previews[place] },
     });
   }
 
@@ -207,7 +209,7 @@ export class Queue {
 
   #decisionsOn(id: string): Masked<Decision>[] {
     return this.#decisions.on(id).map((stored) =>
-      this.#masked.get(stored) ?? this.#masked.set(stored, masked(stored)).get(stored)!
+      getOrInsert(this.#masked, stored, () => masked(stored))
     );
   }
 
@@ -221,19 +223,12 @@ export class Queue {
   }
 
   #previewsOf(items: readonly Item[]): string[] {
-    if (!this.#previews.has(items)) {
-      const alike = new Map<string, number>();
-      for (const { latest: { opening } } of items) {
-        alike.set(opening, (alike.get(opening) ?? 0) + 1);
-      }
-      const lines = items.map((item) => {
-        const { opening } = item.latest;
-        const isEnough = opening.length < OPENING_WIDTH - 1 || alike.get(opening) === 1;
-        return isEnough ? opening : unlessGone(() => outputLine(this.#logOf(item))) ?? opening;
-      });
-      this.#previews.set(items, previewsOf(lines));
-    }
-    return this.#previews.get(items)!;
+    const alike = Map.groupBy(items, ({ latest }) => latest.opening);
+    return previewsOf(items.map((item) => {
+      const { opening } = item.latest;
+      const isEnough = opening.length < OPENING_WIDTH - 1 || alike.get(opening)!.length === 1;
+      return isEnough ? opening : unlessGone(() => outputLine(this.#logOf(item))) ?? opening;
+    }));
   }
 
   #find(reference: string): Item {

@@ -3,6 +3,7 @@
 import { offsetsIn, stringEnd } from "../../base/json/locate.ts";
 import { parseJson } from "../../base/json/parse.ts";
 import type { Json } from "../../base/json/value.ts";
+import { getOrInsert } from "../../base/maps.ts";
 import type { Pattern } from "../../base/regex/pattern.ts";
 import { withoutOverlaps } from "../../core/secrets/credentials.ts";
 import { hasLogprobs, withoutLogprobs } from "../../core/secrets/logprobs.ts";
@@ -106,11 +107,7 @@ export class Rewriter {
           let replacement = this.placeholders.for(rule, secret);
           for (const { index, start, end } of pieces) {
             const offset = offsetsOf([...pointer, index]).value;
-            places.pieces.set(offset, [...places.pieces.get(offset) ?? [], {
-              start,
-              end,
-              replacement,
-            }]);
+            getOrInsert(places.pieces, offset, () => []).push({ start, end, replacement });
             replacement = "";
           }
         }
@@ -123,7 +120,7 @@ export class Rewriter {
     // A tool call's arguments are JSON inside a string, and must still be JSON afterwards.
     const inner = jsonIn(text);
     if (inner) {
-      const [part] = withPiecesEdited<Part>(
+      const [part] = withPiecesEdited(
         [{ text, kind: "document" }],
         (joined) => this.#editText(joined, ""),
       );

@@ -1,5 +1,8 @@
 /** Gives each value its placeholder, such as `[email-3]`, and counts what was replaced. */
 
+import { createHmac } from "node:crypto";
+import { increment } from "../../base/maps.ts";
+
 /** The kind under which matches of the user's own patterns are replaced and counted. */
 export const OWN_RULE = "pattern";
 
@@ -21,20 +24,15 @@ export interface Replaced {
   readonly values: number;
 }
 
-/** A keyed hash of a text, in hexadecimal. */
-export type Hmac = (key: string, text: string) => string;
-
 /** The placeholders of one file. Two values get the same one exactly when they are the same. */
 export class Placeholders {
-  readonly #hmac: Hmac;
   readonly #key?: string;
   readonly #byValue = new Map<string, { readonly kind: string; readonly placeholder: string }>();
   readonly #lastNumber = new Map<string, number>();
   readonly #counts = new Map<string, { occurrences: number; values: number }>();
 
   /** With a `key`, guessable values are hashed under it. Without, they are numbered. */
-  constructor(hmac: Hmac, key?: string) {
-    this.#hmac = hmac;
+  constructor(key?: string) {
     this.#key = key;
   }
 
@@ -59,7 +57,7 @@ export class Placeholders {
     if (!known) {
       known = { kind: rule, placeholder: `[${rule}-${this.#markOf(rule, value)}]` };
       // A copy, because a slice would keep its whole line in memory.
-      this.#byValue.set(JSON.parse(JSON.stringify(value)), known);
+      this.#byValue.set(structuredClone(value), known);
       this.#counts.set(rule, count);
       count.values++;
     }
@@ -69,9 +67,7 @@ export class Placeholders {
 
   #markOf(rule: string, value: string): string | number {
     const key = GUESSABLE.test(rule) ? this.#key : "agentproof";
-    if (key !== undefined) return this.#hmac(key, value).slice(0, HASH_LENGTH);
-    const number = (this.#lastNumber.get(rule) ?? 0) + 1;
-    this.#lastNumber.set(rule, number);
-    return number;
+    if (key === undefined) return increment(this.#lastNumber, rule);
+    return createHmac("sha256", key).update(value).digest("hex").slice(0, HASH_LENGTH);
   }
 }

@@ -17,18 +17,18 @@ import { type Edit, edited, inLiteral } from "./_splice.ts";
 type EditText = (text: string) => Edit[];
 
 /** A part that waits for the end of a response, and the edits of its strings so far. */
-interface Held<P extends Part = Part> {
-  readonly part: P;
+interface Held {
+  readonly part: Part;
   readonly strings: { at: Pointer; edits: Edit[] }[];
 }
 
 /** The parts again, with all that is sensitive in their streamed texts replaced. */
-export function* withPiecesEdited<P extends Part>(
-  parts: Iterable<P>,
+export function* withPiecesEdited(
+  parts: Iterable<Part>,
   editText: EditText,
-): Generator<P> {
+): Generator<Part> {
   const responses = new StreamedTexts<Held>((whole, pieces) => spread(editText(whole), pieces));
-  const held: Held<P>[] = [];
+  const held: Held[] = [];
   let length = 0;
   for (const part of parts) {
     const isJson = (part.kind === "document" || part.kind === "item") && /\S/.test(part.text);
@@ -37,7 +37,7 @@ export function* withPiecesEdited<P extends Part>(
       yield part;
       continue;
     }
-    const holder: Held<P> = { part, strings: [] };
+    const holder: Held = { part, strings: [] };
     held.push(holder);
     if (isRead) responses.read(parseJson(part.text, () => {}), holder);
     length = responses.isOpen ? length + part.text.length : 0;
@@ -53,7 +53,7 @@ export function* withPiecesEdited<P extends Part>(
 }
 
 /** The event that ends a response may list all of its tokens. */
-function withEdits<P extends Part>(held: readonly Held<P>[]): P[] {
+function withEdits(held: readonly Held[]): Part[] {
   const first = held.findIndex(({ strings }) => strings.length > 0);
   return held.map(({ part, strings }, index) => {
     if (first === -1 || index < first) return part;

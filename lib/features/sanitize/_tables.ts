@@ -2,6 +2,7 @@
 
 import { type Row, Table } from "../../core/records/table.ts";
 import type { Part, RewriteCells } from "./_part.ts";
+import { edited } from "./_splice.ts";
 
 /** Throws at a ragged row, whose cells would be read under the wrong names. */
 export function* partsOfTable(file: string): Generator<Part> {
@@ -26,13 +27,11 @@ function rewritten(
   rewrite: RewriteCells,
 ): string {
   const cells = rewrite(row.cells, names);
-  let [text, from] = ["", 0];
-  table.spans(row).forEach(({ start, end }, index) => {
+  const edits = table.spans(row).flatMap((span, index) => {
     const cell = cells[index];
-    if (cell === row.cells[index]) return;
-    text += row.text.slice(from, start);
-    text += row.text[start] === '"' ? `"${cell.replaceAll('"', '""')}"` : cell;
-    from = end;
+    if (cell === row.cells[index]) return [];
+    const isQuoted = row.text[span.start] === '"';
+    return { ...span, replacement: isQuoted ? `"${cell.replaceAll('"', '""')}"` : cell };
   });
-  return text + row.text.slice(from);
+  return edited(row.text, edits);
 }

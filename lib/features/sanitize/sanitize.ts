@@ -48,11 +48,7 @@ export async function sanitize(file: string, options: Masking): Promise<Sanitize
   const isRegular = file !== STDIN && statIfExists(file)?.isFile === true;
   checkDestination(file, isRegular, options);
   const patterns = (options.patterns ?? []).map(compile);
-  const { createHmac } = await import("node:crypto");
-  const placeholders = new Placeholders(
-    (key, text) => createHmac("sha256", key).update(text).digest("hex"),
-    options.key || undefined,
-  );
+  const placeholders = new Placeholders(options.key || undefined);
 
   const stamp = options.inPlace ? stampOf(file) : undefined;
   const { isTable, isPacked = false } = formatOf(file);

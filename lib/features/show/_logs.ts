@@ -15,7 +15,7 @@ import { RecordReader } from "../../core/records/reader.ts";
 import { type Diagnostic, inputError, type Place } from "../../core/results/diagnostic.ts";
 import type { Trial } from "../../core/results/trial.ts";
 import { isLog } from "../../core/transcripts/read.ts";
-import { mapOf, readMap } from "../draft/map.ts";
+import { mapOf, readMap, type WrittenMap } from "../draft/map.ts";
 import { isBesideRunLogs, isRunLog, readRunLog } from "./_run_logs.ts";
 
 const LOG_EXTENSIONS = ["json", "jsonl", "ndjson", "eval", "har", "traj", "yaml", "yml"];
@@ -23,8 +23,6 @@ const LOG_EXTENSIONS = ["json", "jsonl", "ndjson", "eval", "har", "traj", "yaml"
 const NO_LOG = /\.(suite|baseline|schema)\.\w+$/;
 
 const OPENING_LINES = 10;
-
-export type WrittenMap = Readonly<Record<string, string>>;
 
 /** With no suite there are no checks, and nothing is concealed but what every report masks. */
 export const NO_CASE: Case = {

@@ -6,7 +6,8 @@ import { statIfExists, STDIN } from "../../core/io/files.ts";
 import { expandGlob } from "../../core/io/glob.ts";
 import { extensionOf, joinPath } from "../../core/io/paths.ts";
 import { globsOf } from "../draft/files.ts";
-import type { Logs, WrittenMap } from "./_logs.ts";
+import type { WrittenMap } from "../draft/map.ts";
+import type { Logs } from "./_logs.ts";
 import type { Overview } from "./results.ts";
 
 /** More names than this are no command to read. */

@@ -1,5 +1,6 @@
 /** Sums conversations up as they go by. Its size does not grow with their number. */
 
+import { getOrInsert } from "../../base/maps.ts";
 import { truncate } from "../../base/text/wording.ts";
 import { MOST_EXAMPLES } from "../../core/results/reasons.ts";
 import type { Trial } from "../../core/results/trial.ts";
@@ -48,12 +49,14 @@ export class Tally {
   ): Masked<Conversation> {
     const { calls = [], messages = [], metrics, stop, error, gaps } = trial;
     const nameOf = (name: string) =>
-      kept(this.#names, name, () => laidOut(truncate, mask().value(name), NAME_WIDTH));
-    countCalls(calls, (name) => kept(this.#tools, nameOf(name), () => new ToolCount()));
+      getOrInsert(this.#names, name, () => laidOut(truncate, mask().value(name), NAME_WIDTH));
+    countCalls(calls, (name) => getOrInsert(this.#tools, nameOf(name), () => new ToolCount()));
     this.#spent.add(metrics);
     for (const source of trial.costSources ?? []) this.#costSources.add(source);
     for (const [model, used] of usageByModel(trial)) {
-      kept(this.#models, model === undefined ? null : nameOf(model), () => new Spent()).add(used);
+      getOrInsert(this.#models, model === undefined ? null : nameOf(model), () => new Spent()).add(
+        used,
+      );
     }
     const failed = calls.filter(({ failed }) => failed);
     const errors = [
@@ -119,10 +122,6 @@ class Leaders {
     this.all = [...this.all, conversation].sort((a, b) => this.measure(b)! - this.measure(a)!)
       .slice(0, MOST_RANKED);
   }
-}
-
-function kept<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
-  return map.get(key) ?? map.set(key, make()).get(key)!;
 }
 
 function distinct<T>(items: readonly T[]): readonly T[] {

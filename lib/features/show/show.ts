@@ -1,5 +1,6 @@
 /** Looks at an agent's logs with no suite: reads them once, and keeps only what is to be shown. */
 
+import { getOrInsert, increment } from "../../base/maps.ts";
 import { truncate } from "../../base/text/wording.ts";
 import { maskFor } from "../../core/engine/explain.ts";
 import type { Verdict } from "../../core/engine/judge.ts";
@@ -11,7 +12,8 @@ import type { Mask } from "../../core/secrets/mask.ts";
 import { laidOut, type Masked, ours } from "../../core/secrets/masked.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
 import { Selection } from "../../core/suite/selection.ts";
-import { type Logged, Logs, NO_CASE, type WrittenMap } from "./_logs.ts";
+import type { WrittenMap } from "../draft/map.ts";
+import { type Logged, Logs, NO_CASE } from "./_logs.ts";
 import { initFor, readCommand } from "./_next_step.ts";
 import { PackedConversations } from "./_packed.ts";
 import { Tally } from "./_tally.ts";
@@ -57,10 +59,10 @@ export async function showLogs(
     if (read++ === 0) first = id;
     onProgress?.(read, done, logs.files.length);
     if (!selection.includes({ id, tags: [] })) return;
-    if (!files.has(file)) files.set(file, redactor.names(file));
+    const place = { file: getOrInsert(files, file, () => redactor.names(file)), line };
     let made: Mask | undefined;
     const mask = () => made ??= maskFor(NO_CASE, trial, redactor);
-    const conversation = tally.add({ id, place: { file: files.get(file)!, line } }, trial, mask);
+    const conversation = tally.add({ id, place }, trial, mask);
     if (cases.length > 0) {
       const asides = mask().value([...trial.reasoning ?? []]);
       conversations.add({ ...conversation, timeline: wholeSample(trial, mask()), asides });
@@ -102,7 +104,7 @@ function idGiver(mask: Mask): (logged: Logged) => Masked {
   return ({ id, isNumbered }) => {
     const shown = laidOut(truncate, mask.value(id), ID_WIDTH);
     if (isNumbered && shown === id) return shown;
-    const use = uses.set(shown, (uses.get(shown) ?? 0) + 1).get(shown)!;
+    const use = increment(uses, shown);
     return use === 1 ? shown : ours`${shown}#${use}`;
   };
 }

@@ -40,10 +40,7 @@ export class Candidate {
   /** Holds a recorded trial to it, and tells whether it still stands. One with no answer says nothing. */
   tryOn(subject: Case, trial: Trial): boolean {
     if (this.isRefuted || !isUsable(trial)) return !this.isRefuted;
-    const { violations, crash } = judgeTrial(
-      { ...subject.contract, checks: this.checks },
-      trial,
-    );
+    const { violations, crash } = judgeTrial({ ...subject.contract, checks: this.checks }, trial);
     // Reading the calls or the metrics can bring on one of the engine's own checks.
     this.isRefuted =
       violations.some(({ check }) =>

@@ -1,6 +1,7 @@
 /** What was seen at one position in the outputs. Its size does not grow with their number. */
 
 import { isEmpty, isList, isObject, type Json, typeOf } from "../../base/json/value.ts";
+import { getOrInsert } from "../../base/maps.ts";
 import { mayBeLabel } from "./copying.ts";
 
 /** With more different values than this, a field is no classification. */
@@ -15,10 +16,9 @@ class Recurrence {
   recurs = false;
   #first?: string;
 
-  add(id: string): this {
+  add(id: string): void {
     this.#first ??= id;
     this.recurs ||= id !== this.#first;
-    return this;
   }
 
   absorb(other: Recurrence): void {
@@ -77,7 +77,7 @@ export class Outline {
 
   #addText(text: string, id: string): void {
     if (!this.texts) return;
-    this.texts.set(text, (this.texts.get(text) ?? new Recurrence()).add(id));
+    getOrInsert(this.texts, text, () => new Recurrence()).add(id);
     if (!mayBeLabel(text) || this.texts.size > MOST_LABELS) this.texts = undefined;
   }
 

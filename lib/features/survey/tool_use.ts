@@ -1,6 +1,7 @@
 /** How a tool was used in the recorded trials. */
 
 import { stringsIn } from "../../base/json/texts.ts";
+import { getOrInsert } from "../../base/maps.ts";
 import { seenFrom, type ToolCall, type Trial } from "../../core/results/trial.ts";
 import { Outline } from "./outline.ts";
 import { countCalls, ToolCount } from "./tool_count.ts";
@@ -41,7 +42,7 @@ export class ToolUse extends ToolCount {
 
 /** Takes the calls of a trial of the case `id` into `tools`. */
 export function addCalls(tools: Map<string, ToolUse>, id: string, trial: Trial): void {
-  const useOf = (name: string) => tools.get(name) ?? tools.set(name, new ToolUse()).get(name)!;
+  const useOf = (name: string) => getOrInsert(tools, name, () => new ToolUse());
   countCalls(trial.calls!, useOf);
   const seen = new Map<string, ToolCall>();
   let unseen: number[] = [];

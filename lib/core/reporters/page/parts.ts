@@ -27,6 +27,11 @@ export function statusBadge(grade: Grade): Markup {
   return badge(tone === "scored" ? "plain" : tone, STATUS_WORDS[grade]);
 }
 
+export function totalsCard(rows: readonly (readonly [label: string, text: string])[]): Markup {
+  const pairs = rows.map(([label, text]) => tag("div", tag("dt", label), tag("dd", text)));
+  return tag("dl.card.totals", pairs);
+}
+
 /** A headline figure over its chart. */
 export function card(title: string, figure: string, caption: string, ...chart: Content[]): Markup {
   const headline = tag("p.headline", tag("strong", figure), " ", tag("span", caption));

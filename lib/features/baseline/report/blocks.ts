@@ -9,6 +9,7 @@
  * ```
  */
 
+import { increment } from "../../../base/maps.ts";
 import { formatCount } from "../../../base/text/wording.ts";
 import {
   type Block,
@@ -153,11 +154,9 @@ function changesToList({ changes, reasons }: Comparison): readonly CaseChange[] 
   }
   const examples = new Set([...examplesToList(reasons).values()].flat());
   const counts = new Map<Change, number>();
-  return changes.filter((each) => {
-    if (hasReason(each)) return examples.has(each.id);
-    counts.set(each.change, (counts.get(each.change) ?? 0) + 1);
-    return counts.get(each.change)! <= MOST_EXAMPLES;
-  });
+  return changes.filter((each) =>
+    hasReason(each) ? examples.has(each.id) : increment(counts, each.change) <= MOST_EXAMPLES
+  );
 }
 
 function omissionPhrase(omitted: readonly CaseChange[]): string {

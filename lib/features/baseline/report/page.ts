@@ -19,13 +19,13 @@ import {
   table,
 } from "../../../core/reporters/page/parts.ts";
 import type { RenderOptions } from "../../../core/reporters/reporter.ts";
-import { CHANGES } from "../results.ts";
 import type { CaseChange, Change, Comparison, Movement, ScoreMovement } from "../results.ts";
 import {
   changeEvidence,
   changePhrases,
   closingPhrases,
   countPhrases,
+  countsOf,
   examplesFirst,
   isWorthApproving,
   knownPhrase,
@@ -56,7 +56,7 @@ const rulesOf = ({ newly_failing, no_longer_failing }: CaseChange) => [
 ];
 
 export function* htmlComparison(comparison: Comparison, options: RenderOptions): Generator<string> {
-  const { suite, status, baseline, summary, changes, unchanged, limits } = comparison;
+  const { suite, status, baseline, changes, unchanged, limits } = comparison;
   const heading = {
     kind: "comparison",
     name: suite,
@@ -92,16 +92,12 @@ export function* htmlComparison(comparison: Comparison, options: RenderOptions):
 
   const rules = new Facet("r");
   for (const change of changes) for (const rule of rulesOf(change)) rules.add(rule);
-  const counts = [
-    ...CHANGES.map((change) => [change, summary[change]] as const),
-    ["unchanged", unchanged.length] as const,
-  ];
   const total = changes.length + unchanged.length;
   const listed = options.verbose ? total : Math.min(total, MOST_LISTED);
   const list = listPieces({
     title: "Cases",
     total,
-    kinds: counts.map(([tag, count]) => ({ tag, label: capitalised(tag), count })),
+    kinds: countsOf(comparison).map(([tag, count]) => ({ tag, label: capitalised(tag), count })),
     menus: [{ name: "check", all: "All checks", filters: rules.filters }, reasons.menu],
     unsearched: "Only changes, and the trials of the cases that newly fail, are searched.",
     notes: [omission(total, changes.filter(({ blocking }) => blocking).length, listed)],

@@ -10,16 +10,15 @@ import { SCREENFUL } from "../../../core/reporters/check/reasons.ts";
 import type { Diagnostic, Evidence } from "../../../core/results/diagnostic.ts";
 import { isFailing } from "../../../core/results/report.ts";
 import { formatMeasure } from "../../../core/results/units.ts";
-import {
-  type CaseChange,
-  CHANGES,
-  type Comparison,
-  type FailedCheck,
-  type IncreaseLimit,
-  type KnownFailure,
-  type Movement,
-  type Significance,
-  type Standing,
+import type {
+  CaseChange,
+  Comparison,
+  FailedCheck,
+  IncreaseLimit,
+  KnownFailure,
+  Movement,
+  Significance,
+  Standing,
 } from "../results.ts";
 
 const MOST_NAMED = 10;
@@ -34,12 +33,16 @@ export function examplesFirst({ changes, reasons }: Comparison): readonly CaseCh
   return changes.toSorted((a, b) => Number(ids.has(b.id)) - Number(ids.has(a.id)));
 }
 
+/** How many cases changed in each way, and how many did not. */
+export function countsOf({ summary, unchanged }: Comparison): [word: string, count: number][] {
+  return Object.entries({ ...summary, unchanged: unchanged.length });
+}
+
 /** `1 regressed`, `2 fixed`, `9 unchanged`: each count that is not zero. */
-export function countPhrases({ summary, unchanged, from_cassettes }: Comparison): string[] {
-  const counts = CHANGES.map((change) => [change, summary[change]] as const);
-  return [...counts, ["unchanged", unchanged.length] as const]
+export function countPhrases(comparison: Comparison): string[] {
+  return countsOf(comparison)
     .filter(([, count]) => count > 0).map(([word, count]) => `${formatCount(count)} ${word}`)
-    .concat(from_cassettes ? FROM_CASSETTES : []);
+    .concat(comparison.from_cassettes ? FROM_CASSETTES : []);
 }
 
 function standingPhrase({ status, trials, trials_passed, trials_errored }: Standing): string {
@@ -106,16 +109,12 @@ export function sideTitles({ sides }: Comparison): [before: string, after: strin
 }
 
 /** `lstm.csv → cnn.csv` with `--base`. */
-export function sidePhrases(
-  { sides }: Comparison,
-): string[] {
+export function sidePhrases({ sides }: Comparison): string[] {
   return sides ? [`${sides.before} → ${sides.after}`] : [];
 }
 
 /** `in the baseline too`, or in the base's files. */
-export function knownPhrase(
-  { sides }: Comparison,
-): string {
+export function knownPhrase({ sides }: Comparison): string {
   return `in ${sides ? sides.before : "the baseline"} too`;
 }
 
@@ -169,9 +168,7 @@ function errorsPhrase({ changes, sides }: Comparison): string | undefined {
 }
 
 /** Names the failures that no pass rate would forgive, so that approving never hides one. */
-export function unforgivablePhrase(
-  failures: readonly KnownFailure[],
-): string | undefined {
+export function unforgivablePhrase(failures: readonly KnownFailure[]): string | undefined {
   const ids = failures.filter(({ unforgivable }) => unforgivable).map(({ id }) => id);
   if (ids.length === 0) return undefined;
   return `Approved with a failed security check or no recording: ${

@@ -28,7 +28,8 @@ import {
 } from "../../../core/reporters/blocks.ts";
 import { formatScore, scoreFigure } from "../../../core/reporters/check/scores.ts";
 import type { Diagnostic } from "../../../core/results/diagnostic.ts";
-import type { History, Period, ReviewTotals, RunTotals, ScoreMean } from "../results.ts";
+import type { History, ReviewTotals, RunTotals, ScoreMean } from "../results.ts";
+import type { AnyPeriod } from "../time.ts";
 
 export function historyBlocks(history: History, { verbose }: View): Block[] {
   return [
@@ -193,7 +194,7 @@ export function tables(history: History, verbose: boolean | undefined): Table[] 
   ].filter(({ rows }) => rows.length > 0);
 }
 
-export function periodName(period: Period | "minute" | "second", start: string): string {
+export function periodName(period: AnyPeriod, start: string): string {
   if (period === "minute" || period === "second") {
     return `${start.slice(11, period === "minute" ? 16 : 19)} UTC`;
   }

@@ -18,11 +18,18 @@ import {
 } from "../../../core/reporters/page/list.ts";
 import { type Content, type Markup, tag } from "../../../core/reporters/page/markup.ts";
 import { page } from "../../../core/reporters/page/page.ts";
-import { badge, card, figureTable, roundMs } from "../../../core/reporters/page/parts.ts";
+import {
+  badge,
+  card,
+  figureTable,
+  roundMs,
+  totalsCard,
+} from "../../../core/reporters/page/parts.ts";
 import { type Series, trend } from "../../../core/reporters/page/plots.ts";
 import type { RenderOptions } from "../../../core/reporters/reporter.ts";
 import type { Diagnostic } from "../../../core/results/diagnostic.ts";
 import type { CaseTotals, History, PeriodTotals } from "../results.ts";
+import { PERIOD_MS } from "../time.ts";
 import {
   headlinePhrases,
   isOnlyScored,
@@ -34,9 +41,6 @@ import {
   tables,
 } from "./blocks.ts";
 
-/** Months differ in length, which rounding to whole periods absorbs. */
-const HOURS = { second: 1 / 3600, minute: 1 / 60, hour: 1, day: 24, week: 7 * 24, month: 730.485 };
-const MS_PER_HOUR = 3_600_000;
 const MOST_DAMAGED = 100;
 
 const KINDS: Kinds<CaseTotals> = {
@@ -53,9 +57,6 @@ function isWrong({ scores = [] }: CaseTotals): boolean {
 export function* htmlHistory(history: History, { verbose }: RenderOptions): Generator<string> {
   const { cases, damaged } = history;
   const [name, ...phrases] = headlinePhrases(history);
-  const totals = overview(history).map(([label, text]) =>
-    tag("div", tag("dt", label), tag("dd", text))
-  );
   const suites = new Facet("s");
   for (const { suite } of cases) suites.add(suite);
   const several = suites.filters.length > 1;
@@ -70,7 +71,7 @@ export function* htmlHistory(history: History, { verbose }: RenderOptions): Gene
     notes: [omission(cases.length, kinds[0].count, listed.length)],
     entries: listed.map((one) => entryOf(one, suites, several)),
   });
-  const top = [tag("div.cards", trendCards(history)), tag("dl.card.totals", totals)];
+  const top = [tag("div.cards", trendCards(history)), totalsCard(overview(history))];
   yield* page({ kind: "history", name, phrases }, top, list, [
     // The list stands in for the table of cases.
     tables(history, verbose).filter(({ columns }) => columns[0] !== "Case")
@@ -94,7 +95,7 @@ function trendCards(history: History): Content {
   const origin = Date.parse(periods[0].start);
   const moments = periods.map(({ start }) => ({
     name: periodName(period, start),
-    offset: Math.round((Date.parse(start) - origin) / MS_PER_HOUR / HOURS[period]),
+    offset: Math.round((Date.parse(start) - origin) / PERIOD_MS[period]),
   }));
   const line = (
     name: string,

@@ -9,6 +9,7 @@
  * ```
  */
 
+import { increment } from "../../../base/maps.ts";
 import { formatCount, listed, plural } from "../../../base/text/wording.ts";
 import {
   type Block,
@@ -117,13 +118,11 @@ function shortlistOf(
 ): Shortlist<Survivor> {
   if (verbose || survivors.length <= MOST_SURVIVORS + 2) return { shown: survivors };
   const counts = new Map<MutationKind, number>();
-  const count = (kind: MutationKind, by: number) =>
-    counts.set(kind, (counts.get(kind) ?? 0) + by).get(kind)!;
   const chosen = new Set(
-    survivors.map((survivor) => ({ survivor, turn: count(survivor.kind, 1) }))
+    survivors.map((survivor) => ({ survivor, turn: increment(counts, survivor.kind) }))
       .sort((a, b) => a.turn - b.turn).slice(0, MOST_SURVIVORS).map(({ survivor }) => survivor),
   );
-  for (const { kind } of chosen) count(kind, -1);
+  for (const { kind } of chosen) increment(counts, kind, -1);
   const kinds = [...counts].filter(([, left]) => left > 0)
     .map(([kind, left]) => `${kind} (${formatCount(left)})`);
   return {

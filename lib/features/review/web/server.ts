@@ -3,7 +3,7 @@
  * site can make a browser try, so a request needs the token, our Host and no foreign Origin.
  */
 
-import { timingSafeEqual } from "node:crypto";
+import { randomBytes, timingSafeEqual } from "node:crypto";
 import { LOOPBACK, serve } from "../../../core/io/serve.ts";
 import { InputError, inputError } from "../../../core/results/diagnostic.ts";
 import type { Queue } from "../queue.ts";
@@ -56,8 +56,7 @@ export async function serveReviews(
   queue: Queue,
   options: ServeOptions = {},
 ): Promise<ReviewServer> {
-  const token = Array.from(crypto.getRandomValues(new Uint8Array(16)))
-    .map((byte) => byte.toString(16).padStart(2, "0")).join("");
+  const token = randomBytes(16).toString("hex");
   const receipts: Receipts = new Map();
   let port = options.port ?? 0;
   const handle = (request: Request) => {

@@ -18,7 +18,7 @@ import {
 } from "../../../core/reporters/page/list.ts";
 import { type Content, type Markup, tag } from "../../../core/reporters/page/markup.ts";
 import { page } from "../../../core/reporters/page/page.ts";
-import { badge, figureTable, table } from "../../../core/reporters/page/parts.ts";
+import { badge, figureTable, table, totalsCard } from "../../../core/reporters/page/parts.ts";
 import type { RenderOptions } from "../../../core/reporters/reporter.ts";
 import { formatPlace } from "../../../core/results/diagnostic.ts";
 import {
@@ -89,9 +89,6 @@ export function* htmlOverview(overview: Overview, { verbose }: RenderOptions): G
     entries: listed.map((each) => entryOf(each, facets, overview)),
   });
 
-  const totals = figures(overview).map(([label, text]) =>
-    tag("div", tag("dt", label), tag("dd", text))
-  );
   const errorRows = common.shown.map((error) => [
     formatCount(error.count),
     filterButton(
@@ -105,7 +102,7 @@ export function* htmlOverview(overview: Overview, { verbose }: RenderOptions): G
   yield* page(
     { kind: "logs", name: nameOf(overview), phrases: headlinePhrases(overview) },
     [
-      tag("dl.card.totals", totals),
+      totalsCard(figures(overview)),
       tag("div", leadingTable(toolTable(overview, most(MOST_ROWS)), facets.tools)),
       errors.length > 0 && tag(
         "div",
