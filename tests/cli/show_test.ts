@@ -228,6 +228,14 @@ Deno.test("a pipe, a map and the logs of run are read too", async () => {
   assert.deepEqual([models[0].model, models[0].cost_usd, unread], ["small", 0.5, []]);
 });
 
+Deno.test("no two conversations get one id, though a log has such an id of its own", async () => {
+  using scratch = project({
+    "a.jsonl": jsonLines(["a", "a", "a#2", "a#3", "a"].map((id) => talk(id))),
+  });
+  const { conversations } = await shown(scratch, "a.jsonl");
+  assert.deepEqual(conversations.map(({ id }) => id), ["a", "a#2", "a#2#2", "a#3", "a#3#2"]);
+});
+
 Deno.test("no format shows a secret, and recorded text stays text", async () => {
   const [key, mail] = [syntheticKey("github-token"), ["r.okafor", "fastmail.com"].join("@")];
   const hostile = "<img src=x>\x1b[31m\n::error::```";

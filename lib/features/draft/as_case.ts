@@ -38,7 +38,9 @@ export async function casesFrom(
     if (!script) return void notes.add("A conversation with no words of the user's is left out.");
     const mask = new Mask({ personal: true }, textsOf(trial));
     const own = { id, ...script };
-    cases.set(id, mask.value(own));
+    const masked = mask.value(own);
+    // Two ids may be masked alike.
+    cases.set(id, masked.id === id ? masked : { ...masked, id: `${masked.id} ${cases.size + 1}` });
     if (!jsonEquals(cases.get(id)!, own)) {
       notes.add(
         "Credentials and personal data are masked. To keep them apart, sanitize the log first.",

@@ -104,8 +104,10 @@ function idGiver(mask: Mask): (logged: Logged) => Masked {
   return ({ id, isNumbered }) => {
     const shown = laidOut(truncate, mask.value(id), ID_WIDTH);
     if (isNumbered && shown === id) return shown;
-    const use = increment(uses, shown);
-    return use === 1 ? shown : ours`${shown}#${use}`;
+    let given = shown;
+    // A log may have `ID#2` for an id of its own.
+    for (let use; (use = increment(uses, given)) > 1;) given = ours`${given}#${use}`;
+    return given;
   };
 }
 

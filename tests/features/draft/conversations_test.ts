@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { casesFrom } from "../../../lib/features/draft/as_case.ts";
 import { draftSuite } from "../../../mod.ts";
 import { CORPUS, jsonLines, project } from "../../support/cli.ts";
 import { says, user } from "../../support/conversations.ts";
@@ -9,6 +10,17 @@ async function drafted(content, map) {
 }
 
 const COHERE = { id: "c", finish_reason: "COMPLETE", message: says([{ type: "text", text: "A" }]) };
+
+Deno.test("cases whose ids are masked alike stay apart", async () => {
+  const ids = ["r.okafor", "m.lindqvist"].map((name) => `${name}@fastmail.com`);
+  const log = jsonLines(ids.map((id) => ({ id, messages: [user("Hi"), says("Hello")] })));
+  using folder = project({ "a.jsonl": log });
+  const { text } = await casesFrom([folder.path("a.jsonl")], folder.path("b.json"), {});
+  assert.deepEqual(JSON.parse(text).cases.map(({ id }) => id), [
+    "[masked:email] 1",
+    "[masked:email] 2",
+  ]);
+});
 
 Deno.test("a transcript that cannot be read is never taken for the output", async () => {
   const files = [
