@@ -87,7 +87,7 @@ export class Reading {
 
   /** Begins at `pointer` within a document. */
   constructor(pointer: Pointer = []) {
-    this.#pointer = [...pointer];
+    this.#pointer = pointer.slice();
   }
 
   /** Reads the value at the current place. */

@@ -69,14 +69,11 @@ export function judgeEntries<T>(
   test: (value: Json, config: T) => Violations,
   deadEnd: DeadEnd<T> = missing,
 ): Judge {
-  return (trial) => {
-    let violations = HOLDS;
-    for (const [path, config] of entries) {
-      const found = testPath(trial, path, path.text, test, config, deadEnd);
-      if (found.length > 0) violations = violations.concat(found);
-    }
-    return violations;
-  };
+  return allOf(
+    entries.map(([path, config]) => (trial) =>
+      testPath(trial, path, path.text, test, config, deadEnd)
+    ),
+  );
 }
 
 /** For a search of whole calls: what was not recorded of them might have had what it looks for. */

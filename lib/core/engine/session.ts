@@ -178,7 +178,8 @@ export class SuiteSession {
 
   /** A trial's verdict, ahead of its case's. Throws an `InputError` if a check cannot be made. */
   judgeTrial(subject: Case, trial: Trial): Explained {
-    const [{ redactor, strict }, validate] = [this.#shared, this.#validate];
+    const { redactor, strict } = this.#shared;
+    const validate = this.#validate;
     const verdict = judgeTrial(subject.contract, trial, strict);
     if (!verdict.crash) this.#slips.addTrial(subject, trial);
     if (!(verdict.remarks ?? verdict.crash) && !validate) return verdict;
@@ -187,7 +188,7 @@ export class SuiteSession {
     if (verdict.crash) throw explainer.crash(verdict.crash);
     redactor.learn(explainer.leaks);
     // A validated trial is logged, and its reviewer needs the evidence.
-    const hasRoom = this.#shared.room > 0 || validate === true;
+    const hasRoom = this.#shared.room > 0 || validate;
     const problems = explainer.problems(hasRoom);
     if (problems.length > 0) this.#shared.room--;
     const isExample = verdict.status !== "passed" && this.#firstCases.admits(subject.id, problems);
@@ -237,7 +238,7 @@ export class SuiteSession {
     this.#isBroken ||= isFailing(result) && !isTolerated;
     this.#scoring.addCase(subject, result);
     this.#slips.addCase(subject);
-    for (const source of tally.costSources ?? []) this.#costSources.add(source);
+    tally.costSources?.forEach((source) => this.#costSources.add(source));
     for (const rule of result.waived ?? []) {
       this.#waived.set(rule, (this.#waived.get(rule) ?? 0) + 1);
     }
