@@ -5,11 +5,13 @@ import type { Readable, Writable } from "node:stream";
 export function readableFrom(source: Readable): ReadableStream<Uint8Array> {
   const chunks = source[Symbol.asyncIterator]();
   return new ReadableStream({
+    type: "bytes",
     async pull(controller) {
       const { done, value } = await chunks.next();
-      if (done) controller.close();
-      // A Buffer's `slice` makes no copy, and its `toString` decodes.
-      else controller.enqueue(new Uint8Array(value.buffer, value.byteOffset, value.length));
+      // The stream takes over a chunk's memory, which a Buffer may share with others.
+      if (!done) return controller.enqueue(new Uint8Array(value));
+      controller.close();
+      controller.byobRequest?.respond(0);
     },
     cancel: () => void source.destroy(),
   });

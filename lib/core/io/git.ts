@@ -19,7 +19,7 @@ const SETTINGS = [
   // Git would otherwise map whole packs into memory. Three of its processes may run at once.
   "core.packedGitWindowSize=8m",
   "core.packedGitLimit=96m",
-  "core.deltaBaseCacheLimit=24m",
+  "core.deltaBaseCacheLimit=64m",
 ].flatMap((setting) => ["-c", setting]);
 
 const VARIABLES = {
@@ -54,7 +54,7 @@ type Input = Invocation["input"];
 export class Git {
   constructor(readonly folder: string, readonly env: Invocation["env"]) {}
 
-  /** What a command prints, as it comes. */
+  /** What a command prints, as it comes. Copy a chunk to keep it. */
   async *stream(args: readonly string[], input?: Input): AsyncGenerator<Uint8Array> {
     let exit: Exit;
     try {

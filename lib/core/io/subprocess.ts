@@ -34,6 +34,7 @@ export interface Exit {
 }
 
 const MOST_STDERR = 64 * 1024;
+const READ_BYTES = 256 * 1024;
 
 /** Throws the runtime's own error if the program cannot be started. */
 export function startProgram(program: string, invocation: Invocation): Subprocess {
@@ -57,7 +58,8 @@ export function startProgram(program: string, invocation: Invocation): Subproces
 
 /**
  * Yields a program's standard output and returns how it ended. An error in `input` is thrown here.
- * A reader that stops early ends the program.
+ * A reader that stops early ends the program. Each chunk lasts only until the next is asked for:
+ * a long history is a gigabyte, and new buffers for it would cost a tenth of a scan's time.
  */
 export async function* streamProgram(
   program: string,
@@ -65,12 +67,19 @@ export async function* streamProgram(
 ): AsyncGenerator<Uint8Array, Exit> {
   const child = startProgram(program, invocation);
   const stderr = beginningOf(child.stderr);
+  const reader = child.stdout.getReader({ mode: "byob" });
   let finished = false;
   try {
-    yield* child.stdout;
+    for (let buffer = new ArrayBuffer(READ_BYTES);;) {
+      const { done, value } = await reader.read(new Uint8Array(buffer));
+      if (done) break;
+      buffer = value.buffer;
+      yield value;
+    }
     finished = true;
   } finally {
     if (!finished) child.kill();
+    await reader.cancel();
     await Promise.allSettled([child.status, stderr, child.fed]);
   }
   await child.fed;

@@ -17,7 +17,7 @@ const NEEDLESS_ESCAPE = /\\{1,4}(?:\/|u00([2-7][\da-fA-F]))/g;
 
 /** Undoes the JSON escapes of printable ASCII characters. `undefined` if there are none. */
 export function withoutEscapes(written: string): Unescaped | undefined {
-  if (!written.includes("\\")) return undefined;
+  if (!written.includes("\\/") && !written.includes("\\u00")) return undefined;
   const offsets: number[] = [];
   const shifts = [0];
   const text = written.replace(NEEDLESS_ESCAPE, (escape, code: string | undefined, at: number) => {

@@ -110,7 +110,7 @@ function kindOfJwt(token: string): "service-jwt" | "jwt" | undefined {
 }
 
 const SHORTEST_NAMED = 32;
-// Most long runs are hashes and names, which this rules out quickly.
+// Most runs of the right form are hashes, which this rules out quickly.
 const IN_EVERY_NAME = /key|token|secret|AKIA/i;
 // Writers that sort their keys, or that put the value first, name it afterwards.
 const OPENS_PAIR = /value\\*["']?[ \t]*[:=][ \t]*\\*["']?$/i;
@@ -122,12 +122,12 @@ let named: { rule: string; name: RegExp; value: RegExp }[] | undefined;
 
 /** Adds a token that has no prefix, if the name that it is assigned to says what it is. */
 function readNamedToken(text: string, at: number, label: string, found: Credential[]): void {
-  const around = text.slice(Math.max(0, at - LABEL_REACH), at + 2 * LABEL_REACH);
-  if (!IN_EVERY_NAME.test(around) && !IN_EVERY_NAME.test(label)) return;
   const whole = (value: string) => new RegExp(String.raw`(?:${value})(?![\w+/-]|==)`, "y");
   anyValue ??= whole(NAMED_FORMATS.map(({ value }) => value).join("|"));
   anyValue.lastIndex = at;
   if (!anyValue.test(text)) return;
+  const around = text.slice(Math.max(0, at - LABEL_REACH), at + 2 * LABEL_REACH);
+  if (!IN_EVERY_NAME.test(around) && !IN_EVERY_NAME.test(label)) return;
   named ??= NAMED_FORMATS.map(({ rule, name, value }) => ({
     rule,
     name: new RegExp(`(?:${name})${ASSIGNS}$`, "i"),

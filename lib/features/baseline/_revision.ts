@@ -95,7 +95,7 @@ async function copied(
   );
   const chunks: Uint8Array[] = [];
   const ids = asLines(blobs.map(({ id }) => id));
-  for await (const chunk of git.stream(["cat-file", "--batch="], ids)) chunks.push(chunk);
+  for await (const chunk of git.stream(["cat-file", "--batch="], ids)) chunks.push(chunk.slice());
   const all = Buffer.concat(chunks);
   let at = 0;
   return blobs.map(({ size, path }) => {

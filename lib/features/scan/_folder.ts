@@ -27,7 +27,7 @@ export function scanFolder(
         continue;
       }
       if (isSymlink && leadsOutside(file, inside)) ledger.skip({ reason: "link", path });
-      const { hits = [], skipped } = inspector.file(file, () => ledger.shown(path)) ?? {};
+      const { hits = [], skipped } = inspector.file(root, path, () => ledger.shown(path)) ?? {};
       if (skipped) ledger.skip({ reason: skipped, path });
       for (const secret of ledger.faultsOf(path)) ledger.addCurrent(secret, path, [undefined]);
       for (const [secret, lines] of linesBySecret(hits)) ledger.addCurrent(secret, path, lines);

@@ -41,6 +41,7 @@ export class Inspector {
     files: 0,
     bytes: 0,
   };
+  readonly #chunk = new Uint8Array(READ_BYTES);
   // Two buffers take turns: one is filled while the other holds the last clean revision.
   #buffer = new Uint8Array(READ_BYTES);
   #clean = { path: "", bytes: new Uint8Array(READ_BYTES).subarray(0, 0) };
@@ -72,13 +73,14 @@ export class Inspector {
   }
 
   /** Judges a file on disk. Links are not followed. `undefined` if no file is there. */
-  file(file: string, shownAs: () => string): Contents | undefined {
+  file(root: string, path: string, shownAs: () => string): Contents | undefined {
+    const file = `${root}/${path}`;
     try {
       const { info: { isFile, isDirectory, size }, link } = entryAt(file);
       if (isDirectory) return undefined;
       if (link !== undefined) return this.#search([new TextEncoder().encode(link)]);
       if (!isFile) return { hits: [], skipped: "special_file" };
-      return size > this.maxBytes ? TOO_LARGE : this.#read(file);
+      return size > this.maxBytes ? TOO_LARGE : this.#read(file, size, path);
     } catch (error) {
       const { name, code } = error as { name: string; code?: string };
       if (name !== "NotFound" && code !== "ENOTDIR") throw fileError(error, "read", shownAs());
@@ -86,17 +88,10 @@ export class Inspector {
     }
   }
 
-  #read(file: string): Contents {
-    const search = new FileSearch(this.detector);
-    let skipped: SkipReason | undefined;
-    for (const bytes of readInto(this.#buffer.subarray(0, READ_BYTES), file)) {
-      skipped ??= skipReason(bytes);
-      search.write(bytes);
-      this.#count(undefined, bytes.length);
-    }
-    this.#count("files", 0);
-    const outcome = search.close();
-    return { hits: outcome.hits, skipped: outcome.skipped ?? skipped };
+  #read(file: string, size: number, path: string): Contents {
+    const inspection = this.blob(size, path);
+    for (const bytes of readInto(this.#chunk, file)) inspection.write(bytes);
+    return inspection.close();
   }
 
   /** `judge` gets the whole contents, unless they are too many to hold. */
@@ -104,15 +99,23 @@ export class Inspector {
     if (size > this.maxBytes) return { write() {}, close: () => TOO_LARGE };
     this.#count(kind, size);
     if (size > HELD_UP_TO) return new FileSearch(this.detector);
-    if (size > this.#buffer.length) this.#buffer = new Uint8Array(Math.min(2 * size, HELD_UP_TO));
     let filled = 0;
     return {
       write: (bytes) => {
+        // A file on disk may have grown since its size was taken.
+        this.#makeRoom(Math.max(size, filled + bytes.length), filled);
         this.#buffer.set(bytes, filled);
         filled += bytes.length;
       },
       close: () => judge(this.#buffer.subarray(0, filled)),
     };
+  }
+
+  #makeRoom(size: number, filled: number): void {
+    if (size <= this.#buffer.length) return;
+    const larger = new Uint8Array(size + (size >> 1));
+    larger.set(this.#buffer.subarray(0, filled));
+    this.#buffer = larger;
   }
 
   #search(pieces: readonly Uint8Array[], forReuse = false): Searched {

@@ -13,9 +13,6 @@ import { objectsAtTips, readObjects, type Wanted } from "./_objects.ts";
 // Beyond so many objects, reading a few twice is better than the memory that their ids would take.
 const MOST_REMEMBERED = 1_000_000;
 
-/** An entry of the index, and what its file holds on disk. */
-type WorkFile = readonly [Change, Contents];
-
 /** One scan of a repository, in one of three scopes. */
 export class RepositoryScan {
   readonly #git: Git;
@@ -27,6 +24,10 @@ export class RepositoryScan {
   readonly #blobs = new Map<string, Contents & { readonly path: string }>();
   readonly #read = new Set<string>();
   readonly #placed = new Set<string>();
+  /** The entries of the index, by path. */
+  #tracked = new Map<string, Change>();
+  /** What each file on disk holds, once it has been read; `undefined` if it is not there. */
+  readonly #onDisk = new Map<string, Contents | undefined>();
 
   /** With a `folder`, only the files in it are scanned, and no messages or names of refs. */
   constructor(
@@ -61,26 +62,26 @@ export class RepositoryScan {
         this.#ledger.add(secret, { source: "ref_name", object });
       }
     }
-    const [commits, tips, tracked] = await Promise.all([
+    const [commits, tips, staged] = await Promise.all([
       listing,
       objectsAtTips(git),
-      this.#readWorkTree(),
+      this.#listWorkTree(),
     ]);
     await this.#followHistory(commits, tips.tags, notes);
     await this.#readObjects(
       tips.blobs.filter(({ path }) => folder === undefined || path.startsWith(`${folder}/`)),
     );
-    await this.#follow(tracked.staged);
+    await this.#follow(staged);
     this.#placeTheRest();
-    await this.#placeWorkTree(tracked.files);
+    await this.#placeWorkTree();
   }
 
   /** What was added after `base`: the commits up to `HEAD`, the index and the work tree. */
   async since(base: string): Promise<void> {
+    const staged = await this.#listWorkTree();
     await this.#followHistory(await listCommits(this.#git, ["HEAD", `^${base}`]));
-    const tracked = await this.#readWorkTree();
-    await this.#follow(tracked.staged);
-    await this.#placeWorkTree(tracked.files);
+    await this.#follow(staged);
+    await this.#placeWorkTree();
   }
 
   /** Git works out each batch of changes while the messages, or the batch before, are searched. */
@@ -139,6 +140,8 @@ export class RepositoryScan {
   #remember({ id, path }: Wanted, { hits, skipped }: Contents): void {
     const isNotable = hits.length > 0 || skipped || this.#ledger.faultsOf(path).length > 0;
     if (isNotable) this.#blobs.set(id, { hits, skipped, path });
+    // Just now, the file on disk need only be compared with its blob.
+    if (this.#tracked.get(path)?.id === id) this.#workFile(path);
   }
 
   #placeMessage(object: string, type: string, { hits, skipped }: Contents): void {
@@ -196,21 +199,29 @@ export class RepositoryScan {
     }
   }
 
-  /** Reads every tracked file itself, since git can be told to overlook a change. */
-  async #readWorkTree(): Promise<{ staged: Change[]; files: WorkFile[] }> {
+  /** Notes which files are tracked, and gives the changes that are staged. */
+  async #listWorkTree(): Promise<Change[]> {
     const index = await this.#index();
-    const files: WorkFile[] = [];
-    for (const [path, entry] of new Map(index.map((entry) => [entry.path, entry]))) {
+    this.#tracked = new Map(index.map((entry) => [entry.path, entry]));
+    return index.filter(isStaged);
+  }
+
+  /** The file itself is read, since git can be told to overlook a change. */
+  #workFile(path: string): Contents | undefined {
+    if (!this.#onDisk.has(path)) {
       const shownAs = () => this.#ledger.shown(path);
-      const verdict = this.#inspector.file(`${this.#workTree}/${path}`, shownAs);
-      if (verdict) files.push([entry, verdict]);
+      this.#onDisk.set(path, this.#inspector.file(this.#workTree!, path, shownAs));
     }
-    return { staged: index.filter(isStaged), files };
+    return this.#onDisk.get(path);
   }
 
   /** Records which secrets the work tree still holds, and those that it alone has. */
-  async #placeWorkTree(files: readonly WorkFile[]): Promise<void> {
+  async #placeWorkTree(): Promise<void> {
     const ledger = this.#ledger;
+    const files = [...this.#tracked.values()].flatMap((entry) => {
+      const contents = this.#workFile(entry.path);
+      return contents ? [[entry, contents] as const] : [];
+    });
     for (const [{ path }, verdict] of files) {
       if (verdict.skipped) ledger.skip({ reason: verdict.skipped, path });
       for (const secret of ledger.faultsOf(path)) {

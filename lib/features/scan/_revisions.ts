@@ -95,8 +95,8 @@ function unitStart(bytes: Uint8Array, within: number, earliest = 0): number {
 }
 
 function unitEnd(bytes: Uint8Array, from: number): number {
-  for (let at = from; at < bytes.length; at++) {
-    if (bytes[at] === LINE_FEED && endsUnit(bytes, at + 1)) return at + 1;
+  for (let at = from; (at = bytes.indexOf(LINE_FEED, at) + 1) > 0;) {
+    if (endsUnit(bytes, at)) return at;
   }
   return bytes.length;
 }
