@@ -109,6 +109,13 @@ const HIDING_PLACES = {
     repo.write("readme", `\n${KEY}`);
     return [{ source: "work_tree", path: "readme", line: 2, current: true }];
   },
+  "such a change amid a long file, which is compared with its blob"(repo) {
+    const lines = Array.from({ length: 400 }, (_, at) => `line ${at} of a long file`);
+    repo.commit({ long: lines.join("\n") });
+    repo.git("update-index", "--assume-unchanged", "long");
+    repo.write("long", lines.with(199, KEY).join("\n"));
+    return [{ source: "work_tree", path: "long", line: 200, current: true }];
+  },
   "history behind a replace ref"(repo) {
     const locations = deleted(repo, KEY);
     repo.git("replace", "--graft", "HEAD");
