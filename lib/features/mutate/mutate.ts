@@ -1,7 +1,7 @@
 /** Mutation testing: damages the trials that pass, and finds what a suite would let through. */
 
 import type { Case } from "../../core/engine/case.ts";
-import { inputError } from "../../core/results/diagnostic.ts";
+import { type InputError, inputError } from "../../core/results/diagnostic.ts";
 import type { SuiteResult } from "../../core/results/report.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
@@ -81,6 +81,12 @@ export async function mutateSuites(
   }
   const results = report.suites.filter(({ summary }) => summary.cases > summary.skipped);
   const checked = judged.map((each, at) => planned(each, results[at], sample === undefined));
+  // Of a suite's several models, one with a passing trial is enough.
+  const isEmpty = ({ plan }: Checked) => plan.survey.trials === 0;
+  const barren = checked.find(({ suite }) =>
+    checked.filter((each) => each.suite === suite).every(isEmpty)
+  );
+  if (barren) throw nothingToMutate(barren);
   const total = checked.flatMap(({ plan }) => plan.regressions)
     .reduce((sum, { planned }) => sum + planned.length, 0);
   let done = 0;
@@ -94,26 +100,28 @@ export async function mutateSuites(
 
 function planned(gathered: Gathered, result: SuiteResult, isBounded: boolean): Checked {
   const { suite, sample, recordings, excluded } = gathered;
-  const { cases, skipped, trials, trials_passed } = result.summary;
+  const { cases, skipped, trials } = result.summary;
   const plan = planOf(sample.cases, isBounded);
-  if (plan.survey.trials === 0) {
-    const [where, help] = trials === 0 && suite.header.target
-      ? [
-        "suite",
-        suite.header.target.cassettes
-          ? "record its cassettes with agentproof run --cassettes update"
-          : "record some with agentproof run --record FILE, and give that file with -r",
-      ]
-      : trials_passed === 0
-      ? ["suite", "run agentproof check, and mend the suite or its recordings"]
-      : ["sample", "take a larger one with --sample"];
-    throw inputError("mutation", `no trial in the ${where} passes, so there is nothing to mutate`, {
-      place: { file: suite.file },
-      help,
-    });
-  }
   const total = cases - skipped + excluded;
   const taken = plan.cases.reduce((sum, { results }) => sum + results.length, 0);
   const isWhole = plan.cases.length === total && taken === trials;
   return { suite, result, plan, recordings, cases: total, isWhole };
+}
+
+function nothingToMutate({ suite, result }: Checked): InputError {
+  const { trials, trials_passed } = result.summary;
+  const [where, help] = trials === 0 && suite.header.target
+    ? [
+      "suite",
+      suite.header.target.cassettes
+        ? "record its cassettes with agentproof run --cassettes update"
+        : "record some with agentproof run --record FILE, and give that file with -r",
+    ]
+    : trials_passed === 0
+    ? ["suite", "run agentproof check, and mend the suite or its recordings"]
+    : ["sample", "take a larger one with --sample"];
+  return inputError("mutation", `no trial in the ${where} passes, so there is nothing to mutate`, {
+    place: { file: suite.file },
+    help,
+  });
 }
