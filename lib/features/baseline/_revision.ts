@@ -1,18 +1,21 @@
 /** `--base-ref`: copies a suite's recordings or cassettes out of a git revision. */
 
 import { Buffer } from "node:buffer";
+import { valueAt } from "../../base/json/path.ts";
+import { field } from "../../base/json/value.ts";
 import { globMatcher } from "../../base/text/glob.ts";
 import { realPath } from "../../core/io/files.ts";
 import { asLines, Git } from "../../core/io/git.ts";
 import { baseName, folderOf, joinPath, relativePath } from "../../core/io/paths.ts";
 import { repositoryRoot } from "../../core/io/repository.ts";
 import { writeAtomically } from "../../core/io/write.ts";
+import { Mistakes } from "../../core/records/mistakes.ts";
 import { type InputError, inputError } from "../../core/results/diagnostic.ts";
 import type { Problem } from "../../core/results/report.ts";
 import type { MaskedBytes } from "../../core/secrets/masked.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
 import type { CaseFiles } from "../../core/suite/format.ts";
-import type { SuiteFile } from "../../core/suite/suite.ts";
+import { parseSuite, type SuiteFile } from "../../core/suite/suite.ts";
 import { cassetteFolderOf } from "../../core/suite/taped_trials.ts";
 import { changesBetween } from "./_prompts.ts";
 import type { CompareOptions } from "./options.ts";
@@ -20,6 +23,8 @@ import type { PromptChange } from "./results.ts";
 
 export interface Revision {
   readonly name: string;
+  /** The suite had no cassettes yet. */
+  readonly isEmpty?: boolean;
   readonly prompts?: readonly PromptChange[];
   readonly warnings: readonly Problem[];
 }
@@ -37,33 +42,51 @@ export async function readRevision(
   if (!root) {
     throw refusal(`${suite.file} is in no git repository`, "use --base with the earlier files");
   }
-  const cassettes = recordings.length === 0 && await suite.isOnCassettes() &&
-    cassetteFolderOf(suite).path;
+  const copy: Copy = (globs) => {
+    const inRepository = (path: string) =>
+      relativePath(root, joinPath(realPath(folderOf(path)), baseName(path)));
+    return copied(new Git(root, {}), name, globs.map(inRepository), scratch);
+  };
+  if (recordings.length === 0 && await suite.isOnCassettes()) {
+    const [first] = await copy([joinPath(await cassettesThen(suite, copy), "*.json")]);
+    if (!first) {
+      const message = `the suite has no cassettes at ${name}, so every case is new`;
+      const severity = options.strict ? "error" : "warning";
+      const warnings = [{ rule: "base", code: "missing", severity, message }] as const;
+      return { name, files: [], cassettes: joinPath(scratch, "none"), isEmpty: true, warnings };
+    }
+    const cassettes = folderOf(first);
+    return {
+      name,
+      files: [],
+      cassettes,
+      ...await changesBetween(suite, cassettes, options, redactor),
+    };
+  }
   const named = header.recordings?.files ??
     (suite.caseFiles.length > 0 ? (header.cases as CaseFiles).files : []);
-  const globs = cassettes
-    ? [joinPath(cassettes, "*.json")]
-    : recordings.length > 0
-    ? recordings
-    : named?.map((glob) => joinPath(folder, glob)) ?? [];
-  const inRepository = (path: string) =>
-    relativePath(root, joinPath(realPath(folderOf(path)), baseName(path)));
-  const files = await copied(new Git(root, {}), name, globs.map(inRepository), scratch);
-  if (files.length === 0) {
-    const what = cassettes ? "cassettes" : "recordings in files";
-    throw refusal(
-      `the suite has no ${what} at ${name}`,
-      "commit them there first, or use a baseline",
-    );
-  }
-  if (!cassettes) return { name, files, warnings: [] };
-  const copy = folderOf(files[0]);
-  return {
-    name,
-    files: [],
-    cassettes: copy,
-    ...await changesBetween(suite, copy, options, redactor),
-  };
+  const files = await copy(
+    recordings.length > 0 ? recordings : named?.map((glob) => joinPath(folder, glob)) ?? [],
+  );
+  if (files.length > 0) return { name, files, warnings: [] };
+  throw refusal(
+    `the suite has no recordings in files at ${name}`,
+    "commit them there first, or use a baseline",
+  );
+}
+
+/** Copies the files that match out of the revision, and gives the copies. */
+type Copy = (globs: readonly string[]) => Promise<string[]>;
+
+/** The folder of cassettes that the suite named in the revision, or else today's. */
+async function cassettesThen(suite: SuiteFile, copy: Copy): Promise<string> {
+  const [file] = await copy([suite.file]);
+  const then = file && await parseSuite(file, new Mistakes());
+  const written = then ? valueAt(then.value, ["target", "cassettes"]) : undefined;
+  const dir = field(written, "dir") ?? written;
+  return typeof dir === "string"
+    ? joinPath(folderOf(suite.file), dir)
+    : cassetteFolderOf(suite).path;
 }
 
 function refusal(message: string, help: string): InputError {

@@ -68,7 +68,7 @@ export async function compareSuite(
     },
   );
   const sides = base && sidesOf(base, files, redactor);
-  if (sides) requireShared(sorter.shared, sides);
+  if (sides && !base.revision?.isEmpty) requireShared(sorter.shared, sides);
   sorter.finish(isFiltered(options), { sides, samples: options.samples });
   for (const each of gone.filter(({ status }) => status !== "skipped")) {
     sorter.found.push({ ...missingCase(each), ...retagged.has(each.id) && { lost_tag: true } });
