@@ -36,7 +36,10 @@ export class Substitution {
   value<T extends Json | undefined>(value: T): T {
     if (this.#pairs.size === 0 || value === undefined) return value;
     if (typeof value === "string") return this.text(value) as T;
-    if (isNumber(value)) return (tryParseJson(this.#pairs.get(`${value}`) ?? "") ?? value) as T;
+    if (isNumber(value)) {
+      const paired = this.#pairs.get(`${value}`);
+      return (paired === undefined ? value : tryParseJson(paired) ?? value) as T;
+    }
     if (isList(value)) return value.map((item) => this.value(item)) as Json as T;
     if (!isObject(value)) return value;
     const entries = Object.entries(value).map(([key, item]) => [this.text(key), this.value(item)]);
@@ -71,5 +74,8 @@ export class Substitution {
 function wholeWords(texts: string[]): RegExp {
   const any = texts.sort((a, b) => b.length - a.length)
     .map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
-  return new RegExp(`(?:(?<![A-Za-z0-9])|(?<=\\\\[nrt]))(?:${any})(?![A-Za-z0-9])`, "g");
+  return new RegExp(
+    `(?:(?<![A-Za-z0-9])|(?<=\\\\[nrt]|%[\\dA-F]{2}))(?:${any})(?![A-Za-z0-9])`,
+    "g",
+  );
 }

@@ -50,7 +50,7 @@ export class CassetteFolder {
       .map((file) => ({ file, cassette: parseCassette(file, readText(file), options) }));
     // What a renamed suite has left is its own, unless two were renamed and nothing says whose is which.
     const orphans = all.filter(({ cassette }) =>
-      cassette?.from && !this.#exists(cassette.from) && cassette.from !== this.#from
+      cassette?.from && cassette.from !== this.#from && !this.#exists(cassette.from)
     );
     const named = orphans.filter(({ cassette }) =>
       cassette!.suite === this.#names(this.#suite.name)
@@ -76,7 +76,7 @@ export class CassetteFolder {
   }
 }
 
-interface Opened {
+export interface Opened {
   readonly file: string;
   readonly cassette?: Masked<Cassette>;
   readonly neighbour?: Masked<Cassette>;

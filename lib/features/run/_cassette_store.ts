@@ -11,7 +11,7 @@ import { prepareToWriteIn, streamAtomically } from "../../core/io/write.ts";
 import { cassetteAt } from "../../core/records/takes.ts";
 import { laidOut, type Masked } from "../../core/secrets/masked.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
-import { CassetteFolder } from "../../core/suite/cassette_folder.ts";
+import { CassetteFolder, type Opened } from "../../core/suite/cassette_folder.ts";
 import { Shared } from "../replay/shared.ts";
 import type { Plan } from "./_plan.ts";
 import type { Noted } from "./_surroundings.ts";
@@ -30,6 +30,8 @@ export class CassetteStore {
   readonly #folder: CassetteFolder;
   /** The trials that each case had at the start. */
   readonly #recorded = new Map<string, Pick<Take, "model" | "trial">[]>();
+  /** A replay changes no file, so it reads each only once. */
+  readonly #replayed = new Map<string, Opened>();
   #takesMade = 0;
 
   constructor(plan: Plan, redactor: Redactor, options: RunOptions) {
@@ -45,8 +47,9 @@ export class CassetteStore {
       new Set(cases.map(({ id }) => id)),
     ];
     for (const id of ids) {
-      const { cassette, neighbour } = this.open(id, !isRun.has(id));
-      const takes = (cassette ?? neighbour)?.takes ?? [];
+      const opened = this.open(id, !isRun.has(id));
+      if (mode === "replay" && isRun.has(id)) this.#replayed.set(id, opened);
+      const takes = (opened.cassette ?? opened.neighbour)?.takes ?? [];
       this.#recorded.set(id, takes.map(({ model, trial }) => ({ model, trial })));
       for (const take of takes) {
         take.variables?.forEach((name) => variables.add(name));
@@ -56,10 +59,9 @@ export class CassetteStore {
     this.noted = { variables: [...variables], addresses };
   }
 
-  open(id: string, forgiving = false): ReturnType<CassetteFolder["open"]> {
-    return this.#folder.open(id, {
-      replacing: forgiving || this.#plan.cassettes!.mode === "record",
-    });
+  open(id: string, forgiving = false): Opened {
+    const replacing = forgiving || this.#plan.cassettes!.mode === "record";
+    return this.#replayed.get(id) ?? this.#folder.open(id, { replacing });
   }
 
   trialsOf(id: string, model: string | undefined): number {
