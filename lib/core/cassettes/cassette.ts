@@ -60,12 +60,16 @@ export type Take = {
   readonly input?: Json;
   readonly input_hash?: string;
   readonly script_hash?: string;
+  /** If the target is a model: a hash of its prompts, tools and settings. */
+  readonly target_hash?: string;
+  /** If anything is masked: hashes of the checks that held on the real text. */
+  readonly held?: string;
+  /** If it also passed: a hash of the trial and all its checks, for a replay to match. */
+  readonly passed_as?: string;
   /** The secret variables that the agent had. A replay needs some value for each. */
   readonly variables?: readonly string[];
   /** The variables that held the address of something that it asked. */
   readonly addresses?: Readonly<Record<string, string>>;
-  /** If a response is masked: a hash of the trial that passed and its checks, for a replay to match. */
-  readonly passed_as?: string;
   /** The checks that found a leak in the trial. That is masked, so the agent cannot be run on it. */
   readonly leaked?: readonly string[];
   readonly hidden?: Hidden;

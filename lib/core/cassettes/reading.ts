@@ -65,6 +65,8 @@ const take: Shape<Take> = refine(
     input: anything,
     input_hash: text,
     script_hash: text,
+    target_hash: text,
+    held: text,
     variables: listOf(text),
     addresses: texts,
     passed_as: text,

@@ -32,7 +32,11 @@ export function reads({ preamble, checks }: Contract, root: string): boolean {
 /** Whether some check may read the cost. The code of a plugin's is closed to us. */
 export function readsCost(contract: Contract): boolean {
   return reads(contract, COST) ||
-    contract.checks.some(({ notes }) => notes.some(({ kind }) => kind === "plugin"));
+    contract.checks.some(isPlugin);
+}
+
+export function isPlugin({ notes }: Check): boolean {
+  return notes.some(({ kind }) => kind === "plugin");
 }
 
 /** What the checks say must be masked. */

@@ -3,7 +3,7 @@
 import type { Violation } from "../assertions/assertion.ts";
 import { type Check, isSecurity } from "../assertions/check.ts";
 import { outcomeOf } from "../assertions/violation.ts";
-import { isUsable, type Trial } from "../results/trial.ts";
+import { isStale, isUsable, type Trial } from "../results/trial.ts";
 import { concealments, type Contract, reads } from "./contract.ts";
 import { gapsUnder } from "./gaps.ts";
 import { dueOf, UNMASKED } from "./preamble.ts";
@@ -68,7 +68,7 @@ export function judgeTrial(contract: Contract, trial: Trial, strict = false): Ve
   const isRemark = ({ violation }: Violated) => violation.blocked;
   const violations = all.filter((each) => !isRemark(each));
   const failing = violations.filter(({ check }) => check.severity === "error" || strict);
-  const wanting = trial.stale === "surely";
+  const wanting = isStale(trial);
   const isErrored = trial.error !== undefined || wanting;
   return {
     status: isErrored ? "errored" : failing.length > 0 ? "failed" : "passed",

@@ -39,6 +39,24 @@ const finished = implicit("stop", "warning", ({ stop, error }) => {
 }, { applies: (reads) => !reads("@stop") });
 
 const ANOTHER_TASK = { code: "stale", message: "the record was made for another input" };
+const RUN_AGAIN = "run the case again, with --record or --cassettes update";
+const IF_THE_SAME = "record it again; if it is the same task, waive other_input";
+
+/** What is said of a trial that is no answer to its case, for each reason. */
+export const STALE = {
+  input: { ...ANOTHER_TASK, note: RUN_AGAIN },
+  other_input: { ...ANOTHER_TASK, note: IF_THE_SAME },
+  target: {
+    code: "stale",
+    message: "the record was made with other prompts, tools or settings than the target has",
+    note: "run the case again, with --cassettes update",
+  },
+  masked: {
+    code: "masked",
+    message: "a check reads masked text, and is not known to have held on the real text",
+    note: "run the case again, with --record or --cassettes record",
+  },
+};
 
 /** The rule that a case breaks if its record is stale, or missing. */
 export const RECORDING_RULE = "recording";
@@ -46,10 +64,7 @@ export const RECORDING_RULE = "recording";
 const current = implicit(
   RECORDING_RULE,
   "error",
-  ({ stale }) =>
-    stale === "surely"
-      ? [{ ...ANOTHER_TASK, note: "run the case again, with --record or --cassettes update" }]
-      : HOLDS,
+  ({ stale }) => stale === undefined || stale === "perhaps" ? HOLDS : [STALE[stale]],
   { voids: "trial" },
 );
 
@@ -57,7 +72,7 @@ const current = implicit(
 export const UNMASKED: Check = implicit(RECORDING_RULE, "error", () => [{
   code: "masked",
   message: "the record was masked for a check that it no longer fails",
-  note: "run the case again, with --record or --cassettes update",
+  note: RUN_AGAIN,
 }]);
 
 const sameInput = implicit(
@@ -66,8 +81,9 @@ const sameInput = implicit(
   ({ stale }) =>
     stale === "perhaps"
       ? [{
-        ...ANOTHER_TASK,
-        note: 'record it again, or leave "input" out of the record or the case',
+        code: "stale",
+        message: "the record's input is not quite the case's",
+        note: IF_THE_SAME,
       }]
       : HOLDS,
 );

@@ -1,11 +1,8 @@
 /** Makes the trial that checks judge out of what was recorded. Every command comes this way. */
 
-import { jsonEquals } from "../../base/json/equals.ts";
-import { canonical, stringify, type Writable } from "../../base/json/stringify.ts";
-import { stringsIn } from "../../base/json/texts.ts";
+import { stringify } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
 import { UndecidedPattern } from "../../base/regex/pattern.ts";
-import { fingerprint } from "../../base/text/hash.ts";
 import { ACTION_FIELDS, ACTIONS } from "../assertions/acting.ts";
 import { findAnswer, type Found, splitThinking } from "../results/answer.ts";
 import { inputError } from "../results/diagnostic.ts";
@@ -20,11 +17,12 @@ import {
 } from "../results/usage.ts";
 import type { Mask } from "../secrets/mask.ts";
 import type { Course, Transcript } from "../transcripts/transcript.ts";
-import type { Case, Script } from "./case.ts";
+import type { Case } from "./case.ts";
 import { type Contract, reads } from "./contract.ts";
 import { withFailures } from "./failed_calls.ts";
 import { callInText, unwaived } from "./gaps.ts";
 import { type Recorded, TRANSCRIPT_READERS } from "./recorded.ts";
+import { staleness } from "./staleness.ts";
 
 /** What is known of how a trial came about, beyond what was recorded. */
 export interface Circumstances extends Pricing {
@@ -166,30 +164,6 @@ function spendingOf(
     ? undefined
     : own.costSources ?? [...new Set(charges.map(({ source }) => source!))];
   return { metrics, charges, costSources };
-}
-
-/** What `run` marks a record with. Unlike the input itself, `sanitize` leaves it as it is. */
-export function inputHash(input: Json): string {
-  return fingerprint(canonical(input));
-}
-
-/** The same for the rest of what a case says, if there is any. */
-export function scriptHash(script: Script | undefined): string | undefined {
-  return script && fingerprint(canonical(script as Writable));
-}
-
-function staleness(
-  { input, script }: Case,
-  { input: answered = null, agentproof }: Recorded,
-): Trial["stale"] {
-  const isMarked = input !== undefined && agentproof?.input_hash !== undefined;
-  if (isMarked && agentproof.script_hash !== scriptHash(script)) return "surely";
-  if (input === undefined || input === answered || jsonEquals(input, answered)) return undefined;
-  const mark = agentproof?.input_hash;
-  if (mark !== undefined) return mark === inputHash(input) ? undefined : "surely";
-  // A log often has the task within the request that carried it.
-  const carriesIt = typeof input === "string" && stringsIn(answered).includes(input);
-  return answered === null || carriesIt ? undefined : "perhaps";
 }
 
 /** The mask, having learnt whether `extract` took the output out of something that it hides. */

@@ -20,6 +20,7 @@ export const WAIVERS: readonly string[] = [
   "ignored_keyword",
   "list_as_value",
   "no_traffic",
+  "other_input",
   "path_as_text",
   "pattern_as_text",
   "unread",

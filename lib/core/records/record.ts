@@ -16,12 +16,13 @@ const tags = refine(oneOrMore(tag, listOf(tag)), (all) => all.filter(Boolean));
 
 /** Another program may use the key for something of its own. */
 const mark = refine(anything, (value) => {
-  const [input_hash, script_hash] = ["input_hash", "script_hash"].map((key) => field(value, key))
+  const [input_hash, script_hash, held] = ["input_hash", "script_hash", "held"]
+    .map((key) => field(value, key))
     .map((hash) => typeof hash === "string" ? hash : undefined);
   const hidden = (["credentials", "found", "leak"] as const).find((kind) =>
     kind === field(value, "hidden")
   );
-  return { input_hash, script_hash, hidden };
+  return { input_hash, script_hash, held, hidden };
 });
 
 /** Our keys of a record. */

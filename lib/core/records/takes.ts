@@ -7,6 +7,7 @@ import { type Cassette, CASSETTE_VERSION, type Take } from "../cassettes/cassett
 import { trafficTranscript } from "../cassettes/conversation.ts";
 import { cassetteShape } from "../cassettes/reading.ts";
 import { Substitution } from "../cassettes/substitution.ts";
+import type { Recorded } from "../engine/recorded.ts";
 import { realPath } from "../io/files.ts";
 import { folderOf } from "../io/paths.ts";
 import { foldersAround } from "../io/places.ts";
@@ -14,6 +15,7 @@ import { readText } from "../io/text.ts";
 import { InputError, inputError, type Place } from "../results/diagnostic.ts";
 import { type Masked, vouchedFor } from "../secrets/masked.ts";
 import { TranscriptError } from "../transcripts/transcript.ts";
+import { readRecord } from "./answer.ts";
 import { MARK } from "./map.ts";
 import type { Source } from "./source.ts";
 import { parseStored } from "./stored.ts";
@@ -48,12 +50,10 @@ export function parseCassette(
 
 /** The record of a take. Without the agent's answers, it is what the traffic alone shows. */
 export function recordOfTake(take: Take, places: Substitution): JsonObject {
-  const { input_hash, script_hash, leaked, hidden = leaked && "leak" } = take;
   const exchanges = take.exchanges.map((each) => places.exchange(each));
   const { input, turns, record } = places.value({ ...take, exchanges: [] } as Take);
-  const mark = { input_hash, script_hash, hidden };
-  const known = { ...input !== undefined && { input }, [MARK]: mark as Json };
-  if (leaked && !record) return { ...known, error: whyNotKept(leaked) };
+  const known = { ...input !== undefined && { input }, [MARK]: markOf(take) as Json };
+  if (take.leaked && !record) return { ...known, error: whyNotKept(take.leaked) };
   try {
     const whole = new Turns(input ?? null);
     const joined = turns?.map((said, turn) =>
@@ -68,6 +68,19 @@ export function recordOfTake(take: Take, places: Substitution): JsonObject {
     if (!(error instanceof TranscriptError)) throw error;
     return { ...known, error: `the model's response is unreadable: ${error.message}` };
   }
+}
+
+/** The same, read. The input is as the cassette has it. */
+export function recordedIn(take: Take, places: Substitution): Recorded {
+  const read = readRecord(recordOfTake(take, places));
+  const recorded = typeof read === "string" ? { error: read } : read.recorded;
+  return { ...recorded, input: take.input, agentproof: markOf(take) };
+}
+
+function markOf(take: Take): Recorded["agentproof"] {
+  const { input_hash, script_hash, leaked, hidden = leaked && "leak" } = take;
+  const { held = hidden === "credentials" ? "" : undefined } = take;
+  return { input_hash, script_hash, held, hidden };
 }
 
 export function whyNotKept(leaked: readonly string[]): string {

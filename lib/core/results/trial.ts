@@ -165,8 +165,8 @@ export interface Trial {
   readonly extracted?: boolean;
   /** Why no answer could be found in the output. */
   readonly unparsed?: Unparsed;
-  /** It was recorded for another input than its case has: `"surely"` if `run` made the record. */
-  readonly stale?: "surely" | "perhaps";
+  /** Why it is no answer to its case as that is today. With `"perhaps"`, it is still judged. */
+  readonly stale?: "input" | "other_input" | "target" | "masked" | "perhaps";
   /**
    * Set if it was read from a cassette.
    * @internal
@@ -274,8 +274,12 @@ export function repliesIn(messages: readonly Message[]): string[] {
 }
 
 /** Whether there is an answer for the suite's checks to judge. */
-export function isUsable({ error, unparsed, stale }: Trial): boolean {
-  return error === undefined && unparsed === undefined && stale !== "surely";
+export function isUsable(trial: Trial): boolean {
+  return trial.error === undefined && trial.unparsed === undefined && !isStale(trial);
+}
+
+export function isStale({ stale }: Trial): boolean {
+  return stale !== undefined && stale !== "perhaps";
 }
 
 /** Input plus output tokens, if both were recorded. */

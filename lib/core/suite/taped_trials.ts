@@ -6,12 +6,12 @@ import type { Case } from "../engine/case.ts";
 import type { Recorded } from "../engine/recorded.ts";
 import { folderOf, joinPath } from "../io/paths.ts";
 import { foldersAround } from "../io/places.ts";
-import { readRecord } from "../records/answer.ts";
-import type { Mistakes } from "../records/mistakes.ts";
+import { Mistakes } from "../records/mistakes.ts";
 import type { Source } from "../records/source.ts";
-import { recordOfTake } from "../records/takes.ts";
+import { recordedIn } from "../records/takes.ts";
 import { inputError } from "../results/diagnostic.ts";
 import { CassetteFolder } from "./cassette_folder.ts";
+import { readPrompts } from "./prompts.ts";
 import { type SuiteFile, workingFolderOf } from "./suite.ts";
 
 interface Taped {
@@ -22,26 +22,31 @@ interface Taped {
 
 /**
  * Gives what reads a case's trials on a model, if it has any. Where the suite has other recordings
- * too, the cassettes `areExtra`: those of every model are taken, as far as they have answers.
+ * too, the cassettes of every model are taken, as far as they have answers.
  */
-export function tapedTrials(
+export async function tapedTrials(
   suite: SuiteFile,
   model: string | undefined,
   mistakes: Mistakes,
-  areExtra: boolean,
-): (subject: Case) => Taped | undefined {
+  onFiles?: (files: readonly string[]) => void,
+): Promise<(subject: Case) => Taped | undefined> {
   const folder = cassetteFolderOf(suite);
   const places = new Substitution(foldersAround(workingFolderOf(suite)));
-  const isEarlier = suite.earlierCassettes !== undefined;
-  const recordedIn = (take: Take | undefined, trial: number): Recorded => {
+  const [isEarlier, areExtra] = [
+    suite.earlierCassettes !== undefined,
+    !await suite.isOnCassettes(),
+  ];
+  // The hashes of a masked take's checks cover the schema files of every case, so all must be read.
+  if (suite.header.recordings) await suite.forEachCase(new Mistakes(), () => {});
+  const prompts = await readPrompts(suite, mistakes);
+  onFiles?.(prompts.files);
+  const trialOf = (take: Take | undefined, trial: number): Recorded => {
     if (!take) return { error: `the cassette has no recording of trial ${trial}` };
-    const read = readRecord(recordOfTake(take, places));
-    const { input, input_hash, script_hash, hidden = take.leaked && "leak" } = take;
-    const recorded = typeof read === "string" ? { error: read } : read.recorded;
-    // A case may have had another input then, which is what a comparison is to show.
+    const recorded = recordedIn(take, places);
+    // The case and the target may have been others then, which is what a comparison is to show.
     return isEarlier
-      ? { ...recorded, agentproof: { hidden } }
-      : { ...recorded, input, agentproof: { input_hash, script_hash, hidden } };
+      ? { ...recorded, input: undefined, agentproof: { hidden: recorded.agentproof!.hidden } }
+      : { ...recorded, isOfAnotherTarget: take.record && take.target_hash !== prompts.hash };
   };
   return ({ id, skip }) => {
     try {
@@ -53,7 +58,7 @@ export function tapedTrials(
         return {
           file,
           source,
-          trials: all.filter(isAnswered).map((take) => recordedIn(take, take.trial)),
+          trials: all.filter(isAnswered).map((take) => trialOf(take, take.trial)),
         };
       }
       const takes = takesOn(
@@ -76,7 +81,7 @@ export function tapedTrials(
       const length = Math.max(wanted, ...takes.map(({ trial }) => trial));
       const trials = Array.from(
         { length },
-        (_, at) => recordedIn(takes.find(({ trial }) => trial === at + 1), at + 1),
+        (_, at) => trialOf(takes.find(({ trial }) => trial === at + 1), at + 1),
       );
       return { file, source, trials };
     } catch (error) {

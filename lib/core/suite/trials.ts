@@ -15,7 +15,8 @@ import type { Mistakes } from "../records/mistakes.ts";
 import { RecordReader } from "../records/reader.ts";
 import type { Source } from "../records/source.ts";
 import type { Problem } from "../results/report.ts";
-import type { Trial } from "../results/trial.ts";
+import { isUsable, type Trial } from "../results/trial.ts";
+import { restsOnMasks } from "./masked_trials.ts";
 import type { SuiteFile } from "./suite.ts";
 
 /** Takes the stream. `Open` is whatever it keeps of a case whose trials are still arriving. */
@@ -51,12 +52,7 @@ export async function streamTrials<Open extends { readonly subject: Case }>(
   let [cases, skipped] = [0, 0];
 
   const taped = suite.header.target?.cassettes && !recordings?.length
-    ? (await import("./taped_trials.ts")).tapedTrials(
-      suite,
-      model,
-      mistakes,
-      !await suite.isOnCassettes(),
-    )
+    ? await (await import("./taped_trials.ts")).tapedTrials(suite, model, mistakes, sink.onFiles)
     : undefined;
 
   const withPrices = pricing(suite, sink.showsCosts ?? true);
@@ -70,12 +66,12 @@ export async function streamTrials<Open extends { readonly subject: Case }>(
     const [own, cassette] = [recorded ? [] : subject.recorded, taped?.(subject)];
     if (cassette?.trials.length) sink.onFiles?.([cassette.file]);
     return withPrices(subject, cassette ? [...own, ...cassette.trials] : own, (priced) => {
-      for (const each of own) sink.add(open, makeTrial(subject, each, priced), row);
+      for (const each of own) sink.add(open, trialOf(suite, subject, each, priced), row);
       for (const each of cassette?.trials ?? []) {
         // It is judged as `run` judges it.
         sink.add(
           open,
-          makeTrial(subject, each, { ...priced, model, live: true }),
+          trialOf(suite, subject, each, { ...priced, model, live: true }),
           cassette!.source,
         );
       }
@@ -94,6 +90,19 @@ export async function streamTrials<Open extends { readonly subject: Case }>(
   }
   for (const open of waiting.values()) if (open) sink.close?.(open);
   return { cases, skipped };
+}
+
+function trialOf(
+  suite: SuiteFile,
+  subject: Case,
+  recorded: Recorded,
+  circumstances: Circumstances,
+): Trial {
+  const trial = makeTrial(subject, recorded, circumstances);
+  const held = recorded.agentproof?.held;
+  const isUnproven = held !== undefined && isUsable(trial) &&
+    restsOnMasks(trial, held, suite, subject);
+  return isUnproven ? { ...trial, stale: "masked" } : trial;
 }
 
 /** Calls `use` at once or, if these trials need the list of prices, when that has loaded. */
@@ -173,7 +182,7 @@ async function joinRecords<Open extends { readonly subject: Case }>(
       }
     }
     return withPrices(subject, [record], (circumstances) => {
-      sink.add(open, makeTrial(subject, record, circumstances), source);
+      sink.add(open, trialOf(suite, subject, record, circumstances), source);
       if (reader.isNumbering) sink.close?.(open);
     });
   }, (id) => waiting.has(id));

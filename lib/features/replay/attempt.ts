@@ -15,7 +15,7 @@ export interface Attempt extends Heard {
   /** Absent if none came whole, and then `error` is why. */
   response?: TapedResponse;
   error?: unknown;
-  /** The body of a large response. */
+  /** The body as it came, if it is too large for a cassette. */
   bytes?: Uint8Array;
   /** What the response was taken from. */
   replayed?: TapedExchange;

@@ -26,13 +26,13 @@ export interface Incoming {
   readonly isFromTool?: boolean;
 }
 
-/** A response as it came. A large one has `bytes` in place of its content. */
+/** A response as it came. One that is too large for a cassette has its `bytes` too. */
 export interface Arrived {
   readonly response: TapedResponse;
   readonly bytes?: Uint8Array;
 }
 
-/** Nobody reads a longer body in a pull request, and parsed it would take many times its size. */
+/** Nobody reads a longer body in a pull request. */
 const LONGEST_INLINE = 1024 * 1024;
 
 const TEXT_TYPE = /^text\/|xml|json|graphql|yaml/i;
@@ -124,11 +124,11 @@ function fieldsOf(form: readonly (readonly [string, Json])[]): Json {
   );
 }
 
-/** `isParsed` keeps even a large body as values, since a model's must be read. */
+/** `isInline` keeps even a large body in the cassette, as a model's must be to be read there. */
 export function readResponse(
   { status, headers: all }: Response,
   raw: Buffer,
-  isParsed: boolean,
+  isInline: boolean,
 ): Arrived {
   const headers: Record<string, string> = {};
   // The answer to a HEAD has a length, and no body to tell it by.
@@ -139,8 +139,8 @@ export function readResponse(
     headers[name] = Object.hasOwn(headers, name) ? `${headers[name]}\n${value}` : value;
   }
   const head = { status, type: all.get("content-type") ?? "", headers };
-  if (raw.length > LONGEST_INLINE && !isParsed) return { response: head, bytes: raw };
-  return { response: { ...head, ...contentIn(raw, head.type) } };
+  const response = { ...head, ...contentIn(raw, head.type) };
+  return raw.length > LONGEST_INLINE && !isInline ? { response, bytes: raw } : { response };
 }
 
 function contentIn(raw: Buffer, type: string): Omit<Received, "status"> {
@@ -181,14 +181,13 @@ export function passedOn(headers: Headers): [string, string][] {
 }
 
 export interface LargeBody {
-  readonly stream: ReadableStream<Uint8Array>;
+  readonly content: ReadableStream<Uint8Array> | Uint8Array;
   readonly size: number;
 }
 
 export function responseOf(response: TapedResponse, large?: LargeBody): Response {
-  const { status, type, headers = {}, base64 } = response;
-  const content = large?.stream ??
-    (base64 === undefined ? sentText(response) : Buffer.from(base64, "base64"));
+  const { status, type, headers = {} } = response;
+  const content = large?.content ?? sentContent(response);
   const length = large && { "content-length": `${large.size}` };
   const lines = Object.entries({ ...headers, ...length, ...type && { "content-type": type } })
     .flatMap(([name, values]) =>
@@ -198,6 +197,12 @@ export function responseOf(response: TapedResponse, large?: LargeBody): Response
     status,
     headers: lines,
   });
+}
+
+export function sentContent(response: TapedResponse): string | Buffer {
+  return response.base64 === undefined
+    ? sentText(response)
+    : Buffer.from(response.base64, "base64");
 }
 
 export function hasContent(status: number): boolean {

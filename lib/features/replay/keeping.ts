@@ -1,12 +1,14 @@
 /** What a cassette keeps of the traffic that a tape has heard. */
 
+import { Buffer } from "node:buffer";
 import { jsonEquals } from "../../base/json/equals.ts";
 import { stringify } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { TapedExchange } from "../../core/cassettes/cassette.ts";
-import type { Substitution } from "../../core/cassettes/substitution.ts";
-import { type Masked, vouchedFor } from "../../core/secrets/masked.ts";
+import { Substitution } from "../../core/cassettes/substitution.ts";
+import { type Masked, type MaskedBytes, vouchedFor } from "../../core/secrets/masked.ts";
 import { type Attempt, isPaid, lastRequests, wasSent } from "./attempt.ts";
+import { sentContent } from "./http.ts";
 import { responseWithoutLogins } from "./logins.ts";
 import type { TrafficMask } from "./masking.ts";
 import type { Shared } from "./shared.ts";
@@ -29,6 +31,7 @@ export function keptExchange(
   attempt: Attempt,
   mask: TrafficMask,
   isEchoed: (value: string) => boolean = () => false,
+  standIns: Substitution = new Substitution(),
 ): Masked<TapedExchange> {
   const { turn, request, latencyMs, replayed, optional, given, within } = attempt;
   const whole = attempt.response!;
@@ -36,14 +39,15 @@ export function keptExchange(
   const headers = Object.entries(blanked.headers!).filter(([name, value]) =>
     given || !(NOISE.test(name) || (isPaid(attempt) && MODEL_NOISE.test(name))) || isEchoed(value)
   );
-  const response = mask.response({
+  const masked = mask.response({
     ...isPaid(attempt) ? whole : blanked,
     headers: headers.length > 0 ? Object.fromEntries(headers) : undefined,
   });
+  const response = vouchedFor(standIns.response(masked));
   const isMasked = !jsonEquals({ ...response, headers: {} }, { ...whole, headers: {} });
   return {
     turn: turn || undefined,
-    request: mask.request(request),
+    request: vouchedFor(standIns.request(mask.request(request))),
     response,
     latency_ms: replayed?.latency_ms ?? roundedLatency(latencyMs!),
     masked: replayed?.masked || (isMasked && !given) || undefined,
@@ -53,16 +57,19 @@ export function keptExchange(
   };
 }
 
-/**
- * All of a trial's exchanges, once each has its response. `abstract` takes today's folders out of
- * them, and `said` is what the agent answered. Without `shared`, a large body is left out.
- */
+interface Keeping {
+  /** Without it, a large body is left out. */
+  readonly shared?: Shared;
+  readonly standIns: Substitution;
+  readonly withoutFolders: Substitution;
+  /** What the agent answered. */
+  readonly said: Json;
+}
+
+/** All of a trial's exchanges, once each has its response. */
 export function keptExchanges(
-  heard: readonly Attempt[],
-  mask: TrafficMask,
-  shared: Shared | undefined,
-  abstract: Substitution,
-  said: Json,
+  { heard, mask }: { readonly heard: readonly Attempt[]; readonly mask: TrafficMask },
+  { shared, standIns, withoutFolders, said }: Keeping,
 ): Masked<TapedExchange>[] {
   const own = heard.filter(({ isShared }) => !isShared);
   const firstLive = own.findIndex(wasSent);
@@ -80,12 +87,12 @@ export function keptExchanges(
       const masked = replayed.masked || !jsonEquals(response, replayed.response) || undefined;
       return { ...replayed, turn: turn || undefined, request, response, masked };
     }
-    const exchange = vouchedFor(abstract.exchange(keptExchange(attempt, mask, isEchoed)));
-    if (!bytes || !shared) return exchange;
-    const pieces = mask.bytes(bytes);
-    const masked = pieces.some(({ buffer }) => buffer !== bytes.buffer) || undefined;
-    const file = vouchedFor(shared.keepBody(pieces));
-    return { ...exchange, response: { ...exchange.response, file }, masked };
+    const exchange = keptExchange(attempt, mask, isEchoed, standIns);
+    if (!bytes) return vouchedFor(withoutFolders.exchange(exchange));
+    const { status, type, headers } = exchange.response;
+    const content = exchange.masked ? Buffer.from(sentContent(exchange.response) as string) : bytes;
+    const response = { status, type, headers, file: shared?.keepBody(content as MaskedBytes) };
+    return vouchedFor(withoutFolders.exchange({ ...exchange, response }));
   };
   return inSteadyOrder(own).map(kept);
 }

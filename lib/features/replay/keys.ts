@@ -1,15 +1,7 @@
 /** The variables that let a program spend on models, and what stands in for their values. */
 
 import { mapStrings } from "../../base/json/texts.ts";
-import { fingerprint } from "../../base/text/hash.ts";
-import { APIS } from "../../core/cassettes/cassette.ts";
-
-/**
- * What a program gets in place of a key. It has the form of one, so that an agent which gives its
- * key away fails `no_secrets` on replay too.
- */
-export const PLACEHOLDER_KEY: string = ["sk", "proj", "replay"].join("-") +
-  Object.keys(APIS).map(fingerprint).join("");
+import { PLACEHOLDER_KEY } from "../../core/cassettes/stand_ins.ts";
 
 /** An SDK refuses to start without its key, so these are set if the agent had its own from a file. */
 export const REQUIRED_KEYS: readonly string[] = [

@@ -17,7 +17,7 @@ const SURE_NAME = new RegExp(
 const SURE_IN_QUERY = /^((x-\w+-|oauth_)?(signature|sig|credential|assertion)|appid)$/i;
 /** These also name what is no secret, such as a card or a file, so the value must look like one. */
 const DOUBTFUL_NAME = /^(token|jwt|auth|session(.?id)?|key|code|signature)$/i;
-const RANDOM = /^(?=.*\d)(?!.*\.[a-z]{2,4}$)[\w+=~.-]{16,}$/;
+export const RANDOM = /^(?=.*\d)(?!.*\.[a-z]{2,4}$)[\w+=~.-]{16,}$/;
 
 /** Is told of each value that may be a login, and says whether to take it out. */
 export type IsLogin = (value: string, isSure: boolean) => boolean;
@@ -86,7 +86,7 @@ export function responseWithoutLogins(
   response: TapedResponse,
   learn: (login: string) => void,
 ): TapedResponse {
-  const { type, body, text, headers: { "set-cookie": cookies, ...others } = {} } = response;
+  const { type, body, events, text, headers: { "set-cookie": cookies, ...others } = {} } = response;
   const isLogin: IsLogin = (value, isSure) =>
     (isSure || LOGIN_PATH.test(pathOf(url))) && (learn(value), true);
   const headers = withoutLogins(others, isLogin) as Record<string, string>;
@@ -97,6 +97,7 @@ export function responseWithoutLogins(
     ...response,
     headers,
     ...body !== undefined && { body: withoutLogins(body, isLogin) },
+    ...events && { events: withoutLogins(events, isLogin) as typeof events },
     ...text && { text: ofText(text, isLogin) as string },
   };
 }

@@ -9,7 +9,7 @@ import type { TapedRequest, TapedResponse } from "../../core/cassettes/cassette.
 import { byParts } from "../../core/cassettes/parts.ts";
 import { withoutLogprobs } from "../../core/secrets/logprobs.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
-import { laidOut, type Masked, type MaskedBytes, vouchedFor } from "../../core/secrets/masked.ts";
+import { laidOut, type Masked, vouchedFor } from "../../core/secrets/masked.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
 import { stretchesOf } from "../../core/traffic/events.ts";
 import { withTextsJoined } from "../../core/traffic/joining.ts";
@@ -18,9 +18,7 @@ import { withTextsJoined } from "../../core/traffic/joining.ts";
 const SHORTEST_KEY = 8;
 
 /** What could be a credential among bytes that are not UTF-8. `{8,}` would overflow on a long one. */
-const ASCII_RUN = /[\t\r\n -~]+/g;
-
-const WINDOW = 64 * 1024;
+const ASCII_RUN = /[\t\r\n -~]{8}[\t\r\n -~]*/g;
 
 export class TrafficMask {
   /** All that it has learnt, however short. */
@@ -28,12 +26,11 @@ export class TrafficMask {
   readonly #keys = new Set<string>();
   /** What has passed through, from which a new mask learns what the old one knew. */
   readonly #seen: Json[] = [];
-  #mask: Mask;
-  #body!: (body: Json) => Json;
+  /** It is made when it is next needed, since one response may have thousands of logins. */
+  #current?: { readonly mask: Mask; readonly body: (body: Json) => Json };
 
   constructor(keys: readonly string[]) {
     for (const key of keys) this.#keys.add(key);
-    this.#mask = this.#newMask();
   }
 
   /** An agent may have a key of its own, which shows only in its traffic. */
@@ -41,7 +38,7 @@ export class TrafficMask {
     this.logins.add(key);
     if (key.length < SHORTEST_KEY || this.#keys.has(key) || key.startsWith("[masked")) return;
     this.#keys.add(key);
-    this.#mask = this.#newMask();
+    this.#current = undefined;
   };
 
   /** The secrets that are known by their value. */
@@ -55,7 +52,7 @@ export class TrafficMask {
   }
 
   request({ body, ...rest }: TapedRequest): Masked<TapedRequest> {
-    const masked = body !== undefined && { body: this.#body(body) as Masked<Json> };
+    const masked = body !== undefined && { body: this.#masks.body(body) as Masked<Json> };
     return { ...this.#mask.wording(rest), ...masked };
   }
 
@@ -69,27 +66,6 @@ export class TrafficMask {
     };
   }
 
-  /** In windows, each cut where no credential is likely to be. One that has none is not copied. */
-  bytes(all: Uint8Array): MaskedBytes[] {
-    const [raw, windows] = [
-      Buffer.from(all.buffer, all.byteOffset, all.length),
-      [] as Uint8Array[],
-    ];
-    for (let start = 0, end; start < raw.length; start = end) {
-      const beyond = raw.toString("latin1", start + WINDOW, start + 2 * WINDOW);
-      const cut = [/[^\t\r\n -~]|[,>]/, /\s|$/].map((gap) => beyond.search(gap)).find((at) =>
-        at >= 0
-      );
-      const text = raw.toString("latin1", start, end = start + WINDOW + cut!);
-      const masked = text.replace(
-        ASCII_RUN,
-        (run) => run.length < SHORTEST_KEY ? run : this.#mask.value(run),
-      );
-      windows.push(masked === text ? raw.subarray(start, end) : Buffer.from(masked, "latin1"));
-    }
-    return windows as MaskedBytes[];
-  }
-
   /** A list may be a stream. Gemini sends its own so by default. */
   json<T extends Json>(content: T): Masked<T> {
     const masked = this.value<Json>(
@@ -100,6 +76,7 @@ export class TrafficMask {
 
   /** It may be JSON Lines, or server-sent text that was not called so. */
   #text(text: string): Masked {
+    if (!text.includes("{")) return this.value(text);
     const parts = [...stretchesOf(text)];
     const events = parts.map(({ text, data = text }) =>
       data.startsWith("{") ? tryParseJson(data) ?? null : null
@@ -115,12 +92,20 @@ export class TrafficMask {
   }
 
   #base64(base64: string): Masked {
-    return vouchedFor(Buffer.concat(this.bytes(Buffer.from(base64, "base64"))).toString("base64"));
+    const text = Buffer.from(base64, "base64").toString("latin1");
+    const masked = text.replace(ASCII_RUN, (run) => this.#mask.value(run));
+    return vouchedFor(masked === text ? base64 : Buffer.from(masked, "latin1").toString("base64"));
   }
 
-  #newMask(): Mask {
-    this.#body = byParts((part) => this.value(part));
-    return new Redactor({ keys: this.keys }).steadyMask([], this.#seen);
+  get #mask(): Mask {
+    return this.#masks.mask;
+  }
+
+  get #masks() {
+    return this.#current ??= {
+      mask: new Redactor({ keys: this.keys }).steadyMask([], this.#seen),
+      body: byParts((part) => this.value(part)),
+    };
   }
 }
 

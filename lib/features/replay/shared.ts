@@ -4,7 +4,7 @@
  */
 
 import { Buffer } from "node:buffer";
-import { fingerprint } from "../../base/text/hash.ts";
+import { createHash } from "node:crypto";
 import type { TapedExchange, TapedRequest } from "../../core/cassettes/cassette.ts";
 import { cassetteText } from "../../core/cassettes/writing.ts";
 import { listFolder, removeFile } from "../../core/io/entries.ts";
@@ -15,6 +15,7 @@ import { writeAtomically } from "../../core/io/write.ts";
 import { parseCassette } from "../../core/records/takes.ts";
 import { laidOut, type Masked, type MaskedBytes, ours } from "../../core/secrets/masked.ts";
 import type { LargeBody } from "./http.ts";
+import { withPlaceholders } from "./keys.ts";
 
 const FOLDER = "shared";
 const OUR_NAME = /^[\da-f]{16}\.(embedding|bin)$/;
@@ -50,11 +51,10 @@ export class Shared {
   }
 
   /** Gives the name under which a large body is kept. */
-  keepBody(pieces: readonly MaskedBytes[]): string {
-    const hashes = pieces.map((piece) => fingerprint(Buffer.from(piece).toString("latin1")));
-    const name = `${fingerprint(hashes.join())}.bin`;
+  keepBody(body: MaskedBytes): string {
+    const name = `${createHash("sha256").update(body).digest("hex").slice(0, 16)}.bin`;
     const file = joinPath(this.#folder, name);
-    if (!statIfExists(file)) writeAtomically(file, pieces);
+    if (!statIfExists(file)) writeAtomically(file, [body]);
     return name;
   }
 
@@ -62,7 +62,11 @@ export class Shared {
     return statIfExists(joinPath(this.#folder, name)) !== undefined;
   }
 
-  body(name: string): LargeBody {
+  body(name: string, isMasked = false): LargeBody {
+    if (isMasked) {
+      const content = Buffer.from(withPlaceholders(this.text(name)), "latin1");
+      return { content, size: content.length };
+    }
     const file = joinPath(this.#folder, name);
     const chunks = readChunks(file);
     const stream = new ReadableStream({
@@ -72,7 +76,13 @@ export class Shared {
       },
       cancel: () => void chunks.return(undefined),
     });
-    return { stream, size: statIfExists(file)!.size };
+    return { content: stream, size: statIfExists(file)!.size };
+  }
+
+  /** The whole of a large body, with a character for each byte. */
+  text(name: string): string {
+    const chunks = readChunks(joinPath(this.#folder, name));
+    return Array.from(chunks, (chunk) => Buffer.from(chunk).toString("latin1")).join("");
   }
 
   /** Removes the embeddings that this run did not ask for, and the bodies that are not `wanted`. */

@@ -205,7 +205,9 @@ export class Tape {
   readonly #isData = (value: string): boolean =>
     this.#options.task.includes(value) ||
     this.heard.some(({ response }) =>
-      response && someText(response as Json, (text) => text.includes(value))
+      response?.file
+        ? this.#options.shared!.text(response.file).includes(value)
+        : response && someText(response as Json, (text) => text.includes(value))
     );
 
   #replay(attempt: Attempt, replayed: TapedExchange, at = this.heard.length): Response {
@@ -213,7 +215,10 @@ export class Tape {
     const today = this.#varying.response(places.response(replayed.response));
     const response = replayed.masked && attempt.kind !== "model" ? withPlaceholders(today) : today;
     this.heard.splice(at, 0, { ...attempt, response, replayed, ended: attempt.arrived });
-    return responseOf(response, response.file ? shared!.body(response.file) : undefined);
+    return responseOf(
+      response,
+      response.file ? shared!.body(response.file, replayed.masked) : undefined,
+    );
   }
 
   /** A tool that is replayed makes no requests, and the checks are still to see those that it made. */
@@ -293,10 +298,10 @@ export class Tape {
     if (isLeft || kind === "mcp") Object.assign(attempt, { optional: true, latencyMs: 0 });
     if (kind === "chore" && error !== undefined) return this.#drop(attempt);
     if (error !== undefined && !isLeft) return void (attempt.error = error);
-    const isParsed = Boolean(isShared) || ["model", "tool", "mcp"].includes(kind);
+    const isInline = Boolean(isShared) || ["model", "tool", "mcp"].includes(kind);
     Object.assign(
       attempt,
-      readResponse(head ?? new Response(null, { status: 504 }), bytes, isParsed),
+      readResponse(head ?? new Response(null, { status: 504 }), bytes, isInline),
     );
     if (!isPaid(attempt)) responseWithoutLogins(request, attempt.response!, this.mask.learn);
     if (isShared && !isFailure(attempt.response!)) {

@@ -15,7 +15,7 @@ const DETAIL_WIDTH = 2000;
 
 /** Whatever happened, as an answer: a failure is one with an `error`, and what was said before it. */
 export function answerOf(outcome: Ending, redactor: Redactor): Answer {
-  const { failure, nonAnswer, latencyMs, replayedMs = 0 } = outcome;
+  const { failure, nonAnswer, hidden, latencyMs, replayedMs = 0 } = outcome;
   const read = outcome.record === undefined ? undefined : readRecord(outcome.record);
   const { record = {}, recorded = {} } = typeof read === "object" ? read : {};
   const error = nonAnswer?.message ?? (failure && describe(failure, redactor)) ??
@@ -27,7 +27,7 @@ export function answerOf(outcome: Ending, redactor: Redactor): Answer {
   };
   return {
     record: { ...record, ...added },
-    recorded: { ...recorded, ...added },
+    recorded: { ...recorded, ...added, ...hidden && { agentproof: { hidden } } },
     isBrokenOff: error !== undefined,
     nonAnswer,
   };

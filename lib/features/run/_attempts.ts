@@ -4,6 +4,7 @@ import type { Json } from "../../base/json/value.ts";
 import { formatCount } from "../../base/text/wording.ts";
 import { withRetries } from "../../core/io/retry.ts";
 import type { Evidence, Place } from "../../core/results/diagnostic.ts";
+import type { Hidden } from "../../core/results/trial.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
 import { CallFailure, type NextRequest, type Reply, type Target } from "./target.ts";
@@ -21,6 +22,8 @@ export interface CallLimits {
 export interface Ending {
   /** As far as it came. */
   readonly record?: Json;
+  /** What is masked in the record, if it is a stored one. */
+  readonly hidden?: Hidden;
   readonly failure?: CallFailure;
   readonly nonAnswer?: NonAnswer;
   /** The run was stopped, or its money spent, before the next request. */

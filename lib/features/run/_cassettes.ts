@@ -7,6 +7,7 @@ import type { HttpResult, ToolResult } from "../../core/engine/case.ts";
 import type { SuiteSession } from "../../core/engine/session.ts";
 import { realPath } from "../../core/io/files.ts";
 import { fetchTrusting } from "../../core/io/serve.ts";
+import { whyNotKept } from "../../core/records/takes.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
 import { workingFolderOf } from "../../core/suite/suite.ts";
 import { LoopbackProxy } from "../proxy/proxy.ts";
@@ -79,11 +80,14 @@ export class Cassettes {
       limitsCost: this.#options.maxCost !== undefined,
       file,
       // A copy of a suite may hold the same traffic to other checks.
-      before: cassette ?? (mode === "record" ? undefined : neighbour),
+      cassette: cassette ?? (mode === "record" ? undefined : neighbour),
       shared: this.#store?.shared,
       noted: this.#store?.noted ?? {},
       cwd: this.#cwd,
       inherited: this.#inherited,
+      targetHash: this.#plan.prompts.hash,
+      suite: this.#plan.suite,
+      strict: this.#options.strict,
       proxy: this.#proxy,
       send: (...args) =>
         (this.#upstream ??= fetchTrusting(trustedByUser(this.#variable))).fetch(...args),
@@ -92,11 +96,15 @@ export class Cassettes {
   }
 
   /** Ends a trial, which gives a `take` unless its recording failed. */
-  async settle(job: Job, { tape, given, absence }: TapedTrial, take?: Masked<Take>): Promise<void> {
-    const { id, model, judging } = job;
+  async settle(job: Job, taped: TapedTrial, take?: Masked<Take>): Promise<void> {
+    const [{ id, model, judging }, { tape, given, before, canRun }] = [job, taped];
+    if (before?.leaked && !canRun) {
+      const { evidence: _none, ...why } = taped.nonAnswer("leaked", whyNotKept(before.leaked));
+      judging.warn({ ...why, severity: "warning" });
+    }
     for (const entry of given.used) this.#used.add(entry);
     // A trial that missed or failed says nothing of which model the agent uses.
-    if (take ?? (this.#plan.cassettes?.mode === "replay" && !absence && !tape.miss)) {
+    if (take ?? (this.#plan.cassettes?.mode === "replay" && canRun && !tape.miss)) {
       const isNamed = this.#heard.get(judging)?.isNamed ||
         tape.heard.some(({ request: { url, body } }) =>
           `${url} ${field(body, "model")}`.includes(model ?? "")

@@ -1,12 +1,13 @@
 /** Chooses the target, and loads only its code. Nothing is sent yet. */
 
 import { APIS } from "../../core/cassettes/cassette.ts";
+import { PLACEHOLDER_KEY } from "../../core/cassettes/stand_ins.ts";
 import { wholeEnvironment } from "../../core/io/permissions.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
 import { secretsInVariable } from "../../core/secrets/variables.ts";
 import { workingFolderOf } from "../../core/suite/suite.ts";
 import { VARIABLE } from "../../core/suite/target.ts";
-import { HEADER_VARIABLES, KEY_VARIABLES, PLACEHOLDER_KEY } from "../replay/keys.ts";
+import { HEADER_VARIABLES, KEY_VARIABLES } from "../replay/keys.ts";
 import { secretsInAddress } from "../replay/logins.ts";
 import { agentTarget } from "./_agent.ts";
 import { modelTarget } from "./_model.ts";

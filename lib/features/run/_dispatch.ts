@@ -12,6 +12,7 @@ import type { Cassettes } from "./_cassettes.ts";
 import type { Job } from "./_job.ts";
 import type { Entry, Logbook } from "./_logbook.ts";
 import type { Allowance, Spending } from "./_spending.ts";
+import { endingWithoutRun, withTraffic } from "./_taped_ending.ts";
 import type { TapedTrial } from "./_taped_trial.ts";
 import type { RunOptions } from "./options.ts";
 
@@ -138,14 +139,15 @@ export class Dispatcher {
     allowance: Allowance,
     taped: TapedTrial | undefined,
   ): Promise<Ending | undefined> {
-    if (taped?.absence) return { nonAnswer: taped.absence, latencyMs: 0 };
+    if (taped?.canRun === false) return endingWithoutRun(taped);
     const outcome = await converse(
       job.target,
       job.target.begin(job, taped),
       this.#limits,
       async (record) => this.#mayPay(job, allowance, taped, record) && await allowance.next(),
     );
-    const explained = taped?.explain(outcome) ?? outcome;
+    if (taped) this.#redactor.addKeys(taped.keys);
+    const explained = taped ? withTraffic(outcome, taped) : outcome;
     if (!outcome.isCutShort && !taped?.tape.isCutShort) return explained;
     const record = outcome.record ?? taped?.paidFor;
     return record === undefined ? undefined : { ...outcome, record, nonAnswer: this.#cutShort };

@@ -18,11 +18,11 @@ import type { Answer } from "./_answer.ts";
 export interface Judged {
   readonly answer: Answer;
   readonly result: Explained;
-  /** The key of its checks, if that can be known. */
-  readonly contract?: string;
   /** It also hides what the checks have found. */
   readonly mask: Mask;
   readonly redactor: Redactor;
+  /** Gives the checks that held, for a masked copy to keep. */
+  held(): string;
   /** Gives the verdict that another answer would get. */
   judge(answer: Answer): Verdict;
 }

@@ -14,6 +14,7 @@ import { OWN_IN_PROBLEM, OWN_IN_VALIDATION } from "../../core/results/report.ts"
 import { maskedCall, maskedRequest, type Message, type Trial } from "../../core/results/trial.ts";
 import { type Masked, maskTexts, vouchedFor } from "../../core/secrets/masked.ts";
 import type { OwnFields, Redactor } from "../../core/secrets/redactor.ts";
+import { heldIn } from "../../core/suite/masked_trials.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
 import { type Journal, newId } from "../journal/journal.ts";
 import { encodeRunLog, type RunLog } from "../journal/run_log.ts";
@@ -23,6 +24,8 @@ import type { NonAnswer } from "./_attempts.ts";
 import type { Job } from "./_job.ts";
 import type { Recording } from "./_recording.ts";
 import { contractKey, keepAnswer, keepVerdict, keptIn, keptWithoutLeaks } from "./_resume.ts";
+import { distrust } from "./_seal.ts";
+import { takeOf } from "./_take.ts";
 import type { TapedTrial } from "./_taped_trial.ts";
 import {
   loggedScores,
@@ -80,8 +83,6 @@ export class Logbook {
     const { subject, judging } = job;
     const { taped, earlier } = origin;
     const trial = this.#trialOf(job, answer);
-    // Without our version, so that an upgrade does not void a cassette's `passed_as`.
-    const contract = taped && contractKey(suite, subject, strict, null);
     if (answer.nonAnswer) return this.#enterNonAnswer(job, trial, answer.nonAnswer, origin);
     let result: Explained;
     try {
@@ -92,7 +93,7 @@ export class Logbook {
       }
       throw error;
     }
-    const doubt = taped?.distrust(result, contract);
+    const doubt = taped && distrust(result, taped);
     if (doubt) return this.#enterNonAnswer(job, trial, doubt, origin);
     const mask = maskFor(subject, trial, redactor);
     const messages = maskedMessages(trial.messages, (value) => mask.value(value));
@@ -106,7 +107,8 @@ export class Logbook {
     };
     const judge = (altered: Answer) =>
       judgeTrial(subject.contract, this.#trialOf(job, altered), strict);
-    const judged = { answer, result, contract, mask, redactor, judge };
+    const held = () => heldIn(result, suite, subject);
+    const judged = { answer, result, mask, redactor, judge, held };
     recording?.add(job, judged);
     if (earlier && isSameVerdict(earlier, verdict)) {
       return { result, log: { ...earlier, ...verdict } };
@@ -116,7 +118,7 @@ export class Logbook {
     const resume = keepAnswer(answer, trial, mask) ?? kept;
     if (log.routed_to_human) webhook?.post(log);
     this.#write({ ...log, resume }, origin, kept);
-    const take = taped?.isKept && !answer.isBrokenOff ? taped.take(judged) : undefined;
+    const take = taped?.isKept && !answer.isBrokenOff ? takeOf(judged, taped) : undefined;
     return { result, log, take, spent: taped?.isReplayed ? origin.spent : undefined };
   }
 
@@ -186,7 +188,7 @@ export class Logbook {
     const log = this.#logOf(job, origin, { ...noVerdict(trial, result.problems!, mask), scores });
     this.#write(log, origin);
     const { taped, spent } = origin;
-    return { result, log, spent: taped?.isReplayed && !taped.absence ? spent : undefined };
+    return { result, log, spent: taped?.isReplayed && taped.canRun ? spent : undefined };
   }
 
   #logOf(job: Job, { started }: Origin, verdict: LoggedVerdict): Masked<RunLog> {

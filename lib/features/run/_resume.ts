@@ -7,10 +7,10 @@
 // Web Crypto hands each digest to another thread, which costs more than judging the answer.
 import { createHash } from "node:crypto";
 import { jsonEquals } from "../../base/json/equals.ts";
-import { formatSteps } from "../../base/json/path.ts";
 import { canonical, stringify, type Writable } from "../../base/json/stringify.ts";
 import { field, type Json } from "../../base/json/value.ts";
 import type { Case } from "../../core/engine/case.ts";
+import { isPlugin } from "../../core/engine/contract.ts";
 import type { Explained } from "../../core/engine/explain.ts";
 import { hasOutput, readRecord } from "../../core/records/answer.ts";
 import { OWN_IN_PROBLEM } from "../../core/results/report.ts";
@@ -18,6 +18,7 @@ import type { Trial } from "../../core/results/trial.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
 import { laidOut, type Masked, vouchedFor } from "../../core/secrets/masked.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
+import { termsOf } from "../../core/suite/masked_trials.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
 import { VERSION } from "../../version.ts";
 import type { Journal, OnDamaged } from "../journal/journal.ts";
@@ -48,28 +49,17 @@ export function taskKey(suite: SuiteFile, { id, input, script }: Case, asked: As
 /** The same only if any answer would get the same verdict. Of a plugin's code that is unknown. */
 export function contractKey(
   suite: SuiteFile,
-  { contract: { checks, extract, parse, toolErrors, shellTools, waivers }, expected, meta }: Case,
+  subject: Case,
   strict = false,
   version: string | null = VERSION,
 ): string | undefined {
-  if (checks.some(({ notes }) => notes.some(({ kind }) => kind === "plugin"))) return undefined;
-  const { schemas, schema_formats, prices, harness } = suite.header;
-  const files = Array.from(suite.referenced.values(), ({ value }) => value);
-  return digest({
-    version,
+  const { checks } = subject.contract;
+  return checks.some(isPlugin) ? undefined : digest({
+    ...termsOf(suite, subject),
     checks: checks.map(({ name, severity, source }) => [name, severity, source!.written]),
-    schemas: [schemas ?? null, schema_formats ?? null, files],
-    extract: typeof extract === "object" ? [extract.pattern.source, extract.pick ?? null] : extract,
-    parse,
-    toolErrors: toolErrors?.map(({ source }) => source),
-    shellTools: shellTools?.map(([name, steps]) => [name, formatSteps(steps)]),
-    waivers,
-    expected,
-    meta,
-    harness,
-    prices,
+    version,
     strict,
-  } as Writable);
+  });
 }
 
 interface KeptVerdict extends Pick<Explained, "status" | "unforgivable" | "problems"> {

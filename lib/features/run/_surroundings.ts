@@ -2,6 +2,7 @@
 
 import { jsonEquals } from "../../base/json/equals.ts";
 import { APIS, type Take } from "../../core/cassettes/cassette.ts";
+import { PLACEHOLDER_KEY } from "../../core/cassettes/stand_ins.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
 import { isNamedLikeASecret } from "../../core/secrets/variables.ts";
@@ -10,7 +11,6 @@ import { type Attempt, lastRequests } from "../replay/attempt.ts";
 import {
   HEADER_VARIABLES,
   KEY_VARIABLES,
-  PLACEHOLDER_KEY,
   REQUIRED_KEYS,
   withPlaceholders,
 } from "../replay/keys.ts";

@@ -2,68 +2,64 @@
 
 import { jsonEquals } from "../../base/json/equals.ts";
 import type { Json, JsonObject } from "../../base/json/value.ts";
-import type { Said, Take } from "../../core/cassettes/cassette.ts";
-import { Substitution } from "../../core/cassettes/substitution.ts";
+import type { Take } from "../../core/cassettes/cassette.ts";
 import { isFinding } from "../../core/engine/judge.ts";
-import { inputHash, scriptHash } from "../../core/engine/trial.ts";
-import type { Pair } from "../../core/io/places.ts";
+import { inputHash, scriptHash } from "../../core/engine/staleness.ts";
 import { recordOfTake } from "../../core/records/takes.ts";
 import type { Metrics } from "../../core/results/trial.ts";
 import { type Mask, maskCredentials } from "../../core/secrets/mask.ts";
 import { type Masked, vouchedFor } from "../../core/secrets/masked.ts";
 import { withTextsJoined } from "../../core/traffic/joining.ts";
 import { keptExchanges, roundedLatency } from "../replay/keeping.ts";
-import type { Shared } from "../replay/shared.ts";
-import type { Tape } from "../replay/tape.ts";
-import type { Job } from "./_job.ts";
+import { likeBefore } from "../replay/steady.ts";
 import { isFaithful, type Judged, NOT_MASKABLE } from "./_judged.ts";
-import type { Noted } from "./_surroundings.ts";
+import { sealOf } from "./_seal.ts";
+import type { TapedTrial } from "./_taped_trial.ts";
 
-export interface Keeping {
-  readonly job: Job;
-  readonly tape: Tape;
-  /** An agent's answers. A model has none beside its record. */
-  readonly said: readonly Said[];
-  readonly shared: Shared;
-  readonly folders: readonly Pair[];
-  readonly noted: Masked<Noted>;
+export function takeOf(judged: Judged, taped: TapedTrial): Masked<Take> {
+  const [{ status, trial }, { before, setting }] = [judged.result, taped];
+  const take = maskedTake(judged, taped);
+  const needsSeal = status === "passed" && take.held !== undefined;
+  const passed_as = needsSeal ? sealOf(trial, taped) ?? "unsealed" : undefined;
+  // A replay says nothing new of how long the agent takes.
+  const metrics = (taped.isWhollyReplayed && before?.record?.metrics) || take.record!.metrics;
+  const record = { ...take.record, metrics };
+  return vouchedFor(likeBefore({ ...take, record, passed_as }, before, setting.ignore));
 }
 
-export function takeOf(judged: Judged, keeping: Keeping): Masked<Take> {
+function maskedTake(judged: Judged, taped: TapedTrial): Masked<Take> {
   const { answer, result, redactor, mask } = judged;
-  const { job: { model, trial, input, script }, tape, said, shared, folders, noted } = keeping;
-  const names = { model, trial, input_hash: inputHash(input), script_hash: scriptHash(script) };
-  const abstract = new Substitution(folders.map(([placeholder, path]) => [path, placeholder]));
+  const { job: { model, trial, input, script }, tape, said, setting, noted } = taped;
+  const { standIns, withoutFolders } = taped;
+  const hashes = { input_hash: inputHash(input), script_hash: scriptHash(script) };
+  const names = { model, trial, ...hashes, target_hash: setting.targetHash };
   const { error, metrics } = answer.record as { error?: string; metrics: Metrics };
   const latency = { latency_ms: roundedLatency(metrics.latency_ms) };
   const rest = said.length > 0 ? error !== undefined && { error } : answer.record;
   const turns = said.map(({ told, answer }) => ({ ...told && { told }, answer }));
   const own = { input, ...turns.length > 0 && { turns }, record: { ...rest, metrics: latency } };
-  const masked = redactor.withoutKeys<Json>(tape.mask.json(own));
+  const masked = standIns.value(redactor.withoutKeys<Json>(tape.mask.json(own)));
   const findings = result.violations.filter(isFinding).map(({ check }) => check.name);
   // What was only replayed is in the file already, and a mistyped pattern is not to wipe it.
   const hasLeaked = findings.length > 0 && !tape.heard.every(({ replayed }) => replayed);
-  const exchanges = keptExchanges(
-    tape.heard,
-    tape.mask,
-    hasLeaked ? undefined : shared,
-    abstract,
-    own,
+  const shared = hasLeaked ? undefined : setting.shared;
+  const exchanges = keptExchanges(tape, { shared, standIns, withoutFolders, said: own });
+  const maskedRequests = tape.heard.filter(({ request }) =>
+    !jsonEquals(tape.mask.request(request), request)
   );
   const isMasked = !jsonEquals(masked, own) || exchanges.some(({ masked }) => masked) ||
-    tape.heard.some(({ kind, request }) =>
-      kind !== "model" && !jsonEquals(tape.mask.request(request), request)
-    );
+    maskedRequests.some(({ kind }) => kind !== "model");
   const whole = vouchedFor<Take>({
     ...maskCredentials(names),
     ...noted,
-    ...abstract.value(masked) as JsonObject,
+    ...withoutFolders.value(masked) as JsonObject,
+    held: isMasked || hasLeaked || maskedRequests.length > 0 ? judged.held() : undefined,
     hidden: isMasked ? "credentials" : undefined,
     exchanges,
   });
   const leaked = hasLeaked ? maskCredentials([...new Set(findings)]) : undefined;
   const take = leaked ? { ...withoutFindings(whole, mask), leaked } : whole;
-  const record = () => recordOfTake(take, new Substitution(folders));
+  const record = () => recordOfTake(take, taped.places);
   if (isFaithful(judged, record, take.hidden)) return take;
   const hidden = result.unforgivable ? "leak" : undefined;
   const unread = { record: { error: NOT_MASKABLE, metrics: latency }, hidden } as const;

@@ -12,12 +12,12 @@ import { statIfExists } from "../../core/io/files.ts";
 import { folderOf, joinPath } from "../../core/io/paths.ts";
 import type { Mistakes } from "../../core/records/mistakes.ts";
 import { chargeFor } from "../../core/results/usage.ts";
+import { type Prompts, readPrompts } from "../../core/suite/prompts.ts";
 import { type SuiteFile, workingFolderOf } from "../../core/suite/suite.ts";
 import { hosts, HTTP_CASSETTES, ignoredPatterns } from "../../core/suite/target.ts";
 import type { TargetConfig } from "../../core/suite/target.ts";
 import { MAX_STEPS } from "./_model.ts";
 import { sendsInput, variable, variablesIn } from "./_prompt.ts";
-import { type Prompts, readPrompts } from "./_prompt_files.ts";
 import type { CassetteMode, CassetteOptions, RunOptions } from "./options.ts";
 
 export const CASSETTE_MODES = ["replay", "update", "record", "off"] as const;
@@ -63,7 +63,7 @@ export async function planTarget(
     mistakes.add("usage", message, undefined, "record one at a time, with --model");
   }
   const config = modelConfig(suite, options);
-  const prompts = config ? await readPrompts(suite, config, mistakes) : { files: [] };
+  const prompts = config ? await readPrompts(suite, mistakes) : { files: [] };
   const cassettes = planCassettes(suite, options, mistakes);
 
   await PRICE_LIST.load();

@@ -88,7 +88,6 @@ Deno.test("only these files pass text off as masked", () => {
     "features/run/_recording.ts",
     "features/run/_resume.ts",
     "features/run/_take.ts",
-    "features/run/_taped_trial.ts",
     "features/sanitize/sanitize.ts",
     "features/scan/config.ts",
   ]);

@@ -13,8 +13,12 @@ for (const [rule, setting] of [["no_pii", true], ["forbidden", "corp"]]) {
     assert.equal((await test.play("record", agent)).problem.rule, rule);
     assert.doesNotMatch(test.text(), /ann@/);
     assert.match(test.text(), /"content": "(It is )?\[masked:/);
-    const { status, problem } = await test.play("replay", agent);
-    assert.deepEqual([status, problem.code], ["failed", "leaked"]);
+    const { cases: [{ status }], problem, suites } = await test.play("replay", agent);
+    assert.deepEqual([status, problem.rule, suites[0].warnings[0].code], [
+      "failed",
+      rule,
+      "leaked",
+    ]);
     text = "I cannot say";
     for (const mode of ["update", "replay"]) {
       assert.equal((await test.play(mode, agent)).status, "passed");

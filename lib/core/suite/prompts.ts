@@ -1,29 +1,32 @@
 /** Reads the `{file}` forms of a model target's `system`, `prompt` and `tools`. */
 
+import { canonical, type Writable } from "../../base/json/stringify.ts";
 import { field, type JsonObject } from "../../base/json/value.ts";
 import { Reading } from "../../base/shape/shape.ts";
-import { folderOf, joinPath } from "../../core/io/paths.ts";
-import { readText } from "../../core/io/text.ts";
-import type { Mistakes } from "../../core/records/mistakes.ts";
-import { parseSource, partOf } from "../../core/records/source.ts";
-import { InputError } from "../../core/results/diagnostic.ts";
-import type { SuiteFile } from "../../core/suite/suite.ts";
-import { type TargetConfig, toolList } from "../../core/suite/target.ts";
+import { fingerprint } from "../../base/text/hash.ts";
+import { folderOf, joinPath } from "../io/paths.ts";
+import { readText } from "../io/text.ts";
+import type { Mistakes } from "../records/mistakes.ts";
+import { parseSource, partOf } from "../records/source.ts";
+import { InputError } from "../results/diagnostic.ts";
+import type { SuiteFile } from "./suite.ts";
+import { toolList } from "./target.ts";
 
 /** What a model is given besides the task, wherever it was written. */
 export interface Prompts {
   readonly system?: string;
   readonly prompt?: string;
   readonly tools?: readonly JsonObject[];
+  /** Stands for these, and for all else in the target that shapes a request. */
+  readonly hash?: string;
   /** The files that were read. */
   readonly files: readonly string[];
 }
 
-export async function readPrompts(
-  suite: SuiteFile,
-  config: TargetConfig<"anthropic" | "openai">,
-  mistakes: Mistakes,
-): Promise<Prompts> {
+/** A target that is no model has none. */
+export async function readPrompts(suite: SuiteFile, mistakes: Mistakes): Promise<Prompts> {
+  const { target: config, harness } = suite.header;
+  if (config?.provider !== "anthropic" && config?.provider !== "openai") return { files: [] };
   const files: string[] = [];
   async function resolved<T>(
     key: string,
@@ -45,12 +48,14 @@ export async function readPrompts(
       }
     }
   }
-  return {
+  const prompts = {
     system: await resolved("system", config.system, promptIn),
     prompt: await resolved("prompt", config.prompt, promptIn),
     tools: await resolved("tools", config.tools, (text, file) => toolsIn(text, file, mistakes)),
-    files,
   };
+  const { provider, max_tokens, max_steps, params } = config;
+  const all = { ...prompts, provider, max_tokens, max_steps, params, harness: Boolean(harness) };
+  return { ...prompts, hash: fingerprint(canonical(all as Writable)), files };
 }
 
 /** A checkout on Windows must send the same request, or its cassettes would not match. */
@@ -64,7 +69,7 @@ async function toolsIn(
   mistakes: Mistakes,
 ): Promise<JsonObject[] | undefined> {
   const parse = /\.ya?ml$/i.test(file)
-    ? (await import("../../core/records/yaml.ts")).parseYaml
+    ? (await import("../records/yaml.ts")).parseYaml
     : parseSource;
   const whole = parse(text, { file, kind: "suite", mistakes });
   if (!whole) return undefined;

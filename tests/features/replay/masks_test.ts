@@ -1,0 +1,101 @@
+/** What a cassette masks, and what may still pass on it. */
+
+import assert from "node:assert/strict";
+import { check } from "../../../mod.ts";
+import { syntheticKey } from "../../support/keys.ts";
+import { ask, studio } from "./_agent.ts";
+
+/** A studio whose mock is also a service. `check` can read the cassettes that a function records. */
+async function withService(respond, checks) {
+  const test = await studio(
+    (request) => request.path.startsWith("/v1/") ? { text: "Fine" } : { body: respond(request) },
+    {
+      target: { provider: "command", command: ["agent"], cassettes: "tapes" },
+      defaults: { assert: checks },
+    },
+  );
+  return Object.assign(test, {
+    call: async (path, body = {}) =>
+      (await fetch(test.mock.url + path, { method: "POST", body: JSON.stringify(body) })).json(),
+    /** What `run` and `check` make of the case. */
+    async verdicts(agent, options = {}) {
+      const { cases: [ran] } = await test.play("replay", agent);
+      const [checked] = (await check(test.scratch.path("a.suite.json"), options)).suites[0].cases;
+      return [ran, checked].map(({ status, problems }) => problems[0]?.code ?? status);
+    },
+  });
+}
+
+Deno.test("only a check that held on the real text may pass on a mask", async () => {
+  const secret = syntheticKey("npm-token").slice(4, 28) + 1;
+  for (const name of ["access_token", "sessionId"]) {
+    await using test = await withService(() => ({ [name]: secret }), { contains: { $: "Use" } });
+    const agent = async (env) => (await ask(env, "x"), `Use ${(await test.call("/cart"))[name]}`);
+    const record = test.scratch.path("answers.jsonl");
+    await test.play("record", agent, { record });
+    const { assert: checks } = test.suite.defaults;
+    for (
+      const [added, verdict] of [
+        [{}, "passed"],
+        [{ max_tool_calls: 0 }, "passed"],
+        [{ not_contains: { $: secret.slice(0, 6) } }, "masked"],
+        [{ forbidden: secret.slice(0, 6) }, "masked"],
+      ]
+    ) {
+      test.suite.defaults.assert = { ...checks, ...added };
+      assert.deepEqual(await test.verdicts(agent), [verdict, verdict], JSON.stringify(added));
+    }
+    const [, recorded] = await test.verdicts(agent, { recordings: [record] });
+    assert.equal(recorded, name === "sessionId" ? "forbidden_text" : "masked");
+  }
+});
+
+Deno.test("a session's id is not kept, however large its response, and the wrong one is a miss", async () => {
+  const [ids, password] = [[1, 2].map(() => crypto.randomUUID()), "pw-173"];
+  for (const padding of ["", "a row ".repeat(180_000)]) {
+    await using test = await withService(
+      ({ path }) =>
+        path === "/carts"
+          ? { padding, password, carts: [{ sessionId: ids[0] }, { token: ids[1] }] }
+          : {},
+      { no_secrets: true, matches: { $: "^[0-9a-f-]{36}$" } },
+    );
+    const agent = (at) => async (env) => {
+      const [id] = Object.values((await test.call("/carts")).carts[at]);
+      await test.call(`/carts/${id}`, { sessionId: id });
+      return await ask(env, id) && id;
+    };
+    await test.play("record", agent(0));
+    const shared = padding ? [...Deno.readDirSync(test.scratch.path("tapes/shared"))] : [];
+    const kept = test.text() + shared.map(({ name }) => test.scratch.read(`tapes/shared/${name}`));
+    assert.deepEqual([...ids, password].filter((each) => kept.includes(each)), []);
+    assert.deepEqual(await test.verdicts(agent(0)), ["passed", "passed"]);
+    assert.equal((await test.play("replay", agent(1))).problem.code, "unrecorded");
+  }
+});
+
+Deno.test("an id that the agent or the case had first stays, and update sends no made-up one unsaid", async () => {
+  const [own, named, issued] = [1, 2, 3].map(() => crypto.randomUUID());
+  await using test = await withService(
+    () => ({ session: { id: own }, session_id: named, token: issued }),
+    { equals: { $: named } },
+  );
+  const agent = (next) => async (env) => {
+    const { session_id, token } = await test.call(`/carts/${own}`);
+    await test.call(next, { token });
+    return await ask(env, "x") && session_id;
+  };
+  await test.play("record", agent("/pay"));
+  assert.deepEqual([own, named, issued].map((id) => test.text().includes(id)), [true, true, false]);
+  assert.equal((await test.play("update", agent("/pay"))).status, "passed");
+  assert.equal((await test.play("update", agent("/refund"))).problem.code, "expired");
+});
+
+Deno.test("a leak that only draws a warning lets nothing pass on its mask", async () => {
+  await using test = await withService(() => ({ user: "ann@corp.net" }), { not_empty: "$" });
+  test.suite.defaults.warn = { no_pii: true };
+  const agent = async (env) => await ask(env, "x") && (await test.call("/me")).user;
+  await test.play("record", agent);
+  test.suite.defaults.assert.not_contains = { $: "corp" };
+  assert.deepEqual(await test.verdicts(agent), ["leaked", "masked"]);
+});
