@@ -60,7 +60,7 @@ export function judgeTrial(contract: Contract, trial: Trial, strict = false): Ve
       };
     }
   }
-  if (trial.hidden === "found" && !all.some(isFinding)) {
+  if (trial.hidden === "found" && !isStale(trial) && !all.some(isFinding)) {
     all.push({ check: UNMASKED, violation: UNMASKED.judge(trial)[0] });
   }
   if (all.length === 0) return { status: "passed", trial, violations: NONE, unforgivable: false };

@@ -69,7 +69,8 @@ export function restsOnMasks(trial: Trial, held: string, suite: SuiteFile, subje
   const [preamble, checks] = [contract.preamble.filter(isNew), contract.checks.filter(isNew)];
   const brokenOn = (trial: Trial) => {
     const { violations, crash } = judgeTrial({ ...contract, preamble, checks }, trial);
-    return [...violations, ...crash ? [crash] : []].map(({ check }) => check);
+    return [...violations, ...crash ? [crash] : []].map(({ check }) => check)
+      .filter((check) => preamble.includes(check) || checks.includes(check));
   };
   // A security check searches whatever the model wrote, and would not miss a part that is gone.
   const isWritten = shows([

@@ -32,10 +32,8 @@ export async function tapedTrials(
 ): Promise<(subject: Case) => Taped | undefined> {
   const folder = cassetteFolderOf(suite);
   const places = new Substitution(foldersAround(workingFolderOf(suite)));
-  const [isEarlier, areExtra] = [
-    suite.earlierCassettes !== undefined,
-    !await suite.isOnCassettes(),
-  ];
+  const isEarlier = suite.earlierCassettes !== undefined;
+  const areExtra = !await suite.isOnCassettes();
   // The hashes of a masked take's checks cover the schema files of every case, so all must be read.
   if (suite.header.recordings) await suite.forEachCase(new Mistakes(), () => {});
   const prompts = await readPrompts(suite, mistakes);

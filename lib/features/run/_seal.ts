@@ -24,10 +24,8 @@ export function sealOf(trial: Trial, taped: TapedTrial): string | undefined {
 
 /** Why the verdict on a replay does not stand, if it does not. */
 export function distrust(verdict: Verdict, taped: TapedTrial): NonAnswer | undefined {
-  const [{ status, trial }, { before, tape, setting: { suite }, job: { subject } }] = [
-    verdict,
-    taped,
-  ];
+  const { status, trial } = verdict;
+  const { before, tape, setting: { suite }, job: { subject } } = taped;
   if (!before || !taped.isReplayed) return undefined;
   // The agent was not run, so all that the stored answer can show is that it leaked.
   if (!taped.canRun) {

@@ -87,7 +87,8 @@ export class TapedTrial implements Wiring {
     this.#surroundings = new Surroundings(connection, this.before, noted);
     this.places = new Substitution([...this.#folders(false), ...this.#surroundings.movedAddresses]);
     this.given = new Given(job.script);
-    const all = mode === "record" ? [] : this.before?.exchanges ?? [];
+    // What leaked is masked in the responses, and would no longer fail.
+    const all = mode === "record" || this.before?.leaked ? [] : this.before?.exchanges ?? [];
     const isWhole = ({ response: { file } }: TapedExchange) => !file || shared!.hasBody(file);
     this.tape = new Tape({
       recorded: all.filter((each) => isWhole(each) && (mode === "replay" || !isDueAgain(each))),

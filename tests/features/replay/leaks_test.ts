@@ -23,6 +23,7 @@ for (const [rule, setting] of [["no_pii", true], ["forbidden", "corp"]]) {
     for (const mode of ["update", "replay"]) {
       assert.equal((await test.play(mode, agent)).status, "passed");
     }
+    assert.match(test.text(), /I cannot say/);
   });
 }
 
