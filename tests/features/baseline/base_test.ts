@@ -36,6 +36,16 @@ Deno.test("the sides are named by their files, and no format speaks of a baselin
   }
 });
 
+Deno.test("a pass rate that fell by errors alone is not called the same", async () => {
+  using scratch = sides({ a: "yes", b: "yes" }, {});
+  scratch.write(
+    "new.jsonl",
+    jsonLines([{ id: "a", error: "timeout" }, { id: "b", actual: "yes" }]),
+  );
+  const text = await renderComparison(await against(scratch));
+  assert.match(text, /100% → 50%[^]*The pass rate of answered trials is the same in every case/);
+});
+
 Deno.test("under --format github, the comparison goes into the job's summary", async () => {
   using scratch = sides({ a: "yes" }, { a: "no" });
   const env = { GITHUB_STEP_SUMMARY: scratch.path("summary.md") };

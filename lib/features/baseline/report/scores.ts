@@ -114,11 +114,14 @@ function tagTable(comparison: Comparison, verbose?: boolean): Table {
 
 /** Whether the pass rate and each score moved by more than chance. */
 export function chancePhrases(comparison: Comparison): string[] {
-  const { chance, score_movements, significance, sides } = comparison;
+  const { chance, changes, score_movements, significance, sides } = comparison;
+  const hasErrors = changes.some(({ before, after }) =>
+    before?.trials_errored || after?.trials_errored
+  );
   const tested = [
     // With only scores to go by, every case passes on both sides.
     ...chance && (hasMoved(chance) || score_movements.length === 0)
-      ? [{ what: "pass rate", chance }]
+      ? [{ what: hasErrors ? "pass rate of answered trials" : "pass rate", chance }]
       : [],
     ...score_movements.filter(({ cases, chance }) => cases > 0 && (sides || hasMoved(chance)))
       .map((each) => ({
