@@ -53,6 +53,8 @@ const EXPECTED = [
   ["agentproof check --format=ju", ["junit"]],
   ["agentproof check --output eve", ["events.json"]],
   ["agentproof check --tag ev", []],
+  ["agentproof run ev", ["events.json", "evals"]],
+  ["agentproof show ev", ["events.json", "evals"]],
   ["agentproof scan ev", ["evals"]],
   ["agentproof completions ", ["bash", "fish", "zsh"]],
   ["agentproof completions bash z", []],

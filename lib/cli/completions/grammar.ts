@@ -54,5 +54,5 @@ function flagGrammar([long, flag]: [string, Flag]): FlagGrammar {
 
 function valuesOf(placeholder: string): Values {
   if (placeholder === "DIR") return "folders";
-  return ["FILE", "SUITE", "RECORDINGS"].includes(placeholder) ? "files" : [];
+  return /^(FILE|SUITE|RECORDINGS|LOG)/.test(placeholder) ? "files" : [];
 }
