@@ -1,6 +1,6 @@
 /** Reads a list of tools as OpenAI, Anthropic, Gemini or an MCP server defines them. */
 
-import { field, isList, isObject, type Json } from "../../base/json/value.ts";
+import { field, isEmpty, isList, isObject, type Json } from "../../base/json/value.ts";
 import { SCHEMA_KEYS } from "./schema_config.ts";
 
 const LIST_KEYS = ["tools", "functionDeclarations", "function_declarations"];
@@ -18,20 +18,24 @@ export function toolDefinitions(value: Json): [string, Json][] | undefined {
   if (typeof name !== "string" || !isObject(tool)) return undefined;
   const key = SCHEMA_KEYS.find((key) => isObject(field(tool, key)));
   if (key !== undefined) return [[name, withLowerCaseTypes(tool[key])]];
-  // A schema under a key that is not known here would go unchecked without a word.
-  return Object.values(tool).some((part) => field(part, "properties")) ? undefined : [[name, true]];
+  // A schema in a form or under a key that is not known here would go unchecked without a word.
+  const isUnread = Object.entries(tool).some(([key, part]) =>
+    SCHEMA_KEYS.includes(key) ? !isEmpty(part) : field(part, "properties")
+  );
+  return isUnread ? undefined : [[name, true]];
 }
 
 /** Gemini writes `"type": "OBJECT"`. */
 function withLowerCaseTypes(schema: Json): Json {
-  if (!isObject(schema) || typeof schema.type !== "string" || /[a-z]/.test(schema.type)) {
-    return schema;
-  }
-  const { type, items, properties, nullable } = schema;
+  if (!isObject(schema)) return schema;
+  const { type, items, properties, nullable, anyOf } = schema;
+  const ways = isList(anyOf) && { anyOf: anyOf.map(withLowerCaseTypes) };
+  if (typeof type !== "string" || /[a-z]/.test(type)) return { ...schema, ...ways };
   const converted = Object.entries(isObject(properties) ? properties : {})
     .map(([key, property]) => [key, withLowerCaseTypes(property)]);
   return {
     ...schema,
+    ...ways,
     type: nullable === true ? [type.toLowerCase(), "null"] : type.toLowerCase(),
     properties: Object.fromEntries(converted),
     items: withLowerCaseTypes(items ?? true),

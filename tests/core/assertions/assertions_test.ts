@@ -131,6 +131,7 @@ Deno.test("tool definitions are read as each provider writes them", async () => 
       [{ type: "function", name: "f", parameters: schema }],
       { tools: [{ name: "f", inputSchema: schema }] },
       [{ functionDeclarations: [{ name: "f", parameters: gemini }] }],
+      [{ name: "f", parameters: { anyOf: [gemini] } }],
     ]
   ) {
     const { cases } = await checked(suite(tools));
@@ -140,10 +141,14 @@ Deno.test("tool definitions are read as each provider writes them", async () => 
       "g was called, but is not defined in tools.json",
     ]);
   }
-  assert.match(
-    (await refusal(suite([{ name: "f", params: schema }])))[0],
-    /not a list of tool definitions/,
-  );
+  for (
+    const unread of [{ params: schema }, { parameters: JSON.stringify(schema) }, {
+      parameters: [{ name: "n" }],
+    }]
+  ) {
+    const [message] = await refusal(suite([{ name: "f", ...unread }]));
+    assert.match(message, /not a list of tool definitions/);
+  }
 });
 
 Deno.test("found_in gives each of many values the verdict that it gets alone", async () => {
