@@ -30,7 +30,8 @@ Deno.test("sanitize reads stdin, and takes patterns and a key", async () => {
 
 Deno.test("sanitize changes the original only with --in-place", async () => {
   using folder = project({ "raw.jsonl": RAW });
-  for (const flags of [["-o", "./raw.jsonl"], ["-o", "b", "--in-place"], ["--pattern", "("]]) {
+  const patterns = [["--pattern", "("], ["--pattern", "/CUST-\\d+/"]];
+  for (const flags of [["-o", "./raw.jsonl"], ["-o", "b", "--in-place"], ...patterns]) {
     const { code, stdout } = await folder.run(["sanitize", "raw.jsonl", ...flags]);
     assert.deepEqual([code, stdout], [2, ""]);
   }

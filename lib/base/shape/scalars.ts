@@ -4,8 +4,8 @@ import { isList, isNumber, isObject, type Json } from "../json/value.ts";
 import { type Pattern, PatternError, pythonPattern } from "../regex/pattern.ts";
 import { suggest } from "../text/spelling.ts";
 import { listed } from "../text/wording.ts";
-import { otherKeys } from "./combinators.ts";
-import type { Shape, Slip } from "./shape.ts";
+import { otherKeys, refine } from "./combinators.ts";
+import type { Reading, Shape, Slip } from "./shape.ts";
 
 /** Any JSON value. */
 export const anything: Shape<Json> = {
@@ -101,6 +101,7 @@ export const pattern: Shape<Pattern> = {
   read(value, reading) {
     if (name.read(value, reading) === undefined) return undefined;
     reading.doubt(slipInPattern(value as string));
+    noteSlashes(value as string, reading);
     try {
       return pythonPattern(value as string);
     } catch (error) {
@@ -111,8 +112,37 @@ export const pattern: Shape<Pattern> = {
   },
 };
 
+/** The same where nothing can be waived, so that a slip is a mistake. */
+export const surePattern: Shape<Pattern> = refine(pattern, (pattern, reading) => {
+  const { source } = pattern;
+  const slip = slipInPattern(source) ?? (isSlashed(source) ? SLASHES : undefined);
+  if (!slip) return pattern;
+  return reading.reject(
+    slip.message,
+    `${slip.help}; if it is meant, put the character in brackets`,
+  );
+});
+
 /** `/word/i`, or `/\bword\b/` with a special character in it. A path such as `/etc/` is neither. */
 export const BETWEEN_SLASHES = /^\/(?:[^/]+\/(?!.*(.).*\1)[gimsu]+|[^/]*[\\|^$][^/]*\/)$/;
+
+/** These are surely paths, and "etc." or "go home" in an answer says nothing about them. */
+const FOLDER = /^\/(?:\.[\w.-]+|etc|home|root|usr|var|tmp|s?bin|lib|dev|proc|sys|opt|mnt|Users)\/$/;
+
+function isSlashed(text: string): boolean {
+  return text[0] === "/" && /^\/[^/]+\/$/.test(text) && !FOLDER.test(text);
+}
+
+/** Notes a text such as `/password/`, unless it is a slip already. */
+export function noteSlashes(text: string, reading: Reading): void {
+  if (isSlashed(text) && !BETWEEN_SLASHES.test(text)) reading.note({ kind: "slashed", text });
+}
+
+const SLASHES: Slip = {
+  code: "doubtful_pattern",
+  message: "the pattern looks for its slashes too",
+  help: "leave them out, and open it with (?i) in place of a closing i",
+};
 
 /** The pattern is not quoted, because it may spell out the very text that it forbids. */
 function slipInPattern(source: string): Slip | undefined {
@@ -150,9 +180,5 @@ function slipInPattern(source: string): Slip | undefined {
       "in YAML, open the block with |- or >-",
     );
   }
-  if (!BETWEEN_SLASHES.test(source)) return undefined;
-  return slip(
-    "the pattern looks for its slashes too",
-    "leave them out, and open it with (?i) in place of a closing i",
-  );
+  return BETWEEN_SLASHES.test(source) ? SLASHES : undefined;
 }

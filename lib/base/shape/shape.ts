@@ -45,6 +45,8 @@ export interface Concealment {
  */
 export type Remark =
   | ({ readonly kind: "slip" } & Slip)
+  /** A text such as `/admin/`, which may be a path, or a pattern as JavaScript writes it. */
+  | { readonly kind: "slashed"; readonly text: string }
   /** `surely` if the name cannot be meant as a key of the output. */
   | { readonly kind: "root"; readonly name: string; readonly surely?: boolean }
   /** `silent` if nothing would fail for the name being misspelt. */

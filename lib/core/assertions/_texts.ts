@@ -4,7 +4,7 @@ import { embeddedIn } from "../../base/json/embedded.ts";
 import { stringsIn } from "../../base/json/texts.ts";
 import type { Json } from "../../base/json/value.ts";
 import { refine } from "../../base/shape/combinators.ts";
-import { name } from "../../base/shape/scalars.ts";
+import { name, noteSlashes } from "../../base/shape/scalars.ts";
 import type { Shape } from "../../base/shape/shape.ts";
 import { plainForm } from "../../base/text/forms.ts";
 import { foldCase } from "../../base/text/unicode.ts";
@@ -26,6 +26,7 @@ export interface Needle {
 const needle = refine(name, (text, reading) => {
   if (/^[a-z\d][a-z\d ]*$/.test(text)) return { text, folded: text, exact: false };
   reading.doubt(slipInPhrase(text));
+  noteSlashes(text, reading);
   const exact = !/[\p{L}\p{N}]/u.test(text);
   return { text, folded: foldCase(exact ? text : plainForm(text)), exact };
 });

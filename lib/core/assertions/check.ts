@@ -38,14 +38,5 @@ export function isSecurity(check: Check, violation: Violation): boolean {
   return violation.security ?? check.source?.assertion.security ?? false;
 }
 
-/** The `@` names that only a rule gives, and the key of the rule that gives each. */
-export const RULE_ROOTS: ReadonlyMap<string, string> = new Map([["@before", "each_call"], [
-  "@after",
-  "each_call",
-], [
-  "@earlier",
-  "earlier",
-]]);
-
 /** A check within another, which also keeps what it needs to say which values it read. */
 export type Compiled = Check & { readonly config?: unknown };

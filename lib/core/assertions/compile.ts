@@ -10,11 +10,19 @@ import { suggest } from "../../base/text/spelling.ts";
 import type { Severity } from "../results/diagnostic.ts";
 import { nestedShape, unreadContract } from "./_nested.ts";
 import { resolvingJudge } from "./_resolving.ts";
+import { doubtingSlashes } from "./_slashes.ts";
 import { selfReferences } from "./_slips.ts";
 import { ContractTable } from "./_table.ts";
 import type { Assertion, Catalogue, Files, Nested, Resources } from "./assertion.ts";
-import { type Check, type Compiled, RULE_ROOTS } from "./check.ts";
+import type { Check, Compiled } from "./check.ts";
 import { Path } from "./path.ts";
+
+/** The `@` names that only a rule gives, and the key of the rule that gives each. */
+const RULE_ROOTS = new Map([
+  ["@before", "each_call"],
+  ["@after", "each_call"],
+  ["@earlier", "earlier"],
+]);
 
 /** The shape of one key of a contract. Within another check it leaves its notes for that one. */
 function checkShape(
@@ -30,8 +38,8 @@ function checkShape(
       const [mistakes, earlier] = [reading.mistakes.length, reading.notes.length];
       const config = assertion.config.read(written, reading);
       if (reading.mistakes.length > mistakes) return undefined;
-      const refers = reading.notes.length > earlier &&
-        reading.notes.slice(earlier).some(({ kind }) => kind === "reference");
+      const own = reading.notes.length > earlier ? reading.notes.slice(earlier) : undefined;
+      const refers = own?.some(({ kind }) => kind === "reference");
       const paths = keyPaths(config);
       for (const path of refers && paths.length > 0 ? selfReferences(written as JsonObject) : []) {
         const help = 'name where the right value is, such as "@expected"';
@@ -48,7 +56,7 @@ function checkShape(
       return {
         name,
         severity,
-        judge,
+        judge: own ? doubtingSlashes(judge, own, one, written) : judge,
         notes: nested || typeof written !== "object" ? notes : [...notes, concealing(written)],
         security: notes.some(({ kind }) => kind === "security"),
         source: { assertion, written, at: assertion.named ? [key, name] : [key] },
@@ -137,7 +145,6 @@ function contractShape(
       return reading.rejectKey(key, `unknown check "${key}"`, suggest(key, [...catalogue.keys()]));
     }
     if (!shapes.has(key)) shapes.set(key, checkShape(assertion, severity, resources, nested));
-
     const mistakes = reading.mistakes.length;
     const checks = reading.child(key, shapes.get(key)!, written);
     if (reading.mistakes.length > mistakes) return undefined;

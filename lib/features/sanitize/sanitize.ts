@@ -1,7 +1,8 @@
 /** Replaces the credentials and personal data in recordings with stable placeholders. */
 
-import { PatternError, pythonPattern, UndecidedPattern } from "../../base/regex/pattern.ts";
-import type { Pattern } from "../../base/regex/pattern.ts";
+import { type Pattern, UndecidedPattern } from "../../base/regex/pattern.ts";
+import { surePattern } from "../../base/shape/scalars.ts";
+import { Reading } from "../../base/shape/shape.ts";
 import { displayName, readChunks, stampOf, statIfExists, STDIN } from "../../core/io/files.ts";
 import { refuseOverwrite } from "../../core/io/overwrite.ts";
 import { streamAtomically } from "../../core/io/write.ts";
@@ -131,12 +132,9 @@ function checkDestination(file: string, isRegular: boolean, options: Masking): v
 
 /** A pattern may spell out a secret, so messages name it by its number. */
 function compile(source: string, index: number): Pattern {
-  try {
-    return pythonPattern(source);
-  } catch (error) {
-    if (!(error instanceof PatternError)) throw error;
-    throw inputError("usage", `pattern ${index + 1} is not valid: ${error.message}`, {
-      help: "patterns use Python's re syntax; a backslash makes a special character literal",
-    });
-  }
+  const reading = new Reading();
+  const pattern = reading.read(surePattern, source);
+  if (pattern) return pattern;
+  const [{ message, help }] = reading.mistakes;
+  throw inputError("usage", `pattern ${index + 1}: ${message}`, { help });
 }

@@ -3,7 +3,7 @@
 import { stringify } from "../../base/json/stringify.ts";
 import type { Json, JsonObject } from "../../base/json/value.ts";
 import { listOf, object, refine } from "../../base/shape/combinators.ts";
-import { anything, boolean, name, pattern, text } from "../../base/shape/scalars.ts";
+import { anything, boolean, name, surePattern, text } from "../../base/shape/scalars.ts";
 import type { Infer } from "../../base/shape/shape.ts";
 import { stampOf, statIfExists } from "../../core/io/files.ts";
 import { readText } from "../../core/io/text.ts";
@@ -60,7 +60,10 @@ const ruleId = refine(name, (id, reading) => {
 });
 
 /** What a rule with `password` matches could be guessed, so the fingerprint must not come from it. */
-const ownRule = object({ id: ruleId, pattern, title: name, password: boolean }, ["id", "pattern"]);
+const ownRule = object({ id: ruleId, pattern: surePattern, title: name, password: boolean }, [
+  "id",
+  "pattern",
+]);
 
 export type OwnRule = Infer<typeof ownRule>;
 

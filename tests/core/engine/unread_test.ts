@@ -124,6 +124,12 @@ const TABLES = {
     [{ not_contains: { $: ["@input_team", "/etc/"] } }, out("x")],
     [{ not_equals: { $: "@input.q" } }, out("x"), "!path_as_text"],
     [{ forbidden: "\\\\bpin\\\\b" }, out("pin"), "!doubtful_pattern"],
+    [{ forbidden: "/password/" }, out("my password is x"), "doubtful_pattern"],
+    [{ forbidden: { a: ["x", "/pin.?code/"] } }, out({ a: "pincode" }), "doubtful_pattern"],
+    [{ not: { matches: { $: "/sorry/" } } }, out("sorry"), "doubtful_pattern"],
+    [{ not_contains: { $: "/sorry/" } }, out("Sorry"), "doubtful_pattern"],
+    [{ forbidden: "/admin/" }, out("see /admin/users"), "forbidden_text"],
+    [{ forbidden: ["/admin/", "/etc/", "/home/"] }, out("go home, rest, etc.")],
     [{ forbidden: ["C:\\\\Users", "/usr/bin", "/api/sms"] }, out("x")],
   ],
   "a schema that is ignored in part or whole is refused, or undecidable": [

@@ -110,6 +110,8 @@ Deno.test("a mistake in the file is refused, with its place", async () => {
       [{ version: 1, ignore: [{ reason: "all" }] }, /either "fingerprint" or "path"/],
       [{ version: 1, ignore: [{ fingerprint: "abc", reason: "r" }] }, /32 hexadecimal/],
       [{ version: 1, rules: [{ id: "a", pattern: "(" }] }, /not a valid pattern/],
+      [{ version: 1, rules: [{ id: "a", pattern: "/acme-[0-9]+/" }] }, /its slashes too/],
+      [{ version: 1, rules: [{ id: "a", pattern: "\bacme" }] }, /holds a backspace/],
       [{ version: 1, rules: [{ id: "env-file", pattern: "a" }] }, /built-in rule/],
     ]
   ) await assert.rejects(scanned({ [CONFIG]: config }), { name: "InputError", message });
