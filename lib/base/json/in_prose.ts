@@ -1,6 +1,6 @@
 /** Finds the JSON object or list in an answer that has prose around it. */
 
-import { stringEnd } from "./locate.ts";
+import { valueEnd } from "./locate.ts";
 import { tryParseJson } from "./parse.ts";
 import type { Json } from "./value.ts";
 
@@ -38,7 +38,7 @@ function bracketed(text: string): string[] {
   let fenced: string | undefined;
   OPENING.lastIndex = 0;
   for (let opening; (opening = OPENING.exec(text));) {
-    OPENING.lastIndex = closingOf(text, opening.index);
+    OPENING.lastIndex = valueEnd(text, opening.index);
     const candidate = text.slice(opening.index, OPENING.lastIndex);
     // Such as `[1 of 3]` or `[2026-01-31]`.
     const isAside = /^\[[^"'{[]*\]$/.test(candidate) && tryParseJson(candidate) === undefined;
@@ -49,14 +49,4 @@ function bracketed(text: string): string[] {
     if (/```(json[c5]?)? *$/i.test(before) && /^\s*(```|$)/.test(after)) fenced = candidate;
   }
   return fenced === undefined ? found : [fenced];
-}
-
-/** The offset just past the bracket that closes the one at `start`, or the end of the text. */
-function closingOf(text: string, start: number): number {
-  for (let at = start, depth = 0; at < text.length; at++) {
-    if (text[at] === '"') at = stringEnd(text, at) - 1;
-    else if (text[at] === "{" || text[at] === "[") depth++;
-    else if ((text[at] === "}" || text[at] === "]") && --depth === 0) return at + 1;
-  }
-  return text.length;
 }

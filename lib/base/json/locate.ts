@@ -66,6 +66,17 @@ export function stringEnd(text: string, start: number): number {
   return text.length;
 }
 
+/** The offset just past the string, list or object that opens at `start`, or the end of the text. */
+export function valueEnd(text: string, start: number): number {
+  for (let at = start, depth = 0; at < text.length; at++) {
+    if (text[at] === '"') at = stringEnd(text, at) - 1;
+    else if (text[at] === "{" || text[at] === "[") depth++;
+    else if (text[at] === "}" || text[at] === "]") depth--;
+    if (depth === 0) return at + 1;
+  }
+  return text.length;
+}
+
 /** The offset of the comma or bracket that follows the value at `offset`. */
 function memberEnd(text: string, offset: number): number {
   for (let depth = 0; offset < text.length; offset++) {

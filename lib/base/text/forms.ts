@@ -53,9 +53,13 @@ export function hasOtherForms(text: string): boolean {
   return false;
 }
 
+export function asWritten(text: string): Form {
+  return { text, original: (span) => span };
+}
+
 /** A text as it is written, with each layer of JSON escapes undone, and then plain. */
 export function formsOf(text: string): Form[] {
-  const forms: Form[] = [{ text, original: (span) => span }];
+  const forms: Form[] = [asWritten(text)];
   while (!forms.at(-1)!.isTooDeep) {
     const decoded = rewritten(forms.at(-1)!, ESCAPE, (escape) => JSON.parse(`"${escape}"`));
     if (!decoded) break;

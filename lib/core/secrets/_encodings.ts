@@ -1,42 +1,22 @@
 /** Reads through what hides text from a plain search: JSON escapes, base64, gzip and `%40`. */
 
-import { type Form, rewritten } from "../../base/text/forms.ts";
+import { asWritten, type Form, rewritten } from "../../base/text/forms.ts";
 import type { Span } from "../../base/text/span.ts";
 import { inflate } from "./_inflate.ts";
 import { textBefore } from "./_labels.ts";
 import { alphabet, nextRun } from "./_runs.ts";
 
-/** A text with some escapes undone, and the way back to offsets in the original. */
-export interface Unescaped {
-  readonly text: string;
-  readonly offsetOf: (offset: number) => number;
-}
-
 // Some writers escape `/`, `+` and `=`. JSON inside JSON doubles the backslashes.
-const NEEDLESS_ESCAPE = /\\{1,4}(?:\/|u00([2-7][\da-fA-F]))/g;
+const NEEDLESS_ESCAPE = /\\{1,4}(?:\/|u00[2-7][\da-fA-F])/g;
 
 /** Undoes the JSON escapes of printable ASCII characters. `undefined` if there are none. */
-export function withoutEscapes(written: string): Unescaped | undefined {
-  if (!written.includes("\\/") && !written.includes("\\u00")) return undefined;
-  const offsets: number[] = [];
-  const shifts = [0];
-  const text = written.replace(NEEDLESS_ESCAPE, (escape, code: string | undefined, at: number) => {
-    const shift = shifts[offsets.length];
-    offsets.push(at - shift);
-    shifts.push(shift + escape.length - 1);
-    return code ? String.fromCharCode(parseInt(code, 16)) : "/";
-  });
-  if (offsets.length === 0) return undefined;
-  const offsetOf = (offset: number) => {
-    let [low, high] = [0, offsets.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (offsets[middle] < offset) low = middle + 1;
-      else high = middle;
-    }
-    return offset + shifts[low];
-  };
-  return { text, offsetOf };
+export function withoutEscapes(text: string): Form | undefined {
+  if (!text.includes("\\/") && !text.includes("\\u00")) return undefined;
+  return rewritten(asWritten(text), NEEDLESS_ESCAPE, unescaped);
+}
+
+function unescaped(escape: string): string {
+  return escape.endsWith("/") ? "/" : String.fromCharCode(parseInt(escape.slice(-2), 16));
 }
 
 type Encoding = "base64" | "gzip" | "percent";

@@ -50,9 +50,8 @@ export class KnownTexts {
     if (this.rules.size === 0) return [];
     const unescaped = withoutEscapes(written);
     if (!unescaped) return this.#findEncoded(written);
-    const { text, offsetOf } = unescaped;
-    const escaped = this.#findEncoded(text)
-      .map(({ start, end, rule }) => ({ start: offsetOf(start), end: offsetOf(end), rule }));
+    const { text, original } = unescaped;
+    const escaped = this.#findEncoded(text).map((match) => ({ ...match, ...original(match) }));
     return [...this.#findAsWritten(written), ...escaped];
   }
 

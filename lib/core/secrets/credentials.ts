@@ -122,9 +122,7 @@ function search(
   decodePercents(text, label, layers, (decoded) => encoded.push(within(decoded)));
   if (encoded.length > 0) addUnlessFound(encoded.flat(), found);
   for (const secret of named) found.push(secret);
-  if (!unescaped) return found;
-  const { offsetOf } = unescaped;
-  return found.map((each) => ({ ...each, start: offsetOf(each.start), end: offsetOf(each.end) }));
+  return unescaped ? found.map((each) => ({ ...each, ...unescaped.original(each) })) : found;
 }
 
 /** What was found as it is written keeps its value, and so its fingerprint, but may reach further. */

@@ -1,6 +1,6 @@
 /** Log probabilities spell a text out again, in tokens, bytes and alternatives that no rule can read. */
 
-import { stringEnd } from "../../base/json/locate.ts";
+import { valueEnd } from "../../base/json/locate.ts";
 
 const OPENING = new RegExp(
   String.raw`(?<!\\)"(?:${
@@ -28,14 +28,4 @@ export function withoutLogprobs(json: string): string {
     done = valueEnd(json, start);
   }
   return kept + json.slice(done);
-}
-
-function valueEnd(json: string, start: number): number {
-  let [at, depth] = [start, 0];
-  do {
-    if ("[{".includes(json[at])) depth++;
-    else if ("]}".includes(json[at])) depth--;
-    at = json[at] === '"' ? stringEnd(json, at) : at + 1;
-  } while (depth > 0 && at < json.length);
-  return at;
 }

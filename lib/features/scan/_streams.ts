@@ -3,7 +3,7 @@
  * and parses nothing, so a file of any size and format will do: JSON in JSON, in YAML or in CSV.
  */
 
-import { type Form, rewritten } from "../../base/text/forms.ts";
+import { asWritten, rewritten } from "../../base/text/forms.ts";
 import type { Span } from "../../base/text/span.ts";
 import type { Credential } from "../../core/secrets/match.ts";
 import { SIGN_OF_PIECES, TEXT_KEYS } from "../../core/traffic/pieces.ts";
@@ -64,7 +64,7 @@ export class StreamSearch {
   }
 
   #collect({ text: written, start, end, lineAt }: Window): void {
-    const plain: Form = { text: written, original: (span) => span };
+    const plain = asWritten(written);
     const { text, original } = written.includes("\\") && rewritten(plain, FOLD, () => "") || plain;
     const hasAgents = text.includes('"parent_tool_use_id"');
     let [line, lineEnd] = [lineAt(start), written.indexOf("\n", start)];
