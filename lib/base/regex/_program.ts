@@ -1,5 +1,6 @@
 /** Compiles a tree to a graph of states. Counted repeats unroll only as far as a text leads. */
 
+import { getOrInsert } from "../maps.ts";
 import { hasGroup, type Node, readsGroups, type Repeat, someNode, widthOf } from "./tree.ts";
 
 const NOTHING: Node = { type: "character", source: "[]" };
@@ -96,8 +97,7 @@ export class Program {
   }
 
   #set(source: string): CharacterSet {
-    if (!this.#sets.has(source)) this.#sets.set(source, new CharacterSet(source));
-    return this.#sets.get(source)!;
+    return getOrInsert(this.#sets, source, () => new CharacterSet(source));
   }
 
   #graph(node: Node, direction: number): State {

@@ -1,7 +1,13 @@
 /** The calls that `tool_calls` expects, as a suite writes them or as a dataset has them. */
 
 import { tryParseJson } from "../../base/json/parse.ts";
-import { field, isEmpty, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
+import {
+  firstField,
+  isEmpty,
+  isObject,
+  type Json,
+  type JsonObject,
+} from "../../base/json/value.ts";
 import { either, listOf, object, refine } from "../../base/shape/combinators.ts";
 import type { Reading, Shape } from "../../base/shape/shape.ts";
 import { type ToolName, wantedTool } from "./_calls.ts";
@@ -36,12 +42,11 @@ export const expectedCalls: Shape<ExpectedCall[]> = listOf(referable(either(call
 
 function callInData(value: JsonObject, reading: Reading): ExpectedCall | undefined {
   const call = isObject(value.function) ? value.function : value;
-  const key = ARGUMENT_KEYS.find((key) => (field(call, key) ?? null) !== null);
+  const given = firstField(call, ARGUMENT_KEYS);
   // Arguments under any other key would go unchecked.
-  if (key === undefined && Object.values(call).some((item) => isObject(item) && !isEmpty(item))) {
+  if (given === undefined && Object.values(call).some((item) => isObject(item) && !isEmpty(item))) {
     return reading.reject('a call has no "args", "arguments" or "kwargs", but has another object');
   }
-  const given = key && call[key];
   const args = typeof given === "string" ? tryParseJson(given) ?? given : given;
   const read = written.read({ ...call.name !== undefined && { name: call.name } }, reading);
   return read && { name: read.name, args, fromData: true };

@@ -4,6 +4,7 @@ import { embeddedIn } from "../../base/json/embedded.ts";
 import { canonical } from "../../base/json/stringify.ts";
 import { mapTexts } from "../../base/json/texts.ts";
 import { isList, isNumber, type Json } from "../../base/json/value.ts";
+import { getOrInsert } from "../../base/maps.ts";
 import { plainForm } from "../../base/text/forms.ts";
 import type { Trial } from "../results/trial.ts";
 import { bareAddress, hasAddress, hasQuote, hasWord, isAddress, isWord } from "./_occurrences.ts";
@@ -84,17 +85,14 @@ export class Haystack {
     this.#sources = isInRule ? sources : [sources];
     // The calls are the same list for all of a trial's rules, each of which has its own `work`.
     const holder = isInRule ? calls ?? scope.work : undefined;
-    this.#known = (holder && indexed.get(holder)) ?? new Map();
-    if (holder) indexed.set(holder, this.#known);
+    this.#known = holder ? getOrInsert(indexed, holder, () => new Map()) : new Map();
     this.#grows = scope?.before !== undefined;
   }
 
   /** The latest source is the likeliest. */
   #some(test: (index: Index) => boolean): boolean {
     const isIn = (source: Json) =>
-      test(
-        this.#known.get(source) ?? this.#known.set(source, new Index().add(source)).get(source)!,
-      );
+      test(getOrInsert(this.#known, source, () => new Index().add(source)));
     return this.#indexes.some(test) ||
       this.#sources.findLastIndex((source) =>
           this.#grows && isList(source) ? source.findLastIndex(isIn) !== -1 : isIn(source)

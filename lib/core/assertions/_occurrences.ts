@@ -21,7 +21,7 @@ const ONE_ADDRESS = onFirstUse(`^(?:${ADDRESS})$`, "u");
 const IS_LETTER = onFirstUse(LETTER, "u");
 const ONE_WORD = onFirstUse(`^(?:${LETTER}|[!#-~])+$`, "u");
 
-/** So many Unicode classes take 40 ms to build, which every command would pay as it starts. */
+/** So many Unicode classes take 40 ms to build, which every import of the library would pay. */
 function onFirstUse(source: string, flags: string): () => RegExp {
   let built: RegExp | undefined;
   return () => built ??= new RegExp(source, flags);

@@ -34,15 +34,12 @@ export function resolvingJudge(
     const isSteady = sources.every(({ reference }) =>
       STEADY_ROOTS.includes(reference.path.origin[0])
     );
+    const factsAt = (at: Pointer) =>
+      sources.flatMap(({ reference, fact }) => bearsOn(reference, at, depth) ? fact : []);
     return (unfit.length > 0 ? unfit : judge!(trial)).map((violation): Violation => ({
       ...violation,
       identities: isSteady && unfit.length === 0 ? violation.identities : entry,
-      facts: [
-        ...violation.facts ?? [],
-        ...sources.filter(({ reference }) => bearsOn(reference, violation.at ?? [], depth)).map((
-          { fact },
-        ) => fact),
-      ],
+      facts: [...violation.facts ?? [], ...factsAt(violation.at ?? [])],
     }));
   };
   // A reference that leads nowhere must not hide what the other entries of `{P: ...}` find.

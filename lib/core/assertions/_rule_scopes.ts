@@ -2,6 +2,7 @@
 
 import { formatPointer } from "../../base/json/path.ts";
 import type { Json, Pointer } from "../../base/json/value.ts";
+import { getOrInsert } from "../../base/maps.ts";
 import { listed } from "../../base/text/wording.ts";
 import { repliesIn, scoped, seenFrom, USERS_WORDS } from "../results/trial.ts";
 import type { CallTiming, Message, ToolCall, Trial } from "../results/trial.ts";
@@ -185,13 +186,10 @@ function saidIn(messages: readonly Message[]): Said {
     const words: string[] = [];
     return { words, counts: [0, ...messages.map((message) => words.push(...wordsOf(message)))] };
   };
-  if (!known.has(messages)) {
-    known.set(messages, {
-      user: gathered(usersWords),
-      replies: gathered((one) => repliesIn([one])),
-    });
-  }
-  return known.get(messages)!;
+  return getOrInsert(known, messages, () => ({
+    user: gathered(usersWords),
+    replies: gathered((one) => repliesIn([one])),
+  }));
 }
 
 function firstOfMessage(timing: readonly CallTiming[], index: number): number {

@@ -5,6 +5,7 @@
 
 import { EVERY, gather, type Step } from "../../base/json/path.ts";
 import { field, isList, type Json } from "../../base/json/value.ts";
+import { getOrInsert } from "../../base/maps.ts";
 import { type Scope, seenFrom, type Trial } from "../results/trial.ts";
 import { Index } from "./_haystack.ts";
 import type { Path } from "./path.ts";
@@ -39,8 +40,7 @@ export function seenAt({ origin, steps }: Path): (trial: Trial) => Index | undef
   return (trial) => {
     const { scope } = trial;
     if (scope?.call === undefined) return undefined;
-    if (!passes.has(scope.work)) passes.set(scope.work, { searches: 0, at: 0 });
-    const pass = passes.get(scope.work)!;
+    const pass = getOrInsert(passes, scope.work, () => ({ searches: 0, at: 0 }));
     // A rule within another goes through the calls again.
     if (++pass.searches <= SEARCHES_BEFORE_INDEXING || scope.call < pass.at) return undefined;
     pass.news ??= isOfWords ? newWords(list) : newInCalls(trial, rest);

@@ -97,11 +97,11 @@ function judgeOccurrence(from: Path, given: Path | InCalls | readonly (Path | In
     const deadEnds = sources.flatMap((source, at) => {
       if (indexes[at]) return [];
       if (!(source instanceof Path)) return gatherFromCalls(source, trial, values, from);
-      const [own, known] = [trial, values.length];
+      const known = values.length;
       // Every call may look at all before it, where making a pointer to each would be most of the work.
-      if (gather(source.root(own), source.steps, values)) return [];
+      if (gather(source.root(trial), source.steps, values)) return [];
       values.length = known;
-      const reached = source.follow(own);
+      const reached = source.follow(trial);
       for (const { value } of reached) if (value !== undefined) values.push(value);
       const end = reached.find(({ value }) => value === undefined);
       return end ? placed([missing(end)], from, source.pointerTo(end), from.text) : [];

@@ -1,5 +1,6 @@
 import { differOnlyInType, retyped } from "../../base/json/mistyped.ts";
 import { canonical } from "../../base/json/stringify.ts";
+import { getOrInsert } from "../../base/maps.ts";
 import { numberFrom } from "../../base/shape/scalars.ts";
 import type { ToolCall } from "../results/trial.ts";
 import { guarding, judgeCalls, toolOf, unreadableArguments } from "./_calls.ts";
@@ -27,8 +28,7 @@ export const maxRepeatedCalls: Assertion = defineAssertion({
             return violations.push({ ...unreadableArguments(call, index), identities });
           }
           const key = canonical([call.name, retyped(call.args)]);
-          if (!identical.has(key)) identical.set(key, []);
-          identical.get(key)!.push(index);
+          getOrInsert(identical, key, () => []).push(index);
         });
         const groups = [...identical.values()].filter(({ length }) => length > limit);
         for (const { indexes, undecidable } of groups.flatMap((all) => repeatsIn(all, calls))) {
@@ -58,12 +58,7 @@ function repeatsIn(
   alike: number[],
   calls: readonly ToolCall[],
 ): { indexes: number[]; undecidable?: boolean }[] {
-  const same = new Map<string, number[]>();
-  for (const at of alike) {
-    const key = canonical(calls[at].args!);
-    if (!same.get(key)?.push(at)) same.set(key, [at]);
-  }
-  const groups = [...same.values()];
+  const groups = [...Map.groupBy(alike, (at) => canonical(calls[at].args!)).values()];
   const isMistyped = groups.some(([at]) =>
     differOnlyInType(calls[alike[0]].args!, calls[at].args!)
   );

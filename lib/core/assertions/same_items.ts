@@ -1,6 +1,7 @@
 import { retyped } from "../../base/json/mistyped.ts";
 import { canonical } from "../../base/json/stringify.ts";
 import { isList, type Json } from "../../base/json/value.ts";
+import { increment } from "../../base/maps.ts";
 import { listOf } from "../../base/shape/combinators.ts";
 import { judgeEntries } from "./_paths.ts";
 import { expectedValue, referable } from "./_references.ts";
@@ -35,11 +36,6 @@ export const sameItems: Assertion = defineAssertion({
 /** The `items` that are left when each of `others` has taken one that equals it. */
 function beyond(items: readonly Json[], others: readonly Json[]): Json[] {
   const counts = new Map<string, number>();
-  for (const key of others.map((other) => canonical(other))) {
-    counts.set(key, (counts.get(key) ?? 0) + 1);
-  }
-  return items.filter((item) => {
-    const key = canonical(item);
-    return counts.set(key, (counts.get(key) ?? 0) - 1).get(key)! < 0;
-  });
+  for (const other of others) increment(counts, canonical(other));
+  return items.filter((item) => increment(counts, canonical(item), -1) < 0);
 }

@@ -1,8 +1,9 @@
 import { isSubset } from "../../base/json/differences.ts";
 import { jsonEquals } from "../../base/json/equals.ts";
 import { differOnlyInType } from "../../base/json/mistyped.ts";
-import { canonical, stringify } from "../../base/json/stringify.ts";
+import { canonical, textOf } from "../../base/json/stringify.ts";
 import type { Pointer } from "../../base/json/value.ts";
+import { increment } from "../../base/maps.ts";
 import type { Pattern } from "../../base/regex/pattern.ts";
 import { described, either, object, refine } from "../../base/shape/combinators.ts";
 import { boolean, pattern, word } from "../../base/shape/scalars.ts";
@@ -79,7 +80,7 @@ export const toolCalls: Assertion = defineAssertion<Config>({
 function considered({ only, ignore_failed }: Config, calls: readonly ToolCall[]): NumberedCall[] {
   const hasFailed = ({ failed, result }: ToolCall) =>
     failed || (typeof ignore_failed === "object" && result !== undefined &&
-      ignore_failed.test(typeof result === "string" ? result : stringify(result)));
+      ignore_failed.test(textOf(result)));
   return calls.map((call, index) => ({ ...call, index }))
     .filter((call) => (!only || isAmong(only, call.name)) && !(ignore_failed && hasFailed(call)));
 }
@@ -157,7 +158,6 @@ function identify(expect: readonly ExpectedCall[]): IdentityPart[][] {
   const repeats = new Map<string, number>();
   return expect.map(({ name, args }) => {
     const call = canonical({ name: name.text, args });
-    repeats.set(call, (repeats.get(call) ?? 0) + 1);
-    return [named(name.text), { key: [call, repeats.get(call)!] }];
+    return [named(name.text), { key: [call, increment(repeats, call)] }];
   });
 }

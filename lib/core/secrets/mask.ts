@@ -2,6 +2,7 @@
 
 import { mapStrings, mapTexts, someText, visitTexts } from "../../base/json/texts.ts";
 import type { Json } from "../../base/json/value.ts";
+import { getOrInsert } from "../../base/maps.ts";
 import { type Pattern, UndecidedPattern } from "../../base/regex/pattern.ts";
 import type { Concealment } from "../../base/shape/shape.ts";
 import { formsOf } from "../../base/text/forms.ts";
@@ -86,8 +87,7 @@ export class Mask {
    * there. No detector knows half a key. If it is a text or a number, it is hidden from now on.
    */
   trace(value: Json, source: Json): boolean {
-    const { hidden, shown } = this.#sources.get(source) ??
-      this.#sources.set(source, this.#split(source)).get(source)!;
+    const { hidden, shown } = getOrInsert(this.#sources, source, () => this.#split(source));
     if (hidden.size === 0) return false;
     const left = essence(this.value(value));
     if (left.length < SHORTEST_KNOWN || shown.includes(left)) return false;
@@ -158,7 +158,7 @@ export class Mask {
     const matches = (label: string | number) =>
       typeof label === "string" && label !== "" &&
       (label.includes(FORBIDDEN) ||
-        (known.get(label) ?? known.set(label, this.#forbidden(label).length > 0).get(label)));
+        getOrInsert(known, label, () => this.#forbidden(label).length > 0));
     visitPlaces(value, "", {
       scalar: (text, label, pointer) => {
         if (matches(label) || pointer.some(matches)) this.#withheld.add(String(text), "forbidden");

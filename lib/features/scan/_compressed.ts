@@ -1,5 +1,7 @@
 /** Knows compressed data that a scan does not open, so that it can say so. */
 
+import { Buffer } from "node:buffer";
+
 // gzip, ZIP, bzip2, xz, Zstandard, 7z, RAR, LZ4, Parquet and PDF.
 const SIGNATURE =
   /^(?:1f8b08|504b0304|425a683.314159|fd377a585a00|28b52ffd|377abcaf271c|526172211a07|04224d18|5041523115|255044462d)/;
@@ -8,9 +10,8 @@ const FIRST_BYTES = [0x1f, 0x50, 0x42, 0xfd, 0x28, 0x37, 0x52, 0x04, 0x25];
 
 /** Whether a file that opens with these bytes is an archive, or keeps its text compressed. */
 export function isCompressedFile(opening: Uint8Array): boolean {
-  if (!FIRST_BYTES.includes(opening[0])) return false;
-  const hex = (byte: number) => byte.toString(16).padStart(2, "0");
-  return SIGNATURE.test(Array.from(opening.subarray(0, SIGNATURE_BYTES), hex).join(""));
+  return FIRST_BYTES.includes(opening[0]) &&
+    SIGNATURE.test(Buffer.from(opening.subarray(0, SIGNATURE_BYTES)).toString("hex"));
 }
 
 const BROTLI_HEADER = /-[eE]ncoding(?<=[cC]ontent-.ncoding)\W{1,40}(?:value\W{1,8})?br\b/;

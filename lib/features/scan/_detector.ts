@@ -1,5 +1,6 @@
 /** What a scan looks for: the credentials that are beyond doubt, and the user's own rules. */
 
+import { getOrInsert } from "../../base/maps.ts";
 import { UndecidedPattern } from "../../base/regex/pattern.ts";
 import type { Span } from "../../base/text/span.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
@@ -63,12 +64,8 @@ export class Detector {
   /** The one object that stands for a match's secret. */
   secretOf({ rule, value, account }: Credential): Secret {
     const key = JSON.stringify([rule, value, account]);
-    let secret = this.#secrets.get(key);
-    if (!secret) {
-      // A copy, because a slice would keep all the text around it in memory.
-      this.#secrets.set(key, secret = structuredClone({ rule, value, account }));
-    }
-    return secret;
+    // A copy, because a slice would keep all the text around it in memory.
+    return getOrInsert(this.#secrets, key, () => structuredClone({ rule, value, account }));
   }
 }
 

@@ -1,5 +1,7 @@
 /** Gathers what a scan meets into one finding for each secret, with nothing secret left in it. */
 
+import { Buffer } from "node:buffer";
+import { getOrInsert } from "../../base/maps.ts";
 import { globMatcher } from "../../base/text/glob.ts";
 import type { Match } from "../../core/secrets/match.ts";
 import { hideInName } from "../../core/secrets/names.ts";
@@ -11,9 +13,6 @@ import type { Finding, NotScanned, ScanLocation, ScanResult } from "./results.ts
 /** A location, before it is known whether the secret is still there. */
 export type Sighting = Omit<ScanLocation, "current">;
 
-/** What is wrong with a name: it holds a secret, or announces some. */
-export type NameFaults = readonly Secret[];
-
 // Any shorter, and a password would be hidden wherever a path happens to hold those letters.
 const SHORTEST_HIDDEN = 6;
 
@@ -23,7 +22,7 @@ export class Ledger {
   readonly #detector: Detector;
   // Each secret's locations, by path. Those outside any file are under the empty one.
   readonly #locations = new Map<Secret, Map<string, ScanLocation[]>>();
-  readonly #nameFaults = new Map<string, NameFaults>();
+  readonly #nameFaults = new Map<string, readonly Secret[]>();
   readonly #skipped = new Map<string, NotScanned>();
 
   constructor(config: ScanConfig, detector: Detector) {
@@ -34,9 +33,7 @@ export class Ledger {
   /** Records a secret at a place. */
   add(secret: Secret, sighting: Sighting): void {
     const { source, path = "", line, commit, object } = sighting;
-    const byPath = this.#locations.get(secret) ?? new Map<string, ScanLocation[]>();
-    const here = byPath.get(path) ?? [];
-    this.#locations.set(secret, byPath.set(path, here));
+    const here = getOrInsert(getOrInsert(this.#locations, secret, () => new Map()), path, () => []);
     const last = here.at(-1);
     const isRepeat = last?.source === source && last.line === line && last.commit === commit &&
       last.object === object;
@@ -58,18 +55,12 @@ export class Ledger {
     for (const line of unlisted) this.add(secret, { source: "work_tree", path, line });
   }
 
-  /** What is wrong with a file's path, whatever the file holds. */
-  faultsOf(path: string): NameFaults {
-    let faults = this.#nameFaults.get(path);
-    if (!faults) {
-      const rule = ruleForName(path);
-      faults = [
-        ...this.#detector.secretsInName(path),
-        ...rule ? [{ rule, value: "", account: "" }] : [],
-      ];
-      this.#nameFaults.set(path, faults);
-    }
-    return faults;
+  /** The secrets that a file's path holds or announces, whatever is in the file. */
+  faultsOf(path: string): readonly Secret[] {
+    return getOrInsert(this.#nameFaults, path, () => {
+      const [rule, secrets] = [ruleForName(path), this.#detector.secretsInName(path)];
+      return rule ? [...secrets, { rule, value: "", account: "" }] : secrets;
+    });
   }
 
   /** Records something that could not be looked into, once for each path. */
@@ -138,8 +129,7 @@ export class Ledger {
     return (place) => {
       const { path } = place;
       if (path === undefined) return place;
-      if (!shown.has(path)) shown.set(path, this.shown(path, held.get(path)));
-      return { ...place, path: shown.get(path) };
+      return { ...place, path: getOrInsert(shown, path, () => this.shown(path, held.get(path))) };
     };
   }
 }
@@ -153,8 +143,7 @@ function pathMatcher(glob: string): (path: string) => boolean {
 
 async function fingerprintOf(parts: readonly string[]): Promise<string> {
   const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(parts.join("\0")));
-  return Array.from(new Uint8Array(digest, 0, 16), (byte) => byte.toString(16).padStart(2, "0"))
-    .join("");
+  return Buffer.from(digest, 0, 16).toString("hex");
 }
 
 function byPlace(a: Finding, b: Finding): number {
