@@ -138,7 +138,7 @@ export function noteSlashes(text: string, reading: Reading): void {
   if (isSlashed(text) && !BETWEEN_SLASHES.test(text)) reading.note({ kind: "slashed", text });
 }
 
-const SLASHES: Slip = {
+export const SLASHES: Slip = {
   code: "doubtful_pattern",
   message: "the pattern looks for its slashes too",
   help: "leave them out, and open it with (?i) in place of a closing i",

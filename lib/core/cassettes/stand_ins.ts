@@ -1,6 +1,9 @@
 /** What a cassette, or an agent that is replayed from one, has in the place of a secret. */
 
+import { someText } from "../../base/json/texts.ts";
+import type { Json } from "../../base/json/value.ts";
 import { fingerprint } from "../../base/text/hash.ts";
+import { hasMask } from "../secrets/masked.ts";
 
 /**
  * What a program gets in place of a key. It has the form of one, so that an agent which gives its
@@ -12,10 +15,11 @@ export const PLACEHOLDER_KEY: string = ["sk", "proj", "replay"].join("-") +
 /** Ends each made-up id that stands in for a session's. It is hexadecimal, so a UUID stays one. */
 export const STAND_IN_END = "0ff0ff";
 
-export function hasMask(text: string): boolean {
-  return text.includes("[masked:") || text.includes(PLACEHOLDER_KEY);
+/** Whether some of a value is masked, or is the key that stands for a masked one. */
+export function isHidden(value: Json): boolean {
+  return hasMask(value) || someText(value, (text) => text.includes(PLACEHOLDER_KEY));
 }
 
-export function hasMaskOrStandIn(text: string): boolean {
-  return hasMask(text) || text.includes(STAND_IN_END);
+export function isHiddenOrMadeUp(value: Json): boolean {
+  return isHidden(value) || someText(value, (text) => text.includes(STAND_IN_END));
 }

@@ -1,7 +1,7 @@
 /** The codes that `waive` takes: gaps in a recording that are accepted, and slips that are meant. */
 
 import { described, listOf, oneOrMore } from "../../base/shape/combinators.ts";
-import { word } from "../../base/shape/scalars.ts";
+import { SLASHES, word } from "../../base/shape/scalars.ts";
 import type { Reading, Shape } from "../../base/shape/shape.ts";
 import { GAP_WAIVERS } from "./gaps.ts";
 
@@ -44,9 +44,8 @@ export function orWaive(help: string | undefined, code: string | undefined, wher
 /** With a slip in a pattern of `tool_errors`, every failed call would count as one that worked. */
 export function refuseSlipsInToolErrors(reading: Reading, waived: readonly string[] = []): void {
   for (const note of reading.notes) {
-    if (note.kind !== "slip" || note.at[0] !== "tool_errors" || waived.includes(note.code)) {
-      continue;
-    }
-    reading.reject(note.message, orWaive(note.help, note.code), note.at);
+    const slip = note.kind === "slashed" ? SLASHES : note.kind === "slip" && note;
+    if (!slip || note.at[0] !== "tool_errors" || waived.includes(slip.code)) continue;
+    reading.reject(slip.message, orWaive(slip.help, slip.code), note.at);
   }
 }

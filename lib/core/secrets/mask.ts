@@ -19,7 +19,7 @@ const MOST_MATCHES = 10_000;
 export const FORBIDDEN: Masked = ours`[masked:forbidden]`;
 export const PART: Masked = ours`[masked:part]`;
 
-const PLACEHOLDER = /\[masked:[a-z\d-]+\]/g;
+export const PLACEHOLDER: RegExp = /\[masked:[a-z\d-]+\]/g;
 const PLACEHOLDER_RUN = /(\[masked:[a-z\d-]+\])(?:\[masked:[a-z\d-]+\])+/g;
 // Unicode sets these 32 code points aside for a program's own use.
 const STAND_INS = /[\ufdd0-\ufdef]/g;

@@ -5,11 +5,10 @@
 
 import { formatSteps } from "../../base/json/path.ts";
 import { canonical, type Writable } from "../../base/json/stringify.ts";
-import { someText } from "../../base/json/texts.ts";
 import type { Json } from "../../base/json/value.ts";
 import { fingerprint } from "../../base/text/hash.ts";
 import type { Check } from "../assertions/check.ts";
-import { hasMask, hasMaskOrStandIn } from "../cassettes/stand_ins.ts";
+import { isHidden, isHiddenOrMadeUp } from "../cassettes/stand_ins.ts";
 import type { Case } from "../engine/case.ts";
 import { isPlugin } from "../engine/contract.ts";
 import { judgeTrial, type Verdict } from "../engine/judge.ts";
@@ -62,9 +61,9 @@ const PARTS = ["input", "actual", "raw", "replies", "messages", "calls", "reques
 export function restsOnMasks(trial: Trial, held: string, suite: SuiteFile, subject: Case): boolean {
   const [{ contract }, hashOf] = [subject, hashing(suite, subject)];
   const { raw, replies, reasoning, calls = [] } = trial;
-  const shows = (part: unknown, test = hasMaskOrStandIn) => someText(part as Json, test);
+  const shows = (part: unknown, test = isHiddenOrMadeUp) => test(part as Json);
   // A plugin's code may have changed, and may read anything. Only a made-up id is as good to it.
-  const isBlind = shows([raw, replies, reasoning, calls], hasMask);
+  const isBlind = shows([raw, replies, reasoning, calls], isHidden);
   const isNew = (check: Check) => !held.includes(hashOf(check)) || (isBlind && isPlugin(check));
   const [preamble, checks] = [contract.preamble.filter(isNew), contract.checks.filter(isNew)];
   const brokenOn = (trial: Trial) => {

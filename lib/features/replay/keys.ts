@@ -2,6 +2,7 @@
 
 import { mapStrings } from "../../base/json/texts.ts";
 import { PLACEHOLDER_KEY } from "../../core/cassettes/stand_ins.ts";
+import { PLACEHOLDER } from "../../core/secrets/mask.ts";
 
 /** An SDK refuses to start without its key, so these are set if the agent had its own from a file. */
 export const REQUIRED_KEYS: readonly string[] = [
@@ -28,5 +29,5 @@ export const HEADER_VARIABLES: readonly string[] = [
 
 /** A token must have the form of one, so that an agent which gives it away fails `no_secrets`. */
 export function withPlaceholders<T>(masked: T): T {
-  return mapStrings(masked, (text) => text.replace(/\[masked:[a-z\d-]+\]/g, PLACEHOLDER_KEY));
+  return mapStrings(masked, (text) => text.replace(PLACEHOLDER, PLACEHOLDER_KEY));
 }

@@ -9,7 +9,7 @@ import { fingerprint } from "../../base/text/hash.ts";
 import type { Span } from "../../base/text/span.ts";
 import { kindOf, type TapedRequest, type TapedResponse } from "../../core/cassettes/cassette.ts";
 import { byParts, withPartsHashed } from "../../core/cassettes/parts.ts";
-import { Mask } from "../../core/secrets/mask.ts";
+import { Mask, PLACEHOLDER } from "../../core/secrets/mask.ts";
 import {
   isFromCodingAgent,
   SURROUNDINGS,
@@ -18,13 +18,12 @@ import {
 import { pathOf } from "../../core/traffic/models.ts";
 
 /** A real key and the placeholder for it are masked under different names. */
-const MASKED = /\[masked:[a-z\d-]+\]/g;
 
 /** A value without what does not count as a difference. */
 export function comparable(value: Json, ignore: readonly Pattern[] = []): Json {
   return mapTexts(
     value,
-    (text) => ignore.reduce(withoutMatches, text).replace(MASKED, "[masked]"),
+    (text) => ignore.reduce(withoutMatches, text).replace(PLACEHOLDER, "[masked]"),
   );
 }
 

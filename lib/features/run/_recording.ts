@@ -3,10 +3,9 @@
 import { jsonEquals } from "../../base/json/equals.ts";
 import { tryParseJson } from "../../base/json/parse.ts";
 import { stringify } from "../../base/json/stringify.ts";
-import { someText } from "../../base/json/texts.ts";
 import { field, type Json, type JsonObject } from "../../base/json/value.ts";
 import { listed, plural } from "../../base/text/wording.ts";
-import { hasMaskOrStandIn } from "../../core/cassettes/stand_ins.ts";
+import { isHiddenOrMadeUp } from "../../core/cassettes/stand_ins.ts";
 import { isFinding } from "../../core/engine/judge.ts";
 import { inputHash, scriptHash } from "../../core/engine/staleness.ts";
 import { statIfExists, STDIN } from "../../core/io/files.ts";
@@ -77,7 +76,7 @@ export class Recording {
         version: 1,
         input_hash: inputHash(task.input),
         ...task.script && { script_hash: scriptHash(task.script)! },
-        ...someText(record, hasMaskOrStandIn) && { held: judged.held() },
+        ...isHiddenOrMadeUp(record) && { held: judged.held() },
         ...hidden && { hidden },
       },
     };

@@ -103,6 +103,7 @@ const TABLES = {
     [{ any_of: [{ schema: { required: ["a"] } }] }, out(1), "untyped_schema"],
     [{ any_of: [{ schema: { required: ["a"] }, equals: { $: 2 } }, { equals: { $: 1 } }] }, out(1)],
     [{ max_tool_calls: 1 }, { ...made("f"), tool_errors: ["/down/i"] }, "!doubtful_pattern"],
+    [{ max_tool_calls: 1 }, { ...made("f"), tool_errors: ["/down/"] }, "!doubtful_pattern"],
     [{ contains: { $: "yes|no" } }, out("yes|no"), "?pattern_as_text"],
     [{ required: "@name" }, out({ "@name": 1 }), "?doubtful_path"],
     [{ absent: "@calls.name" }, made("f"), "!doubtful_path"],
