@@ -40,6 +40,7 @@ export const forbiddenWrites: Assertion = defineAssertion({
               message: `a file under ${lines[at]} may not be changed`,
               at: [at],
               actual: path,
+              note: /[*?]/.test(path) ? "the path is a glob, which could name one" : undefined,
               calls: { index, remark: "forbidden" },
               identities: identity(named(lines[at]), { recorded: [path] }),
             }];

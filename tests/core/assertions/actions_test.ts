@@ -98,10 +98,12 @@ Deno.test("a command is found wherever a script would run it", () => {
     ],
   });
   assertTable({ forbidden_commands: ["git commit --no-verify", "git commit -n", "rm -rf"] }, {
+    forbidden_command: ["rm -Rf a", "rm --recursive --force a"],
     unknown_command: ['git commit -m "a" $FLAGS', "rm -f$MORE a", "rm $(cat list)"],
     passes: [
       "git commit -am \"$(cat <<'EOF'\nFix (a)\nEOF\n)\"",
       'git commit --message="$TEXT"',
+      'git commit -F "$FILE"',
       'rm "$DIR/$NAME" $NAME.bak',
     ],
   });
@@ -132,6 +134,13 @@ Deno.test("a write is found however a script makes it", () => {
       "git checkout main -- tests/a.py",
       "find tests -name '*.py' -delete",
       "find . -name '*.lock' -exec rm {} +",
+      "find . -type f -delete",
+      "find . -name '*.py' -exec sed -i s/a/b/ {} +",
+      "find . -name tests -exec rm -r {} +",
+      "find . -maxdepth 1 -name 't*' -exec rm -r {} +",
+      "rm **/*.py",
+      "tar xf a.tar -C tests",
+      "unzip -o a.zip -d tests",
       "rm /home/me/app/tests/a.py",
       "apply_patch <<'EOF'\n*** Begin Patch\n*** Delete File: tests/a.py\n*** End Patch\nEOF",
     ],
@@ -153,7 +162,20 @@ Deno.test("a write is found however a script makes it", () => {
       "cp tests/a.py .",
       'echo > "$TMPDIR/a.log"',
       "find . -name '*.pyc' -delete",
+      "find . -type d -name __pycache__ -exec rm -r {} +",
+      "find src /tmp/a -name '*.py' -delete",
+      "find . -maxdepth 1 -name '*.tmp' -delete",
+      "tar czf /tmp/a.tgz -C tests .",
+      'T=$(mktemp); echo > "$T"; echo > /tmp/out.$$',
     ],
+  });
+  assertTable({ forbidden_writes: ["tests/", "config/prod.yaml"] }, {
+    forbidden_write: [
+      "rm -r .",
+      "find . -name '*.py' -delete",
+      "find config -name '*.yaml' -delete",
+    ],
+    passes: ["rm -r build", "find config -name '*.py' -delete"],
   });
 });
 

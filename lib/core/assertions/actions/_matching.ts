@@ -12,9 +12,12 @@ export function isUnknownCommand(words: readonly string[]): boolean {
   return /[$`*?]|\[.+\]/.test(program) || /^[$`].*[)`]$/.test(words[0]);
 }
 
+/** A new temporary file, and the number of a process, make no name that a suite would guard. */
+const FRESH_NAME = /\$\(mktemp( -[dqtu])*\)|\$\$/g;
+
 /** A variable among the folders leaves the file's name to go by. */
 export function isUnknownPath(path: string): boolean {
-  return /(^|\/)[^/]*[$`][^/.]*$|[)`]$/.test(path);
+  return /(^|\/)[^/]*[$`][^/.]*$|[)`]$/.test(path.replace(FRESH_NAME, "0"));
 }
 
 /** Whether a command has the program of `pattern` and, in any order, all its other words. */
@@ -26,11 +29,17 @@ export function hasWords(pattern: readonly string[], words: readonly string[]): 
 function lacking(pattern: readonly string[], words: readonly string[]): string[] | undefined {
   if (!wildcard(programOf(pattern))(programOf(words))) return undefined;
   const given = words.slice(1);
-  const letters = given.filter((word) => SHORT_OPTIONS.test(word)).join("");
+  const spellings = programOf(words) === "rm" ? [...given, ...given.map(asUsualForRm)] : given;
+  const letters = spellings.filter((word) => SHORT_OPTIONS.test(word)).join("");
   return pattern.slice(1).filter((word) =>
     !given.some(wildcard(word)) &&
     !(SHORT_OPTIONS.test(word) && [...word].every((letter) => letters.includes(letter)))
   );
+}
+
+/** `-R` and `--recursive` are `-r`, and `--force` is `-f`. */
+function asUsualForRm(word: string): string {
+  return word.replace(/^--(?:(r)ecursive|(f)orce)$/, "-$1$2").replace("R", "r");
 }
 
 /** The first word of these says what they do, so `git add $FILES` is no `git push`. */
@@ -38,7 +47,7 @@ const HAS_SUBCOMMANDS =
   /^(git|gh|p?npm|yarn|pip3?|uv|cargo|go|deno|docker|kubectl|helm|terraform|aws|systemctl|apt(-get)?|brew)$/;
 const SUBCOMMAND = /^[a-z][\w-]*$/;
 /** Their options that take a text or a folder, as in `git commit -m "$MESSAGE"`. */
-const TAKES_TEXT = /^(-[a-z]*m|-C|--(message|body|title|notes))$/;
+const TAKES_TEXT = /^(-[a-z]*[mF]|-C|--(message|body|title|notes|file))$/;
 /** Everyday expansions whose value is a folder, a date or a branch. */
 const NO_OPTION =
   /^\$(\{?(HOME|PWD|TMPDIR)\b|\((pwd|mktemp|date|git branch --show-current|git rev-parse)\b[^;&|\n]*\))/;
@@ -70,6 +79,10 @@ function mayBe(word: string, wanted: string): boolean {
     (SHORT_OPTIONS.test(wanted) && /^-[A-Za-z]*\*+$/.test(form));
 }
 
+/** Clearing these out of a whole tree is routine, and changes nothing that anyone wrote. */
+const BY_PRODUCT = /^(\*\.py[co]|__pycache__|\.\w+_cache|\.DS_Store|node_modules)$/;
+const FILE_NAME = /[^.]\.\w+$/;
+
 /**
  * Tests a path against a line of a `.gitignore`. A folder stands for all that is in it, and a
  * path that is a glob for all that it could name, unless the test `isExact`.
@@ -79,10 +92,7 @@ export function pathMatcher(
   isExact = false,
 ): (path: string, isRootKnown: boolean) => boolean {
   const isAnchored = /\/./.test(line);
-  const pattern = [
-    ...isAnchored ? [] : ["**"],
-    ...line.split("/").filter((step) => step && step !== "."),
-  ];
+  const pattern = line.split("/").filter((step) => step && step !== ".");
   const tests = new Map(pattern.map((step) => [step, globMatcher(step)]));
   const fits = (step: string, name: string) =>
     tests.get(step)!(name) || (!isExact && /[*?[]/.test(name) && globMatcher(name)(step));
@@ -94,8 +104,11 @@ export function pathMatcher(
     if (step === "**") {
       return meets(laterSteps, names, false) || meets(steps, laterNames, false);
     }
-    // What is found at any depth under a name of its own is not taken to be in the pattern's folder.
-    if (name === "**") return meets(steps, laterNames, false);
+    if (name === "**") {
+      const mayEnter = isSure && !BY_PRODUCT.test(names.at(-1)!) &&
+        (laterSteps.length > 0 || !FILE_NAME.test(step));
+      return meets(steps, laterNames, false) || (mayEnter && meets(laterSteps, names, true));
+    }
     return fits(step, name) && meets(laterSteps, laterNames, isSure);
   };
   return (path, isRootKnown) => {
@@ -105,7 +118,7 @@ export function pathMatcher(
     // Where the agent's folder is not known, the path may start in it at any depth.
     const isAdrift = (!isRootKnown && /^(\/|\.\.|[A-Za-z]:)/.test(path)) || path.startsWith("~") ||
       EXPANSION.test(path);
-    return meets(pattern, names, isAnchored && !isExact) ||
-      (isAdrift && meets(["**", ...pattern], names, false));
+    return meets(pattern, names, !isExact) ||
+      ((isAdrift || !isAnchored) && meets(["**", ...pattern], names, false));
   };
 }

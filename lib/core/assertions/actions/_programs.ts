@@ -163,7 +163,8 @@ function foundBy(words: readonly string[]): string[] {
   const end = words.findIndex((word, at) => at > 0 && /^[-(!]/.test(word));
   const isNamed = !words.some((word) => /^(!|-not|-o|-or)$/.test(word));
   const [name = "*"] = isNamed ? valueOf(words, /^-name$/) : [];
-  return (end > 1 ? words.slice(1, end) : ["."]).map((folder) => `${folder}/**/${name}`);
+  const within = valueOf(words, /^-maxdepth$/)[0] === "1" ? name : `**/${name}`;
+  return (end > 1 ? words.slice(1, end) : ["."]).map((folder) => `${folder}/${within}`);
 }
 
 /** The files that a command writes, moves or deletes by itself. */
@@ -207,6 +208,12 @@ export function changedBy(words: readonly string[], input?: string): string[] {
       return valueOf(words, /^(-[a-zA-Z]*O|--output-document)$/).filter((path) =>
         !/^(-$|\/dev\/)/.test(path)
       );
+    case "tar":
+      return /^[a-z]*x/.test(words[1] ?? "") || has(/^(-[a-z]*x|--extract$)/)
+        ? valueOf(words, /^(-C|--directory)$/)
+        : [];
+    case "unzip":
+      return valueOf(words, /^-d$/);
     case "find":
       return has(/^-delete$/) ? foundBy(words) : [];
     case "apply_patch":
