@@ -1,5 +1,7 @@
 /** The checks that every trial gets: that there is an answer, whole, to the task in question. */
 
+import { jsonEquals } from "../../base/json/equals.ts";
+import type { Json } from "../../base/json/value.ts";
 import { HOLDS, type Judge } from "../assertions/assertion.ts";
 import type { Check } from "../assertions/check.ts";
 import type { Severity } from "../results/diagnostic.ts";
@@ -61,10 +63,19 @@ export const STALE = {
 /** The rule that a case breaks if its record is stale, or missing. */
 export const RECORDING_RULE = "recording";
 
+/** They are the same if it is the rest of the case that has changed. */
+function bothInputs(expected: Json = null, actual: Json = null) {
+  return actual !== null && !jsonEquals(expected, actual) && { expected, actual };
+}
+
 const current = implicit(
   RECORDING_RULE,
   "error",
-  ({ stale }) => stale === undefined || stale === "perhaps" ? HOLDS : [STALE[stale]],
+  ({ stale, input, answered }) =>
+    stale === undefined || stale === "perhaps" ? HOLDS : [{
+      ...STALE[stale],
+      ...stale.endsWith("input") && bothInputs(input, answered),
+    }],
   { voids: "trial" },
 );
 
@@ -78,12 +89,13 @@ export const UNMASKED: Check = implicit(RECORDING_RULE, "error", () => [{
 const sameInput = implicit(
   "input",
   "warning",
-  ({ stale }) =>
+  ({ stale, input, answered }) =>
     stale === "perhaps"
       ? [{
         code: "stale",
         message: "the record's input is not quite the case's",
         note: IF_THE_SAME,
+        ...bothInputs(input, answered),
       }]
       : HOLDS,
 );

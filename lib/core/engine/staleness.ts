@@ -39,7 +39,7 @@ export function staleness(
 
 type Difference = "other_input" | "perhaps" | undefined;
 
-/** It is `"perhaps"` if the `logged` input may be this one in a template, in part, or masked. */
+/** It is `"perhaps"` if the `logged` input may be this one in a template, in part, escaped or masked. */
 function difference(input: Json, logged: Json): Difference {
   if (typeof input === "object" && typeof logged === "string") {
     logged = tryParseJson(logged) ?? logged;
@@ -63,8 +63,13 @@ function difference(input: Json, logged: Json): Difference {
   );
   // A log often has the task within the request that carried it.
   if (input === logged || (typeof input !== "object" && texts.includes(asked[0]))) return undefined;
+  if (typeof input === "string" && texts.some((text) => isSanitized(text, asked[0]))) {
+    return undefined;
+  }
   const isPart = typeof logged === "string" && asked.includes(texts[0]);
-  const isWithin = asked.every((part) => texts.some((text) => mayHold(text, part)));
+  const isWithin = asked.every((part) =>
+    texts.some((text) => mayHold(text, part) || mayHold(unescaped(text), part) || isCut(text, part))
+  );
   return isPart || isWithin ? "perhaps" : "other_input";
 }
 
@@ -75,13 +80,31 @@ function worst(all: readonly Difference[]): Difference {
 /** What a mask, `sanitize` or another program leaves in the place of a text. */
 const HIDDEN = /\[(?:masked|redacted|[a-z]+-(?=[\da-f]+\]))[\w:-]*\]/gi;
 
+function blanked(text: string): string {
+  return new Mask({ personal: true }).value(text).replace(HIDDEN, "[]");
+}
+
+function isSanitized(text: string, from: string): boolean {
+  return text.search(HIDDEN) !== -1 && text.replace(HIDDEN, "[]") === blanked(from);
+}
+
+function isCut(text: string, from: string): boolean {
+  const opening = /^(.+?) ?(?:\.{3}|…)$/.exec(text)?.[1];
+  return opening !== undefined && from.startsWith(opening);
+}
+
+const ENTITIES = { amp: "&", lt: "<", gt: ">", quot: '"', "#34": '"', "#39": "'", "#x27": "'" };
+const ENTITY = new RegExp(`&(${Object.keys(ENTITIES).join("|")});`, "g");
+
+function unescaped(html: string): string {
+  return html.replace(ENTITY, (_, name: keyof typeof ENTITIES) => ENTITIES[name]);
+}
+
 function mayHold(text: string, part: string): boolean {
   const [inText, inPart] = [text, part].map((each) => each.split(HIDDEN));
   if (inText.length + inPart.length === 2) return hasWords(text, part);
-  const [whole, words] = [text, part].map((each) =>
-    new Mask({ personal: true }).value(each).replace(HIDDEN, "[]")
-  );
-  return hasWords(whole, words) || (inText.length > 1 && fitsPieces(part, inText)) ||
+  return hasWords(blanked(text), blanked(part)) ||
+    (inText.length > 1 && fitsPieces(part, inText)) ||
     (inPart.length > 1 && fitsPieces(text, inPart));
 }
 

@@ -78,6 +78,7 @@ export function makeTrial(subject: Case, recorded: Recorded, circumstances: Circ
     extracted: (contract.extract ?? spoken) !== undefined && actual !== raw,
     unparsed,
     stale: staleness(subject, recorded),
+    answered: recorded.input,
     envelopes: recorded.envelopes,
     labelled: subject.labelled?.concat(recorded.labelled ?? []) ?? recorded.labelled,
     hidden: recorded.agentproof?.hidden,

@@ -168,6 +168,11 @@ export interface Trial {
   /** Why it is no answer to its case as that is today. With `"perhaps"`, it is still judged. */
   readonly stale?: "input" | "other_input" | "target" | "masked" | "perhaps";
   /**
+   * The input that its record has.
+   * @internal
+   */
+  readonly answered?: Json;
+  /**
    * Set if it was read from a cassette.
    * @internal
    */

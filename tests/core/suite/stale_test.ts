@@ -14,6 +14,7 @@ const INPUTS = {
     [17, "17"],
     [{ to: "Rome", seats: 2 }, '{"seats": 2, "to": "Rome"}'],
     ["Refund order 1", ""],
+    ["Mail bob@corp.net, phone +44 20 7946 0958", "Mail [email-1], phone [phone-1]"],
   ],
   warned: [
     ["Refund order 1", "Answer the customer:\n\nRefund order 1\n\nBe brief."],
@@ -23,11 +24,14 @@ const INPUTS = {
     [{ question: "Why?" }, { question: "Why?", user: 7 }],
     [[user("Hi")], [{ role: "system", content: "Be kind." }, user("Hi")]],
     ["Write to ann@corp.net now", "Task: Write to [email-1] now"],
+    ["Is a < b & c's?", "Is a &lt; b &amp; c&#39;s?"],
+    ["Refund order 1 unless it shipped", "Refund order 1 unl..."],
     ["Find CUST-17 now", "Find [pattern-1] now"],
   ],
   errored: [
     ["Refund order 1", "Cancel order 1"],
     ["Refund order 1", "Refund order 17"],
+    ["Refund order 1 now", "Refund order 2…"],
     ["Refund order 1", { messages: [user("Refund order 2")] }],
     ["Write to ann@corp.net", "Write to bo@corp.net"],
     ["Write to ann@corp.net", "Call [phone-1]"],
@@ -54,6 +58,8 @@ Deno.test("a record of another input errors its case, and one that may be of thi
     const verdict = status === "passed" && problems.length > 0 ? "warned" : status;
     assert.equal(verdict, rows[at].verdict, JSON.stringify(rows[at]));
   });
+  const [{ evidence }] = cases.find(({ status }) => status === "errored").problems;
+  assert.match(JSON.stringify(evidence), /Refund.*Cancel/);
 });
 
 const suiteWith = (target) => ({
