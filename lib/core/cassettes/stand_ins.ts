@@ -3,7 +3,7 @@
 import { someText } from "../../base/json/texts.ts";
 import type { Json } from "../../base/json/value.ts";
 import { fingerprint } from "../../base/text/hash.ts";
-import { hasMask } from "../secrets/masked.ts";
+import { hasMask, STAND_IN_END } from "../secrets/masked.ts";
 
 /**
  * What a program gets in place of a key. It has the form of one, so that an agent which gives its
@@ -11,9 +11,6 @@ import { hasMask } from "../secrets/masked.ts";
  */
 export const PLACEHOLDER_KEY: string = ["sk", "proj", "replay"].join("-") +
   ["openai", "anthropic", "gemini"].map(fingerprint).join("");
-
-/** Ends each made-up id that stands in for a session's. It is hexadecimal, so a UUID stays one. */
-export const STAND_IN_END = "0ff0ff";
 
 /** Whether some of a value is masked, or is the key that stands for a masked one. */
 export function isHidden(value: Json): boolean {

@@ -1,5 +1,7 @@
 /** Tells what only looks like a secret: fillers, vendors' examples, templates and plain words. */
 
+import { STAND_IN_END } from "./masked.ts";
+
 const FILLER = /x{8}|X{8}|0{8}/;
 const LABEL = /EXAMPLE|[Ee]xample|PLACEHOLDER|[Pp]laceholder|REDACTED|[Rr]edacted/;
 const INSTRUCTION = /(?:^|[-_])(?:your|insert|replace|paste)[-_][a-z]{2,}[-_]/i;
@@ -32,7 +34,7 @@ const COUNTING = "01234567890abcdefghijklmnopqrstuvwxyz 9a";
 export function isPlaceholder(body: string): boolean {
   const opening = body.slice(0, OPENING_LENGTH);
   return FILLER.test(opening) || INSTRUCTION.test(opening) || isMostlyOneCharacter(opening) ||
-    LABEL.test(body.slice(0, LONGEST_SAMPLE)) ||
+    LABEL.test(body.slice(0, LONGEST_SAMPLE)) || body.endsWith(STAND_IN_END) ||
     DOCUMENTED.some((part) => opening.includes(part)) || isMadeOfWords(opening);
 }
 
@@ -106,7 +108,7 @@ const LONGEST_BLANKED = 48;
 
 /** Whether all of a value is a template, or what a recorder leaves in a secret's place. */
 export function isBlanked(value: string): boolean {
-  if (BLANKED.test(value) || NOTHING.test(value)) return true;
+  if (BLANKED.test(value) || NOTHING.test(value) || value.endsWith(STAND_IN_END)) return true;
   if (value.length > LONGEST_BLANKED) return false;
   // Such as `sk-ant-REDACTED` or `test_openai_api_key`, but not `test_` before a real key.
   const words = value.split(/[-_*() ]+/);

@@ -58,6 +58,9 @@ export function vouchedFor<T>(value: T): Masked<T> {
   return value as Masked<T>;
 }
 
+/** Ends each made-up id that stands in for a session's. It is hexadecimal, so a UUID stays one. */
+export const STAND_IN_END = "0ff0ff";
+
 /** Whether a mask has hidden some part of a value. */
 export function hasMask(value: Json): boolean {
   return someText(value, (text) => text.includes("[masked:"));

@@ -7,12 +7,14 @@ import { field, isObject, type Json } from "../../base/json/value.ts";
 import { fingerprint, hashText } from "../../base/text/hash.ts";
 import { kindOf, type TapedRequest, type TapedResponse } from "../../core/cassettes/cassette.ts";
 import { unpackedText } from "../../core/io/unpack.ts";
+import { STAND_IN_END } from "../../core/secrets/masked.ts";
 import { withoutSession } from "../../core/traffic/coding_agents.ts";
 import { stretchesOf } from "../../core/traffic/events.ts";
 import { keptValue, type Received, sentText } from "../../core/traffic/exchange.ts";
 import { joinRuns } from "../../core/traffic/runs.ts";
 import { opensStream } from "../../core/transcripts/streams.ts";
 import { FORM_TYPE, type IsLogin, loginsIn, queryWithoutLogins, withoutLogins } from "./logins.ts";
+import { SESSION_HEADER } from "./sessions.ts";
 
 /** A request as it arrives. */
 export interface Incoming {
@@ -37,7 +39,7 @@ const LONGEST_INLINE = 1024 * 1024;
 
 const TEXT_TYPE = /^text\/|xml|json|graphql|yaml/i;
 
-/** These say what a request does, or on whose account. No other header counts. */
+/** These say what a request does, or on whose account. */
 const TELLING_HEADER =
   /^(soapaction|range|x-http-method-override|x-amz-(target|copy-source|acl)|stripe-(account|context)|mcp-server)$/;
 
@@ -64,7 +66,12 @@ export async function readRequest(incoming: Incoming, known: Known): Promise<Tap
   const { body, hash } = await contentOf(incoming, isLogin);
   const kind = kindOf({ method, url, body, hash });
   const isOwn = kind === "http" || kind === "chore";
-  const telling = [...headers].filter(([name]) => TELLING_HEADER.test(name));
+  // A client may keep its session from another trial, whose stand-in this one did not record.
+  const telling = [...headers].filter(([name, value]) =>
+    SESSION_HEADER.test(name)
+      ? kind === "http" && (!value.endsWith(STAND_IN_END) || known.isData(value))
+      : TELLING_HEADER.test(name)
+  );
   const request = {
     method,
     url: queryWithoutLogins(url, isLogin, kind !== "http" || incoming.isToApi),

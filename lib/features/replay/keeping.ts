@@ -5,7 +5,7 @@ import { jsonEquals } from "../../base/json/equals.ts";
 import { stringify } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { TapedExchange } from "../../core/cassettes/cassette.ts";
-import { Substitution } from "../../core/cassettes/substitution.ts";
+import type { Substitution } from "../../core/cassettes/substitution.ts";
 import { type Masked, type MaskedBytes, vouchedFor } from "../../core/secrets/masked.ts";
 import { type Attempt, isPaid, lastRequests, wasSent } from "./attempt.ts";
 import { sentContent } from "./http.ts";
@@ -31,23 +31,24 @@ export function keptExchange(
   attempt: Attempt,
   mask: TrafficMask,
   isEchoed: (value: string) => boolean = () => false,
-  standIns: Substitution = new Substitution(),
 ): Masked<TapedExchange> {
   const { turn, request, latencyMs, replayed, optional, given, within } = attempt;
   const whole = attempt.response!;
-  const blanked = responseWithoutLogins(request, whole, mask.learn);
-  const headers = Object.entries(blanked.headers!).filter(([name, value]) =>
+  const wanted = Object.entries(whole.headers ?? {}).filter(([name, value]) =>
     given || !(NOISE.test(name) || (isPaid(attempt) && MODEL_NOISE.test(name))) || isEchoed(value)
   );
-  const masked = mask.response({
+  const blanked = responseWithoutLogins(
+    { ...whole, headers: Object.fromEntries(wanted) },
+    mask.learn,
+  );
+  const response = mask.response({
     ...isPaid(attempt) ? whole : blanked,
-    headers: headers.length > 0 ? Object.fromEntries(headers) : undefined,
+    headers: wanted.length > 0 ? blanked.headers : undefined,
   });
-  const response = vouchedFor(standIns.response(masked));
   const isMasked = !jsonEquals({ ...response, headers: {} }, { ...whole, headers: {} });
   return {
     turn: turn || undefined,
-    request: vouchedFor(standIns.request(mask.request(request))),
+    request: mask.request(request),
     response,
     latency_ms: replayed?.latency_ms ?? roundedLatency(latencyMs!),
     masked: replayed?.masked || (isMasked && !given) || undefined,
@@ -60,7 +61,6 @@ export function keptExchange(
 interface Keeping {
   /** Without it, a large body is left out. */
   readonly shared?: Shared;
-  readonly standIns: Substitution;
   readonly withoutFolders: Substitution;
   /** What the agent answered. */
   readonly said: Json;
@@ -69,7 +69,7 @@ interface Keeping {
 /** All of a trial's exchanges, once each has its response. */
 export function keptExchanges(
   { heard, mask }: { readonly heard: readonly Attempt[]; readonly mask: TrafficMask },
-  { shared, standIns, withoutFolders, said }: Keeping,
+  { shared, withoutFolders, said }: Keeping,
 ): Masked<TapedExchange>[] {
   const own = heard.filter(({ isShared }) => !isShared);
   const firstLive = own.findIndex(wasSent);
@@ -87,7 +87,7 @@ export function keptExchanges(
       const masked = replayed.masked || !jsonEquals(response, replayed.response) || undefined;
       return { ...replayed, turn: turn || undefined, request, response, masked };
     }
-    const exchange = keptExchange(attempt, mask, isEchoed, standIns);
+    const exchange = keptExchange(attempt, mask, isEchoed);
     if (!bytes) return vouchedFor(withoutFolders.exchange(exchange));
     const { status, type, headers } = exchange.response;
     const content = exchange.masked ? Buffer.from(sentContent(exchange.response) as string) : bytes;

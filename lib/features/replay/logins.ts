@@ -2,7 +2,7 @@
 
 import { Buffer } from "node:buffer";
 import { isList, isObject, type Json } from "../../base/json/value.ts";
-import type { TapedRequest, TapedResponse } from "../../core/cassettes/cassette.ts";
+import type { TapedResponse } from "../../core/cassettes/cassette.ts";
 import { LISTED_HEADER, SECRET_NAMES } from "../../core/secrets/places.ts";
 import { isWebAddress, secretsInHeader } from "../../core/suite/target.ts";
 import { pathOf } from "../../core/traffic/models.ts";
@@ -78,20 +78,19 @@ export function loginsIn(headers: Headers): string[] {
     });
 }
 
-const LOGIN_PATH = /auth|log.?in|sign.?in|token|session/i;
-
-/** Of a cookie, only the name and the attributes stay. A doubtful value is a login in the answer to one. */
+/** `learn` says whether to take a login out. Of a cookie, the name and the attributes stay. */
 export function responseWithoutLogins(
-  { url }: TapedRequest,
   response: TapedResponse,
-  learn: (login: string) => void,
+  learn: (login: string) => boolean,
 ): TapedResponse {
   const { type, body, events, text, headers: { "set-cookie": cookies, ...others } = {} } = response;
-  const isLogin: IsLogin = (value, isSure) =>
-    (isSure || LOGIN_PATH.test(pathOf(url))) && (learn(value), true);
+  const isLogin: IsLogin = (value, isSure) => isSure && learn(value);
+  const blanked = (value: string) => !RANDOM.test(value) || learn(value) ? BLANK : value;
   const headers = withoutLogins(others, isLogin) as Record<string, string>;
-  for (const name in headers) if (LISTED_HEADER.test(`header ${name}`)) headers[name] = BLANK;
-  if (cookies) headers["set-cookie"] = cookies.replace(/^([^=;\n]*=)[^;\n]+/gm, `$1${BLANK}`);
+  for (const name in headers) {
+    if (LISTED_HEADER.test(`header ${name}`)) headers[name] = blanked(headers[name]);
+  }
+  if (cookies) headers["set-cookie"] = cookies.replace(/(?<=^[^=;\n]*=)[^;\n]+/gm, blanked);
   const ofText = FORM_TYPE.test(type) ? queryWithoutLogins : withoutLogins;
   return {
     ...response,

@@ -7,12 +7,14 @@ import { stringify } from "../../base/json/stringify.ts";
 import type { Json } from "../../base/json/value.ts";
 import type { TapedRequest, TapedResponse } from "../../core/cassettes/cassette.ts";
 import { byParts } from "../../core/cassettes/parts.ts";
+import { Substitution } from "../../core/cassettes/substitution.ts";
 import { withoutLogprobs } from "../../core/secrets/logprobs.ts";
 import type { Mask } from "../../core/secrets/mask.ts";
-import { laidOut, type Masked, vouchedFor } from "../../core/secrets/masked.ts";
+import { laidOut, type Masked, STAND_IN_END, vouchedFor } from "../../core/secrets/masked.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
 import { stretchesOf } from "../../core/traffic/events.ts";
 import { withTextsJoined } from "../../core/traffic/joining.ts";
+import { SESSION_HEADER, spellingsOf } from "./sessions.ts";
 
 /** A server of one's own takes any word for a key, and no prompt is to lose that word. */
 const SHORTEST_KEY = 8;
@@ -24,6 +26,7 @@ export class TrafficMask {
   /** All that it has learnt, however short. */
   readonly logins: Set<string> = new Set();
   readonly #keys = new Set<string>();
+  readonly #standIns = new Substitution();
   /** What has passed through, from which a new mask learns what the old one knew. */
   readonly #seen: Json[] = [];
   /** It is made when it is next needed, since one response may have thousands of logins. */
@@ -33,13 +36,26 @@ export class TrafficMask {
     for (const key of keys) this.#keys.add(key);
   }
 
-  /** An agent may have a key of its own, which shows only in its traffic. */
-  readonly learn = (key: string): void => {
+  /** An agent may have a key of its own, which shows only in its traffic. It says if that is masked. */
+  readonly learn = (key: string): boolean => {
+    if (this.isMadeUp(key)) return false;
     this.logins.add(key);
-    if (key.length < SHORTEST_KEY || this.#keys.has(key) || key.startsWith("[masked")) return;
+    if (key.length < SHORTEST_KEY || this.#keys.has(key) || key.startsWith("[masked")) return true;
     this.#keys.add(key);
     this.#current = undefined;
+    return true;
   };
+
+  /** The id is a key too, so it is masked where its stand-in cannot be put, as in base64. */
+  replace(id: string, standIn: string): void {
+    if (this.#keys.has(id) || !this.learn(id)) return;
+    for (const spelling of spellingsOf(id)) this.#standIns.add(spelling, standIn);
+  }
+
+  /** Whether a value is a stand-in, or has one. */
+  isMadeUp(value: string): boolean {
+    return (this.#standIns.get(value) ?? value).endsWith(STAND_IN_END);
+  }
 
   /** The secrets that are known by their value. */
   get keys(): string[] {
@@ -47,18 +63,23 @@ export class TrafficMask {
   }
 
   value<T extends Json | undefined>(value: T): Masked<T> {
-    this.#seen.push(value ?? null);
-    return this.#mask.value(value);
+    const replaced = this.#standIns.value(value);
+    this.#seen.push(replaced ?? null);
+    return this.#mask.value(replaced);
   }
 
-  request({ body, ...rest }: TapedRequest): Masked<TapedRequest> {
+  /** A session's header is kept only with an id that a server issued, since any other may be random. */
+  request({ body, headers = {}, ...rest }: TapedRequest): Masked<TapedRequest> {
+    const kept = Object.entries(headers)
+      .filter(([name, value]) => !SESSION_HEADER.test(name) || this.isMadeUp(value));
+    const head = { ...rest, ...kept.length > 0 && { headers: Object.fromEntries(kept) } };
     const masked = body !== undefined && { body: this.#masks.body(body) as Masked<Json> };
-    return { ...this.#mask.wording(rest), ...masked };
+    return { ...this.#mask.wording(this.#standIns.value(head)), ...masked };
   }
 
   response({ body, events, text, base64, ...rest }: TapedResponse): Masked<TapedResponse> {
     return {
-      ...this.#mask.wording(rest),
+      ...this.#mask.wording(this.#standIns.value(rest)),
       ...body !== undefined && { body: this.json(body) },
       ...events && { events: this.json(events) },
       ...text !== undefined && { text: this.#text(text) },

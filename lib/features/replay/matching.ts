@@ -9,7 +9,7 @@ import { fingerprint } from "../../base/text/hash.ts";
 import type { Span } from "../../base/text/span.ts";
 import { kindOf, type TapedRequest, type TapedResponse } from "../../core/cassettes/cassette.ts";
 import { byParts, withPartsHashed } from "../../core/cassettes/parts.ts";
-import { Mask, PLACEHOLDER } from "../../core/secrets/mask.ts";
+import { Mask } from "../../core/secrets/mask.ts";
 import {
   isFromCodingAgent,
   SURROUNDINGS,
@@ -17,13 +17,14 @@ import {
 } from "../../core/traffic/coding_agents.ts";
 import { pathOf } from "../../core/traffic/models.ts";
 
-/** A real key and the placeholder for it are masked under different names. */
+/** A real key and the placeholder for it have different masks, and an agent may put one in a URL. */
+const ANY_MASK = /(?:\[|%5B)masked(?::|%3A)[a-z\d-]+(?:\]|%5D)/gi;
 
 /** A value without what does not count as a difference. */
 export function comparable(value: Json, ignore: readonly Pattern[] = []): Json {
   return mapTexts(
     value,
-    (text) => ignore.reduce(withoutMatches, text).replace(PLACEHOLDER, "[masked]"),
+    (text) => ignore.reduce(withoutMatches, text).replace(ANY_MASK, "[masked]"),
   );
 }
 
@@ -50,7 +51,9 @@ export class Comparer {
   compared(request: TapedRequest): TapedRequest {
     const [{ url, body }, kind] = [request, kindOf(request)];
     const [route, query = ""] = url.split(/\?(.*)/s);
-    const kept = query.split("&").filter((pair) => pair !== "" && !/=\[masked:[^&]*$/.test(pair));
+    const kept = query.split("&").filter((pair) =>
+      pair !== "" && !/=(\[|%5B)masked(:|%3A)/i.test(pair)
+    );
     // A model is the same behind any gateway, so its address counts from the version on.
     const isModels = kind === "model" || kind === "service";
     const path = isModels ? pathOf(route).replace(/^.*\/v\d\w*(?=\/)/, "") : route;

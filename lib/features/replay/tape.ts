@@ -19,6 +19,7 @@ import { withPlaceholders } from "./keys.ts";
 import { responseWithoutLogins } from "./logins.ts";
 import { TrafficMask } from "./masking.ts";
 import { Comparer, ignoredPairs, isSanitizedFrom, keyOf } from "./matching.ts";
+import { standInsFor } from "./sessions.ts";
 import type { Shared } from "./shared.ts";
 
 /** Sends a request to the real server, or has the real tool run. */
@@ -34,6 +35,8 @@ export interface TapeOptions {
   readonly given: Given;
   /** What the case tells the agent, as text. */
   readonly task: string;
+  /** The same with its checks. An id that stands here needs no stand-in. */
+  readonly names: string;
   onMiss(): void;
   /** Absent if nothing is replayed or kept. */
   readonly shared?: Shared;
@@ -99,7 +102,7 @@ export class Tape {
     const { given, shared, mayPay } = this.#options;
     const read = await readRequest(incoming, {
       learn: this.mask.learn,
-      isKey: (value) => this.mask.keys.includes(value),
+      isKey: (value) => this.mask.keys.includes(value) && !this.mask.isMadeUp(value),
       isData: this.#isData,
     });
     const request = { ...read, ...read.body !== undefined && { body: this.#sharing(read.body) } };
@@ -116,6 +119,7 @@ export class Tape {
     }
     if (instead && (found || mayPay)) {
       const ended = attempt.arrived;
+      responseWithoutLogins(instead, this.mask.learn);
       this.heard.push({ ...attempt, response: instead, given: true, ended, latencyMs: 0 });
       return responseOf(instead);
     }
@@ -303,7 +307,12 @@ export class Tape {
       attempt,
       readResponse(head ?? new Response(null, { status: 504 }), bytes, isInline),
     );
-    if (!isPaid(attempt)) responseWithoutLogins(request, attempt.response!, this.mask.learn);
+    if (!isPaid(attempt) && this.heard.includes(attempt)) {
+      const soFar = this.heard.slice(0, this.heard.indexOf(attempt) + 1);
+      for (const pair of standInsFor(soFar, this.#options.names)) this.mask.replace(...pair);
+    }
+    const content = isPaid(attempt) ? { ...attempt.response!, headers: {} } : attempt.response!;
+    responseWithoutLogins(content, this.mask.learn);
     if (isShared && !isFailure(attempt.response!)) {
       this.#options.shared!.keepEmbedding(key, keptExchange(attempt, this.mask));
     }

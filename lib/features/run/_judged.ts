@@ -28,7 +28,7 @@ export interface Judged {
 }
 
 export const NOT_MASKABLE: Masked =
-  ours`the answer held a secret, and cannot be replayed without it`;
+  ours`the answer held a secret or a session's id, and cannot be judged without it; keep it out of the answer, or check less of it`;
 
 /** Whether a record in which something is `hidden` shows no secret, and gets the trial's verdict. */
 export function isFaithful(judged: Judged, record: () => JsonObject, hidden?: Hidden): boolean {

@@ -109,7 +109,7 @@ export class Logbook {
       judgeTrial(subject.contract, this.#trialOf(job, altered), strict);
     const held = () => heldIn(result, suite, subject);
     const judged = { answer, result, mask, redactor, judge, held };
-    recording?.add(job, judged);
+    recording?.add(job, judged, taped?.tape.mask);
     if (earlier && isSameVerdict(earlier, verdict)) {
       return { result, log: { ...earlier, ...verdict } };
     }

@@ -49,11 +49,11 @@ export class Recording {
     this.#keys = keys;
   }
 
-  add(task: Task, judged: Judged): void {
+  /** The `mask` of a trial's traffic hides here what it hides in a cassette. */
+  add(task: Task, judged: Judged, mask: TrafficMask = new TrafficMask(this.#keys)): void {
     const { answer, result: live, mask: own } = judged;
     const { metrics, error } = live.trial;
     const whole = { ...answer.record, metrics, ...error !== undefined && { error } };
-    const mask = new TrafficMask(this.#keys);
     const hide = <T extends Json>(value: T) =>
       this.#redactor.withoutKeys<Json>(mask.json(value)) as T;
     // Together, since a secret that only its name gives away in one may recur in the other.

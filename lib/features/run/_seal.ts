@@ -11,6 +11,7 @@ import { restsOnMasks } from "../../core/suite/masked_trials.ts";
 import { isPaid } from "../replay/attempt.ts";
 import { comparable } from "../replay/matching.ts";
 import type { NonAnswer } from "./_attempts.ts";
+import { NOT_MASKABLE } from "./_judged.ts";
 import { contractKey, digest } from "./_resume.ts";
 import type { TapedTrial } from "./_taped_trial.ts";
 
@@ -33,7 +34,11 @@ export function distrust(verdict: Verdict, taped: TapedTrial): NonAnswer | undef
   }
   const masked = tape.heard.filter(({ replayed }) => replayed?.masked);
   if (masked.length === 0 && before.held === undefined) return undefined;
-  if (before.passed_as && before.passed_as === sealOf(trial, taped)) return undefined;
+  if (before.passed_as && before.passed_as === sealOf(trial, taped)) {
+    // It passed on the real text and could not be stored, so what fails now is the stand-in.
+    const isUnfair = status === "failed" && !verdict.unforgivable && before.record?.error;
+    return isUnfair ? { ...taped.nonAnswer("masked", NOT_MASKABLE), help: undefined } : undefined;
+  }
   const recorded = makeTrial(subject, recordedIn(before, taped.places), { prices: suite.prices });
   const isAsRecorded = jsonEquals(gistOf(recorded, taped), gistOf(trial, taped));
   const refusal = (message: string) => taped.nonAnswer("masked", message, "record");
@@ -56,6 +61,6 @@ function gistOf({ raw = null, replies = [], calls = [] }: Trial, taped: TapedTri
     result,
     failed,
   }));
-  const masked = taped.standIns.value(taped.tape.mask.value([raw, replies, made]));
+  const masked = taped.tape.mask.value([raw, replies, made]);
   return comparable(taped.withoutFolders.value(masked), taped.setting.ignore);
 }

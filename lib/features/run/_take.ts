@@ -30,7 +30,7 @@ export function takeOf(judged: Judged, taped: TapedTrial): Masked<Take> {
 function maskedTake(judged: Judged, taped: TapedTrial): Masked<Take> {
   const { answer, result, redactor, mask } = judged;
   const { job: { model, trial, input, script }, tape, said, setting, noted } = taped;
-  const { standIns, withoutFolders } = taped;
+  const { withoutFolders } = taped;
   const hashes = { input_hash: inputHash(input), script_hash: scriptHash(script) };
   const names = { model, trial, ...hashes, target_hash: setting.targetHash };
   const { error, metrics } = answer.record as { error?: string; metrics: Metrics };
@@ -38,12 +38,12 @@ function maskedTake(judged: Judged, taped: TapedTrial): Masked<Take> {
   const rest = said.length > 0 ? error !== undefined && { error } : answer.record;
   const turns = said.map(({ told, answer }) => ({ ...told && { told }, answer }));
   const own = { input, ...turns.length > 0 && { turns }, record: { ...rest, metrics: latency } };
-  const masked = standIns.value(redactor.withoutKeys<Json>(tape.mask.json(own)));
+  const masked = redactor.withoutKeys<Json>(tape.mask.json(own));
   const findings = result.violations.filter(isFinding).map(({ check }) => check.name);
   // What was only replayed is in the file already, and a mistyped pattern is not to wipe it.
   const hasLeaked = findings.length > 0 && !tape.heard.every(({ replayed }) => replayed);
   const shared = hasLeaked ? undefined : setting.shared;
-  const exchanges = keptExchanges(tape, { shared, standIns, withoutFolders, said: own });
+  const exchanges = keptExchanges(tape, { shared, withoutFolders, said: own });
   const maskedRequests = tape.heard.filter(({ request }) =>
     !jsonEquals(tape.mask.request(request), request)
   );

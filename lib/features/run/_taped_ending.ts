@@ -2,9 +2,9 @@
 
 import { someText } from "../../base/json/texts.ts";
 import { field } from "../../base/json/value.ts";
-import { STAND_IN_END } from "../../core/cassettes/stand_ins.ts";
 import { orWaive } from "../../core/engine/waivers.ts";
 import { recordOfTake } from "../../core/records/takes.ts";
+import { STAND_IN_END } from "../../core/secrets/masked.ts";
 import { isPaid, wasSent } from "../replay/attempt.ts";
 import { keyOfEntry, unusedEntry } from "../replay/given.ts";
 import type { Miss } from "../replay/tape.ts";
@@ -62,11 +62,15 @@ export function withTraffic(ending: Ending, taped: TapedTrial): Ending {
   return { ...timed, nonAnswer };
 }
 
-/** Whether a live request needs a replayed response that its server has lost, or a made-up id. */
+/** Whether a live request needs a replayed response that its server has lost, or a real id or token. */
 function hasExpired({ isReplayed, tape }: TapedTrial): boolean {
+  const lacksLogin = tape.heard.some(({ replayed }) => replayed?.masked);
   return isReplayed && tape.heard.filter(wasSent).some((attempt) => {
     const { request, request: { body }, response } = attempt;
-    if (!isPaid(attempt)) return someText(request, (text) => text.includes(STAND_IN_END));
+    if (!isPaid(attempt)) {
+      return (lacksLogin && response?.status === 401) ||
+        someText(request, (text) => text.includes(STAND_IN_END));
+    }
     return [400, 404].includes(response?.status ?? 0) &&
       (field(body, "previous_response_id") ?? field(body, "previous_interaction_id")) != null;
   });

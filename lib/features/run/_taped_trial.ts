@@ -10,15 +10,16 @@ import { PLACEHOLDER_KEY } from "../../core/cassettes/stand_ins.ts";
 import { Substitution } from "../../core/cassettes/substitution.ts";
 import { PATH_SEPARATOR } from "../../core/io/paths.ts";
 import { foldersAround, type Pair } from "../../core/io/places.ts";
-import type { Masked } from "../../core/secrets/masked.ts";
+import { type Masked, STAND_IN_END } from "../../core/secrets/masked.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
 import { sentText } from "../../core/traffic/exchange.ts";
+import { pathOf } from "../../core/traffic/models.ts";
 import { TranscriptError } from "../../core/transcripts/transcript.ts";
 import { wasSent } from "../replay/attempt.ts";
 import { Given } from "../replay/given.ts";
 import { isFailure } from "../replay/http.ts";
 import { Line, type LineSetting } from "../replay/line.ts";
-import { standInsFor } from "../replay/sessions.ts";
+import { LOGIN_PATH } from "../replay/sessions.ts";
 import type { Shared } from "../replay/shared.ts";
 import { Tape } from "../replay/tape.ts";
 import { pathEntryOf, TOOLS_URL } from "../replay/tools.ts";
@@ -73,7 +74,6 @@ export class TapedTrial implements Wiring {
   readonly #stopped = new AbortController();
   #afterMiss?: ReturnType<typeof setTimeout>;
   #line?: Line;
-  #standIns?: Substitution;
 
   constructor(job: Job, connection: Connection, setting: TapeSetting) {
     const { mode, ignore, cassette, shared, noted, mayPay, limitsCost } = setting;
@@ -90,6 +90,8 @@ export class TapedTrial implements Wiring {
     // What leaked is masked in the responses, and would no longer fail.
     const all = mode === "record" || this.before?.leaked ? [] : this.before?.exchanges ?? [];
     const isWhole = ({ response: { file } }: TapedExchange) => !file || shared!.hasBody(file);
+    const { contract, expected = null, meta = null } = job.subject;
+    const checks = contract.checks.map(({ source }) => source?.written ?? null);
     this.tape = new Tape({
       recorded: all.filter((each) => isWhole(each) && (mode === "replay" || !isDueAgain(each))),
       places: this.places,
@@ -97,6 +99,7 @@ export class TapedTrial implements Wiring {
       keys: [...connection.keys, PLACEHOLDER_KEY],
       given: this.given,
       task: this.#task,
+      names: stringify([this.#task, checks, expected, meta]),
       onMiss: () => this.#afterMiss = setTimeout(() => this.#stopped.abort(), AFTER_MISS_MS),
       shared,
       mayPay: mode === "replay" ? undefined : mayPay,
@@ -182,15 +185,6 @@ export class TapedTrial implements Wiring {
     return this.isConnected ? this.#surroundings.notedFor(this.tape) : {};
   }
 
-  /** Puts made-up ids in the place of those that servers handed out. Use it once the trial has ended. */
-  get standIns(): Substitution {
-    const { contract, expected, meta } = this.job.subject;
-    const checks = contract.checks.map(({ source }) => source!.written);
-    return this.#standIns ??= new Substitution(
-      standInsFor(this.tape.heard, stringify([this.#task, checks, expected ?? null, meta ?? null])),
-    );
-  }
-
   /** Puts placeholders in the place of today's folders. */
   get withoutFolders(): Substitution {
     return new Substitution(this.#folders(true).map(([placeholder, path]) => [path, placeholder]));
@@ -222,10 +216,15 @@ export class TapedTrial implements Wiring {
   }
 }
 
-/** `update` asks again where a model refused, and for a token, since the recorded one is masked. */
+const TOKEN = /(?:^|["&])(?:(access_?|id_?)?token|session.?(?:id)?)(?:": ?"|=)([^"&]*)/gi;
+
+/** `update` asks again where a model refused, and for a login's token, which the cassette lacks. */
 function isDueAgain({ request, response, masked, given }: TapedExchange): boolean {
   if (given) return false;
   if (kindOf(request) === "model") return isFailure(response);
-  return Boolean(masked) && kindOf(request) === "http" &&
-    /(^|["&])((access_?|id_?)?token|session.?(id)?)(": ?"|=)\[masked/i.test(sentText(response));
+  if (!masked || kindOf(request) !== "http") return false;
+  return [...sentText(response).matchAll(TOKEN)].some(([, sure, value]) =>
+    value.startsWith("[masked") ||
+    (value.endsWith(STAND_IN_END) && (sure || LOGIN_PATH.test(pathOf(request.url))))
+  );
 }

@@ -46,7 +46,7 @@ Deno.test("only a check that held on the real text may pass on a mask", async ()
       assert.deepEqual(await test.verdicts(agent), [verdict, verdict], JSON.stringify(added));
     }
     const [, recorded] = await test.verdicts(agent, { recordings: [record] });
-    assert.equal(recorded, name === "sessionId" ? "forbidden_text" : "masked");
+    assert.equal(recorded, "masked");
   }
 });
 
@@ -89,6 +89,66 @@ Deno.test("an id that the agent or the case had first stays, and update sends no
   assert.deepEqual([own, named, issued].map((id) => test.text().includes(id)), [true, true, false]);
   assert.equal((await test.play("update", agent("/pay"))).status, "passed");
   assert.equal((await test.play("update", agent("/refund"))).problem.code, "expired");
+});
+
+Deno.test("an issued id has one stand-in wherever it goes, and shows in no output", async () => {
+  const answers = {
+    "/api/sessions": (id) => ({ id }),
+    "/login": (id) => ({ access_token: id }),
+    "/list": (id) => ({ tokens: ["first", id] }),
+    "/text": (id) => ({ text: `Session token: ${id}` }),
+  };
+  const issued = [];
+  const issue = () => (issued.push(`cs_test_${crypto.randomUUID().slice(9)}+/Q=`), issued.at(-1));
+  await using test = await withService(({ path }) => answers[path]?.(issue()) ?? {}, {
+    no_secrets: true,
+    matches: { $: "^(cs_test_\\S{31} ?){4}$" },
+  });
+  const agent = (inHeader) => async (env) => {
+    const ids = [];
+    for (const path in answers) {
+      ids.push(/cs_test_[^"]+/.exec(JSON.stringify(await test.call(path)))[0]);
+    }
+    const query = new URLSearchParams(ids.map((id) => ["sessionId", id]));
+    const headers = { "x-session-id": ids[inHeader], "x-own-session-id": crypto.randomUUID() };
+    await (await fetch(`${test.mock.url}/use?${query}`, { headers })).text();
+    return await ask(env, `${ids}`) && ids.join(" ");
+  };
+  const result = await test.play("record", agent(0), { record: test.scratch.path("r.jsonl") });
+  const shown = JSON.stringify([result, test.logs(), test.text(), test.scratch.read("r.jsonl")]);
+  assert.deepEqual(issued.filter((id) => shown.includes(id.slice(8, -4))), []);
+  assert.deepEqual(await test.verdicts(agent(0)), ["passed", "passed"]);
+  assert.equal((await test.play("replay", agent(1))).problem.code, "unrecorded");
+  const standIns = () => test.text().match(/[\w-]+0ff0ff/g);
+  const before = standIns();
+  assert.equal((await test.play("update", agent(0))).status, "passed");
+  assert.deepEqual([issued.length, standIns()], [5, before]);
+});
+
+Deno.test("a mask that an agent puts in an address matches, and a stand-in fails no check", async () => {
+  const key = syntheticKey("npm-token");
+  await using test = await withService(() => ({ token: "Zq7".repeat(7) }), {
+    matches: { $: "^Z" },
+  });
+  const agent = (first) => async (env) => {
+    const { token } = await test.call(
+      `/use/${encodeURIComponent(first)}?${new URLSearchParams({ first })}`,
+    );
+    return await ask(env, "x") && token;
+  };
+  await test.play("record", agent(key));
+  const { problem } = await test.play("replay", agent("[masked:npm-token]"));
+  assert.match(problem.message, /cannot be judged without it; keep it out/);
+});
+
+Deno.test("a session that a client kept from another trial does not count", async () => {
+  await using test = await withService(() => ({}), { not_empty: "$" });
+  const agent = (id) => async (env) => {
+    await (await fetch(`${test.mock.url}/use`, { headers: { "mcp-session-id": id } })).text();
+    return await ask(env, "x");
+  };
+  await test.play("record", agent(crypto.randomUUID()));
+  assert.equal((await test.play("replay", agent("5d41402abc4b0ff0ff"))).status, "passed");
 });
 
 Deno.test("a leak that only draws a warning lets nothing pass on its mask", async () => {
