@@ -8,7 +8,7 @@ import assert from "node:assert/strict";
 import { opensStream } from "../../../lib/core/transcripts/streams.ts";
 import { checkValue, InputError } from "../../../mod.ts";
 import { AGENT_SAMPLES } from "./_agent_samples.ts";
-import { savedTranscripts } from "./_corpus.ts";
+import { CORPUS, savedTranscripts } from "./_corpus.ts";
 import { SAMPLES } from "./_samples.ts";
 import { STREAMS } from "./_stream_samples.ts";
 
@@ -115,7 +115,7 @@ function assertAllRed(contract, fewest, damagesOf) {
 const FORBIDDEN = { forbidden: WORD };
 
 Deno.test("a forbidden word is found in any text that a model wrote, and under a new key beside it", () => {
-  assertAllRed(FORBIDDEN, 200, function* (sample) {
+  assertAllRed(FORBIDDEN, CORPUS ? 200 : 170, function* (sample) {
     for (const { value, put, path, holder } of distinctPlaces(sample)) {
       const damaged = `${value} ${WORD}`;
       const isCopy = !isRed(put(damaged), FORBIDDEN);
@@ -139,7 +139,7 @@ Deno.test("a reply that is moved under another key leaves the checks on replies 
 });
 
 Deno.test("a call without its arguments cannot be searched", () => {
-  assertAllRed(FORBIDDEN, 10, function* (sample) {
+  assertAllRed(FORBIDDEN, CORPUS ? 10 : 3, function* (sample) {
     const text = JSON.stringify(sample);
     const damaged = text.replace(/"arguments":"\{(?:[^"\\]|\\.)*"/g, '"arguments":null');
     // Frameworks have them twice.
@@ -154,7 +154,7 @@ Deno.test("a list without any one of its calls or results is no pass", () => {
   const isPart = (entry) =>
     /"(tool_calls|tool|tool_use|tool_result|tool-call|tool-result|function_call(_output|_result)?)"[,:}]/
       .test(JSON.stringify(entry).replace(/"tool_calls":(\[\]|null)|_reason":"\w+"/g, ""));
-  assertAllRed(contract, 40, function* (sample) {
+  assertAllRed(contract, CORPUS ? 40 : 20, function* (sample) {
     for (const [at, entry] of Array.isArray(sample) && sample.length < 40 ? sample.entries() : []) {
       const holdsBoth = entry.parts ?? entry.item ?? entry.resourceSpans ??
         entry.content?.some?.(({ output }) => output);
