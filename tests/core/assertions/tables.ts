@@ -530,7 +530,8 @@ export const TABLES = {
     ['it.matches("(")', "", refused(/pattern/)],
     ["size(before.user) > 0", 1, refused(/only in a rule/)],
     [
-      "it.all(a, it.all(b, it.all(c, a + b <= c))) || true",
+      // A round is charged for its whole body, so a long one that is cut short gets there quickly.
+      `it.all(a, it.all(b, it.all(c, a + b <= c || c in [${Array(200).fill("a")}]))) || true`,
       Array(400).fill(0),
       refused(/20,000,000 steps/),
     ],

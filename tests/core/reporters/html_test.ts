@@ -6,9 +6,12 @@ import { facts } from "../../../lib/core/reporters/page/evidence.ts";
 import { element, tag, write } from "../../../lib/core/reporters/page/markup.ts";
 import { histogram, trend } from "../../../lib/core/reporters/page/plots.ts";
 
-async function pageOf(cases, { verbose = false, samples = true, ...suite } = {}) {
-  const report = await check(await loadSuite({ suite: "s", cases, ...suite }), { samples });
-  return await render(report, "html", { verbose });
+async function reportOf(cases, { samples = true, ...suite } = {}) {
+  return await check(await loadSuite({ suite: "s", cases, ...suite }), { samples });
+}
+
+async function pageOf(cases, { verbose = false, ...options } = {}) {
+  return await render(await reportOf(cases, options), "html", { verbose });
 }
 
 const all = (text, pattern) => Array.from(text.matchAll(pattern), (match) => match[1]);
@@ -71,7 +74,8 @@ Deno.test("past 10,000 cases the list stops, and the totals and charts do not", 
       metrics: { latency_ms: at === 10_000 ? 9000 : 100 },
     }));
   const options = { defaults: { assert: yes }, samples: false };
-  const page = await pageOf(cases(2), options);
+  const report = await reportOf(cases(2), options);
+  const page = await render(report, "html");
   assert.equal(listedIds(page).length, 10_000);
   assert.deepEqual(listedIds(page).slice(0, 3), ["c10003", "c10004", "c0"]);
   assert.match(page, /5 more cases counted but not listed; --verbose/);
@@ -79,7 +83,7 @@ Deno.test("past 10,000 cases the list stops, and the totals and charts do not", 
   assert.match(page, /max 9,000 ms/);
 
   assert.match(await pageOf(cases(10_002), options), /not listed, 2 of them failing/);
-  const whole = await pageOf(cases(2), { ...options, verbose: true });
+  const whole = await render(report, "html", { verbose: true });
   assert.equal(listedIds(whole).length, 10_005);
   assert.doesNotMatch(whole, /not listed/);
 });

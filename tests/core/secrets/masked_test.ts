@@ -2,6 +2,11 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { project, ROOT } from "../../support/cli.ts";
 
+const SOURCES = readdirSync(`${ROOT}lib`, { recursive: true }).filter((file) =>
+  file.endsWith(".ts")
+);
+const read = (file) => Deno.readTextFileSync(`${ROOT}lib/${file}`);
+
 const IMPORTS = {
   "core/io/terminal.ts": "printErr, printOut",
   "core/io/write.ts": "appendToFile, streamAtomically, writeAtomically",
@@ -43,11 +48,13 @@ const WRITES = [
 
 Deno.test("a writer that is handed recorded text compiles only once it is masked", async () => {
   const imports = Object.entries(IMPORTS).map(([file, names]) =>
-    `import { ${names} } from "${import.meta.resolve(`../../../lib/${file}`)}";`
+    `import { ${names} } from "./lib/${file}";`
   );
   const given = (text) => WRITES.map((write) => write.replace(/\$(?!\{)/, text));
   const leaks = given("trial.error!");
   using scratch = project({
+    // Their types still count. Looking for errors within them would take most of the time.
+    ...Object.fromEntries(SOURCES.map((file) => [`lib/${file}`, `// @ts-nocheck\n${read(file)}`])),
     "writes.ts": [...imports, GIVEN, ...given("mask.value(trial.error!)"), ...leaks].join("\n"),
   });
   const { stderr } = await new Deno.Command(Deno.execPath(), {
@@ -63,9 +70,9 @@ Deno.test("a writer that is handed recorded text compiles only once it is masked
 });
 
 Deno.test("only these files pass text off as masked", () => {
-  const files = readdirSync(`${ROOT}lib`, { recursive: true }).filter((file) =>
-    file.endsWith(".ts") && !file.startsWith("core/secrets/") &&
-    /\bvouchedFor\b|\bas Masked(Bytes)?\b/.test(Deno.readTextFileSync(`${ROOT}lib/${file}`))
+  const files = SOURCES.filter((file) =>
+    !file.startsWith("core/secrets/") &&
+    /\bvouchedFor\b|\bas Masked(Bytes)?\b/.test(read(file))
   );
   assert.deepEqual(files.sort(), [
     "cli/printing.ts",

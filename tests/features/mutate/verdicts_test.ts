@@ -256,7 +256,7 @@ Deno.test("a sample is the same in any order of records, and is reported", async
   const large = await mutated({ cases: many(label, 1200), defaults: { assert: ANYTHING } });
   assert.equal(large.suites[0].sample.cases, 1000);
   // Each case has over 40 mutants of 3 million characters.
-  const input = "x".repeat(3e6);
+  const input = "some words".repeat(3e5);
   const heavy = many((id) => ({ ...invoice(id), input }), 5);
   assert.equal(
     (await mutated(under(ANYTHING, {}, heavy), { suggest: false })).suites[0].sample.cases,
