@@ -5,7 +5,7 @@
  */
 
 import { check, render } from "../mod.ts";
-import { withPage } from "../tests/support/browser.ts";
+import { closeBrowser, withPage } from "../tests/support/browser.ts";
 
 const report = await check("examples/support-agent.suite.yaml", {
   recordings: ["examples/regressions/support-agent.recordings.json"],
@@ -15,3 +15,4 @@ await withPage(async (page) => {
   await page.setContent(await render(report, "html"));
   await page.screenshot({ path: "docs/report.png", fullPage: true });
 }, { viewport: { width: 1140, height: 600 } });
+await closeBrowser();

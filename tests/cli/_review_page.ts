@@ -1,35 +1,34 @@
 import assert from "node:assert/strict";
 import { openReviews } from "../../mod.ts";
 import { doubtful, withLogs } from "../features/journal/_logs.ts";
-import { CHROMIUM, withPage } from "../support/browser.ts";
+import { CHROMIUM, newContext } from "../support/browser.ts";
 import { openTab, PATIENCE_MS, serving } from "../support/review_page.ts";
 
 /** An item for each name, which is also that of its case. */
 export const named = (...names) => names.map((name) => doubtful(`${name}?`, { case: name }));
 
-/** One test of steps that share a browser. Each step is `[name, logs, work]`, and has its own server. */
+/** One test of steps. Each step is `[name, logs, work]`, and has its own server and profile. */
 export function pageTest(title, steps) {
-  Deno.test(title, { ignore: !CHROMIUM }, (test) =>
-    withPage(async (first) => {
-      for (const [name, logs, work] of steps) {
-        await test.step(name, async () => {
-          using scratch = withLogs(logs);
-          await using server = await serving(scratch);
-          await using context = await first.context().browser().newContext();
-          context.setDefaultTimeout(PATIENCE_MS);
-          const faults = [];
-          const reviews = await openReviews(scratch.path("logs"));
-          await work({
-            logs,
-            scratch,
-            server,
-            reviews,
-            states: () => reviews.list({ all: true }).items.map(({ state }) => state),
-            standing: (at) => reviews.show(logs[at].run_id).decisions.at(-1),
-            open: (hash = "") => openTab(context, server.url + hash, faults),
-          });
-          assert.deepEqual(faults, []);
+  Deno.test(title, { ignore: !CHROMIUM }, async (test) => {
+    for (const [name, logs, work] of steps) {
+      await test.step(name, async () => {
+        using scratch = withLogs(logs);
+        await using server = await serving(scratch);
+        await using context = await newContext();
+        context.setDefaultTimeout(PATIENCE_MS);
+        const faults = [];
+        const reviews = await openReviews(scratch.path("logs"));
+        await work({
+          logs,
+          scratch,
+          server,
+          reviews,
+          states: () => reviews.list({ all: true }).items.map(({ state }) => state),
+          standing: (at) => reviews.show(logs[at].run_id).decisions.at(-1),
+          open: (hash = "") => openTab(context, server.url + hash, faults),
         });
-      }
-    }));
+        assert.deepEqual(faults, []);
+      });
+    }
+  });
 }

@@ -1,6 +1,6 @@
 /** Drives a real browser: the Chromium that CHROMIUM names, or one on PATH. */
 
-import type { BrowserContextOptions, Page } from "playwright-core";
+import type { Browser, BrowserContext, BrowserContextOptions, Page } from "playwright-core";
 import { findProgram } from "./programs.ts";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
@@ -31,21 +31,31 @@ const UNWANTED = [
   ...["AvoidCorsURLLoaderRestartOnRedirect", "HttpsFirstBalancedModeAutoEnable"],
 ];
 
-/**
- * Gives `work` a page in a new browser, and closes it afterwards. `options` are those of a
- * Playwright context, such as `viewport` and `colorScheme`. A start takes about a second, so let
- * the steps of one test share it.
- */
+/** A start takes about a second, so the tests of a module share one browser. */
+let browser: Promise<Browser> | undefined;
+
+async function launch(): Promise<Browser> {
+  const { chromium } = await import("playwright-core");
+  const args = [...QUIET, `--disable-features=${UNWANTED}`];
+  return await chromium.launch({ executablePath: CHROMIUM, args });
+}
+
+export async function closeBrowser(): Promise<void> {
+  await (await browser)?.close();
+}
+
+Deno.test.afterAll(closeBrowser);
+
+/** A profile that shares nothing with any other. `options` are such as `viewport` and `colorScheme`. */
+export async function newContext(options: BrowserContextOptions = {}): Promise<BrowserContext> {
+  return await (await (browser ??= launch())).newContext(options);
+}
+
+/** Gives `work` a page in a new context, and closes it afterwards. */
 export async function withPage<T>(
   work: (page: Page) => Promise<T>,
   options: BrowserContextOptions = {},
 ): Promise<T> {
-  const { chromium } = await import("playwright-core");
-  const args = [...QUIET, `--disable-features=${UNWANTED}`];
-  const browser = await chromium.launch({ executablePath: CHROMIUM, args });
-  try {
-    return await work(await (await browser.newContext(options)).newPage());
-  } finally {
-    await browser.close();
-  }
+  await using context = await newContext(options);
+  return await work(await context.newPage());
 }
