@@ -1,31 +1,80 @@
 /**
- * Runs the tests. They start the command line over a thousand times, so it is first bundled, and
- * then started as the npm package starts it: in half the time that the source takes.
+ * Runs the tests. Loading code costs more than most of them do, so they are run from a few modules
+ * that each import many test files, and the command line that they start is first bundled.
  *
  * usage: deno task test [FLAG...]
  */
 
-import { rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { bundle, ROOT } from "./_bundle.ts";
+import { pathToFileURL } from "node:url";
+import { V8_FLAGS } from "../tests/support/hosts.ts";
+import { bundle, deno, inScratch, rewrite, ROOT } from "./_bundle.ts";
 
-const TESTS = ["--doc", "mod.ts", "lib", "docs/library.md", "tests"];
+const OUTPUT = join(ROOT, "dist", "test");
 
 /** Outside `node_modules`, Deno would read every chunk before it ran the first. */
-const BUNDLE = join(ROOT, "dist", "test", "node_modules", "agentproof");
+const BUNDLE = join(OUTPUT, "node_modules", "agentproof");
+const HOSTED = join(OUTPUT, "node_modules", "hosted.mjs");
+
+/** A test file is in the first group that matches it. They start in this order, so the last are short. */
+const GROUPS = Object.entries({
+  deciding: /^cli\/review_deciding/,
+  agents: /^cli\/(sealed|team|run|released|docs)_/,
+  pages: /^cli\/(html|review|show)|pasting/,
+  features: /^features\/(?!scan)/,
+  shipping: /^(shipping|sdks)\//,
+  cli: /^cli\//,
+  core: /^core\/(?!secrets)/,
+  secrets: /^core\/secrets|^features\/scan/,
+  others: /./,
+});
 
 /** Many tests wait for a browser or a server, which would leave a core idle. */
-const JOBS = navigator.hardwareConcurrency + 1;
+const JOBS = navigator.hardwareConcurrency + 2;
 
-rmSync(BUNDLE, { recursive: true, force: true });
-await bundle(ROOT, BUNDLE, "cli.ts");
-await Deno.writeTextFile(join(BUNDLE, "package.json"), '{ "type": "module" }');
-const { code } = await new Deno.Command(Deno.execPath(), {
-  args: ["test", "--allow-all", "--no-check", "--parallel", ...TESTS, ...Deno.args],
-  cwd: ROOT,
-  env: {
-    AGENTPROOF_BUNDLE: join(BUNDLE, "cli.js"),
-    DENO_JOBS: Deno.env.get("DENO_JOBS") ?? String(JOBS),
-  },
-}).spawn().status;
-Deno.exit(code);
+/** The command line as the npm package starts it. */
+async function bundleCommand(): Promise<void> {
+  await bundle(ROOT, BUNDLE, "cli.ts");
+  await Deno.writeTextFile(join(BUNDLE, "package.json"), '{ "type": "module" }');
+}
+
+/** The command line as a function, for tests/support/_host.ts. */
+async function bundleHosted(): Promise<void> {
+  await deno(ROOT, "bundle", "--platform=browser", "--external=node:*", "-o", HOSTED, "cli.ts");
+  const imports = /^import .* from "node:.*\n/gm;
+  rewrite(HOSTED, (code) =>
+    `${code.match(imports)?.join("") ?? ""}
+    export default async function ({ Deno, addEventListener, removeEventListener }) {
+      ${code.replace(imports, "")}
+    }`);
+}
+
+function writeGroups(folder: string): string[] {
+  const files = readdirSync(join(ROOT, "tests"), { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith("_test.ts")).map((file) => file.replaceAll("\\", "/")).sort();
+  const grouped = Map.groupBy(files, (file) => GROUPS.findIndex(([, shape]) => shape.test(file)));
+  return GROUPS.map(([name], at) => {
+    const module = join(folder, `${at + 1}-${name}.js`);
+    const urls = (grouped.get(at) ?? []).map((file) => pathToFileURL(join(ROOT, "tests", file)));
+    Deno.writeTextFileSync(module, urls.map((url) => `import "${url}";\n`).join(""));
+    return module;
+  });
+}
+
+async function test(groups: readonly string[]): Promise<number> {
+  const { code } = await new Deno.Command(Deno.execPath(), {
+    args: ["test", "--allow-all", "--no-check", "--parallel", V8_FLAGS, ...groups, ...Deno.args],
+    cwd: ROOT,
+    env: {
+      AGENTPROOF_BUNDLE: join(BUNDLE, "cli.js"),
+      AGENTPROOF_HOSTED: pathToFileURL(HOSTED).href,
+      DENO_JOBS: Deno.env.get("DENO_JOBS") ?? String(JOBS),
+    },
+  }).spawn().status;
+  return code;
+}
+
+rmSync(OUTPUT, { recursive: true, force: true });
+await Promise.all([bundleCommand(), bundleHosted()]);
+Deno.exit(await inScratch((folder) => test(writeGroups(folder))));

@@ -2,6 +2,7 @@
 
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { hostFor } from "./hosts.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const EXECUTABLE = Deno.env.get("AGENTPROOF_EXECUTABLE");
@@ -45,9 +46,12 @@ export function spawn(args, { cwd = ROOT, env = {} } = {}) {
   }).spawn();
 }
 
-/** Runs AgentProof to its end. */
-export async function agentproof(args, { stdin = "", ...options } = {}) {
-  const child = spawn(args, options);
+/** Runs AgentProof to its end: in a host if one will do, and otherwise in a process of its own. */
+export async function agentproof(args, { stdin = "", cwd = ROOT, env = {} } = {}) {
+  const mayShare = !EXECUTABLE && typeof stdin === "string";
+  const host = mayShare && await hostFor(args, Object.keys(env), environment());
+  if (host) return await host.run({ args, cwd, stdin, env: environment(env) });
+  const child = spawn(args, { cwd, env });
   // A command that refuses its arguments exits without reading.
   const fed = new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {});
   const { code, stdout, stderr } = await child.output();
