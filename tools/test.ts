@@ -22,10 +22,10 @@ const GROUPS = Object.entries({
   deciding: /^cli\/review_deciding/,
   agents: /^cli\/(sealed|team|run|released|docs)_/,
   pages: /^cli\/(html|review|show)|pasting/,
+  core: /^core\/(?!secrets)/,
   features: /^features\/(?!scan)/,
   shipping: /^(shipping|sdks)\//,
   cli: /^cli\//,
-  core: /^core\/(?!secrets)/,
   secrets: /^core\/secrets|^features\/scan/,
   others: /./,
 });

@@ -4,13 +4,14 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import * as standIn from "../../npm/deno/mod.ts";
 import { copyForNode } from "../../tools/build_npm.ts";
-import { project } from "../support/cli.ts";
+import { project, projectAt, ROOT } from "../support/cli.ts";
 
 /** What Node 20 has. Deno's own API is not among them. */
 const LIBRARIES = ["es2023", "es2024.string", "dom", "dom.iterable", "dom.asynciterable", "node"];
 
 Deno.test("the library uses nothing that Node 20 or the stand-in lacks", async () => {
-  using copy = project();
+  // In the same place as last time, only the files that a change bears on are checked again.
+  using copy = projectAt(`${ROOT}dist/node-check`);
   copyForNode(copy.root);
   const compilerOptions = { strict: true, lib: LIBRARIES };
   copy.write("deno.json", { ...JSON.parse(copy.read("deno.json")), compilerOptions });

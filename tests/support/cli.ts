@@ -1,5 +1,6 @@
 /** Runs the command line as a user would: on Deno, or as the executable that AGENTPROOF_EXECUTABLE names. */
 
+import { rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { hostFor } from "./hosts.ts";
@@ -62,7 +63,17 @@ export async function agentproof(args, { stdin = "", cwd = ROOT, env = {} } = {}
 
 /** A scratch folder holding `files`, removed at the end of a `using` block. Objects are written as JSON. */
 export function project(files = {}) {
-  const root = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "agentproof-" }));
+  return scratchIn(Deno.realPathSync(Deno.makeTempDirSync({ prefix: "agentproof-" })), files);
+}
+
+/** An empty one in a given place. */
+export function projectAt(root) {
+  rmSync(root, { recursive: true, force: true });
+  Deno.mkdirSync(root, { recursive: true });
+  return scratchIn(root, {});
+}
+
+function scratchIn(root, files) {
   const scratch = {
     root,
     path: (name) => join(root, name),
