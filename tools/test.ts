@@ -8,7 +8,6 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { V8_FLAGS } from "../tests/support/hosts.ts";
 import { bundle, deno, inScratch, rewrite, ROOT } from "./_bundle.ts";
 
 const OUTPUT = join(ROOT, "dist", "test");
@@ -32,6 +31,10 @@ const GROUPS = Object.entries({
 
 /** Many tests wait for a browser or a server, which would leave a core idle. */
 const JOBS = navigator.hardwareConcurrency + 2;
+
+/** With every core busy, collecting garbage seldom and on one thread is a tenth less work. */
+const V8_FLAGS =
+  "--v8-flags=--single-threaded-gc,--min-semi-space-size=32,--initial-old-space-size=256";
 
 /** The command line as the npm package starts it. */
 async function bundleCommand(): Promise<void> {

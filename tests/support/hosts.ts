@@ -8,10 +8,6 @@ const PROGRAM = Deno.env.get("AGENTPROOF_HOSTED");
 
 const FLAGS = ["--quiet", "--allow-all", "--no-prompt", "--no-config", "--node-modules-dir=manual"];
 
-/** With every core busy, collecting garbage seldom and on one thread is a tenth less work. */
-export const V8_FLAGS =
-  "--v8-flags=--single-threaded-gc,--min-semi-space-size=32,--initial-old-space-size=256";
-
 /** These load modules that could not be unloaded, or need a process's own input or signals. */
 const OWN_PROCESS = /^(--plugin|--watch|--web|mcp)\b/;
 
@@ -45,7 +41,7 @@ async function powersOf([name, ...words]) {
 
 function startHost(env, onIdle) {
   const child = new Deno.Command(Deno.execPath(), {
-    args: ["run", ...FLAGS, V8_FLAGS, import.meta.resolve("./_host.ts"), PROGRAM],
+    args: ["run", ...FLAGS, import.meta.resolve("./_host.ts"), PROGRAM],
     clearEnv: true,
     env,
     stdin: "piped",
