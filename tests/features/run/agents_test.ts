@@ -197,13 +197,21 @@ Deno.test(
 );
 
 Deno.test("command: the time limit ends the program and what it started", posix, async () => {
-  await using b = await bench();
-  // The pipe is at its end only once every process that holds it has gone.
-  await new Deno.Command("mkfifo", { args: [b.scratch.path("pipe")] }).output();
-  const held = new Deno.Command("cat", { args: [b.scratch.path("pipe")] }).output();
-  await b.run(suiteOf(["a"], shell("exec 3>pipe; sleep 600 & wait")), { timeoutMs: 500 });
-  assert.equal((await held).code, 0);
-  assert.deepEqual(b.logs().map(({ error }) => error), ["there was no answer in 0.5 s"]);
+  // On a busy machine the limit may come before the program has started anything.
+  for (let tries = 0; tries < 10; tries++) {
+    await using b = await bench();
+    // The pipe is at its end only once every process that holds it has gone.
+    const pipe = b.scratch.path("pipe");
+    await new Deno.Command("mkfifo", { args: [pipe] }).output();
+    const ownHold = await Deno.open(pipe, { read: true, write: true });
+    const { readable } = await Deno.open(pipe);
+    const agent = shell("exec 3>pipe; sleep 600 & echo started >&3; wait");
+    await b.run(suiteOf(["a"], agent), { timeoutMs: 500 });
+    ownHold.close();
+    assert.deepEqual(b.logs().map(({ error }) => error), ["there was no answer in 0.5 s"]);
+    if (await new Response(readable).text() === "started\n") return;
+  }
+  assert.fail("the program never started its child");
 });
 
 Deno.test("function: errors, silence and values outside JSON fail only their own task", async () => {
