@@ -30,6 +30,6 @@ export async function aMillionRows({ folder }: Setting): Promise<void> {
     return { label: plural(size, "row"), command: agentproof("check", `${size}.json`) };
   });
   const [usual, large] = await measure(jobs, 3, folder);
-  expectOutput(large, /PASS · 1,000,000 cases scored/);
+  expectOutput(large, /PASS · accuracy 90% · 1,000,000 cases scored/);
   printRatio(large, usual, "the time for ten times the rows");
 }

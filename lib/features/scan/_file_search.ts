@@ -5,7 +5,7 @@ import { detectEncoding } from "../../core/io/text.ts";
 import { isJudgedByLine } from "../../core/secrets/credentials.ts";
 import { hasEncodedBody, isCompressedFile, namesBrotli } from "./_compressed.ts";
 import type { Detector, Secret } from "./_detector.ts";
-import { StreamSearch } from "./_streams.ts";
+import { type StreamPart, StreamSearch } from "./_streams.ts";
 import { Windows } from "./_windows.ts";
 
 /** A secret on a line of a file. */
@@ -19,8 +19,9 @@ export interface Searched {
   readonly hits: readonly Hit[];
   /** Set if some of the file could not be searched. */
   readonly skipped?: "compressed";
-  /** Whether the file is clean, and its lines would be as clean among any others. */
+  /** Whether the file is clean, and its lines would be as clean among any others but a stream's. */
   readonly isCleanByLine: boolean;
+  readonly streamParts: ReadonlySet<StreamPart>;
 }
 
 const PIECE_BYTES = 64 * 1024;
@@ -36,6 +37,7 @@ export class FileSearch {
   readonly #narrow: Windows;
   readonly #wide: Windows[] = [];
   readonly #streams: StreamSearch[] = [];
+  readonly #streamParts = new Set<StreamPart>();
   #isByLine: boolean;
   #lastByte?: number;
   #isCompressed = false;
@@ -74,6 +76,7 @@ export class FileSearch {
       hits: this.#hits,
       skipped: this.#isCompressed ? "compressed" : undefined,
       isCleanByLine: this.#isByLine && isClean,
+      streamParts: this.#streamParts,
     };
   }
 
@@ -94,8 +97,8 @@ export class FileSearch {
     this.#streams.push(streams);
     return new Windows(encoding, firstLine, (window) => {
       const { text, start, end, lineAt } = window;
-      const mayHoldStream = streams.read(window);
-      this.#isByLine &&= !mayHoldStream && isJudgedByLine(text);
+      streams.read(window, this.#isByLine ? this.#streamParts : undefined);
+      this.#isByLine &&= isJudgedByLine(text);
       this.#namesBrotli ||= namesBrotli(text);
       this.#isCompressed ||= this.#namesBrotli && hasEncodedBody(text);
       const counts = (span: Span) => span.start >= start && span.start < end;

@@ -20,6 +20,11 @@ export interface Inspection {
   close(): Contents;
 }
 
+interface Revision extends Pick<Searched, "streamParts"> {
+  readonly path: string;
+  readonly bytes: Uint8Array<ArrayBuffer>;
+}
+
 type Counted = "commits" | "files" | undefined;
 
 // Below this, comparing revisions saves nothing. Above it, a file is streamed and not held.
@@ -44,7 +49,7 @@ export class Inspector {
   readonly #chunk = new Uint8Array(READ_BYTES);
   // Two buffers take turns: one is filled while the other holds the last clean revision.
   #buffer = new Uint8Array(READ_BYTES);
-  #clean = { path: "", bytes: new Uint8Array(READ_BYTES).subarray(0, 0) };
+  #clean: Revision = { path: "", bytes: new Uint8Array(), streamParts: new Set() };
 
   constructor(
     readonly detector: Detector,
@@ -129,9 +134,11 @@ export class Inspector {
     const clean = this.#clean;
     const isAlike = clean.path === path && !isCompressedFile(bytes);
     let search = isAlike ? this.#search(newUnits(bytes, clean.bytes), true) : undefined;
-    if (!search?.isCleanByLine) search = this.#search([bytes], true);
-    if (search.isCleanByLine) {
-      this.#clean = { path, bytes: this.#buffer.subarray(0, bytes.length) };
+    search &&= { ...search, streamParts: new Set([...clean.streamParts, ...search.streamParts]) };
+    if (!search || !isReusable(search)) search = this.#search([bytes], true);
+    if (isReusable(search)) {
+      const { streamParts } = search;
+      this.#clean = { path, bytes: this.#buffer.subarray(0, bytes.length), streamParts };
       this.#buffer = new Uint8Array(clean.bytes.buffer);
     }
     return search;
@@ -142,6 +149,11 @@ export class Inspector {
     this.counts.bytes += bytes;
     this.onProgress?.(this.counts);
   }
+}
+
+/** Where a file has both parts of a stream, a secret may be split over lines that are far apart. */
+function isReusable({ isCleanByLine, streamParts }: Searched): boolean {
+  return isCleanByLine && streamParts.size < 2;
 }
 
 /** Deno cannot spell a name that is not UTF-8, so what it lists under that name is not there. */

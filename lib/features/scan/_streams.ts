@@ -18,10 +18,14 @@ interface Piece {
   readonly ends: number;
 }
 
+const OPENS_PIECE = new RegExp(
+  String.raw`"(${[...TEXT_KEYS].join("|")})(\\{0,7}"|"")\s*:\s*\2`,
+);
+
 /** A text's key, the index that tells it from others, the end of a response, or a sign of an event. */
 const FIELD = new RegExp(
   [
-    String.raw`"(${[...TEXT_KEYS].join("|")})(\\{0,7}"|"")\s*:\s*\2`,
+    OPENS_PIECE.source,
     String.raw`[iI]ndex\\*"+:\s*(\d+)\b(?!,\s*\\*"+token\\*"+:\s*\{)`,
     String.raw`(eason\\*"+:\s*\\*"|_stop\\*"|\.done\\*"|"done\\*"+:\s*true)`,
     SIGN_OF_PIECES.source,
@@ -34,6 +38,9 @@ const FOLD = /\\\r?\n[ \t]*(?:\\(?= ))?/g;
 const AGENT = /[^\n]{0,500}?"parent_tool_use_id": ?"([\w-]+)/y;
 /** The events of one secret may be spread over this many windows, which is half a megabyte. */
 const REACH = 2;
+
+/** A stream has signs of events, and pieces of text. Much code has one or the other, such as "done". */
+export type StreamPart = "sign" | "piece";
 
 /** Takes the windows of one file in order. */
 export class StreamSearch {
@@ -50,12 +57,14 @@ export class StreamSearch {
     this.#find = find;
   }
 
-  /** Says whether the window may hold a stream. */
-  read(window: Window): boolean {
-    const hasSign = SIGN_OF_PIECES.test(window.text);
-    if (hasSign) this.#collect(window);
+  /** Adds the parts of a stream that the window has to `seen`. */
+  read(window: Window, seen?: Set<StreamPart>): void {
+    if (SIGN_OF_PIECES.test(window.text)) {
+      this.#collect(window);
+      seen?.add("sign");
+    }
+    if (seen && (this.#texts.size > 0 || OPENS_PIECE.test(window.text))) seen.add("piece");
     if (++this.#window % (2 * REACH) === 0) this.#search(this.#window - REACH);
-    return hasSign;
   }
 
   close(): this {

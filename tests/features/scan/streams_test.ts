@@ -50,6 +50,20 @@ Deno.test("a revision that only completes a split token is searched whole", asyn
   assert.equal((await scan(repo.root)).status, "failed");
 });
 
+Deno.test("so is one that only adds the signs of events, or their texts, to the other", async () => {
+  const apart = Object.fromEntries(Array.from({ length: 60 }, (_, at) => [`field${at}`, at]));
+  const events = KEY.match(/.{1,9}/g).map((content, at) => ({
+    delta: { before: { ...apart, at }, content, after: { ...apart, at } },
+  }));
+  const stream = JSON.stringify(events, null, 2);
+  for (const part of ['"delta"', '"content"']) {
+    using repo = repository();
+    repo.commit({ "a.json": stream });
+    repo.commit({ "a.json": stream.replaceAll(part, '"other"') });
+    assert.equal((await scan(repo.root)).status, "failed", part);
+  }
+});
+
 /** The lines of each finding in a file of events. */
 async function linesIn(events) {
   using repo = repository();
