@@ -37,8 +37,9 @@ function namedIdsAt(path: string): RegExp {
  */
 export function standInsFor(heard: readonly Attempt[], names: string): [string, string][] {
   const { request, response, key } = heard.at(-1)!;
-  const answer = stringify(response!.headers ?? {}) + sentText(response!);
-  const found = [...answer.matchAll(namedIdsAt(pathOf(request.url)))]
+  const namedIds = namedIdsAt(pathOf(request.url));
+  const found = [stringify(response!.headers ?? {}), sentText(response!)]
+    .flatMap((text) => [...text.matchAll(namedIds)])
     .flatMap(([, written]) => written.match(ID) ?? [])
     .map((id) => id.replace(/%[2-7][\da-f]/gi, decodeURIComponent))
     .filter((id) => !ADDRESS_OR_TIME.test(id) && isRandom(id));

@@ -21,8 +21,10 @@ const NO_FILE = "000000";
 const DIFF_TREE = "diff-tree --stdin -r -c --root --raw -z --no-abbrev --no-renames " +
   "--no-ext-diff --no-textconv --ignore-submodules=none";
 
-// Each batch searches one whole revision of each of its files, so it is as large as is easy to hold.
-const BATCH = 50_000;
+// The search of the first batch overlaps git's listing of the rest. Each batch searches one whole
+// revision of each of its files, so the later ones are as large as is easy to hold in memory.
+const FIRST_BATCH = 10_000;
+const LATER_BATCH = 50_000;
 
 /** The ids of the commits that `revisions` reach, parents first. */
 export function listCommits(git: Git, revisions: readonly string[]): Promise<string[]> {
@@ -36,6 +38,7 @@ export async function* committedChanges(
   folder?: string,
 ): AsyncGenerator<Change[]> {
   let changes: Change[] = [];
+  let batchSize = FIRST_BATCH;
   let commit = "";
   let entry: string | undefined;
   const args = [...DIFF_TREE.split(" "), ...limitedTo(folder)];
@@ -48,9 +51,10 @@ export async function* committedChanges(
       } else if (record.startsWith(":")) entry = record;
       else commit = record;
     }
-    if (changes.length < BATCH) continue;
+    if (changes.length < batchSize) continue;
     yield changes;
     changes = [];
+    batchSize = LATER_BATCH;
   }
   yield changes;
 }
