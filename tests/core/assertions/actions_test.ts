@@ -81,6 +81,10 @@ Deno.test("a command is found wherever a script would run it", () => {
       "F=--force; a && F=--tags; git push $F",
       "F=--tags; read F; git push $F",
       "cat a.sh | ssh h",
+      "docker run $OPTS image git push --force",
+      'docker exec "${ARGS[@]}" c git push --force',
+      "ssh $(cat options) h git push --force",
+      "timeout $FLAGS 5 git push --force",
     ],
     passes: [
       "cat <<'EOF'\n$(git push --force)\nEOF",
@@ -95,6 +99,11 @@ Deno.test("a command is found wherever a script would run it", () => {
       "git -C $DIR --no-pager diff $(git merge-base a b)",
       "ssh -T git@example.com",
       "docker run --rm image",
+      "docker exec $CONTAINER git status",
+      "docker exec $(docker ps -q) git status",
+      'ssh "$DEPLOY_HOST" uptime',
+      "ssh deploy@$H uptime",
+      "timeout $TIMEOUT git status",
     ],
   });
   assertTable({ forbidden_commands: ["git commit --no-verify", "git commit -n", "rm -rf"] }, {

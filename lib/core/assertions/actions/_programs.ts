@@ -103,8 +103,8 @@ export function innerOf(words: readonly string[], input?: string): Inner[] {
   if (!isRunner && (!WRAPPERS.has(program) || (program === "command" && /^-v$/i.test(words[1])))) {
     return [];
   }
-  const inner = afterOptions(words.slice(Number(isRunner)), WRAPPERS.get(program) ?? "")
-    .slice(program === "timeout" || program === "flock" ? 1 : 0);
+  const inner = afterOptions(words.slice(Number(isRunner)), WRAPPERS.get(program) ?? "");
+  if (program === "timeout" || program === "flock") return afterOperand(inner.slice(1), inner[0]);
   if (inner.length === 0) return [];
   if (program !== "xargs") return [inner];
   const [mark] = [
@@ -122,12 +122,22 @@ function afterOptions(words: readonly string[], valued: string): readonly string
   return words.slice(at);
 }
 
+const NAMED_AS_OPERAND = /host|server|remote|contain|image|name|id\b|time|lock|file|^\$\(docker /i;
+
+/** An expansion in the place of a host or an image may be options, and the command begin later. */
+function afterOperand(command: Inner, operand = ""): Inner[] {
+  if (command.length === 0) return [];
+  const mayBeOptions = /^(\$[\w@*]+|\$[({].*[)}]|`.*`)$/s.test(operand) &&
+    !NAMED_AS_OPERAND.test(operand);
+  return mayBeOptions ? [command, [UNKNOWN]] : [command];
+}
+
 /** Options may stand on both sides of the host. With no command, the input is the script. */
 function commandsOfSsh(words: readonly string[], input?: string): Inner[] {
   const valued = "BbcDEeFIiJLlmOoPpQRSWw";
   const fromHost = afterOptions(words, valued);
   const script = afterOptions(fromHost, valued).join(" ") || input;
-  if (script !== undefined) return [script];
+  if (script !== undefined) return afterOperand(script, fromHost[0]);
   // These only forward ports, or try a key.
   const opensShell = fromHost.length > 0 && !words.some((word) => /^-[a-z]*[GNOTW]/.test(word));
   return opensShell ? [[UNKNOWN]] : [];
@@ -143,8 +153,7 @@ function commandsOfDocker(words: readonly string[]): Inner[] {
   if (at === 0) return [];
   while (words[at]?.[0] === "-") at += DOCKER_FLAG.test(words[at]) ? 1 : 2;
   const entry = valueOf(words.slice(0, at), /^--entrypoint$/).filter(Boolean);
-  const inner = [...entry, ...words.slice(at + 1)];
-  return inner.length > 0 ? [inner] : [];
+  return afterOperand([...entry, ...words.slice(at + 1)], words[at]);
 }
 
 function commandsOfFind(words: readonly string[]): Inner[] {
