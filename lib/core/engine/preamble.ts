@@ -51,7 +51,7 @@ export const STALE = {
   target: {
     code: "stale",
     message: "the record was made with other prompts, tools or settings than the target has",
-    note: "run the case again, with --cassettes update",
+    note: RUN_AGAIN,
   },
   masked: {
     code: "masked",

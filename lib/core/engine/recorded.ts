@@ -99,15 +99,11 @@ export type Recorded = ObjectOf<typeof TRIAL_FIELDS, never> & {
    * @internal
    */
   readonly labelled?: readonly Json[];
-  /**
-   * Nor this: its cassette was recorded with other prompts or settings than the target has.
-   * @internal
-   */
-  readonly isOfAnotherTarget?: boolean;
   /** The mark of a record that `run` made. */
   readonly agentproof?: {
     readonly input_hash?: string;
     readonly script_hash?: string;
+    readonly target_hash?: string;
     readonly held?: string;
     readonly hidden?: Hidden;
   };

@@ -23,11 +23,14 @@ export function scriptHash(script: Script | undefined): string | undefined {
   return script && fingerprint(canonical(script as Writable));
 }
 
+/** `targetHash` stands for today's prompts and settings, where those are known. */
 export function staleness(
   { input, script, contract }: Case,
-  { input: answered = null, agentproof, isOfAnotherTarget }: Recorded,
+  { input: answered = null, agentproof }: Recorded,
+  targetHash?: string,
 ): Trial["stale"] {
-  if (isOfAnotherTarget) return "target";
+  const recordedWith = agentproof?.target_hash ?? targetHash;
+  if (targetHash !== undefined && recordedWith !== targetHash) return "target";
   if (input === undefined) return undefined;
   if (agentproof?.input_hash !== undefined) {
     const isSame = agentproof.input_hash === inputHash(input) || jsonEquals(input, answered);

@@ -30,6 +30,8 @@ export interface Circumstances extends Pricing {
   readonly counted?: Set<string>;
   /** It has just been answered, so an unfinished answer is none, and is worth asking for again. */
   readonly live?: boolean;
+  /** Stands for the prompts and settings that the target has today. */
+  readonly targetHash?: string;
 }
 
 /** What was given outright wins over what the transcript says, but hides none of its calls. */
@@ -77,7 +79,7 @@ export function makeTrial(subject: Case, recorded: Recorded, circumstances: Circ
     error: recorded.error ?? transcript?.error ?? unfinished,
     extracted: (contract.extract ?? spoken) !== undefined && actual !== raw,
     unparsed,
-    stale: staleness(subject, recorded),
+    stale: staleness(subject, recorded, circumstances.targetHash),
     answered: recorded.input,
     envelopes: recorded.envelopes,
     labelled: subject.labelled?.concat(recorded.labelled ?? []) ?? recorded.labelled,

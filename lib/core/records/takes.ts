@@ -78,9 +78,9 @@ export function recordedIn(take: Take, places: Substitution): Recorded {
 }
 
 function markOf(take: Take): Recorded["agentproof"] {
-  const { input_hash, script_hash, leaked, hidden = leaked && "leak" } = take;
+  const { input_hash, script_hash, target_hash, leaked, hidden = leaked && "leak" } = take;
   const { held = hidden === "credentials" ? "" : undefined } = take;
-  return { input_hash, script_hash, held, hidden };
+  return { input_hash, script_hash, target_hash, held, hidden };
 }
 
 export function whyNotKept(leaked: readonly string[]): string {

@@ -12,7 +12,9 @@ import { isHidden, isHiddenOrMadeUp } from "../cassettes/stand_ins.ts";
 import type { Case } from "../engine/case.ts";
 import { isPlugin } from "../engine/contract.ts";
 import { judgeTrial, type Verdict } from "../engine/judge.ts";
+import type { Recorded } from "../engine/recorded.ts";
 import type { Trial } from "../results/trial.ts";
+import { hasMask } from "../secrets/masked.ts";
 import type { SuiteFile } from "./suite.ts";
 
 /** All but the checks themselves that decides the verdict on an answer. */
@@ -56,6 +58,13 @@ export function heldIn(
 }
 
 const PARTS = ["input", "actual", "raw", "replies", "messages", "calls", "requests"] as const;
+
+/** What a record's mark says held. If `run` masked its answer and listed nothing, nothing is known to. */
+export function heldOn(mark: Recorded["agentproof"], trial: Trial): string | undefined {
+  if (mark?.held !== undefined || mark?.input_hash === undefined) return mark?.held;
+  const { raw, messages, calls } = trial;
+  return hasMask([raw, messages, calls] as Json) ? "" : undefined;
+}
 
 /** Whether a check that is not among those that `held` holds now, and needs a masked part to. */
 export function restsOnMasks(trial: Trial, held: string, suite: SuiteFile, subject: Case): boolean {

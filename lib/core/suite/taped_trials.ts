@@ -11,7 +11,6 @@ import type { Source } from "../records/source.ts";
 import { recordedIn } from "../records/takes.ts";
 import { inputError } from "../results/diagnostic.ts";
 import { CassetteFolder } from "./cassette_folder.ts";
-import { readPrompts } from "./prompts.ts";
 import { type SuiteFile, workingFolderOf } from "./suite.ts";
 
 interface Taped {
@@ -28,7 +27,6 @@ export async function tapedTrials(
   suite: SuiteFile,
   model: string | undefined,
   mistakes: Mistakes,
-  onFiles?: (files: readonly string[]) => void,
 ): Promise<(subject: Case) => Taped | undefined> {
   const folder = cassetteFolderOf(suite);
   const places = new Substitution(foldersAround(workingFolderOf(suite)));
@@ -36,15 +34,15 @@ export async function tapedTrials(
   const areExtra = !await suite.isOnCassettes();
   // The hashes of a masked take's checks cover the schema files of every case, so all must be read.
   if (suite.header.recordings) await suite.forEachCase(new Mistakes(), () => {});
-  const prompts = await readPrompts(suite, mistakes);
-  onFiles?.(prompts.files);
   const trialOf = (take: Take | undefined, trial: number): Recorded => {
     if (!take) return { error: `the cassette has no recording of trial ${trial}` };
     const recorded = recordedIn(take, places);
+    const { agentproof: mark } = recorded;
     // The case and the target may have been others then, which is what a comparison is to show.
-    return isEarlier
-      ? { ...recorded, input: undefined, agentproof: { hidden: recorded.agentproof!.hidden } }
-      : { ...recorded, isOfAnotherTarget: take.record && take.target_hash !== prompts.hash };
+    return isEarlier ? { ...recorded, input: undefined, agentproof: { hidden: mark!.hidden } } : {
+      ...recorded,
+      agentproof: { ...mark, target_hash: take.record && (take.target_hash ?? "") },
+    };
   };
   return ({ id, skip }) => {
     try {

@@ -11,12 +11,12 @@ import type { Recorded } from "../engine/recorded.ts";
 import { type Circumstances, makeTrial } from "../engine/trial.ts";
 import { folderOf } from "../io/paths.ts";
 import { findRecordings } from "../records/files.ts";
-import type { Mistakes } from "../records/mistakes.ts";
+import { Mistakes } from "../records/mistakes.ts";
 import { RecordReader } from "../records/reader.ts";
 import type { Source } from "../records/source.ts";
 import type { Problem } from "../results/report.ts";
 import { isUsable, type Trial } from "../results/trial.ts";
-import { restsOnMasks } from "./masked_trials.ts";
+import { heldOn, restsOnMasks } from "./masked_trials.ts";
 import type { SuiteFile } from "./suite.ts";
 
 /** Takes the stream. `Open` is whatever it keeps of a case whose trials are still arriving. */
@@ -51,12 +51,16 @@ export async function streamTrials<Open extends { readonly subject: Case }>(
   const waiting = new Map<string, Open | undefined>();
   let [cases, skipped] = [0, 0];
 
-  const taped = suite.header.target?.cassettes && !recordings?.length
-    ? await (await import("./taped_trials.ts")).tapedTrials(suite, model, mistakes, sink.onFiles)
+  const { target } = suite.header;
+  const taped = target?.cassettes && !recordings?.length
+    ? await (await import("./taped_trials.ts")).tapedTrials(suite, model, mistakes)
     : undefined;
+  // Recordings that `run` did not make can be checked without the target's files.
+  const prompts = target &&
+    await (await import("./prompts.ts")).readPrompts(suite, taped ? mistakes : new Mistakes());
 
-  const withPrices = pricing(suite, sink.showsCosts ?? true);
-  sink.onFiles?.(suite.caseFiles);
+  const withPrices = pricing(suite, sink.showsCosts ?? true, { targetHash: prompts?.hash });
+  sink.onFiles?.([...prompts?.files ?? [], ...suite.caseFiles]);
   await suite.forEachCase(mistakes, (subject, row) => {
     cases++;
     if (subject.skip !== undefined) skipped++;
@@ -68,10 +72,11 @@ export async function streamTrials<Open extends { readonly subject: Case }>(
     return withPrices(subject, cassette ? [...own, ...cassette.trials] : own, (priced) => {
       for (const each of own) sink.add(open, trialOf(suite, subject, each, priced), row);
       for (const each of cassette?.trials ?? []) {
-        // It is judged as `run` judges it.
+        // It is judged as `run` judges it. A target that is no model differs from any that is.
+        const targetHash = priced.targetHash ?? "";
         sink.add(
           open,
-          trialOf(suite, subject, each, { ...priced, model, live: true }),
+          trialOf(suite, subject, each, { ...priced, model, live: true, targetHash }),
           cassette!.source,
         );
       }
@@ -99,7 +104,7 @@ function trialOf(
   circumstances: Circumstances,
 ): Trial {
   const trial = makeTrial(subject, recorded, circumstances);
-  const held = recorded.agentproof?.held;
+  const held = heldOn(recorded.agentproof, trial);
   const isUnproven = held !== undefined && isUsable(trial) &&
     restsOnMasks(trial, held, suite, subject);
   return isUnproven ? { ...trial, stale: "masked" } : trial;
@@ -112,8 +117,12 @@ type WithPrices = (
   use: (circumstances: Circumstances) => void,
 ) => void | Promise<void>;
 
-function pricing({ prices, budgets }: SuiteFile, showsCosts: boolean): WithPrices {
-  const unlisted = { prices, counted: new Set<string>() };
+function pricing(
+  { prices, budgets }: SuiteFile,
+  showsCosts: boolean,
+  besides: Partial<Circumstances>,
+): WithPrices {
+  const unlisted = { ...besides, prices, counted: new Set<string>() };
   const listed = { ...unlisted, list: listPrice };
   const isAlwaysRead = showsCosts || limitsCost(budgets);
   return ({ contract }, trials, use) => {

@@ -28,6 +28,7 @@ export class Recording {
   readonly #file: string;
   readonly #redactor: Redactor;
   readonly #keys: readonly string[];
+  readonly #targetHash?: string;
   /** The lines of each case, by trial. */
   readonly #lines = new Map<string, string[]>();
   /** The cases for which a request failed. */
@@ -35,7 +36,7 @@ export class Recording {
   #altered = 0;
 
   /** Throws an `InputError` if `check` would not read a file of this name. */
-  constructor(file: string, { redactor, keys }: Connection) {
+  constructor(file: string, { redactor, keys }: Connection, targetHash?: string) {
     const { name } = formatOf(file);
     if (!name.startsWith("JSON")) {
       throw inputError("usage", `${name} is not a format that --record writes`, {
@@ -47,6 +48,7 @@ export class Recording {
     this.#file = file;
     this.#redactor = redactor;
     this.#keys = keys;
+    this.#targetHash = targetHash;
   }
 
   /** The `mask` of a trial's traffic hides here what it hides in a cassette. */
@@ -76,6 +78,7 @@ export class Recording {
         version: 1,
         input_hash: inputHash(task.input),
         ...task.script && { script_hash: scriptHash(task.script)! },
+        ...this.#targetHash && { target_hash: this.#targetHash },
         ...isHiddenOrMadeUp(record) && { held: judged.held() },
         ...hidden && { hidden },
       },

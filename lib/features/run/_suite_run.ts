@@ -77,7 +77,9 @@ export class SuiteRun {
     const { suite, cases, others, models, prompts } = this.#plan = plan;
     const { provider, targets, redactor } = connection;
     [this.#redactor, this.#options, this.#cassettes] = [redactor, options, cassettes];
-    if (options.record !== undefined) this.#recording = new Recording(options.record, connection);
+    if (options.record !== undefined) {
+      this.#recording = new Recording(options.record, connection, prompts.hash);
+    }
     const trialsOf = ({ id }: Case, model?: string) =>
       options.repeat ??
         Math.max(suite.header.target?.repeat ?? 1, cassettes?.trialsOf(id, model) ?? 0);

@@ -96,6 +96,40 @@ Deno.test("a cassette is stale once anything that shapes a model's request has c
   assert.equal(await codeWith({}), "stale");
 });
 
+Deno.test("so is a record, and a cassette that is read like one", async () => {
+  await using test = await bench(() => ({ text: "Yes" }), { "s.txt": "Be kind." });
+  const { path, write } = test.scratch;
+  await test.run(suiteWith({}), { cassettes: "record", record: path("r.jsonl") });
+  write("own.jsonl", '{"id": "a", "actual": "Yes"}');
+  write("policy.suite.json", { ...suiteWith({}), target: undefined });
+  const codes = (suite) =>
+    Promise.all(["r.jsonl", "tapes/a.json", "own.jsonl"].map(async (file) => {
+      const { suites } = await check(path(suite), { recordings: [path(file)] });
+      return [...suites[0].cases][0].problems[0]?.code ?? "passes";
+    }));
+  assert.deepEqual(await codes("a.suite.json"), ["passes", "passes", "passes"]);
+  write("s.txt", "Be brief.");
+  assert.deepEqual(await codes("a.suite.json"), ["stale", "stale", "passes"]);
+  assert.deepEqual(await codes("policy.suite.json"), ["passes", "passes", "passes"]);
+  Deno.removeSync(path("s.txt"));
+  assert.deepEqual(await codes("a.suite.json"), ["stale", "stale", "passes"]);
+});
+
+Deno.test("nothing passes on the masked text of a record that does not say what held", async () => {
+  const agentproof = { version: 1, input_hash: "0" };
+  const { cases } = await checked({
+    "a.suite.json": {
+      recordings: { files: "r.json" },
+      defaults: { assert: { not_contains: { $: "sk-" } } },
+    },
+    "r.json": [
+      { id: "masked", actual: "It is [masked:key]", agentproof },
+      { id: "whole", actual: "No", agentproof },
+    ],
+  });
+  assert.deepEqual(cases.map(({ problems }) => problems[0]?.code), ["masked", undefined]);
+});
+
 Deno.test("a base may lack the cassettes or have them elsewhere, and a model may pass nothing", async () => {
   let text = "Yes";
   await using test = await bench(({ body }) => ({ text: body.model === "m" ? text : "No" }), {
