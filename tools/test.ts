@@ -79,5 +79,7 @@ async function test(groups: readonly string[]): Promise<number> {
 }
 
 rmSync(OUTPUT, { recursive: true, force: true });
-await Promise.all([bundleCommand(), bundleHosted()]);
+// One after the other: on a fresh machine each would download the bundler, and spoil the other's copy.
+await bundleCommand();
+await bundleHosted();
 Deno.exit(await inScratch((folder) => test(writeGroups(folder))));
