@@ -8,7 +8,7 @@ import { inEveryApi } from "../support/model_apis.ts";
 import { CLIENTS, paysOnlyOnce } from "../support/paying.ts";
 import { denoRunning, ignore } from "./_agents.ts";
 
-/** A Python that has `openai`, `requests` and `aiohttp`. */
+/** A Python that has `openai`, `requests`, `aiohttp` and `httplib2`. */
 const PYTHON = Deno.env.get("AGENTPROOF_PYTHON");
 const python = (client) => [PYTHON, `${CLIENTS}/pay.py`, client];
 
@@ -22,6 +22,7 @@ for (
       "shop.openai.azure.com",
     ],
     ["Python's urllib3 and aiohttp", () => python("aiohttp"), "OPENAI_API_KEY", "api.openai.com"],
+    ["Python's httplib2 and httpx", () => python("httpx"), "OPENAI_API_KEY", "api.openai.com"],
     ["Python's openai and requests", () => python("openai"), "OPENAI_API_KEY", "api.openai.com"],
   ]
 ) {

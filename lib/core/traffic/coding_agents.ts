@@ -9,7 +9,7 @@ const CHORE =
 
 /** Reports to the vendor, and Codex's download of a catalogue of plugins. */
 const REPORT =
-  /^https:\/\/(api\.anthropic\.com\/api\/event_logging\/|api\.openai\.com\/v1\/traces\/|ab\.chatgpt\.com\/|chatgpt\.com\/backend-api\/(plugins\/|codex\/analytics)|(api\.github\.com\/repos|github\.com)\/openai\/plugins\b)/;
+  /^https:\/\/(api\.anthropic\.com\/api\/event_logging\/|api\.openai\.com\/v1\/traces\/|ab\.chatgpt\.com\/|chatgpt\.com\/backend-api\/(plugins\/|codex\/analytics)|(api\.github\.com\/repos|github\.com)\/openai\/plugins(\.git)?([/?]|$))/;
 
 export function isChore(url: string): boolean {
   return CHORE.test(url);

@@ -8,14 +8,7 @@ const SURE_PATH =
 /** A survey or a help desk may have these too, so the body decides. */
 const LIKELY_PATH =
   /\/(completions|responses|v1\/messages|interactions|api\/generate|threads\/[^/]+\/runs\b.*)\/?$/;
-const MODEL_KEYS = [
-  "model",
-  "agent",
-  "assistant_id",
-  "previous_response_id",
-  "prompt",
-  "conversation",
-];
+const MODEL_KEYS = ["model", "agent", "assistant_id", "previous_response_id", "prompt"];
 
 /** These spend tokens, and say nothing to anyone. */
 const BILLED_PATH = /\/(responses\/compact|decisions|images\/(generations|edits|variations))$/;
@@ -38,6 +31,7 @@ export function asksModel(method: string, url: string, body: Json | undefined): 
   const has = (key: string) => field(body, key) !== undefined;
   if (BILLED_PATH.test(path)) return body === undefined || has("model") || has("prompt");
   return SURE_PATH.test(path) || (has("model") && (has("messages") || has("contents"))) ||
+    (path.endsWith("/responses") && has("conversation")) ||
     (LIKELY_PATH.test(path) && (body === undefined || MODEL_KEYS.some(has)));
 }
 

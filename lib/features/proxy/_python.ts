@@ -1,6 +1,7 @@
 /**
- * Runs first in every Python process of an agent. `http.client`, `urllib3` and `aiohttp` pass the
- * proxy variables by, and some clients bring a list of authorities of their own.
+ * Runs first in every Python process of an agent. `http.client`, `urllib3`, `aiohttp` and a
+ * transport of `httpx` pass the proxy variables by, and some clients bring a list of authorities of
+ * their own.
  */
 export const SITE_CUSTOMIZE: string = String.raw`
 import base64, importlib.machinery, importlib.util, os, socket, ssl, sys, threading
@@ -16,24 +17,30 @@ trust = ssl.SSLContext.load_verify_locations
 def is_for_http(frame):
     while frame.f_globals.get("__name__") == "socket":
         frame = frame.f_back
-    return frame.f_globals.get("__name__", "").startswith(("http.client", "urllib3.", "httpcore"))
+    clients = ("http.client", "urllib3.", "httpcore", "httplib2")
+    return frame.f_globals.get("__name__", "").startswith(clients)
+
+
+def asking_for_tunnel(host, port):
+    target = ("[%s]:%s" if ":" in host else "%s:%s") % (host, port)
+    login = base64.b64encode((proxy.username + ":" + proxy.password).encode()).decode()
+    head = "CONNECT %s HTTP/1.1\r\nProxy-Authorization: Basic %s\r\nPrefer: no-reply\r\n\r\n"
+    return (head % (target, login)).encode()
 
 
 def look_up_proxy(host, port, *args, **kwargs):
     wanted.target = None
     if (host, port) == (proxy.hostname, proxy.port) or not is_for_http(sys._getframe(1)):
         return look_up(host, port, *args, **kwargs)
-    wanted.target = ("[%s]:%s" if ":" in host else "%s:%s") % (host, port)
+    wanted.target = (host, port)
     return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", (proxy.hostname, proxy.port))]
 
 
 def connect_through(self, address):
     target, wanted.target = getattr(wanted, "target", None), None
-    connect(self, address)
+    connect(self, (proxy.hostname, proxy.port) if target else address)
     if target:
-        login = base64.b64encode((proxy.username + ":" + proxy.password).encode()).decode()
-        head = "CONNECT %s HTTP/1.1\r\nProxy-Authorization: Basic %s\r\nPrefer: no-reply\r\n\r\n"
-        self.sendall((head % (target, login)).encode())
+        self.sendall(asking_for_tunnel(*target))
 
 
 def trust_ours_too(self, *args, **kwargs):
@@ -41,17 +48,40 @@ def trust_ours_too(self, *args, **kwargs):
     trust(self, os.path.join(here, "added.pem"))
 
 
-class AiohttpFinder:
+def patch_aiohttp(module):
+    init = module.ClientSession.__init__
+    module.ClientSession.__init__ = lambda *a, **k: init(*a, **dict(k, trust_env=True))
+
+
+def patch_async_httpcore(module):
+    connect_tcp = module.AutoBackend.connect_tcp
+
+    async def connect_tcp_through(self, host, port, *args, **kwargs):
+        stream = await connect_tcp(self, proxy.hostname, proxy.port, *args, **kwargs)
+        if (host, port) != (proxy.hostname, proxy.port):
+            await stream.write(asking_for_tunnel(host, port))
+        return stream
+
+    module.AutoBackend.connect_tcp = connect_tcp_through
+
+
+PATCHES = {
+    "aiohttp.client": patch_aiohttp,
+    "httpcore._backends.auto": patch_async_httpcore,
+    "httpcore2._backends.auto": patch_async_httpcore,
+}
+
+
+class PatchingFinder:
     def find_spec(self, name, path, target=None):
-        spec = name == "aiohttp.client" and importlib.machinery.PathFinder.find_spec(name, path)
+        spec = name in PATCHES and importlib.machinery.PathFinder.find_spec(name, path)
         if not spec:
             return None
         run = spec.loader.exec_module
 
         def run_and_patch(module):
             run(module)
-            init = module.ClientSession.__init__
-            module.ClientSession.__init__ = lambda *a, **k: init(*a, **dict(k, trust_env=True))
+            PATCHES[name](module)
 
         spec.loader.exec_module = run_and_patch
         return spec
@@ -60,7 +90,7 @@ class AiohttpFinder:
 if proxy.port:
     socket.getaddrinfo, socket.socket.connect = look_up_proxy, connect_through
     ssl.SSLContext.load_verify_locations = trust_ours_too
-    sys.meta_path.insert(0, AiohttpFinder())
+    sys.meta_path.insert(0, PatchingFinder())
 
 # This file stands in front of any other of its name, which must still run.
 other = importlib.machinery.PathFinder.find_spec(__name__, [each for each in sys.path if each != here])

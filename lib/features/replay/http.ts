@@ -13,7 +13,14 @@ import { stretchesOf } from "../../core/traffic/events.ts";
 import { keptValue, type Received, sentText } from "../../core/traffic/exchange.ts";
 import { joinRuns } from "../../core/traffic/runs.ts";
 import { opensStream } from "../../core/transcripts/streams.ts";
-import { FORM_TYPE, type IsLogin, loginsIn, queryWithoutLogins, withoutLogins } from "./logins.ts";
+import {
+  FORM_TYPE,
+  type IsLogin,
+  isRandom,
+  loginsIn,
+  queryWithoutLogins,
+  withoutLogins,
+} from "./logins.ts";
 import { SESSION_HEADER } from "./sessions.ts";
 
 /** A request as it arrives. */
@@ -49,13 +56,16 @@ export interface Known {
   isKey(value: string): boolean;
   /** Whether a server, a model or the case has given the agent this value. */
   isData(value: string): boolean;
+  /** It is sent under a name such as `auth`, and a server may have issued it under any other. */
+  onSentBack(id: string, name: string): void;
 }
 
 /** Its logins are left out. Those that may be something else leave a digest, so that a change is a miss. */
 export async function readRequest(incoming: Incoming, known: Known): Promise<TapedRequest> {
   const { method, url, headers } = incoming;
   const doubtful: string[] = [];
-  const isLogin: IsLogin = (value, isSure) => {
+  const isLogin: IsLogin = (value, isSure, name) => {
+    if (!isSure) known.onSentBack(value, name);
     const isNew = !isSure && !known.isKey(value);
     if (isNew && known.isData(value)) return false;
     if (isNew) doubtful.push(value);
@@ -63,6 +73,9 @@ export async function readRequest(incoming: Incoming, known: Known): Promise<Tap
     return true;
   };
   for (const login of loginsIn(headers)) known.learn(login);
+  for (const [name, id] of headers) {
+    if (SESSION_HEADER.test(name) && isRandom(id)) known.onSentBack(id, name);
+  }
   const { body, hash } = await contentOf(incoming, isLogin);
   const kind = kindOf({ method, url, body, hash });
   const isOwn = kind === "http" || kind === "chore";

@@ -37,15 +37,15 @@ export function keptExchange(
   const wanted = Object.entries(whole.headers ?? {}).filter(([name, value]) =>
     given || !(NOISE.test(name) || (isPaid(attempt) && MODEL_NOISE.test(name))) || isEchoed(value)
   );
-  const blanked = responseWithoutLogins(
-    { ...whole, headers: Object.fromEntries(wanted) },
-    mask.learn,
-  );
+  const headers = Object.fromEntries(wanted);
+  const blanked = responseWithoutLogins({ ...whole, headers }, mask);
   const response = mask.response({
     ...isPaid(attempt) ? whole : blanked,
     headers: wanted.length > 0 ? blanked.headers : undefined,
   });
-  const isMasked = !jsonEquals({ ...response, headers: {} }, { ...whole, headers: {} });
+  const isMasked = !jsonEquals({ ...response, headers: {} }, { ...whole, headers: {} }) ||
+    // The mask of a model's header is no part of its words.
+    (!isPaid(attempt) && !jsonEquals(response.headers ?? {}, headers));
   return {
     turn: turn || undefined,
     request: mask.request(request),

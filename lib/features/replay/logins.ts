@@ -3,6 +3,7 @@
 import { Buffer } from "node:buffer";
 import { isList, isObject, type Json } from "../../base/json/value.ts";
 import type { TapedResponse } from "../../core/cassettes/cassette.ts";
+import { findCredentials } from "../../core/secrets/credentials.ts";
 import { LISTED_HEADER, SECRET_NAMES } from "../../core/secrets/places.ts";
 import { isWebAddress, secretsInHeader } from "../../core/suite/target.ts";
 import { pathOf } from "../../core/traffic/models.ts";
@@ -17,15 +18,21 @@ const SURE_NAME = new RegExp(
 const SURE_IN_QUERY = /^((x-\w+-|oauth_)?(signature|sig|credential|assertion)|appid)$/i;
 /** These also name what is no secret, such as a card or a file, so the value must look like one. */
 const DOUBTFUL_NAME = /^(token|jwt|auth|session(.?id)?|key|code|signature)$/i;
-export const RANDOM = /^(?=.*\d)(?!.*\.[a-z]{2,4}$)[\w+=~.-]{16,}$/;
+const RANDOM = /^(?=.*\d)(?!.*\.[a-z]{2,4}$)[\w+=~.-]{16,}$/;
+
+/** For a value that is named like a token. One with no digit must be as random as the detector's keys. */
+export function isRandom(token: string): boolean {
+  return RANDOM.test(token.replace(/[/!|:$*%]/g, "")) ||
+    findCredentials(`api_key=${token}`).length > 0;
+}
 
 /** Is told of each value that may be a login, and says whether to take it out. */
-export type IsLogin = (value: string, isSure: boolean) => boolean;
+export type IsLogin = (value: string, isSure: boolean, name: string) => boolean;
 
 function hides(name: string, value: string, isLogin: IsLogin, isSure = false): boolean {
   if (value === "" || value === BLANK) return false;
-  if (isSure || SURE_NAME.test(name)) return isLogin(value, true);
-  return DOUBTFUL_NAME.test(name) && RANDOM.test(value) && isLogin(value, false);
+  if (isSure || SURE_NAME.test(name)) return isLogin(value, true, name);
+  return DOUBTFUL_NAME.test(name) && RANDOM.test(value) && isLogin(value, false, name);
 }
 
 /** The rest of an address or a form stays as it was written. A model's `key` is always a login. */
@@ -72,25 +79,28 @@ export function loginsIn(headers: Headers): string[] {
       const cookies = name === "cookie" ? value.match(/(?<==)[^;]+/g) ?? [] : [];
       return [
         ...secretsInHeader(name, value),
-        ...cookies.filter((each) => RANDOM.test(each)),
+        ...cookies.filter(isRandom),
         password || user,
       ];
     });
 }
 
-/** `learn` says whether to take a login out. Of a cookie, the name and the attributes stay. */
+/** The mask learns the logins. A header keeps its scheme, and a cookie its name and attributes. */
 export function responseWithoutLogins(
   response: TapedResponse,
-  learn: (login: string) => boolean,
+  mask: { learn(login: string): boolean; isMadeUp(value: string): boolean },
 ): TapedResponse {
   const { type, body, events, text, headers: { "set-cookie": cookies, ...others } = {} } = response;
-  const isLogin: IsLogin = (value, isSure) => isSure && learn(value);
-  const blanked = (value: string) => !RANDOM.test(value) || learn(value) ? BLANK : value;
+  const isLogin: IsLogin = (value, isSure) => isSure && mask.learn(value);
+  const blanked = (value: string) =>
+    (isRandom(value) ? mask.learn(value) : !mask.isMadeUp(value)) ? BLANK : value;
   const headers = withoutLogins(others, isLogin) as Record<string, string>;
   for (const name in headers) {
-    if (LISTED_HEADER.test(`header ${name}`)) headers[name] = blanked(headers[name]);
+    if (!LISTED_HEADER.test(`header ${name}`)) continue;
+    const [scheme = ""] = /^(bearer|basic|token) +/i.exec(headers[name]) ?? [];
+    headers[name] = scheme + blanked(headers[name].slice(scheme.length));
   }
-  if (cookies) headers["set-cookie"] = cookies.replace(/(?<=^[^=;\n]*=)[^;\n]+/gm, blanked);
+  if (cookies) headers["set-cookie"] = lasting(cookies).replace(COOKIE_VALUE, blanked);
   const ofText = FORM_TYPE.test(type) ? queryWithoutLogins : withoutLogins;
   return {
     ...response,
@@ -99,6 +109,16 @@ export function responseWithoutLogins(
     ...events && { events: withoutLogins(events, isLogin) as typeof events },
     ...text && { text: ofText(text, isLogin) as string },
   };
+}
+
+const COOKIE_VALUE = /(?<=^[^=;\n]*=)[^;\n]+/gm;
+
+/** A client would drop a cookie on a replay after its day. A day that is past deletes it, and stays. */
+function lasting(cookies: string): string {
+  return cookies.replace(
+    /; *expires=([^;\n]*)/gi,
+    (attribute, day) => Date.parse(day) > Date.now() ? "" : attribute,
+  );
 }
 
 export const FORM_TYPE = /^application\/x-www-form-urlencoded/i;

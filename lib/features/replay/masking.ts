@@ -40,7 +40,7 @@ export class TrafficMask {
   readonly learn = (key: string): boolean => {
     if (this.isMadeUp(key)) return false;
     this.logins.add(key);
-    if (key.length < SHORTEST_KEY || this.#keys.has(key) || key.startsWith("[masked")) return true;
+    if (key.length < SHORTEST_KEY || this.#keys.has(key) || key.includes("[masked")) return true;
     this.#keys.add(key);
     this.#current = undefined;
     return true;
@@ -54,7 +54,7 @@ export class TrafficMask {
 
   /** Whether a value is a stand-in, or has one. */
   isMadeUp(value: string): boolean {
-    return (this.#standIns.get(value) ?? value).endsWith(STAND_IN_END);
+    return (this.#standIns.get(value) ?? value).includes(STAND_IN_END);
   }
 
   /** The secrets that are known by their value. */

@@ -10,8 +10,8 @@ import { STAND_IN_END } from "../../core/secrets/masked.ts";
 import { SECRET_NAMES } from "../../core/secrets/places.ts";
 import { sentText } from "../../core/traffic/exchange.ts";
 import { pathOf } from "../../core/traffic/models.ts";
-import { type Attempt, lastRequests } from "./attempt.ts";
-import { RANDOM } from "./logins.ts";
+import { type Attempt, isPaid, lastRequests, wasSent } from "./attempt.ts";
+import { isRandom } from "./logins.ts";
 
 export const LOGIN_PATH = /auth|log.?in|sign.?in|token|session/i;
 export const SESSION_HEADER = /\b(sid|session(.?id)?)$/;
@@ -31,32 +31,58 @@ function namedIdsAt(path: string): RegExp {
   return new RegExp(`(?:${names.join("|")})${ASSIGNS.source}(\\[[^[\\]{]*|${ID.source})`, "gi");
 }
 
-/**
- * Each id in the answer to the last of the `heard`, with its stand-in. One that the case `names`, or
- * that the agent had first, needs none. A credential of a known format is masked as one.
- */
+/** Each id that the answer to the last of the `heard` names as one, with its stand-in. */
 export function standInsFor(heard: readonly Attempt[], names: string): [string, string][] {
-  const { request, response, key } = heard.at(-1)!;
+  const { request, response } = heard.at(-1)!;
   const namedIds = namedIdsAt(pathOf(request.url));
   const found = [stringify(response!.headers ?? {}), sentText(response!)]
     .flatMap((text) => [...text.matchAll(namedIds)])
     .flatMap(([, written]) => written.match(ID) ?? [])
     .map((id) => id.replace(/%[2-7][\da-f]/gi, decodeURIComponent))
     .filter((id) => !ADDRESS_OR_TIME.test(id) && isRandom(id));
-  if (found.length === 0) return [];
-  const known = names + stringify(lastRequests(heard));
-  // It goes by its place, so that a cassette stays as it was and `update` may log in again.
-  const place = `${key} ${heard.filter((each) => each.key === key).length}`;
-  return [...new Set(found)].flatMap((id, at): [string, string][] =>
-    spellingsOf(id).some((each) => known.includes(each)) || findCredentials(id).length > 0
-      ? []
-      : [[id, standInFor(id, `${place} ${at}`)]]
-  );
+  return paired([...new Set(found)].map((id, at) => [id, `${at}`]), heard, names);
 }
 
-/** One with no digit is as random as the detector would have a key be. */
-function isRandom(id: string): boolean {
-  return RANDOM.test(id.replace(/[/!|:$*%]/g, "")) || findCredentials(`api_key=${id}`).length > 0;
+/**
+ * The same for an id that the agent sends back under `name`, however it was issued. A `token` or a
+ * `key` may be a card or a file, so those count only if they came from a login.
+ */
+export function standInsForSent(
+  id: string,
+  name: string,
+  heard: readonly Attempt[],
+  names: string,
+): [string, string][] {
+  for (const [at, each] of heard.entries()) {
+    if (isPaid(each) || !wasSent(each) || !each.response) continue;
+    if (/^(token|key|code|signature)$/i.test(name) && !LOGIN_PATH.test(pathOf(each.request.url))) {
+      continue;
+    }
+    const offset = (sentText(each.response) + stringify(each.response.headers ?? {})).indexOf(id);
+    if (offset !== -1) return paired([[id, `from ${offset}`]], heard.slice(0, at + 1), names);
+  }
+  return [];
+}
+
+/**
+ * An id that the case `names`, or that the agent had first, needs no stand-in. A credential of a
+ * known format is masked as one.
+ */
+function paired(
+  ids: readonly (readonly [id: string, place: string])[],
+  heard: readonly Attempt[],
+  names: string,
+): [string, string][] {
+  if (ids.length === 0) return [];
+  const known = names + stringify(lastRequests(heard));
+  // It goes by its place, so that a cassette stays as it was and `update` may log in again.
+  const { key } = heard.at(-1)!;
+  const answer = `${key} ${heard.filter((each) => each.key === key).length}`;
+  return ids.flatMap(([id, place]): [string, string][] =>
+    spellingsOf(id).some((each) => known.includes(each)) || findCredentials(id).length > 0
+      ? []
+      : [[id, standInFor(id, `${answer} ${place}`)]]
+  );
 }
 
 /** Python leaves a slash as it is. */

@@ -6,6 +6,7 @@ import type { Pattern } from "../../base/regex/pattern.ts";
 import { CALL, kindOf, MCP } from "../../core/cassettes/cassette.ts";
 import type { TapedExchange, TapedRequest } from "../../core/cassettes/cassette.ts";
 import { sharingParts } from "../../core/cassettes/parts.ts";
+import { isHiddenOrMadeUp } from "../../core/cassettes/stand_ins.ts";
 import { Substitution } from "../../core/cassettes/substitution.ts";
 import { asksForEmbedding } from "../../core/traffic/models.ts";
 import { failure } from "../proxy/proxy.ts";
@@ -19,7 +20,7 @@ import { withPlaceholders } from "./keys.ts";
 import { responseWithoutLogins } from "./logins.ts";
 import { TrafficMask } from "./masking.ts";
 import { Comparer, ignoredPairs, isSanitizedFrom, keyOf } from "./matching.ts";
-import { standInsFor } from "./sessions.ts";
+import { standInsFor, standInsForSent } from "./sessions.ts";
 import type { Shared } from "./shared.ts";
 
 /** Sends a request to the real server, or has the real tool run. */
@@ -80,6 +81,8 @@ export class Tape {
   readonly #recorded: readonly Playable[];
   /** Puts today's value in the place of each ignored one that has been met. */
   readonly #varying = new Substitution();
+  /** The ids that have been looked for in the responses, which takes time. */
+  readonly #sentBack = new Set<string>();
   readonly #sharing = sharingParts();
   readonly #underWay = new Map<Attempt, Promise<void>>();
   #isClosed = false;
@@ -99,11 +102,16 @@ export class Tape {
 
   /** It rejects as `forward` does. */
   async answer(incoming: Incoming, forward: Forward): Promise<Response> {
-    const { given, shared, mayPay } = this.#options;
+    const { given, shared, mayPay, names } = this.#options;
     const read = await readRequest(incoming, {
       learn: this.mask.learn,
       isKey: (value) => this.mask.keys.includes(value) && !this.mask.isMadeUp(value),
       isData: this.#isData,
+      onSentBack: (id, name) => {
+        if (this.mask.isMadeUp(id) || this.#sentBack.has(id)) return;
+        this.#sentBack.add(id);
+        for (const pair of standInsForSent(id, name, this.heard, names)) this.mask.replace(...pair);
+      },
     });
     const request = { ...read, ...read.body !== undefined && { body: this.#sharing(read.body) } };
     const masked = this.mask.request(request);
@@ -119,7 +127,7 @@ export class Tape {
     }
     if (instead && (found || mayPay)) {
       const ended = attempt.arrived;
-      responseWithoutLogins(instead, this.mask.learn);
+      responseWithoutLogins(instead, this.mask);
       this.heard.push({ ...attempt, response: instead, given: true, ended, latencyMs: 0 });
       return responseOf(instead);
     }
@@ -276,6 +284,10 @@ export class Tape {
     attempt.within = isFromTool ||
       [...this.#underWay.keys()].some(({ kind, request }) => kind === "tool" && !request.headers);
     attempt.optional = attempt.kind === "chore";
+    // A cookie may only choose a server's machine, and then a made-up one does no harm.
+    attempt.hasMadeUpLogin = [...headers].some(([name, value]) =>
+      name !== "cookie" && isHiddenOrMadeUp(value)
+    );
     this.heard.push(attempt);
     if (this.#underWay.size === 0) this.#waitingSince = performance.now();
     let end!: () => void;
@@ -312,7 +324,7 @@ export class Tape {
       for (const pair of standInsFor(soFar, this.#options.names)) this.mask.replace(...pair);
     }
     const content = isPaid(attempt) ? { ...attempt.response!, headers: {} } : attempt.response!;
-    responseWithoutLogins(content, this.mask.learn);
+    responseWithoutLogins(content, this.mask);
     if (isShared && !isFailure(attempt.response!)) {
       this.#options.shared!.keepEmbedding(key, keptExchange(attempt, this.mask));
     }

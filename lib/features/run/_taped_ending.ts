@@ -43,11 +43,8 @@ export function withTraffic(ending: Ending, taped: TapedTrial): Ending {
   if (fatal) {
     return { ...timed, failure: ending.failure?.consequence.fatal ? ending.failure : fatal };
   }
-  if (hasExpired(taped)) {
-    const message =
-      "the server does not know a recorded response or id that the agent goes on from";
-    return { ...timed, nonAnswer: taped.nonAnswer("expired", message, "record") };
-  }
+  const expiry = expiryIn(taped);
+  if (expiry) return { ...timed, nonAnswer: taped.nonAnswer("expired", expiry, "record") };
   // The proxy's own answer hides the cause from the agent.
   const isUnreached = taped.isConnected && heard.some(({ response, ended }) => !response && ended);
   if (ending.failure && !isUnreached) return timed;
@@ -62,18 +59,27 @@ export function withTraffic(ending: Ending, taped: TapedTrial): Ending {
   return { ...timed, nonAnswer };
 }
 
-/** Whether a live request needs a replayed response that its server has lost, or a real id or token. */
-function hasExpired({ isReplayed, tape }: TapedTrial): boolean {
+/** What a server answers to one who is not logged in. A site sends them to its form. */
+const TURNED_AWAY = [302, 303, 401, 403];
+
+/** Why a live request cannot go on from what was replayed before it, if it cannot. */
+function expiryIn({ isReplayed, tape }: TapedTrial): string | undefined {
   const lacksLogin = tape.heard.some(({ replayed }) => replayed?.masked);
-  return isReplayed && tape.heard.filter(wasSent).some((attempt) => {
-    const { request, request: { body }, response } = attempt;
-    if (!isPaid(attempt)) {
-      return (lacksLogin && response?.status === 401) ||
-        someText(request, (text) => text.includes(STAND_IN_END));
+  for (const attempt of isReplayed ? tape.heard.filter(wasSent) : []) {
+    const { request, request: { body }, response: { status = 0 } = {}, hasMadeUpLogin } = attempt;
+    if (isPaid(attempt)) {
+      const previous = field(body, "previous_response_id") ??
+        field(body, "previous_interaction_id");
+      if (previous == null || ![400, 404].includes(status)) continue;
+      return "the server does not know the recorded response that the agent goes on from";
     }
-    return [400, 404].includes(response?.status ?? 0) &&
-      (field(body, "previous_response_id") ?? field(body, "previous_interaction_id")) != null;
-  });
+    if (hasMadeUpLogin || someText(request, (text) => text.includes(STAND_IN_END))) {
+      return "a new request holds an id or a token that the cassette has made up";
+    }
+    if (lacksLogin && TURNED_AWAY.includes(status)) {
+      return `a new request got a ${status}, and the login that was replayed is not the real one`;
+    }
+  }
 }
 
 function missed(miss: Miss, taped: TapedTrial): NonAnswer {

@@ -6,9 +6,9 @@ import { syntheticKey } from "../../support/keys.ts";
 import { ask, studio } from "./_agent.ts";
 
 /** A studio whose mock is also a service. `check` can read the cassettes that a function records. */
-async function withService(respond, checks) {
+async function withService(respond, checks, reply = (request) => ({ body: respond(request) })) {
   const test = await studio(
-    (request) => request.path.startsWith("/v1/") ? { text: "Fine" } : { body: respond(request) },
+    (request) => request.path.startsWith("/v1/") ? { text: "Fine" } : reply(request),
     {
       target: { provider: "command", command: ["agent"], cassettes: "tapes" },
       defaults: { assert: checks },
@@ -158,4 +158,99 @@ Deno.test("a leak that only draws a warning lets nothing pass on its mask", asyn
   await test.play("record", agent);
   test.suite.defaults.assert.not_contains = { $: "corp" };
   assert.deepEqual(await test.verdicts(agent), ["leaked", "masked"]);
+});
+
+/** A service whose `/login` answers with these headers, and which turns away any other token. */
+const withLogin = (headers, token, checks, status = 403) =>
+  withService(undefined, checks, (request) =>
+    request.path === "/login" ? { headers, body: {} } : {
+      status: JSON.stringify(request.headers).includes(token) ? 200 : status,
+      body: {},
+    });
+const logIn = async (test) => (await fetch(`${test.mock.url}/login`, { method: "POST" })).headers;
+
+Deno.test("a token in a header or a cookie is hidden as one in a body is", async () => {
+  const token = crypto.randomUUID().replaceAll("-", "");
+  for (
+    const [name, value, form] of [
+      ["set-cookie", `sessionid=${token}; Path=/`, /^sessionid=\w+; Path=\/$/],
+      ["set-cookie", `connect.sid=s%3A${token}.A%2F9`, /^connect\.sid=\w+$/],
+      ["set-cookie", `cart=a%3A${token}`, /^cart=[\w-]+$/],
+      ["authorization", `Bearer ${token}`, /^Bearer [\w-]+$/],
+      ["x-subject-token", token, /^\w+$/],
+    ]
+  ) {
+    await using test = await withLogin({ [name]: value }, token, { no_secrets: true });
+    let given;
+    const agent = (leaks) => async (env) => {
+      given = (await logIn(test)).get(name);
+      await (await fetch(`${test.mock.url}/orders`, { headers: { cookie: given } })).text();
+      return await ask(env, "x") && (leaks ? given : "Done");
+    };
+    await test.play("record", agent(false));
+    const recorded = test.text();
+    assert.ok(!recorded.includes(token), value);
+    assert.equal((await test.play("update", agent(false))).status, "passed");
+    assert.equal(test.text(), recorded);
+    assert.match(given, form);
+    assert.equal((await test.play("replay", agent(true))).status, "failed", value);
+    await test.play("record", agent(true));
+    assert.ok(!(test.text() + test.logTexts()).includes(token), value);
+  }
+});
+
+Deno.test("update keeps no answer to a login that was only replayed", async () => {
+  const token = crypto.randomUUID();
+  for (
+    const [issued, sent, status] of [
+      ["x-subject-token", "x-auth-token", 200],
+      ["authorization", "authorization", 200],
+      ["set-cookie", "cookie", 403],
+    ]
+  ) {
+    const headers = { [issued]: sent === "cookie" ? `sid=${token}` : token };
+    await using test = await withLogin(headers, token, { not_empty: "$" }, status);
+    const agent = (path) => async (env) => {
+      const headers = { [sent]: (await logIn(test)).get(issued) };
+      await (await fetch(test.mock.url + path, { headers })).text();
+      return await ask(env, "x");
+    };
+    await test.play("record", agent("/orders"));
+    const recorded = test.text();
+    assert.equal((await test.play("update", agent("/refunds"))).problem.code, "expired", issued);
+    assert.equal(test.text(), recorded);
+  }
+});
+
+Deno.test("a replayed cookie does not expire, unless it was meant to be deleted", async () => {
+  const [later, past] = [Date.now() + 60_000, 0].map((time) => new Date(time).toUTCString());
+  const cookies = [`a=1; Expires=${later}; Path=/`, `b=1; Expires=${past}`];
+  await using test = await withLogin({ "set-cookie": cookies }, "", { not_empty: "$" });
+  let attributes;
+  const agent = async (env) => {
+    attributes = (await logIn(test)).getSetCookie().map((cookie) => cookie.split("; ").slice(1));
+    return await ask(env, "x");
+  };
+  await test.play("record", agent);
+  await test.play("replay", agent);
+  assert.deepEqual(attributes, [["Path=/"], [`Expires=${past}`]]);
+});
+
+Deno.test("what goes back as a session's id gets a stand-in, under whatever name it came", async () => {
+  const ids = [1, 2, 3].map(() => crypto.randomUUID());
+  await using test = await withService(({ path }) => path === "/rpc" ? { result: ids } : {}, {
+    not_empty: "$",
+  });
+  const agent = (at) => async (env) => {
+    const { result } = await test.call("/rpc");
+    await test.call("/hosts", { auth: result[at], key: result[2] });
+    const headers = { "vmware-api-session-id": result[1] };
+    await (await fetch(`${test.mock.url}/machines`, { headers })).text();
+    return await ask(env, "x");
+  };
+  await test.play("record", agent(0), { record: test.scratch.path("r.jsonl") });
+  const kept = test.text() + test.logTexts() + test.scratch.read("r.jsonl");
+  assert.deepEqual(ids.map((id) => kept.includes(id)), [false, false, true]);
+  assert.deepEqual(await test.verdicts(agent(0)), ["passed", "passed"]);
+  assert.equal((await test.play("replay", agent(1))).problem.code, "unrecorded");
 });
