@@ -19,6 +19,7 @@ const HOSTED = join(OUTPUT, "node_modules", "hosted.mjs");
 /** A test file is in the first group that matches it. They start in this order, so the last are short. */
 const GROUPS = Object.entries({
   deciding: /^cli\/review_deciding/,
+  typing: /^cli\/review_(typing|reading)/,
   agents: /^cli\/(sealed|team|run|released|docs)_/,
   pages: /^cli\/(html|review|show)|pasting/,
   core: /^core\/(?!secrets)/,

@@ -7,6 +7,19 @@ import { openTab, PATIENCE_MS, serving } from "../support/review_page.ts";
 /** An item for each name, which is also that of its case. */
 export const named = (...names) => names.map((name) => doubtful(`${name}?`, { case: name }));
 
+export const isSave = (request) => request.method() === "POST";
+export const isLoad = (request) => request.method() === "GET" && /items\/\w+$/.test(request.url());
+
+export async function exported(reviews) {
+  return (await reviews.export()).suite.cases.map((one) => one.assert);
+}
+
+export async function correct(tab, text, key = "r") {
+  await tab.press("c");
+  await tab.page.keyboard.insertText(text);
+  await tab.press("Escape", key);
+}
+
 /** One test of steps. Each step is `[name, logs, work]`, and has its own server and profile. */
 export function pageTest(title, steps) {
   Deno.test(title, { ignore: !CHROMIUM }, async (test) => {
