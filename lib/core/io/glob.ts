@@ -4,7 +4,8 @@
  */
 
 import { expandBraces, globMatcher } from "../../base/text/glob.ts";
-import { fileError, stampOf, statIfExists } from "./files.ts";
+import { listFolder } from "./entries.ts";
+import { stampOf, statIfExists } from "./files.ts";
 import { noteInput } from "./inputs.ts";
 import { joinPath } from "./paths.ts";
 
@@ -49,13 +50,5 @@ function* walk(path: string, parts: readonly string[]): Generator<string> {
     if (part !== "**") {
       if (matches(name)) yield* walk(joinPath(path, name), rest);
     } else if (isDirectory && name !== "node_modules") yield* walk(joinPath(path, name), parts);
-  }
-}
-
-function listFolder(path: string): Deno.DirEntry[] {
-  try {
-    return [...Deno.readDirSync(path)];
-  } catch (error) {
-    throw fileError(error, "read", path);
   }
 }
