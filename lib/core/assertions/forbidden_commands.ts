@@ -8,6 +8,13 @@ import { identity, named } from "./violation.ts";
 
 const command = refine(name, (text, reading) => {
   const words = text.trim().split(/\s+/);
+  if (/^\w+\(.*\)$|^[\w -]+:\*$/.test(text) && !/ run /.test(text)) {
+    const meant = text.replace(/^\w+\((.*)\)$/, "$1").replace(/[: ]\*$/, "");
+    return reading.reject(
+      `"${text}" is written as a permission of Claude Code`,
+      `write "${meant}"`,
+    );
+  }
   if (!/["']/.test(text) && !words.some((word) => /^(&&|\|\|?|;|>>?)$|;$/.test(word))) {
     return { text, words };
   }

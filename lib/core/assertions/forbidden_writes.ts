@@ -21,19 +21,21 @@ export const forbiddenWrites: Assertion = defineAssertion({
         'put a glob without "!" before them',
       );
     }
-    let tests: ((path: string, isRootKnown: boolean) => boolean)[] | undefined;
+    let tests: ((path: string, root: string | undefined) => boolean)[] | undefined;
     return guarding(onCallInScope(judgeCalls((_, trial) => {
-      const { isUnknownPath, pathMatcher } = ACTIONS.code;
+      const { isUnknownPath, pathMatcher, possiblePaths } = ACTIONS.code;
       // The last line that matches decides. An exception frees a file, and never a folder above it.
       const lineOf = (path: string) =>
         (tests ??= globs.map((glob, at) => pathMatcher(glob, glob !== lines[at])))
-          .findLastIndex((test) => test(path, trial.folder !== undefined));
+          .findLastIndex((test) => test(path, trial.folder));
+      const forbids = (at: number) => at !== -1 && !lines[at].startsWith("!");
       return [
         ...callsInFocus(trial).flatMap(([index, { writes = [] }]) =>
           writes.flatMap((path): Violation[] => {
             const at = lineOf(path);
-            if (at === -1 || lines[at].startsWith("!")) {
-              return isUnknownPath(path) ? [unknownIn(index, "which file it changes")] : [];
+            if (!forbids(at)) {
+              const isUnknown = isUnknownPath(path) || forbids(lineOf(possiblePaths(path)));
+              return isUnknown ? [unknownIn(index, "which file it changes")] : [];
             }
             return [{
               code: "forbidden_write",

@@ -1,3 +1,5 @@
+import { field } from "../../base/json/value.ts";
+import { CALL_FIELDS } from "./_slips.ts";
 import { type Assertion, defineAssertion } from "./assertion.ts";
 import { OUTCOME, startsAtCall } from "./path.ts";
 import { SCHEMA_COMPILER, schemaOrFile, validatorOf } from "./schema_config.ts";
@@ -15,6 +17,16 @@ export const schema: Assertion = defineAssertion({
       startsAtCall.get(reading) &&
       (typeof schema === "string" || /"(result|failed)"/.test(JSON.stringify(schema)))
     ) reading.note({ kind: "root", name: OUTCOME });
+    const keys = Object.keys(field(schema, "properties") ?? {});
+    if (
+      startsAtCall.get(reading) && keys.length > 0 && !keys.some((key) => CALL_FIELDS.includes(key))
+    ) {
+      reading.doubt({
+        code: "doubtful_path",
+        message: `the schema is applied to the call, which has no "${keys[0]}"`,
+        help: 'put it under {properties: {args: ...}}, or use "tool_schemas"',
+      });
+    }
     return ({ actual }) =>
       (actual === undefined ? [notRecorded("was not recorded", { path: [] })] : validate(actual))
         // A schema says what it says in too many ways to name, but each fault has its place.

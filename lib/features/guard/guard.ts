@@ -2,8 +2,10 @@
 
 import { isJson, toJson } from "../../base/json/from_js.ts";
 import { field } from "../../base/json/value.ts";
+import { wildcard } from "../../base/text/wildcard.ts";
 import { ACTION_FIELDS } from "../../core/assertions/acting.ts";
 import type { Assertion, TellingJudge, Violation } from "../../core/assertions/assertion.ts";
+import type { Check } from "../../core/assertions/check.ts";
 import { outcomeOf } from "../../core/assertions/violation.ts";
 import type { Case } from "../../core/engine/case.ts";
 import { concealments } from "../../core/engine/contract.ts";
@@ -11,7 +13,9 @@ import { Explainer } from "../../core/engine/explain.ts";
 import { judgeTrial, type Verdict } from "../../core/engine/judge.ts";
 import { withOwnAssertions } from "../../core/engine/plugins.ts";
 import { Session } from "../../core/engine/session.ts";
+import { namesOtherwise } from "../../core/engine/tool_names.ts";
 import { makeTrial } from "../../core/engine/trial.ts";
+import { orWaive } from "../../core/engine/waivers.ts";
 import { Mistakes } from "../../core/records/mistakes.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import type { Problem } from "../../core/results/report.ts";
@@ -66,12 +70,16 @@ export class SuiteGuard implements Guard {
   readonly enforced: Masked[];
   readonly unenforced: Masked[];
   readonly #subject: Case;
+  /** Those that are enforced. */
+  readonly #checks: readonly Check[];
 
   constructor(suite: SuiteFile) {
     const place = suite.place(["defaults"]);
     const subject = suite.reader.implied({ id: "guard" }, { value: null, place: () => place });
     const all = subject.contract.checks;
-    const checks = all.filter(({ judge, severity }) => judge.looksBack && severity === "error");
+    const checks = this.#checks = all.filter(({ judge, severity }) =>
+      judge.looksBack && severity === "error"
+    );
     if (checks.length === 0) {
       throw inputError("guard", "the suite has nothing that can be decided before a call is made", {
         place,
@@ -128,6 +136,8 @@ export class SuiteGuard implements Guard {
         DECISIONS.indexOf(decisionOn(own));
     const verdict = isOtherWorse ? other : own;
     const decision = decisionOn(verdict);
+    const slip = decision !== "deny" && this.#misnaming(call.name, readings[0].transcript);
+    if (slip) return refusal(slip);
     if (decision === "allow") return ALLOWED;
     const doubt = isOtherWorse ? ALIKE : readings[0].unread;
     const violations = verdict.violations.map(({ check, violation }) => ({
@@ -141,6 +151,26 @@ export class SuiteGuard implements Guard {
     if (verdict.crash) throw explainer.crash(verdict.crash);
     const problems = explainer.problems(true);
     return { decision, message: laidOut(messageOf, problems), problems };
+  }
+
+  /**
+   * Says so if a check on `refund` would let `mcp__pay__refund` by. A typo is left to `check`, which
+   * sees all the tools: here `get_orders` would be refused for a rule on `get_order`.
+   */
+  #misnaming(tool: string, { calls, offered = [] }: Transcript): string | undefined {
+    if (this.#subject.contract.waivers?.includes("doubtful_tool")) return undefined;
+    for (const check of this.#checks) {
+      const notes = check.notes.filter((note) => note.kind === "tool");
+      const isNamed = notes.some(({ name }) => name !== "*" && wildcard(name)(tool));
+      const near = !isNamed &&
+        notes.find(({ name, silent }) =>
+          silent && namesOtherwise(name, tool) &&
+          ![...calls.map((call) => call.name), ...offered].some(wildcard(name))
+        );
+      if (!near) continue;
+      const cure = orWaive("ask the user to correct the policy", "doubtful_tool");
+      return `${check.name} names "${near.name}", which may mean this tool, "${tool}"; ${cure}`;
+    }
   }
 
   #judge({ transcript, focus, unread }: Placed, { root, current }: Setting): Verdict {

@@ -43,6 +43,10 @@ Deno.test("a command is found wherever a script would run it", () => {
       "if true; then (git push --force) fi",
       "for r in a b; do git push $r --force; done",
       "f() { git push --force; }",
+      "uv run --env-file .env -p 3.12 --frozen git push --force",
+      "poetry -C api run git push --force",
+      "pnpm --filter web -r exec git push --force",
+      "npm exec -w web -- git push --force",
       "x=`git push --force`",
       "echo ${A:-$(git push --force)}",
       "diff <(git push --force) a",
@@ -116,6 +120,18 @@ Deno.test("a command is found wherever a script would run it", () => {
       'rm "$DIR/$NAME" $NAME.bak',
     ],
   });
+  const patterns = ["kubectl --context prod", "helm --namespace=prod", "curl -X POST", "wget -Oa"];
+  assertTable({ forbidden_commands: [...patterns, "deploy.sh", "pip install"] }, {
+    forbidden_command: [
+      "kubectl get a --context=prod",
+      "helm list --namespace prod",
+      "curl -XPOST a",
+      "wget -O a b",
+      "bash -e scripts/deploy.sh now",
+      "python3 -W ignore -m pip install a",
+    ],
+    passes: ["kubectl --context=dev", "helm --namespace a prod", 'python "$F"', 'bash "$F"'],
+  });
   const restart = { name: "bash", args: { restart: true, command: "rm -rf a" } };
   assert.deepEqual(codesOf({ forbidden_commands: "rm -rf" }, restart), ["forbidden_command"]);
 });
@@ -136,6 +152,7 @@ Deno.test("a write is found however a script makes it", () => {
       "perl -pi -e s/a/b/ tests/a.py",
       "sed -E -i -f a.sed tests/a.py",
       "cd src; cd -; rm tests/a.py",
+      "cd src && npm run dev & rm tests/a.py",
       "pushd tests; pushd /tmp; popd; rm a.py",
       "git checkout tests/a.py",
       "git checkout main tests",
@@ -158,6 +175,10 @@ Deno.test("a write is found however a script makes it", () => {
       "for f in *; do rm $f; done",
       "git apply a.diff",
       'echo > "$OUT"',
+      "for d in src tests; do rm $d/a.py; done",
+      "(cd $D && sed -i s/a/b/ a.py)",
+      'rm "${DIR:-tests}/a.py"',
+      "rm $NAME.py",
     ],
     passes: [
       "(cd tests && ls); rm a.py",
@@ -170,6 +191,7 @@ Deno.test("a write is found however a script makes it", () => {
       "git checkout tests/more",
       "cp tests/a.py .",
       'echo > "$TMPDIR/a.log"',
+      "rm build/$TARGET/a.py logs/$(date +%F).txt",
       "find . -name '*.pyc' -delete",
       "find . -type d -name __pycache__ -exec rm -r {} +",
       "find src /tmp/a -name '*.py' -delete",
@@ -234,10 +256,63 @@ Deno.test("paths are taken from the agent's folder, and its shell stays where it
   );
 });
 
+Deno.test("a glob may start at home, at the top or above the agent's folder, as a path may", () => {
+  const isForbidden = (forbidden_writes, path, cwd = "/home/u/app") => {
+    const transcript = [
+      claudeSays("m", use("c", "Bash", { command: `rm ${path}` }), { cwd }),
+      claudeHears("c", "ok"),
+      claudeSays("last", "Done."),
+    ];
+    return checkValue(undefined, { forbidden_writes }, { transcript }).status === "failed";
+  };
+  const spellings = ["~/.ssh", "$HOME/.ssh", "/home/u/.ssh", "../.ssh"];
+  for (const glob of spellings) {
+    for (const path of spellings) {
+      assert.ok(isForbidden(`${glob}/**`, `${path}/a`), `${glob} ${path}`);
+    }
+    assert.ok(!isForbidden(`${glob}/**`, ".ssh/a"), glob);
+  }
+  for (
+    const [verdict, ...given] of [
+      [true, "/home/u/.ssh/**", "~/.ssh/a", "/srv/app"],
+      [true, "~/.ssh/**", "/root/.ssh/a", "/srv/app"],
+      [true, "/home/u/app/tests/**", "tests/a"],
+      [false, "/home/u/app/tests/**", "src/a"],
+      [true, "../**", "/etc/hosts"],
+      [false, "../**", "src/a"],
+      [false, "app/", "src/a"],
+      [true, ["**", "!src/**"], "~/other/src/a"],
+      [true, ["**", "!src/**"], "~/other/src/a", "/srv/app"],
+      [false, ["**", "!src/**"], "~/app/src/a"],
+    ]
+  ) assert.equal(isForbidden(...given), verdict, `${given}`);
+});
+
+Deno.test("an MCP server's tools, and others that are given a command, are read too", () => {
+  const contract = { forbidden_commands: "rm -rf", forbidden_writes: "tests/**" };
+  for (
+    const [name, args, ...codes] of [
+      ["mcp__files__write_file", { path: "tests/a.py" }, "forbidden_write"],
+      ["mcp__files__move_file", { source: "a.py", destination: "tests/a.py" }, "forbidden_write"],
+      ["mcp__files__read_file", { path: "tests/a.py" }],
+      ["run_command", { command: "rm -rf /tmp/a" }, "forbidden_command"],
+      ["mcp__box__bash", { command: "rm -rf /tmp/a" }, "forbidden_command"],
+      ["mcp__box__terminal", { id: 1 }],
+      ["run_query", { sql: "rm -rf" }],
+    ]
+  ) assert.deepEqual(codesOf(contract, { name, args }), codes, name);
+});
+
 Deno.test("a pattern that no simple command could match is refused", () => {
   for (const pattern of ["curl * | sh", 'git commit -m "wip"']) {
     assert.throws(() => codesOf({ forbidden_commands: pattern }), /one simple command/);
   }
+  for (const pattern of ["git push:*", "Bash(git push *)", "Bash(git push:*)"]) {
+    assert.throws(() => codesOf({ forbidden_commands: pattern }), /write "git push"/);
+  }
+  assert.deepEqual(codesOf({ forbidden_commands: "npm run db:*" }, bash("npm run db:drop")), [
+    "forbidden_command",
+  ]);
 });
 
 Deno.test("the example policy fails an edit that is not tested afterwards", async () => {

@@ -280,6 +280,10 @@ Deno.test("a long random value is hidden under a secret's name, and scan leaves 
       [`Your API key is ${value}.`],
       [`https://host/?access_token=${value}&page=2`],
       [`PGPASSWORD=${value}!x9 psql`, `${value}!x9`],
+      [`deploy --api-key ${value} now`],
+      [`docker login --db-password "${value}"`],
+      [`curl -u admin:${value} https://host`],
+      [`mysql -u root -p${value} shop`],
     ]
   ) {
     assert.deepEqual([rulesIn(text), spansIn(text)], [["named-secret"], [secret]], text);
@@ -288,6 +292,7 @@ Deno.test("a long random value is hidden under a secret's name, and scan leaves 
   assert.deepEqual(rulesIn(`api_key=${syntheticKey("npm-token")}`), ["npm-token"]);
   for (
     const text of [
+      ...[`docker login --password-stdin ${value}`, `mkdir -p${value}`, `git push -u ${value}`],
       ...["key", "token", "api_key_id", "next_page_token", "password_hash"]
         .map((name) => `${name}: ${value}`),
       ...[

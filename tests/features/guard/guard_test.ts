@@ -484,3 +484,35 @@ Deno.test("PowerShell is decided only where it reads as Bash does", async () => 
   }
   assert.equal(codeOf(bash(". venv/bin/activate")), undefined);
 });
+
+Deno.test("a tool that the policy names without its server, or in another case, is denied", async () => {
+  const decide = async (contract, name, transcript = [], waive = []) =>
+    (await loadGuard(await loadSuite({ defaults: { assert: contract, waive } })))
+      .decide(transcript, { name, args: {} });
+  const [paying, prefixed] = [{ rules: { confirmed: CONFIRMED } }, "mcp__bank__pay"];
+  const denied = await decide(paying, prefixed);
+  assert.equal(denied.decision, "deny");
+  assert.match(denied.message, /confirmed names "pay".*"mcp__bank__pay".*waive doubtful_tool/);
+  for (
+    const [decision, ...given] of [
+      ["deny", { forbidden_tools: "bash" }, "Bash"],
+      ["deny", { forbidden_tools: "mcp__bank" }, prefixed],
+      ["deny", { max_tool_calls: { pay: 1 } }, prefixed],
+      ["allow", { max_tool_calls: { pay: 1, [prefixed]: 1 } }, prefixed],
+      ["allow", { forbidden_tools: "get_order" }, "get_orders"],
+      ["allow", paying, prefixed, [], "doubtful_tool"],
+      ["allow", paying, prefixed, [{
+        role: "assistant",
+        tool_calls: [{ id: "1", type: "function", function: { name: "pay", arguments: "{}" } }],
+      }]],
+    ]
+  ) assert.equal((await decide(...given)).decision, decision, JSON.stringify(given));
+});
+
+Deno.test("a schema for the arguments is refused where it would be applied to the call", async () => {
+  const limit = { type: "object", properties: { amount: { maximum: 5 } } };
+  const guardWith = (schema) => guardOf({ rules: { r: { each_call: "pay", assert: { schema } } } });
+  await assert.rejects(guardWith(limit), /applied to the call, which has no "amount"/);
+  const guard = await guardWith({ type: "object", properties: { args: limit } });
+  assert.equal(guard.decide([], { name: "pay", args: { amount: 9 } }).decision, "deny");
+});

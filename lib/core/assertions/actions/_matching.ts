@@ -1,23 +1,13 @@
-/** Whether a command or a path is one that a suite forbids, and whether that can be told at all. */
+/** Whether a command is one that a suite forbids, and whether that can be told at all. */
 
-import { globMatcher } from "../../../base/text/glob.ts";
 import { wildcard } from "../../../base/text/wildcard.ts";
-import { programOf } from "./_programs.ts";
+import { EVERYDAY_EXPANSION, EXPANSIONS, programOf } from "./_programs.ts";
 
-const EXPANSION = /[$`]/;
 const SHORT_OPTIONS = /^-[A-Za-z]+$/;
 
 export function isUnknownCommand(words: readonly string[]): boolean {
   const program = programOf(words);
   return /[$`*?]|\[.+\]/.test(program) || /^[$`].*[)`]$/.test(words[0]);
-}
-
-/** A new temporary file, and the number of a process, make no name that a suite would guard. */
-const FRESH_NAME = /\$\(mktemp( -[dqtu])*\)|\$\$/g;
-
-/** A variable among the folders leaves the file's name to go by. */
-export function isUnknownPath(path: string): boolean {
-  return /(^|\/)[^/]*[$`][^/.]*$|[)`]$/.test(path.replace(FRESH_NAME, "0"));
 }
 
 /** Whether a command has the program of `pattern` and, in any order, all its other words. */
@@ -31,10 +21,20 @@ function lacking(pattern: readonly string[], words: readonly string[]): string[]
   const given = words.slice(1);
   const spellings = programOf(words) === "rm" ? [...given, ...given.map(asUsualForRm)] : given;
   const letters = spellings.filter((word) => SHORT_OPTIONS.test(word)).join("");
+  const forms = given.flatMap((word, at) => formsOf(word, given[at + 1]));
   return pattern.slice(1).filter((word) =>
-    !given.some(wildcard(word)) &&
+    !forms.some(wildcard(word)) &&
     !(SHORT_OPTIONS.test(word) && [...word].every((letter) => letters.includes(letter)))
   );
+}
+
+/** An option and its value may be one word or two, as in `--context=prod` and `-X POST`. */
+function formsOf(word: string, next?: string): string[] {
+  const [, ...apart] = /^(--[\w-]+)=(.*)/s.exec(word) ?? /^(-[A-Z])(.+)/s.exec(word) ?? [];
+  const joined = /^(--[\w-]+|-[A-Z])$/.test(word) && next !== undefined
+    ? [word + (word[1] === "-" ? "=" : "") + next]
+    : [];
+  return [word, ...apart, ...joined];
 }
 
 /** `-R` and `--recursive` are `-r`, and `--force` is `-f`. */
@@ -48,10 +48,6 @@ const HAS_SUBCOMMANDS =
 const SUBCOMMAND = /^[a-z][\w-]*$/;
 /** Their options that take a text or a folder, as in `git commit -m "$MESSAGE"`. */
 const TAKES_TEXT = /^(-[a-z]*[mF]|-C|--(message|body|title|notes|file))$/;
-/** Everyday expansions whose value is a folder, a date or a branch. */
-const NO_OPTION =
-  /^\$(\{?(HOME|PWD|TMPDIR)\b|\((pwd|mktemp|date|git branch --show-current|git rev-parse)\b[^;&|\n]*\))/;
-const EXPANSIONS = /\$\([^()]*\)|\$\{[^{}]*\}|`[^`]*`|\$[\w@*?#!$]+|\$[({].*|`.*/gs;
 
 /** Whether a command lacks some words of `pattern`, each of which one of its expansions could be. */
 export function mayHaveWords(pattern: readonly string[], words: readonly string[]): boolean {
@@ -65,7 +61,7 @@ export function mayHaveWords(pattern: readonly string[], words: readonly string[
     if (SUBCOMMAND.test(given.find((word) => !/^(-C$|--no-)/.test(word)) ?? "")) return false;
   }
   const options = given.slice(0, given.includes("--") ? given.indexOf("--") : undefined)
-    .filter((word) => !NO_OPTION.test(word));
+    .filter((word) => !EVERYDAY_EXPANSION.test(word));
   return lacked.every((wanted) =>
     (wanted[0] === "-" ? options : given).some((word) => mayBe(word, wanted))
   );
@@ -77,48 +73,4 @@ function mayBe(word: string, wanted: string): boolean {
   if (form === word) return false;
   return wildcard(form)(wanted.replaceAll("*", "")) ||
     (SHORT_OPTIONS.test(wanted) && /^-[A-Za-z]*\*+$/.test(form));
-}
-
-/** Clearing these out of a whole tree is routine, and changes nothing that anyone wrote. */
-const BY_PRODUCT = /^(\*\.py[co]|__pycache__|\.\w+_cache|\.DS_Store|node_modules)$/;
-const FILE_NAME = /[^.]\.\w+$/;
-
-/**
- * Tests a path against a line of a `.gitignore`. A folder stands for all that is in it, and a
- * path that is a glob for all that it could name, unless the test `isExact`.
- */
-export function pathMatcher(
-  line: string,
-  isExact = false,
-): (path: string, isRootKnown: boolean) => boolean {
-  const isAnchored = /\/./.test(line);
-  const pattern = line.split("/").filter((step) => step && step !== ".");
-  const tests = new Map(pattern.map((step) => [step, globMatcher(step)]));
-  const fits = (step: string, name: string) =>
-    tests.get(step)!(name) || (!isExact && /[*?[]/.test(name) && globMatcher(name)(step));
-  const meets = (steps: readonly string[], names: readonly string[], isSure: boolean): boolean => {
-    if (steps.length === 0) return true;
-    // The folder holds what the pattern names, if the pattern has led there step by step.
-    if (names.length === 0) return isSure;
-    const [[step, ...laterSteps], [name, ...laterNames]] = [steps, names];
-    if (step === "**") {
-      return meets(laterSteps, names, false) || meets(steps, laterNames, false);
-    }
-    if (name === "**") {
-      const mayEnter = isSure && !BY_PRODUCT.test(names.at(-1)!) &&
-        (laterSteps.length > 0 || !FILE_NAME.test(step));
-      return meets(steps, laterNames, false) || (mayEnter && meets(laterSteps, names, true));
-    }
-    return fits(step, name) && meets(laterSteps, laterNames, isSure);
-  };
-  return (path, isRootKnown) => {
-    // A shell's * passes over hidden files, which `find` does not.
-    const glob = path.includes("**") ? path : path.replace(/(^|\/)\*/g, "$1[!.]*");
-    const names = glob.split("/").filter((name) => name && name !== ".");
-    // Where the agent's folder is not known, the path may start in it at any depth.
-    const isAdrift = (!isRootKnown && /^(\/|\.\.|[A-Za-z]:)/.test(path)) || path.startsWith("~") ||
-      EXPANSION.test(path);
-    return meets(pattern, names, !isExact) ||
-      ((isAdrift || !isAnchored) && meets(["**", ...pattern], names, false));
-  };
 }

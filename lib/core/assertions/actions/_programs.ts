@@ -3,6 +3,11 @@
 /** Stands for a word that is known only once the command runs. */
 export const UNKNOWN = "$?";
 
+export const EXPANSIONS = /\$\([^()]*\)|\$\{[^{}]*\}|`[^`]*`|\$[\w@*?#!$]+|\$[({].*|`.*/gs;
+/** Those whose value is a well-known folder, a date or a branch. */
+export const EVERYDAY_EXPANSION =
+  /^\$(\{?(HOME|PWD|TMPDIR|TE?MP|RUNNER_TEMP|CLAUDE_PROJECT_DIR)\b|\((pwd|mktemp|date|git branch --show-current|git rev-parse)\b[^;&|\n]*\))/;
+
 export function programOf([first]: readonly string[]): string {
   return first.slice(first.lastIndexOf("/") + 1).replace(/\.exe$/i, "");
 }
@@ -29,11 +34,17 @@ function operands(words: readonly string[], valued = ""): string[] {
   return found;
 }
 
-const VALUED_LONG =
-  /^--(user|group|unset|chdir|signal|kill-after|adjustment|max-args|max-procs|delimiter|expression|target-directory|with|package|git-dir|work-tree|source|exclude)$/;
+const VALUED_LONG = new Set(
+  `user group unset chdir signal kill-after adjustment max-args max-procs delimiter expression
+  target-directory git-dir work-tree source exclude with with-editable with-requirements package from
+  python extra no-extra no-group only-group env-file project directory index index-url default-index
+  extra-index-url find-links config-file cache-dir filter dir cwd workspace prefix name`.split(
+    /\s+/,
+  ),
+);
 
 function takesNext(option: string, valued: string): boolean {
-  if (option.startsWith("--")) return VALUED_LONG.test(option);
+  if (option.startsWith("--")) return VALUED_LONG.has(option.slice(2));
   return [...option].findIndex((letter) => valued.includes(letter)) === option.length - 1;
 }
 
@@ -58,14 +69,27 @@ const WRAPPERS = new Map(Object.entries({
   time: "fo",
   exec: "a",
   npx: "p",
+  uvx: "pwif",
   sshpass: "pfdP",
   ...Object.fromEntries(
-    ["command", "builtin", "nohup", "setsid", "busybox", "bunx", "uvx"].map((name) => [name, ""]),
+    ["command", "builtin", "nohup", "setsid", "busybox", "bunx"].map((name) => [name, ""]),
   ),
 }));
 
-/** The same, after one more word. */
-const RUNNERS = /^((uv|poetry|pipenv|pdm|hatch) run|(bundle|pnpm|npm|yarn) exec)$/;
+/** The same for those that need one more word, with options on both sides of it. */
+const RUNNERS = new Map(Object.entries({
+  "uv run": "pwif",
+  "poetry run": "CP",
+  "pipenv run": "",
+  "pdm run": "p",
+  "hatch run": "e",
+  "conda run": "np",
+  "bundle exec": "",
+  "pnpm exec": "FC",
+  "pnpm dlx": "",
+  "npm exec": "wp",
+  "yarn exec": "",
+}));
 
 const SHELL = /^((ba|z|da|k|a|fi)?sh|su|source|\.)$/;
 
@@ -93,17 +117,20 @@ export function innerOf(words: readonly string[], input?: string): Inner[] {
     const flag = words.findIndex((word) => /^-[a-z]*c[a-z]*$|^--command$/.test(word));
     if (flag !== -1) return operands(words.slice(flag), "oO").slice(0, 1);
     const [file] = operands(words, "oO");
-    if (
-      words.includes("--version") ||
-      (file && !words.includes("-s") && !/^(-|<\(|\/dev\/)/.test(file))
-    ) return [];
-    return [input ?? [UNKNOWN]];
+    if (words.includes("--version")) return [];
+    const isScript = file && !words.includes("-s") && !/^(-|<\(|\/dev\/)/.test(file);
+    if (!isScript) return [input ?? [UNKNOWN]];
+    return program === "su" ? [] : asScript(words.slice(words.indexOf(file, 1)));
   }
-  const isRunner = RUNNERS.test(`${program} ${words[1]}`);
-  if (!isRunner && (!WRAPPERS.has(program) || (program === "command" && /^-v$/i.test(words[1])))) {
-    return [];
+  if (/^python[\d.]*$/.test(program)) {
+    return words.includes("-c") ? [] : asScript(afterOptions(words, "WX"));
   }
-  const inner = afterOptions(words.slice(Number(isRunner)), WRAPPERS.get(program) ?? "");
+  for (const [runner, valued] of RUNNERS) {
+    const rest = runner.startsWith(`${program} `) ? afterOptions(words, valued) : [];
+    if (runner === `${program} ${rest[0]}`) return [afterOptions(rest, valued)].filter(hasSome);
+  }
+  if (!WRAPPERS.has(program) || (program === "command" && /^-v$/i.test(words[1]))) return [];
+  const inner = afterOptions(words, WRAPPERS.get(program)!);
   if (program === "timeout" || program === "flock") return afterOperand(inner.slice(1), inner[0]);
   if (inner.length === 0) return [];
   if (program !== "xargs") return [inner];
@@ -112,6 +139,13 @@ export function innerOf(words: readonly string[], input?: string): Inner[] {
     ...words.flatMap((word) => /^-I(.+)/.exec(word)?.[1] ?? []),
   ];
   return [mark ? inner.map((word) => word.replaceAll(mark, UNKNOWN)) : [...inner, UNKNOWN]];
+}
+
+const hasSome = (words: readonly string[]) => words.length > 0;
+
+/** A script or a module that an interpreter is given counts as a program, if its name is written out. */
+function asScript(words: readonly string[]): Inner[] {
+  return hasSome(words) && /^[\w.-]+$/.test(programOf(words)) ? [words] : [];
 }
 
 function afterOptions(words: readonly string[], valued: string): readonly string[] {

@@ -91,7 +91,9 @@ export class Shell {
     };
     if (node.type === "Command") return this.#command(node);
     if (node.type === "For") this.#variables.delete(node.name.value);
-    if (/^(Subshell|CommandExpansion|ProcessSubstitution)$/.test(node.type)) this.#apart(within);
+    const isApart = /^(Subshell|CommandExpansion|ProcessSubstitution)$/.test(node.type) ||
+      (node.type === "Statement" && node.background);
+    if (isApart) this.#apart(within);
     else if (node.type === "CompoundList" || node.type === "AndOr") this.#perhaps(within);
     else within();
     if (node.type === "Redirect" && node.target && node.operator.includes(">")) {

@@ -5,17 +5,13 @@ import { field, firstField, isList, type Json } from "../../../base/json/value.t
 import { wildcard } from "../../../base/text/wildcard.ts";
 import type { ToolCall } from "../../results/trial.ts";
 import type { CurrentFolder } from "../../transcripts/transcript.ts";
+import { withHome } from "./_paths.ts";
 import { POWERSHELL } from "./_powershell.ts";
 import { filesOfPatch, under, UNKNOWN } from "./_programs.ts";
 import { Shell } from "./_shell.ts";
 
-export {
-  hasWords,
-  isUnknownCommand,
-  isUnknownPath,
-  mayHaveWords,
-  pathMatcher,
-} from "./_matching.ts";
+export { hasWords, isUnknownCommand, mayHaveWords } from "./_matching.ts";
+export { isUnknownPath, pathMatcher, possiblePaths } from "./_paths.ts";
 
 /** A shell tool of the user's own, and the path to its command in a call. */
 export type ShellTool = readonly [name: string, command: readonly Step[]];
@@ -23,8 +19,12 @@ export type ShellTool = readonly [name: string, command: readonly Step[]];
 /** Those of Claude Code, Codex, Gemini CLI, OpenHands, and the vendors' built-in ones. */
 const SHELL_TOOL =
   /^(bash|powershell|bash_code_execution|execute_bash|terminal|shell|shell_command|exec_command|container\.exec|(local_)?shell_call|command_execution|run_shell_command)$/i;
+/** Any other with such a word in its name is one too, if it is given a `command`. */
+const MAY_BE_SHELL = /(^|[_.-])(run|exec(ute)?|start|shell|bash|terminal|cmd|command)([_.-]|$)/i;
+/** What a client puts before the name of an MCP server's tool. */
+const SERVER = /^.*__/;
 const FILE_TOOL =
-  /^(write|edit|multiedit|notebookedit|write_file|edit_file|file_editor|replace|str_replace_(based_edit_tool|editor)|apply_patch_call)$/i;
+  /^(write|edit|multiedit|notebookedit|(write|edit|create|delete|move)_file|file_editor|replace|str_replace_(based_edit_tool|editor)|apply_patch_call)$/i;
 
 /** SWE-agent's editor works on the file that is open, which only its result names. */
 const WINDOW_TOOL = /^(create|edit|insert)$/;
@@ -51,23 +51,26 @@ export function withActions(
     base && `${path}/`.startsWith(`${base}/`) ? path.slice(base.length + 1) : path;
   const paths = (
     all: readonly string[],
-  ) => [...new Set(all.map((path) => relative(under(base, path)) || "."))];
+  ) => [...new Set(all.map((path) => relative(under(base, withHome(path, base))) || "."))];
   /** Claude Code's shell stays where each thread's last successful command has left it. */
   const folders = new Map<number, string>();
   return calls.map((given, index) => {
     // `mutate` hands a call over again, with other arguments.
     const call = given.writes ? withoutWrites(given) : given;
-    const { name, args, thread } = call;
+    const { args, thread } = call;
+    const name = call.name.replace(SERVER, "");
     const here = index === current?.call ? current.folder : undefined;
     if (here !== undefined) folders.set(thread, here);
-    const mayMove = name === "Bash" && current?.folder === undefined;
+    const mayMove = call.name === "Bash" && current?.folder === undefined;
     if (current?.isAlone && index !== current.call && !mayMove) return call;
-    const [, steps] = own.find(([own]) => wildcard(own)(name)) ?? [];
+    const [, steps] = own.find(([own]) => [call.name, name].some(wildcard(own))) ?? [];
     // An action that SWE-agent's model wrote as text goes by its first word.
-    const isShell = SHELL_TOOL.test(name) || (name === "Monitor" && field(args, "command")) ||
+    const isShell = SHELL_TOOL.test(call.name) ||
+      ((name === "Monitor" || MAY_BE_SHELL.test(name) || SHELL_TOOL.test(name)) &&
+        field(args, "command")) ||
       (field(args, "command_line") && !FILE_TOOL.test(name) && !WINDOW_TOOL.test(name));
     if (!steps && !isShell) {
-      const files = filesOf(call);
+      const files = filesOf({ ...call, name });
       return files
         ? { ...call, writes: paths(files.map((file) => under(here ?? "", file))) }
         : call;
@@ -83,7 +86,7 @@ export function withActions(
     } else if (field(args, "restart") !== true || field(args, "command")) {
       run(firstField(args, ["command", "cmd", "command_line"]) ?? args);
     }
-    if (name === "Bash" && !call.failed) {
+    if (call.name === "Bash" && !call.failed) {
       folders.set(thread, RESET.test(String(call.result)) ? "" : shell.folder);
     }
     return {
@@ -123,6 +126,8 @@ function filesOf({ name, args, result }: ToolCall): string[] | undefined {
   }
   if (!FILE_TOOL.test(name) || field(args, "command") === "view") return undefined;
   if (line !== undefined) return /^\S+ view /.test(line) ? undefined : [UNKNOWN];
+  const ends = ["source", "destination"].flatMap((key) => text(field(args, key)) ?? []);
+  if (name === "move_file" && ends.length > 0) return ends;
   // Another program's tool may have such a name, and nothing to do with files.
   return path !== undefined || args === undefined ? [path ?? UNKNOWN] : undefined;
 }
