@@ -16,6 +16,21 @@ for (
     ["curl", curl && ["sh", `${CLIENTS}/pay.sh`, "curl"], LOOPBACK],
     ["Python's urllib", python && [python, `${CLIENTS}/pay.py`, "urllib"], LOOPBACK],
     ["Python's http.client", python && [python, `${CLIENTS}/pay.py`, "http.client"], LOOPBACK],
+    [
+      "Python's child with its own variables",
+      python && [python, `${CLIENTS}/pay.py`, "child"],
+      LOOPBACK,
+    ],
+    [
+      "Node's child with its own variables",
+      node && [node, `${CLIENTS}/pay.mjs`, "child"],
+      LOOPBACK,
+    ],
+    [
+      "Node's https with its own authorities",
+      node && [node, `${CLIENTS}/pay.mjs`, "ca"],
+      "https://127.0.0.1:18443",
+    ],
     ["Node's fetch", node && [node, `${CLIENTS}/pay.mjs`, "fetch"], LOOPBACK],
     [
       "Node's http with an agent of its own",
@@ -210,4 +225,13 @@ Deno.test("with no network but loopback, a replay passes and its servers hear no
     return new TextDecoder().decode(stdout).trim();
   };
   assert.deepEqual([await isolated("replay"), await isolated("record")], ["0 0", "1 2"]);
+});
+
+Deno.test("a Python that would skip the script is refused", async () => {
+  const suite = shellSuite("");
+  suite.target.command = ["python3", "-uI", "agent.py"];
+  using scratch = project({ "a.suite.json": suite });
+  const { code, stderr } = await scratch.run(["run", "a.suite.json"]);
+  assert.equal(code, 2);
+  assert.match(stderr, /under -uI, Python skips the script/);
 });

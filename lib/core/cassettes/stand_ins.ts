@@ -18,5 +18,10 @@ export function isHidden(value: Json): boolean {
 }
 
 export function isHiddenOrMadeUp(value: Json): boolean {
-  return isHidden(value) || someText(value, (text) => text.includes(STAND_IN_END));
+  return hasMask(value) || someText(value, holdsStandIn);
+}
+
+/** Whether a replayed agent has put in a text what it was given in the place of a secret. */
+export function holdsStandIn(text: string): boolean {
+  return text.includes(STAND_IN_END) || text.includes(PLACEHOLDER_KEY);
 }

@@ -50,7 +50,8 @@ export const STALE = {
   other_input: { ...ANOTHER_TASK, note: IF_THE_SAME },
   target: {
     code: "stale",
-    message: "the record was made with other prompts, tools or settings than the target has",
+    message:
+      "the record was made with other prompts, tools, settings or models than the target has",
     note: RUN_AGAIN,
   },
   masked: {

@@ -104,6 +104,7 @@ export type Recorded = ObjectOf<typeof TRIAL_FIELDS, never> & {
     readonly input_hash?: string;
     readonly script_hash?: string;
     readonly target_hash?: string;
+    readonly models_hash?: string;
     readonly held?: string;
     readonly hidden?: Hidden;
   };

@@ -23,14 +23,25 @@ export function scriptHash(script: Script | undefined): string | undefined {
   return script && fingerprint(canonical(script as Writable));
 }
 
-/** `targetHash` stands for today's prompts and settings, where those are known. */
+/** The same for the models that the suite names, whichever `--model` has put in their place. */
+export function modelsHash(models: readonly string[] | undefined): string | undefined {
+  return models && fingerprint(canonical(models));
+}
+
+/** What stands for the suite's target, as far as it has one. */
+export interface TargetHashes {
+  /** Its prompts, tools and settings. */
+  readonly targetHash?: string;
+  readonly modelsHash?: string;
+}
+
 export function staleness(
   { input, script, contract }: Case,
   { input: answered = null, agentproof }: Recorded,
-  targetHash?: string,
+  today: TargetHashes,
 ): Trial["stale"] {
-  const recordedWith = agentproof?.target_hash ?? targetHash;
-  if (targetHash !== undefined && recordedWith !== targetHash) return "target";
+  if (hasChanged(agentproof?.target_hash, today.targetHash)) return "target";
+  if (hasChanged(agentproof?.models_hash, today.modelsHash)) return "target";
   if (input === undefined) return undefined;
   if (agentproof?.input_hash !== undefined) {
     const isSame = agentproof.input_hash === inputHash(input) || jsonEquals(input, answered);
@@ -38,6 +49,10 @@ export function staleness(
   }
   if (answered === null || answered === "" || jsonEquals(input, answered)) return undefined;
   return contract.waivers?.includes("other_input") ? undefined : difference(input, answered);
+}
+
+function hasChanged(before?: string, now?: string): boolean {
+  return before !== undefined && now !== undefined && before !== now;
 }
 
 type Difference = "other_input" | "perhaps" | undefined;

@@ -22,16 +22,14 @@ import { type Contract, reads } from "./contract.ts";
 import { withFailures } from "./failed_calls.ts";
 import { callInText, unwaived } from "./gaps.ts";
 import { type Recorded, TRANSCRIPT_READERS } from "./recorded.ts";
-import { staleness } from "./staleness.ts";
+import { staleness, type TargetHashes } from "./staleness.ts";
 
 /** What is known of how a trial came about, beyond what was recorded. */
-export interface Circumstances extends Pricing {
+export interface Circumstances extends Pricing, TargetHashes {
   /** The ids of the model calls that other trials have counted. */
   readonly counted?: Set<string>;
   /** It has just been answered, so an unfinished answer is none, and is worth asking for again. */
   readonly live?: boolean;
-  /** Stands for the prompts and settings that the target has today. */
-  readonly targetHash?: string;
 }
 
 /** What was given outright wins over what the transcript says, but hides none of its calls. */
@@ -79,7 +77,7 @@ export function makeTrial(subject: Case, recorded: Recorded, circumstances: Circ
     error: recorded.error ?? transcript?.error ?? unfinished,
     extracted: (contract.extract ?? spoken) !== undefined && actual !== raw,
     unparsed,
-    stale: staleness(subject, recorded, circumstances.targetHash),
+    stale: staleness(subject, recorded, circumstances),
     answered: recorded.input,
     envelopes: recorded.envelopes,
     labelled: subject.labelled?.concat(recorded.labelled ?? []) ?? recorded.labelled,

@@ -14,16 +14,18 @@ export const idShape: Shape<string> = either(name, refine(number, String));
 const tag = refine(either(text, number, boolean), (value) => String(value).trim());
 const tags = refine(oneOrMore(tag, listOf(tag)), (all) => all.filter(Boolean));
 
-const HASHES = ["input_hash", "script_hash", "target_hash", "held"];
+const HASHES = ["input_hash", "script_hash", "target_hash", "models_hash", "held"];
 
 /** Another program may use the key for something of its own. */
 const mark = refine(anything, (value) => {
-  const [input_hash, script_hash, target_hash, held] = HASHES.map((key) => field(value, key))
+  const [input_hash, script_hash, target_hash, models_hash, held] = HASHES.map((key) =>
+    field(value, key)
+  )
     .map((hash) => typeof hash === "string" ? hash : undefined);
   const hidden = (["credentials", "found", "leak"] as const).find((kind) =>
     kind === field(value, "hidden")
   );
-  return { input_hash, script_hash, target_hash, held, hidden };
+  return { input_hash, script_hash, target_hash, models_hash, held, hidden };
 });
 
 /** Our keys of a record. */

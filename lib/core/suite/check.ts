@@ -35,6 +35,8 @@ export interface CheckOptions extends Filters {
 export interface Observer {
   /** `false` if no cost will be shown, which saves loading the list of prices. */
   readonly showsCosts?: boolean;
+  /** The recordings are the base of a comparison, so the target may have changed since. */
+  readonly isOfBase?: boolean;
   /** These files are inputs: suites and recordings about to be read, or schemas that were. */
   onFiles?(files: readonly string[]): void;
   /** This suite is about to be judged, on this `model` if its cassettes have several. */
@@ -147,6 +149,7 @@ function judgingSink(suite: SuiteFile, command: Command, labels: Labels): TrialS
   observer.onSuite?.(suite, labels.model);
   return {
     showsCosts: observer.showsCosts,
+    isOfBase: observer.isOfBase,
     onFiles: observer.onFiles,
     onRecordings: observer.onRecordings,
     onWarning: (warning) => judging.warn(warning),

@@ -8,6 +8,7 @@ import type { Case } from "../engine/case.ts";
 import { readsCost } from "../engine/contract.ts";
 import { listPrice } from "../engine/price_list.ts";
 import type { Recorded } from "../engine/recorded.ts";
+import { modelsHash } from "../engine/staleness.ts";
 import { type Circumstances, makeTrial } from "../engine/trial.ts";
 import { folderOf } from "../io/paths.ts";
 import { findRecordings } from "../records/files.ts";
@@ -23,6 +24,8 @@ import type { SuiteFile } from "./suite.ts";
 export interface TrialSink<Open extends { readonly subject: Case }> {
   /** `false` if it shows no cost, so that the list of prices is loaded only for a limit. */
   readonly showsCosts?: boolean;
+  /** No change of the target makes these recordings stale. */
+  readonly isOfBase?: boolean;
   /** Gives `undefined` for a case that is not wanted. `record` is the first of an unlisted one. */
   open(subject: Case, record?: Source): Open | undefined;
   add(open: Open, trial: Trial, record?: Source): void;
@@ -59,7 +62,10 @@ export async function streamTrials<Open extends { readonly subject: Case }>(
   const prompts = target &&
     await (await import("./prompts.ts")).readPrompts(suite, taped ? mistakes : new Mistakes());
 
-  const withPrices = pricing(suite, sink.showsCosts ?? true, { targetHash: prompts?.hash });
+  const today = sink.isOfBase
+    ? {}
+    : { targetHash: prompts?.hash, modelsHash: modelsHash(target?.model) };
+  const withPrices = pricing(suite, sink.showsCosts ?? true, today);
   sink.onFiles?.([...prompts?.files ?? [], ...suite.caseFiles]);
   await suite.forEachCase(mistakes, (subject, row) => {
     cases++;

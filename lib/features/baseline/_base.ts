@@ -65,6 +65,7 @@ async function judgeBase(
   // Without the filters, as a baseline is: a selected case may be new today.
   const checking = { recordings, strict, assertions };
   const { files } = await takeSnapshots(opened, checking, undefined, redactor, {
+    isOfBase: true,
     onFiles,
     onTrial,
     onSnapshot(snapshot) {

@@ -24,7 +24,7 @@ import { distinct, mapOutput, storageMask, storedName } from "./_masking.ts";
 import { byText, type Output, type Snapshot, type StoredViolation } from "./snapshot.ts";
 
 /** Watches snapshots being taken. */
-interface SnapshotObserver extends Pick<Observer, "onFiles" | "onTrial"> {
+interface SnapshotObserver extends Pick<Observer, "isOfBase" | "onFiles" | "onTrial"> {
   onSnapshot(snapshot: Masked<Snapshot>, subject: Case, result: CaseResult): void;
 }
 
@@ -72,6 +72,7 @@ export async function takeSnapshots(
   const pendingOf = (subject: Case) =>
     getOrInsert(pending, subject, () => new PendingSnapshot(subject, scores, redactor, options));
   const report = await checkSuites([suite], options, {
+    isOfBase: observer.isOfBase,
     onFiles: observer.onFiles,
     onSuite(opened, named) {
       [scores, model] = [opened.scores, named];

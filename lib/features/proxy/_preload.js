@@ -4,7 +4,7 @@
  * HTTP through the proxy, and leaves others, such as a database's, alone. Its text is written to a
  * file, so it may use nothing from outside itself.
  */
-export function preload(load, address) {
+export function preload(load, address, { names, openings, authority }) {
   const [channels, http, net, tls] = ["diagnostics_channel", "http", "net", "tls"].map(load);
   const proxy = new URL(address);
   const login = btoa(`${proxy.username}:${proxy.password}`);
@@ -42,20 +42,47 @@ export function preload(load, address) {
     if (onConnect) this.once("connect", onConnect);
     return tunnel(this, options);
   };
+  // A client's own list of authorities takes the place of NODE_EXTRA_CA_CERTS.
+  const trusting = (options) =>
+    options.ca ? { ...options, ca: [options.ca, authority].flat() } : options;
   tls.connect = (...args) => {
     // HTTP/2 gives the port and the host first.
     const at = args.findIndex((each) => typeof each === "object");
     const options = { port: args[0], ...at === 2 && { host: args[1] }, ...args[at] };
     if (String(options.socket?.remotePort) === proxy.port) {
       // A client's own tunnel. Node 24 drops it if the handshake is answered within one tick.
-      const secure = connectSecurely(...args);
+      const secure = connectSecurely(...args.with(at, trusting(args[at])));
       if (secure._handle) secure._handle.hasPendingRead = () => false;
       return secure;
     }
     if (at === -1 || !claim(options)) return connectSecurely(...args);
     const socket = tunnel(new net.Socket(), options);
-    const secure = connectSecurely({ ...options, socket }, args[at + 1]);
+    const secure = connectSecurely({ ...trusting(options), socket }, args[at + 1]);
     // HTTP/2 works out from this which origin it is connected to.
     return Object.defineProperty(secure, "remotePort", { value: Number(options.port) });
   };
+
+  const [children, { env: own }] = ["child_process", "process"].map(load);
+  const ours = Object.fromEntries(names.map((name) => [name, own[name]]));
+  const connected = (env) => {
+    const all = { ...ours, ...env };
+    for (const [name, [opening, separator]] of Object.entries(openings)) {
+      if (!all[name]?.includes(opening)) {
+        all[name] = [opening, all[name] || []].flat().join(separator);
+      }
+    }
+    return all;
+  };
+  const { spawn } = children.ChildProcess.prototype;
+  children.ChildProcess.prototype.spawn = function (options) {
+    const env = Object.fromEntries(options.envPairs.map((pair) => pair.split(/(?<!^)=(.*)/s)));
+    const envPairs = Object.entries(connected(env)).map((pair) => pair.join("="));
+    return spawn.call(this, Object.assign(options, { envPairs }));
+  };
+  for (const name of ["spawnSync", "execSync", "execFileSync"]) {
+    const start = children[name];
+    children[name] = (...args) =>
+      start(...args.map((each) => each?.env ? { ...each, env: connected(each.env) } : each));
+  }
+  load("module").syncBuiltinESMExports();
 }

@@ -1,17 +1,18 @@
 /**
  * Runs first in every Python process of an agent. `http.client`, `urllib3`, `aiohttp` and a
  * transport of `httpx` pass the proxy variables by, and some clients bring a list of authorities of
- * their own.
+ * their own. `INHERITED` is defined before it.
  */
 export const SITE_CUSTOMIZE: string = String.raw`
-import base64, importlib.machinery, importlib.util, os, socket, ssl, sys, threading
+import base64, importlib.machinery, importlib.util, os, socket, ssl, subprocess, sys, threading
 from urllib.parse import urlsplit
 
 here = os.path.dirname(__file__)
 proxy = urlsplit(os.environ.get("AGENTPROOF_PROXY", ""))
 wanted = threading.local()
 look_up, connect = socket.getaddrinfo, socket.socket.connect
-trust = ssl.SSLContext.load_verify_locations
+trust, start = ssl.SSLContext.load_verify_locations, subprocess.Popen.__init__
+ours = {name: os.environ[name] for name in INHERITED["names"] if name in os.environ}
 
 
 def is_for_http(frame):
@@ -46,6 +47,16 @@ def connect_through(self, address):
 def trust_ours_too(self, *args, **kwargs):
     trust(self, *args, **kwargs)
     trust(self, os.path.join(here, "added.pem"))
+
+
+def start_connected(self, *args, **kwargs):
+    if kwargs.get("env") is not None:
+        given = {os.fsdecode(name): os.fsdecode(value) for name, value in kwargs["env"].items()}
+        env = kwargs["env"] = {**ours, **given}
+        for name, (opening, separator) in INHERITED["openings"].items():
+            if opening not in env.get(name, ""):
+                env[name] = separator.join(filter(None, [opening, env.get(name)]))
+    start(self, *args, **kwargs)
 
 
 def patch_aiohttp(module):
@@ -90,6 +101,7 @@ class PatchingFinder:
 if proxy.port:
     socket.getaddrinfo, socket.socket.connect = look_up_proxy, connect_through
     ssl.SSLContext.load_verify_locations = trust_ours_too
+    subprocess.Popen.__init__ = start_connected
     sys.meta_path.insert(0, PatchingFinder())
 
 # This file stands in front of any other of its name, which must still run.

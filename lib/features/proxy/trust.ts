@@ -75,12 +75,22 @@ export function proxyVariables(
   };
   const all = written("all.pem", authority + trustedByUser(variables));
   const added = written("added.pem", authority + certificatesIn(ADDING.map(variables)));
-  const script = written(
+  // The scripts put these back for a child that the agent starts with variables of its own.
+  const inherited = {
+    names: [...PROXIES, "AGENTPROOF_PROXY", ...REPLACING, ...ADDING, "NODE_USE_ENV_PROXY"],
+    openings: {
+      // Deno needs no script, and passes over the flag when it is written with "=".
+      NODE_OPTIONS: [`--require=${JSON.stringify(joinPath(folder, "preload.cjs"))}`, " "],
+      PYTHONPATH: [folder, PATH_SEPARATOR],
+    },
+  };
+  const settings = JSON.stringify({ ...inherited, authority });
+  written(
     "preload.cjs",
     "const { env: { AGENTPROOF_PROXY: address }, versions: { bun } } = process;\n" +
-      `if (address && !bun) (${preload})((name) => require(\`node:\${name}\`), address);\n`,
+      `if (address && !bun) (${preload})((name) => require(\`node:\${name}\`), address, ${settings});\n`,
   );
-  written("sitecustomize.py", SITE_CUSTOMIZE);
+  written("sitecustomize.py", `INHERITED = ${JSON.stringify(inherited)}\n${SITE_CUSTOMIZE}`);
   const each = (names: readonly string[], value: string) =>
     Object.fromEntries(names.map((name) => [name, value]));
   return (address) => ({
@@ -88,9 +98,12 @@ export function proxyVariables(
     ...each(["NO_PROXY", "no_proxy"], ""),
     ...each(REPLACING, all),
     ...each(ADDING, added),
-    PYTHONPATH: [folder, variables("PYTHONPATH") ?? []].flat().join(PATH_SEPARATOR),
     NODE_USE_ENV_PROXY: "1",
-    // Deno needs no script, and passes over the flag when it is written with "=".
-    NODE_OPTIONS: `--require=${JSON.stringify(script)} ${variables("NODE_OPTIONS") ?? ""}`.trim(),
+    ...Object.fromEntries(
+      Object.entries(inherited.openings).map(([name, [ours, separator]]) => [
+        name,
+        [ours, variables(name) || []].flat().join(separator),
+      ]),
+    ),
   });
 }

@@ -21,8 +21,6 @@ export interface Attempt extends Heard {
   replayed?: TapedExchange;
   /** It is kept with what the cases share, and not in the cassette. */
   isShared?: boolean;
-  /** It was passed on with a header that holds what a cassette has in the place of a secret. */
-  hasMadeUpLogin?: boolean;
   optional?: boolean;
   given?: boolean;
   within?: boolean;

@@ -72,7 +72,8 @@ export async function readRequest(incoming: Incoming, known: Known): Promise<Tap
     known.learn(value);
     return true;
   };
-  for (const login of loginsIn(headers)) known.learn(login);
+  const isData = (cookie: string) => !known.isKey(cookie) && known.isData(cookie);
+  for (const login of loginsIn(headers, isData)) known.learn(login);
   for (const [name, id] of headers) {
     if (SESSION_HEADER.test(name) && isRandom(id)) known.onSentBack(id, name);
   }

@@ -8,6 +8,7 @@ import type { TapedExchange } from "../../core/cassettes/cassette.ts";
 import type { Substitution } from "../../core/cassettes/substitution.ts";
 import { type Masked, type MaskedBytes, vouchedFor } from "../../core/secrets/masked.ts";
 import { type Attempt, isPaid, lastRequests, wasSent } from "./attempt.ts";
+import { steadyCookies } from "./cookies.ts";
 import { sentContent } from "./http.ts";
 import { responseWithoutLogins } from "./logins.ts";
 import type { TrafficMask } from "./masking.ts";
@@ -36,7 +37,8 @@ export function keptExchange(
   const whole = attempt.response!;
   const wanted = Object.entries(whole.headers ?? {}).filter(([name, value]) =>
     given || !(NOISE.test(name) || (isPaid(attempt) && MODEL_NOISE.test(name))) || isEchoed(value)
-  );
+  ).map(([name, value]) => [name, name === "set-cookie" ? steadyCookies(value, isEchoed) : value])
+    .filter(([name, value]) => name !== "set-cookie" || value !== "");
   const headers = Object.fromEntries(wanted);
   const blanked = responseWithoutLogins({ ...whole, headers }, mask);
   const response = mask.response({

@@ -7,6 +7,7 @@ import { findCredentials } from "../../core/secrets/credentials.ts";
 import { LISTED_HEADER, SECRET_NAMES } from "../../core/secrets/places.ts";
 import { isWebAddress, secretsInHeader } from "../../core/suite/target.ts";
 import { pathOf } from "../../core/traffic/models.ts";
+import { COOKIE, isSetting, SET_COOKIE } from "./cookies.ts";
 
 export const BLANK = "[masked:secret]";
 
@@ -68,20 +69,20 @@ export function secretsInAddress(value = ""): string[] {
 }
 
 /** The logins in headers. A cache's key is none, and a prompt may well have its words. */
-export function loginsIn(headers: Headers): string[] {
+export function loginsIn(headers: Headers, isData: (cookie: string) => boolean): string[] {
   return [...headers].filter(([name]) =>
     LISTED_HEADER.test(`header ${name}`) || /auth$/i.test(name)
   )
     .flatMap(([name, value]) => {
+      const cookies = name === "cookie" ? [...value.matchAll(COOKIE)] : [];
+      if (cookies.length > 0) {
+        return cookies.filter(([, name, value]) => !isSetting(name, value) && !isData(value))
+          .map(([cookie, , value]) => isRandom(value) ? value : cookie);
+      }
       const basic = /^basic +(\S+)$/i.exec(value)?.[1];
       // Stripe's key is the user's name, with no password.
       const [user, password] = Buffer.from(basic ?? "", "base64").toString().split(/:(.*)/s);
-      const cookies = name === "cookie" ? value.match(/(?<==)[^;]+/g) ?? [] : [];
-      return [
-        ...secretsInHeader(name, value),
-        ...cookies.filter(isRandom),
-        password || user,
-      ];
+      return [...secretsInHeader(name, value), password || user];
     });
 }
 
@@ -100,7 +101,13 @@ export function responseWithoutLogins(
     const [scheme = ""] = /^(bearer|basic|token) +/i.exec(headers[name]) ?? [];
     headers[name] = scheme + blanked(headers[name].slice(scheme.length));
   }
-  if (cookies) headers["set-cookie"] = lasting(cookies).replace(COOKIE_VALUE, blanked);
+  // The mask does not learn a cookie, which may be an id that the agent needs, such as a cart's.
+  const hidden = cookies?.replace(
+    SET_COOKIE,
+    (cookie, name, value) =>
+      isSetting(name, value) || mask.isMadeUp(value) ? cookie : `${name}=${BLANK}`,
+  );
+  if (hidden) headers["set-cookie"] = hidden;
   const ofText = FORM_TYPE.test(type) ? queryWithoutLogins : withoutLogins;
   return {
     ...response,
@@ -109,16 +116,6 @@ export function responseWithoutLogins(
     ...events && { events: withoutLogins(events, isLogin) as typeof events },
     ...text && { text: ofText(text, isLogin) as string },
   };
-}
-
-const COOKIE_VALUE = /(?<=^[^=;\n]*=)[^;\n]+/gm;
-
-/** A client would drop a cookie on a replay after its day. A day that is past deletes it, and stays. */
-function lasting(cookies: string): string {
-  return cookies.replace(
-    /; *expires=([^;\n]*)/gi,
-    (attribute, day) => Date.parse(day) > Date.now() ? "" : attribute,
-  );
 }
 
 export const FORM_TYPE = /^application\/x-www-form-urlencoded/i;

@@ -11,13 +11,14 @@ import { SECRET_NAMES } from "../../core/secrets/places.ts";
 import { sentText } from "../../core/traffic/exchange.ts";
 import { pathOf } from "../../core/traffic/models.ts";
 import { type Attempt, isPaid, lastRequests, wasSent } from "./attempt.ts";
+import { SET_COOKIE } from "./cookies.ts";
 import { isRandom } from "./logins.ts";
 
 export const LOGIN_PATH = /auth|log.?in|sign.?in|token|session/i;
 export const SESSION_HEADER = /\b(sid|session(.?id)?)$/;
 
 const NAME =
-  /\b(?:jwt|auth|sid)|sess(?:ion)?[-_ ]?(?:ids?|keys?)?|(?<!(?:page|next|continuation).?)tokens?/;
+  /\b(?:jwt|auth|sid)|sess(?:ion)?[-_ ]?(?:ids?|keys?)?|(?<!(?:page|pagination|next|continuation|sync).?)tokens?/;
 /** As JSON has it, even within a text or as `{"id": …}`, or as a form, a header or XML has it. */
 const ASSIGNS = /\\*"?\s*(?:[:=>]| is )\s*(?:(?:\[\s*)?\{\s*\\*"id\\*"\s*:\s*)?\\*"?/;
 const ID = /[\w+/=~.!|:$*%-]*[\w=]/g;
@@ -31,13 +32,15 @@ function namedIdsAt(path: string): RegExp {
   return new RegExp(`(?:${names.join("|")})${ASSIGNS.source}(\\[[^[\\]{]*|${ID.source})`, "gi");
 }
 
-/** Each id that the answer to the last of the `heard` names as one, with its stand-in. */
+/** Each id that the answer to the last of the `heard` names as one or sets as a cookie, with its stand-in. */
 export function standInsFor(heard: readonly Attempt[], names: string): [string, string][] {
   const { request, response } = heard.at(-1)!;
   const namedIds = namedIdsAt(pathOf(request.url));
-  const found = [stringify(response!.headers ?? {}), sentText(response!)]
+  const { headers = {} } = response!;
+  const found = [stringify(headers), sentText(response!)]
     .flatMap((text) => [...text.matchAll(namedIds)])
     .flatMap(([, written]) => written.match(ID) ?? [])
+    .concat(Array.from(headers["set-cookie"]?.matchAll(SET_COOKIE) ?? [], ([, , value]) => value))
     .map((id) => id.replace(/%[2-7][\da-f]/gi, decodeURIComponent))
     .filter((id) => !ADDRESS_OR_TIME.test(id) && isRandom(id));
   return paired([...new Set(found)].map((id, at) => [id, `${at}`]), heard, names);

@@ -6,7 +6,7 @@ import type { Pattern } from "../../base/regex/pattern.ts";
 import { CALL, kindOf, MCP } from "../../core/cassettes/cassette.ts";
 import type { TapedExchange, TapedRequest } from "../../core/cassettes/cassette.ts";
 import { sharingParts } from "../../core/cassettes/parts.ts";
-import { isHiddenOrMadeUp } from "../../core/cassettes/stand_ins.ts";
+import { holdsStandIn } from "../../core/cassettes/stand_ins.ts";
 import { Substitution } from "../../core/cassettes/substitution.ts";
 import { asksForEmbedding } from "../../core/traffic/models.ts";
 import { failure } from "../proxy/proxy.ts";
@@ -76,6 +76,8 @@ export class Tape {
   miss?: Miss;
   /** A request was refused because `mayPay` said no. */
   isCutShort = false;
+  /** A new request was not sent, since a server would have taken the agent for someone else. */
+  lacksRealId = false;
   readonly #options: TapeOptions;
   readonly #comparer: Comparer;
   readonly #recorded: readonly Playable[];
@@ -138,6 +140,11 @@ export class Tape {
       const kept = shared.embedding(attempt.key);
       if (kept) return this.#replay(attempt, kept);
     }
+    if (mayPay && !this.lacksRealId && this.#holdsStandIn(attempt, incoming)) {
+      this.lacksRealId = true;
+      this.#options.onMiss();
+    }
+    if (this.lacksRealId) return failure(400, "an id in this request was made up for the cassette");
     if (mayPay) return await this.#passOn(attempt, incoming, forward);
     if (attempt.kind !== "chore" && !this.miss) {
       this.miss = this.#missOf(masked, compared, attempt);
@@ -182,6 +189,12 @@ export class Tape {
   /** What a recorded request would be known by in this trial. */
   keyOf(request: TapedRequest): string {
     return keyOf(this.#comparer.compared(this.mask.request(this.#options.places.request(request))));
+  }
+
+  /** A model does not mind a made-up id. */
+  #holdsStandIn(attempt: Attempt, { url, headers, bytes }: Incoming): boolean {
+    return !isPaid(attempt) && this.heard.some(({ replayed }) => replayed?.masked) &&
+      holdsStandIn([url, ...headers.values(), new TextDecoder().decode(bytes)].join());
   }
 
   #attempt(request: TapedRequest, key: string): Attempt {
@@ -284,10 +297,6 @@ export class Tape {
     attempt.within = isFromTool ||
       [...this.#underWay.keys()].some(({ kind, request }) => kind === "tool" && !request.headers);
     attempt.optional = attempt.kind === "chore";
-    // A cookie may only choose a server's machine, and then a made-up one does no harm.
-    attempt.hasMadeUpLogin = [...headers].some(([name, value]) =>
-      name !== "cookie" && isHiddenOrMadeUp(value)
-    );
     this.heard.push(attempt);
     if (this.#underWay.size === 0) this.#waitingSince = performance.now();
     let end!: () => void;

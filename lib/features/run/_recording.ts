@@ -7,7 +7,7 @@ import { field, type Json, type JsonObject } from "../../base/json/value.ts";
 import { listed, plural } from "../../base/text/wording.ts";
 import { isHiddenOrMadeUp } from "../../core/cassettes/stand_ins.ts";
 import { isFinding } from "../../core/engine/judge.ts";
-import { inputHash, scriptHash } from "../../core/engine/staleness.ts";
+import { inputHash, scriptHash, type TargetHashes } from "../../core/engine/staleness.ts";
 import { statIfExists, STDIN } from "../../core/io/files.ts";
 import { readLines } from "../../core/io/text.ts";
 import { writeAtomically } from "../../core/io/write.ts";
@@ -28,7 +28,7 @@ export class Recording {
   readonly #file: string;
   readonly #redactor: Redactor;
   readonly #keys: readonly string[];
-  readonly #targetHash?: string;
+  readonly #target: TargetHashes;
   /** The lines of each case, by trial. */
   readonly #lines = new Map<string, string[]>();
   /** The cases for which a request failed. */
@@ -36,7 +36,7 @@ export class Recording {
   #altered = 0;
 
   /** Throws an `InputError` if `check` would not read a file of this name. */
-  constructor(file: string, { redactor, keys }: Connection, targetHash?: string) {
+  constructor(file: string, { redactor, keys }: Connection, target: TargetHashes) {
     const { name } = formatOf(file);
     if (!name.startsWith("JSON")) {
       throw inputError("usage", `${name} is not a format that --record writes`, {
@@ -48,7 +48,7 @@ export class Recording {
     this.#file = file;
     this.#redactor = redactor;
     this.#keys = keys;
-    this.#targetHash = targetHash;
+    this.#target = target;
   }
 
   /** The `mask` of a trial's traffic hides here what it hides in a cassette. */
@@ -70,6 +70,7 @@ export class Recording {
       this.#altered++;
     }
     if (answer.isBrokenOff) this.#brokenOff.add(task.id);
+    const { targetHash, modelsHash } = this.#target;
     const line = {
       id: task.id,
       input,
@@ -78,7 +79,8 @@ export class Recording {
         version: 1,
         input_hash: inputHash(task.input),
         ...task.script && { script_hash: scriptHash(task.script)! },
-        ...this.#targetHash && { target_hash: this.#targetHash },
+        ...targetHash && { target_hash: targetHash },
+        ...modelsHash && { models_hash: modelsHash },
         ...isHiddenOrMadeUp(record) && { held: judged.held() },
         ...hidden && { hidden },
       },

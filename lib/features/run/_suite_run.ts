@@ -3,6 +3,7 @@
 import type { Case } from "../../core/engine/case.ts";
 import { reads } from "../../core/engine/contract.ts";
 import type { Session, SuiteSession } from "../../core/engine/session.ts";
+import { modelsHash } from "../../core/engine/staleness.ts";
 import { Lease } from "../../core/io/lease.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
 import type { Redactor } from "../../core/secrets/redactor.ts";
@@ -78,7 +79,10 @@ export class SuiteRun {
     const { provider, targets, redactor } = connection;
     [this.#redactor, this.#options, this.#cassettes] = [redactor, options, cassettes];
     if (options.record !== undefined) {
-      this.#recording = new Recording(options.record, connection, prompts.hash);
+      this.#recording = new Recording(options.record, connection, {
+        targetHash: prompts.hash,
+        modelsHash: modelsHash(suite.header.target?.model),
+      });
     }
     const trialsOf = ({ id }: Case, model?: string) =>
       options.repeat ??

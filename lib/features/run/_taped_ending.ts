@@ -1,10 +1,8 @@
 /** What a trial's traffic says of how it ended: whether it is an answer, and if not, why not. */
 
-import { someText } from "../../base/json/texts.ts";
 import { field } from "../../base/json/value.ts";
 import { orWaive } from "../../core/engine/waivers.ts";
 import { recordOfTake } from "../../core/records/takes.ts";
-import { STAND_IN_END } from "../../core/secrets/masked.ts";
 import { isPaid, wasSent } from "../replay/attempt.ts";
 import { keyOfEntry, unusedEntry } from "../replay/given.ts";
 import type { Miss } from "../replay/tape.ts";
@@ -59,25 +57,19 @@ export function withTraffic(ending: Ending, taped: TapedTrial): Ending {
   return { ...timed, nonAnswer };
 }
 
-/** What a server answers to one who is not logged in. A site sends them to its form. */
-const TURNED_AWAY = [302, 303, 401, 403];
-
 /** Why a live request cannot go on from what was replayed before it, if it cannot. */
 function expiryIn({ isReplayed, tape }: TapedTrial): string | undefined {
+  if (tape.lacksRealId) return "a new request holds an id or a token that the cassette has made up";
   const lacksLogin = tape.heard.some(({ replayed }) => replayed?.masked);
   for (const attempt of isReplayed ? tape.heard.filter(wasSent) : []) {
-    const { request, request: { body }, response: { status = 0 } = {}, hasMadeUpLogin } = attempt;
-    if (isPaid(attempt)) {
-      const previous = field(body, "previous_response_id") ??
-        field(body, "previous_interaction_id");
-      if (previous == null || ![400, 404].includes(status)) continue;
+    const { request: { body }, response: { status = 0 } = {} } = attempt;
+    const previous = field(body, "previous_response_id") ?? field(body, "previous_interaction_id");
+    if (isPaid(attempt) && previous != null && [400, 404].includes(status)) {
       return "the server does not know the recorded response that the agent goes on from";
     }
-    if (hasMadeUpLogin || someText(request, (text) => text.includes(STAND_IN_END))) {
-      return "a new request holds an id or a token that the cassette has made up";
-    }
-    if (lacksLogin && TURNED_AWAY.includes(status)) {
-      return `a new request got a ${status}, and the login that was replayed is not the real one`;
+    // The agent may have encoded its token, or signed with it.
+    if (!isPaid(attempt) && lacksLogin && status === 401) {
+      return "a new request got a 401, and the login that was replayed is not the real one";
     }
   }
 }

@@ -91,8 +91,17 @@ export async function planTarget(
       "give a path from the suite's folder",
     );
   }
+  if (cassettes && !options.target && target?.provider === "command") {
+    const [, option] = ISOLATED_PYTHON.exec([target.command].flat().join(" ")) ?? [];
+    if (option) {
+      const message = `under ${option}, Python skips the script by which its tools are replayed`;
+      mistakes.add("suite", message, suite.place(["target", "command"]), `remove ${option}`);
+    }
+  }
   return { models, prompts, cassettes, isModel: config !== undefined };
 }
+
+const ISOLATED_PYTHON = /\bpython[\d.]*(?:\.exe)?(?: -[bBOqsu]+)* (-[bBOqsu]*[IES])/;
 
 /** The target, if the tasks go straight to a model. */
 function modelConfig(

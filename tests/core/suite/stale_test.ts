@@ -108,11 +108,22 @@ Deno.test("so is a record, and a cassette that is read like one", async () => {
       return [...suites[0].cases][0].problems[0]?.code ?? "passes";
     }));
   assert.deepEqual(await codes("a.suite.json"), ["passes", "passes", "passes"]);
+  write("other.suite.json", suiteWith({ model: "n" }));
+  assert.equal((await codes("other.suite.json"))[0], "stale");
   write("s.txt", "Be brief.");
   assert.deepEqual(await codes("a.suite.json"), ["stale", "stale", "passes"]);
+  const sides = { base: [path("r.jsonl")], recordings: [path("own.jsonl")] };
+  assert.equal((await compare(path("a.suite.json"), sides)).status, "passed");
   assert.deepEqual(await codes("policy.suite.json"), ["passes", "passes", "passes"]);
   Deno.removeSync(path("s.txt"));
   assert.deepEqual(await codes("a.suite.json"), ["stale", "stale", "passes"]);
+});
+
+Deno.test("a record of the model that --model named is not stale", async () => {
+  await using test = await bench(() => ({ text: "Yes" }), { "s.txt": "Be kind." });
+  const [suite, record] = ["a.suite.json", "r.jsonl"].map(test.scratch.path);
+  await test.run(suiteWith({}), { cassettes: "off", model: "n", record });
+  assert.equal((await check(suite, { recordings: [record] })).status, "passed");
 });
 
 Deno.test("nothing passes on the masked text of a record that does not say what held", async () => {

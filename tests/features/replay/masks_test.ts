@@ -160,13 +160,13 @@ Deno.test("a leak that only draws a warning lets nothing pass on its mask", asyn
   assert.deepEqual(await test.verdicts(agent), ["leaked", "masked"]);
 });
 
-/** A service whose `/login` answers with these headers, and which turns away any other token. */
-const withLogin = (headers, token, checks, status = 403) =>
-  withService(undefined, checks, (request) =>
-    request.path === "/login" ? { headers, body: {} } : {
-      status: JSON.stringify(request.headers).includes(token) ? 200 : status,
-      body: {},
-    });
+/** A service whose `/login` answers with these headers. */
+const withLogin = (headers, checks = { not_empty: "$" }, body = {}) =>
+  withService(
+    undefined,
+    checks,
+    ({ path }) => path === "/login" ? { headers, body } : { body: {} },
+  );
 const logIn = async (test) => (await fetch(`${test.mock.url}/login`, { method: "POST" })).headers;
 
 Deno.test("a token in a header or a cookie is hidden as one in a body is", async () => {
@@ -180,7 +180,7 @@ Deno.test("a token in a header or a cookie is hidden as one in a body is", async
       ["x-subject-token", token, /^\w+$/],
     ]
   ) {
-    await using test = await withLogin({ [name]: value }, token, { no_secrets: true });
+    await using test = await withLogin({ [name]: value }, { no_secrets: true });
     let given;
     const agent = (leaks) => async (env) => {
       given = (await logIn(test)).get(name);
@@ -193,23 +193,24 @@ Deno.test("a token in a header or a cookie is hidden as one in a body is", async
     assert.equal((await test.play("update", agent(false))).status, "passed");
     assert.equal(test.text(), recorded);
     assert.match(given, form);
-    assert.equal((await test.play("replay", agent(true))).status, "failed", value);
+    const { problem } = await test.play("replay", agent(true));
+    assert.equal(problem.rule, given.includes("0ff0ff") ? "cassette" : "no_secrets", value);
     await test.play("record", agent(true));
     assert.ok(!(test.text() + test.logTexts()).includes(token), value);
   }
 });
 
-Deno.test("update keeps no answer to a login that was only replayed", async () => {
+Deno.test("update sends nothing with a login that was only replayed", async () => {
   const token = crypto.randomUUID();
   for (
-    const [issued, sent, status] of [
-      ["x-subject-token", "x-auth-token", 200],
-      ["authorization", "authorization", 200],
-      ["set-cookie", "cookie", 403],
+    const [issued, sent] of [
+      ["x-subject-token", "x-auth-token"],
+      ["authorization", "authorization"],
+      ["set-cookie", "cookie"],
     ]
   ) {
     const headers = { [issued]: sent === "cookie" ? `sid=${token}` : token };
-    await using test = await withLogin(headers, token, { not_empty: "$" }, status);
+    await using test = await withLogin(headers);
     const agent = (path) => async (env) => {
       const headers = { [sent]: (await logIn(test)).get(issued) };
       await (await fetch(test.mock.url + path, { headers })).text();
@@ -218,6 +219,7 @@ Deno.test("update keeps no answer to a login that was only replayed", async () =
     await test.play("record", agent("/orders"));
     const recorded = test.text();
     assert.equal((await test.play("update", agent("/refunds"))).problem.code, "expired", issued);
+    assert.ok(!test.mock.requests.some(({ path }) => path === "/refunds"));
     assert.equal(test.text(), recorded);
   }
 });
@@ -225,7 +227,7 @@ Deno.test("update keeps no answer to a login that was only replayed", async () =
 Deno.test("a replayed cookie does not expire, unless it was meant to be deleted", async () => {
   const [later, past] = [Date.now() + 60_000, 0].map((time) => new Date(time).toUTCString());
   const cookies = [`a=1; Expires=${later}; Path=/`, `b=1; Expires=${past}`];
-  await using test = await withLogin({ "set-cookie": cookies }, "", { not_empty: "$" });
+  await using test = await withLogin({ "set-cookie": cookies });
   let attributes;
   const agent = async (env) => {
     attributes = (await logIn(test)).getSetCookie().map((cookie) => cookie.split("; ").slice(1));
@@ -251,6 +253,37 @@ Deno.test("what goes back as a session's id gets a stand-in, under whatever name
   await test.play("record", agent(0), { record: test.scratch.path("r.jsonl") });
   const kept = test.text() + test.logTexts() + test.scratch.read("r.jsonl");
   assert.deepEqual(ids.map((id) => kept.includes(id)), [false, false, true]);
+  assert.deepEqual(await test.verdicts(agent(0)), ["passed", "passed"]);
+  assert.equal((await test.play("replay", agent(1))).problem.code, "unrecorded");
+});
+
+Deno.test("a cookie that is a setting stays, and the network's does not stand in update's way", async () => {
+  const settings = ["lang=de", "seen=2026-12-31T10:00:00Z"];
+  await using test = await withLogin({
+    "set-cookie": [...settings, `__cf_bm=${crypto.randomUUID()}`],
+  });
+  let cookies;
+  const agent = (path) => async (env) => {
+    cookies = (await logIn(test)).getSetCookie();
+    await (await fetch(test.mock.url + path, { headers: { cookie: cookies.join("; ") } })).text();
+    return await ask(env, cookies[1]);
+  };
+  await test.play("record", agent("/orders"));
+  assert.doesNotMatch(test.text(), /masked|__cf_bm/);
+  assert.equal((await test.play("update", agent("/refunds"))).status, "passed");
+  assert.deepEqual(cookies, settings);
+});
+
+Deno.test("an id that is also a cookie has a stand-in of its own, so the other one is a miss", async () => {
+  const carts = [1, 2].map(() => crypto.randomUUID());
+  const headers = { "set-cookie": carts.map((id, at) => `cart${at}=${id}`) };
+  await using test = await withLogin(headers, { no_secrets: true }, { carts });
+  const agent = (at) => async (env) => {
+    const id = (await test.call("/login")).carts[at];
+    await test.call(`/carts/${id}`);
+    return await ask(env, "x") && id;
+  };
+  await test.play("record", agent(0));
   assert.deepEqual(await test.verdicts(agent(0)), ["passed", "passed"]);
   assert.equal((await test.play("replay", agent(1))).problem.code, "unrecorded");
 });

@@ -1,0 +1,28 @@
+/** Tells a cookie that may be a login from a setting, and from one that only a network needs. */
+
+/** Load balancers, shields against bots and analytics set these, anew in every response. */
+const OF_THE_NETWORK =
+  /^(__?cf|cf_|AWS[AE]LB|ARRAffinity|GCLB|BIGipServer|(visid_)?incap_|ak_bmsc|bm_|_abck|datadome|NID=|_g(a|id))/;
+const LOGIN_NAME = /sess|sid|auth|token|key|pass|secret|jwt|[cx]srf|login/i;
+const SHORT_OR_A_TIME = /^.{0,15}$|^\d{4}-\d\d-\d\d[\dT :.+%AZ-]*$/;
+
+/** The name and the value in each line of `Set-Cookie`. */
+export const SET_COOKIE = /^([^=;\n]*)="?([^;"\n]+)"?/gm;
+/** The same for each of those in `Cookie`. */
+export const COOKIE = /([^=;\s]+)="?([^;"]+)/g;
+
+/** Such as `lang=de`. */
+export function isSetting(name: string, value: string): boolean {
+  return !LOGIN_NAME.test(name) && SHORT_OR_A_TIME.test(value);
+}
+
+/**
+ * A `Set-Cookie` without the network's cookies, unless the agent has made use of one, and without a
+ * day after which a client would drop one. A day that is past deletes its cookie, and stays.
+ */
+export function steadyCookies(header: string, isEchoed: (value: string) => boolean): string {
+  return header.split("\n")
+    .filter((line) => !OF_THE_NETWORK.test(line) || isEchoed(/=([^;]*)/.exec(line)?.[1] ?? ""))
+    .join("\n")
+    .replace(/; *expires=([^;\n]*)/gi, (all, day) => Date.parse(day) > Date.now() ? "" : all);
+}
