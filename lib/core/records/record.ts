@@ -17,15 +17,13 @@ const tags = refine(oneOrMore(tag, listOf(tag)), (all) => all.filter(Boolean));
 const HASHES = ["input_hash", "script_hash", "target_hash", "models_hash", "held"];
 
 /** Another program may use the key for something of its own. */
-const mark = refine(anything, (value) => {
-  const [input_hash, script_hash, target_hash, models_hash, held] = HASHES.map((key) =>
-    field(value, key)
-  )
-    .map((hash) => typeof hash === "string" ? hash : undefined);
+const mark = refine(anything, (value): Recorded["agentproof"] => {
+  const hashes = HASHES.map((key) => [key, field(value, key)])
+    .filter(([, hash]) => typeof hash === "string");
   const hidden = (["credentials", "found", "leak"] as const).find((kind) =>
     kind === field(value, "hidden")
   );
-  return { input_hash, script_hash, target_hash, models_hash, held, hidden };
+  return { ...Object.fromEntries(hashes), hidden };
 });
 
 /** Our keys of a record. */

@@ -39,10 +39,9 @@ export async function tapedTrials(
     const recorded = recordedIn(take, places);
     const { agentproof: mark } = recorded;
     // The case and the target may have been others then, which is what a comparison is to show.
-    return isEarlier ? { ...recorded, input: undefined, agentproof: { hidden: mark!.hidden } } : {
-      ...recorded,
-      agentproof: { ...mark, target_hash: take.record && (take.target_hash ?? "") },
-    };
+    if (isEarlier) return { ...recorded, input: undefined, agentproof: { hidden: mark!.hidden } };
+    const target_hash = take.record && (take.target_hash ?? "");
+    return { ...recorded, agentproof: { ...mark, target_hash } };
   };
   return ({ id, skip }) => {
     try {

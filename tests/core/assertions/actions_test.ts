@@ -141,6 +141,7 @@ Deno.test("a write is found however a script makes it", () => {
     forbidden_write: [
       "cd tests && rm a.py",
       "rm -rf tests",
+      "rm --dir tests",
       "rm -rf test*",
       "rm -rf .",
       "mv tests/a.py /tmp",

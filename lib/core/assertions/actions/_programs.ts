@@ -34,17 +34,14 @@ function operands(words: readonly string[], valued = ""): string[] {
   return found;
 }
 
-const VALUED_LONG = new Set(
-  `user group unset chdir signal kill-after adjustment max-args max-procs delimiter expression
-  target-directory git-dir work-tree source exclude with with-editable with-requirements package from
-  python extra no-extra no-group only-group env-file project directory index index-url default-index
-  extra-index-url find-links config-file cache-dir filter dir cwd workspace prefix name`.split(
-    /\s+/,
-  ),
-);
+const VALUED_LONG =
+  /^--(user|group|unset|chdir|signal|kill-after|adjustment|max-args|max-procs|delimiter|expression|target-directory|git-dir|work-tree|source|exclude)$/;
+/** These take a value only before a command: `rm --dir` takes none. */
+const VALUED_OF_RUNNERS =
+  /^--(with(-\w+)?|package|from|python|(no-)?extra|(no|only)-group|env-file|project|dir(ectory)?|(default-)?index|(extra-)?index-url|find-links|config-file|cache-dir|filter|cwd|workspace|prefix|name)$/;
 
 function takesNext(option: string, valued: string): boolean {
-  if (option.startsWith("--")) return VALUED_LONG.has(option.slice(2));
+  if (option.startsWith("--")) return VALUED_LONG.test(option);
   return [...option].findIndex((letter) => valued.includes(letter)) === option.length - 1;
 }
 
@@ -151,7 +148,8 @@ function asScript(words: readonly string[]): Inner[] {
 function afterOptions(words: readonly string[], valued: string): readonly string[] {
   let at = 1;
   while (/^(-|\w+=)/.test(words[at] ?? "")) {
-    at += words[at][0] === "-" && takesNext(words[at], valued) ? 2 : 1;
+    const word = words[at];
+    at += VALUED_OF_RUNNERS.test(word) || (word[0] === "-" && takesNext(word, valued)) ? 2 : 1;
   }
   return words.slice(at);
 }
