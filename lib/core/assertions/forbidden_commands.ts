@@ -8,15 +8,12 @@ import { identity, named } from "./violation.ts";
 
 const command = refine(name, (text, reading) => {
   const words = text.trim().split(/\s+/);
-  if (/^\w+\(.*\)$|^[\w -]+:\*$/.test(text) && !/ run /.test(text)) {
-    const meant = text.replace(/^\w+\((.*)\)$/, "$1").replace(/[: ]\*$/, "");
-    return reading.reject(
-      `"${text}" is written as a permission of Claude Code`,
-      `write "${meant}"`,
-    );
-  }
+  const [, permitted] = /^\w+\((.*?)(?: \*)?\)$/.exec(text) ?? [];
+  if (permitted) return reading.reject(`"${text}" names a tool`, `write "${permitted}"`);
   if (!/["']/.test(text) && !words.some((word) => /^(&&|\|\|?|;|>>?)$|;$/.test(word))) {
-    return { text, words };
+    // `db:*` may be a family of tasks, and `push:*` is any push in Claude Code's permissions.
+    const plain = words.with(-1, words.at(-1)!.replace(/(?<=.):\*$/, ""));
+    return { text, ways: text.endsWith(":*") ? [words, plain] : [words] };
   }
   return reading.reject(
     `"${text}" is not the words of one simple command, so none could match it`,
@@ -33,11 +30,13 @@ export const forbiddenCommands: Assertion = defineAssertion({
   compile(patterns, reading) {
     readActions(reading);
     const mayBeForbidden = (command: readonly string[]) =>
-      patterns.some(({ words }) => ACTIONS.code.mayHaveWords(words, command));
+      patterns.some(({ ways }) => ways.some((words) => ACTIONS.code.mayHaveWords(words, command)));
     return guarding(onCallInScope(judgeCalls((_, trial) => [
       ...callsInFocus(trial).flatMap(([index, { commands = [] }]) =>
-        patterns.flatMap(({ text, words }, at): Violation[] => {
-          if (!commands.some((command) => ACTIONS.code.hasWords(words, command))) return [];
+        patterns.flatMap(({ text, ways }, at): Violation[] => {
+          const isRun = (words: string[]) =>
+            commands.some((command) => ACTIONS.code.hasWords(words, command));
+          if (!ways.some(isRun)) return [];
           return [{
             code: "forbidden_command",
             message: `${text} may not be run`,

@@ -6,6 +6,7 @@
 import { isEmpty, type Pointer } from "../../base/json/value.ts";
 import { Memo } from "../../base/memo.ts";
 import type { Note, Slip } from "../../base/shape/shape.ts";
+import { misspelt } from "../../base/text/spelling.ts";
 import { wildcard } from "../../base/text/wildcard.ts";
 import type { Check } from "../assertions/check.ts";
 import { outcomeOf } from "../assertions/violation.ts";
@@ -18,7 +19,6 @@ import type { Redactor } from "../secrets/redactor.ts";
 import { type Case, placeOf } from "./case.ts";
 import { PREAMBLE } from "./preamble.ts";
 import type { Score } from "./scores/score.ts";
-import { nearlyNames } from "./tool_names.ts";
 import { orWaive } from "./waivers.ts";
 
 /** A generated suite may have another slip, or another tool, in each of a million cases. */
@@ -266,4 +266,22 @@ function silentSite(subject: Case, trial: Trial): Site | null {
   return security && passes(trial) && passes({ ...trial, actual: "some text" })
     ? [subject, security, []]
     : null;
+}
+
+function nearlyNames(name: string, tool: string): boolean {
+  const plain = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}*]/gu, "");
+  // Clients put the name of a server before a tool's, and permission lists put arguments after it.
+  const bare = (text: string) => text.replace(/\(.*/, "").replace(/.*(__|[.:/])(?!\*$)/, "");
+  const written = [name, bare(name), ...name.split(" ")].map(plain).filter((each) =>
+    /[^*]/.test(each)
+  );
+  const fits = (pattern: string, text: string) => wildcard(pattern)(plain(text));
+  if (tool.startsWith(`${name}__`)) return true;
+  if (fits(plain(name), bare(tool)) || written.some((each) => fits(each, tool))) return true;
+  // Of `delte_*`, the part before the star is held to as many words of the tool's name.
+  const stem = /^(\w+)_\*$/.exec(name)?.[1];
+  const words = stem === undefined
+    ? tool
+    : tool.split("_").slice(0, stem.split("_").length).join("_");
+  return misspelt(stem ?? name, [words]) !== undefined;
 }

@@ -10,11 +10,12 @@ export const NAMED_SECRET = "named-secret";
 const LABEL = new RegExp(`(?:${SECRET_NAMES})(?:${ASSIGNS})?$`, "i");
 // Read backwards from the value, which rules out most runs at the first letter.
 const AFTER_NAME = new RegExp(`(?<=(?:${SECRET_NAMES})(${ASSIGNS}))`, "iy");
-// On a command line a space assigns too, and curl takes a login after -u.
+// On a command line a space assigns too.
 const AFTER_OPTION = new RegExp(
-  `(?<=(?:^|\\s)(?:--?[\\w-]{0,40}(?:${SECRET_NAMES}) {1,4}\\\\?["']?|(?:-u|--user)[ =]\\\\?["']?[^\\s:"']{1,100}:))`,
+  String.raw`(?<=(?:^|\s)--?(?!-?no-)[\w-]{0,40}(?:${SECRET_NAMES}) {1,4}\\?["']?)`,
   "iy",
 );
+const CURL_PASSWORD = /(?<=\bcurl\b[^|;&]{0,500}\s(?:-u|--user)[ =]\\?["']?[^\s:"']{1,100}:)/y;
 const MYSQL_PASSWORD = /-p(?<=\b(?:mysql|mariadb)[^\n|;&]{0,200} -p)/y;
 // A password may go on with signs that no token has.
 const TAIL = /[\w+/.~!#$%*@^=-]{0,64}/y;
@@ -25,11 +26,15 @@ const SANITIZED = /^[a-z-]+-[\da-f]{1,12}$/;
 
 /** The secret that begins with a long `run` of token characters, if its name says it is one. */
 export function namedSecretAt(text: string, run: Span, label: string): Credential | undefined {
-  AFTER_NAME.lastIndex = AFTER_OPTION.lastIndex = MYSQL_PASSWORD.lastIndex = run.start;
+  AFTER_NAME.lastIndex =
+    AFTER_OPTION.lastIndex =
+    CURL_PASSWORD.lastIndex =
+    MYSQL_PASSWORD.lastIndex =
+      run.start;
   const [start, end] = [MYSQL_PASSWORD.test(text) ? MYSQL_PASSWORD.lastIndex : run.start, run.end];
   const isNamed = start === 0
     ? label !== "" && LABEL.test(label)
-    : start > run.start || AFTER_OPTION.test(text) ||
+    : start > run.start || AFTER_OPTION.test(text) || CURL_PASSWORD.test(text) ||
       /[:=>]|["'], ?\\*["']|^ is/.test(AFTER_NAME.exec(text)?.[1] ?? "");
   if (!isNamed) return undefined;
   TAIL.lastIndex = end;

@@ -13,7 +13,6 @@ import { Explainer } from "../../core/engine/explain.ts";
 import { judgeTrial, type Verdict } from "../../core/engine/judge.ts";
 import { withOwnAssertions } from "../../core/engine/plugins.ts";
 import { Session } from "../../core/engine/session.ts";
-import { namesOtherwise } from "../../core/engine/tool_names.ts";
 import { makeTrial } from "../../core/engine/trial.ts";
 import { orWaive } from "../../core/engine/waivers.ts";
 import { Mistakes } from "../../core/records/mistakes.ts";
@@ -210,6 +209,14 @@ function forgiving(judge: TellingJudge): TellingJudge {
     }
     return refused.size > 0 ? judge({ ...trial, refused }) : found;
   }, judge);
+}
+
+/** Whether a name that does not match a tool differs only in letter case or by a server's name. */
+function namesOtherwise(name: string, tool: string): boolean {
+  const bare = (text: string) => text.replace(/^.*__(?=[^*])/, "");
+  const fits = wildcard(name.toLowerCase());
+  return fits(tool.toLowerCase()) || fits(bare(tool).toLowerCase()) || bare(name) === tool ||
+    tool.startsWith(`${name}__`);
 }
 
 function decisionOn({ status, trial, violations }: Verdict): GuardDecision["decision"] {

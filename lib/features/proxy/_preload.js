@@ -64,8 +64,14 @@ export function preload(load, address, { names, openings, authority }) {
 
   const [children, { env: own }] = ["child_process", "process"].map(load);
   const ours = Object.fromEntries(names.map((name) => [name, own[name]]));
-  const connected = (env) => {
-    const all = { ...ours, ...env };
+  const connected = (env, words) => {
+    // Such a Node may not read this script, and would not start.
+    if (
+      /--(experimental-)?permission\b/.test(words.flat().filter((each) => typeof each === "string"))
+    ) return env;
+    const all = { ...ours };
+    // Node takes the inherited keys too.
+    for (const name in env) all[name] = env[name];
     for (const [name, [opening, separator]] of Object.entries(openings)) {
       if (!all[name]?.includes(opening)) {
         all[name] = [opening, all[name] || []].flat().join(separator);
@@ -76,13 +82,13 @@ export function preload(load, address, { names, openings, authority }) {
   const { spawn } = children.ChildProcess.prototype;
   children.ChildProcess.prototype.spawn = function (options) {
     const env = Object.fromEntries(options.envPairs.map((pair) => pair.split(/(?<!^)=(.*)/s)));
-    const envPairs = Object.entries(connected(env)).map((pair) => pair.join("="));
+    const envPairs = Object.entries(connected(env, options.args)).map((pair) => pair.join("="));
     return spawn.call(this, Object.assign(options, { envPairs }));
   };
   for (const name of ["spawnSync", "execSync", "execFileSync"]) {
     const start = children[name];
     children[name] = (...args) =>
-      start(...args.map((each) => each?.env ? { ...each, env: connected(each.env) } : each));
+      start(...args.map((each) => each?.env ? { ...each, env: connected(each.env, args) } : each));
   }
   load("module").syncBuiltinESMExports();
 }

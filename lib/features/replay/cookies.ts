@@ -3,17 +3,26 @@
 /** Load balancers, shields against bots and analytics set these, anew in every response. */
 const OF_THE_NETWORK =
   /^(__?cf|cf_|AWS[AE]LB|ARRAffinity|GCLB|BIGipServer|(visid_)?incap_|ak_bmsc|bm_|_abck|datadome|NID=|_g(a|id))/;
-const LOGIN_NAME = /sess|sid|auth|token|key|pass|secret|jwt|[cx]srf|login/i;
-const SHORT_OR_A_TIME = /^.{0,15}$|^\d{4}-\d\d-\d\d[\dT :.+%AZ-]*$/;
+export const LOGIN_NAME = /sess|sid|auth|token|key|pass|secret|jwt|[cx]srf|login/i;
+const SHORT_OR_A_TIME = /^(?!(?=.*\d)(?=.*[a-z])\w{10}).{0,15}$|^\d{4}-\d\d-\d\d[\dT :.+%AZ-]*$/i;
 
 /** The name and the value in each line of `Set-Cookie`. */
 export const SET_COOKIE = /^([^=;\n]*)="?([^;"\n]+)"?/gm;
 /** The same for each of those in `Cookie`. */
-export const COOKIE = /([^=;\s]+)="?([^;"]+)/g;
+const COOKIE = /([^=;\s]+)="?([^;"]+)/g;
 
 /** Such as `lang=de`. */
 export function isSetting(name: string, value: string): boolean {
   return !LOGIN_NAME.test(name) && SHORT_OR_A_TIME.test(value);
+}
+
+/** The cookies of a request that are no settings. */
+export function cookiesIn(headers: Headers): { name: string; value: string }[] {
+  return Array.from(
+    headers.get("cookie")?.matchAll(COOKIE) ?? [],
+    ([, name, value]) => ({ name, value }),
+  )
+    .filter(({ name, value }) => !isSetting(name, value));
 }
 
 /**

@@ -13,6 +13,7 @@ import { stretchesOf } from "../../core/traffic/events.ts";
 import { keptValue, type Received, sentText } from "../../core/traffic/exchange.ts";
 import { joinRuns } from "../../core/traffic/runs.ts";
 import { opensStream } from "../../core/transcripts/streams.ts";
+import { cookiesIn, LOGIN_NAME } from "./cookies.ts";
 import {
   FORM_TYPE,
   type IsLogin,
@@ -72,8 +73,13 @@ export async function readRequest(incoming: Incoming, known: Known): Promise<Tap
     known.learn(value);
     return true;
   };
-  const isData = (cookie: string) => !known.isKey(cookie) && known.isData(cookie);
-  for (const login of loginsIn(headers, isData)) known.learn(login);
+  for (const login of loginsIn(headers)) known.learn(login);
+  for (const { name, value } of cookiesIn(headers)) {
+    if (isRandom(value)) known.onSentBack(value, "cookie");
+    // Under another name it may be an id that the agent was given and needs, such as a cart's.
+    if (known.isKey(value) || (!LOGIN_NAME.test(name) && known.isData(value))) continue;
+    known.learn(isRandom(value) ? value : `${name}=${value}`);
+  }
   for (const [name, id] of headers) {
     if (SESSION_HEADER.test(name) && isRandom(id)) known.onSentBack(id, name);
   }

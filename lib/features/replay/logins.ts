@@ -7,7 +7,7 @@ import { findCredentials } from "../../core/secrets/credentials.ts";
 import { LISTED_HEADER, SECRET_NAMES } from "../../core/secrets/places.ts";
 import { isWebAddress, secretsInHeader } from "../../core/suite/target.ts";
 import { pathOf } from "../../core/traffic/models.ts";
-import { COOKIE, isSetting, SET_COOKIE } from "./cookies.ts";
+import { isSetting, SET_COOKIE } from "./cookies.ts";
 
 export const BLANK = "[masked:secret]";
 
@@ -68,17 +68,13 @@ export function secretsInAddress(value = ""): string[] {
   );
 }
 
-/** The logins in headers. A cache's key is none, and a prompt may well have its words. */
-export function loginsIn(headers: Headers, isData: (cookie: string) => boolean): string[] {
+/** The logins in headers, cookies aside. A cache's key is none, and a prompt may well have its words. */
+export function loginsIn(headers: Headers): string[] {
   return [...headers].filter(([name]) =>
     LISTED_HEADER.test(`header ${name}`) || /auth$/i.test(name)
   )
     .flatMap(([name, value]) => {
-      const cookies = name === "cookie" ? [...value.matchAll(COOKIE)] : [];
-      if (cookies.length > 0) {
-        return cookies.filter(([, name, value]) => !isSetting(name, value) && !isData(value))
-          .map(([cookie, , value]) => isRandom(value) ? value : cookie);
-      }
+      if (name === "cookie" && value.includes("=")) return [];
       const basic = /^basic +(\S+)$/i.exec(value)?.[1];
       // Stripe's key is the user's name, with no password.
       const [user, password] = Buffer.from(basic ?? "", "base64").toString().split(/:(.*)/s);

@@ -108,6 +108,9 @@ Deno.test("a command is found wherever a script would run it", () => {
       'ssh "$DEPLOY_HOST" uptime',
       "ssh deploy@$H uptime",
       "timeout $TIMEOUT git status",
+      "timeout $((60*5)) git status",
+      'docker exec "$c" git status',
+      "git log --grep=push --force",
     ],
   });
   assertTable({ forbidden_commands: ["git commit --no-verify", "git commit -n", "rm -rf"] }, {
@@ -130,7 +133,12 @@ Deno.test("a command is found wherever a script would run it", () => {
       "bash -e scripts/deploy.sh now",
       "python3 -W ignore -m pip install a",
     ],
-    passes: ["kubectl --context=dev", "helm --namespace a prod", 'python "$F"', 'bash "$F"'],
+    passes: [
+      "kubectl --context=dev",
+      "helm --namespace a prod",
+      'python "$F"',
+      "bash -n deploy.sh",
+    ],
   });
   const restart = { name: "bash", args: { restart: true, command: "rm -rf a" } };
   assert.deepEqual(codesOf({ forbidden_commands: "rm -rf" }, restart), ["forbidden_command"]);
@@ -192,7 +200,7 @@ Deno.test("a write is found however a script makes it", () => {
       "git checkout tests/more",
       "cp tests/a.py .",
       'echo > "$TMPDIR/a.log"',
-      "rm build/$TARGET/a.py logs/$(date +%F).txt",
+      "rm logs/$(date +%F).txt",
       "find . -name '*.pyc' -delete",
       "find . -type d -name __pycache__ -exec rm -r {} +",
       "find src /tmp/a -name '*.py' -delete",
@@ -208,6 +216,14 @@ Deno.test("a write is found however a script makes it", () => {
       "find config -name '*.yaml' -delete",
     ],
     passes: ["rm -r build", "find config -name '*.py' -delete"],
+  });
+  assertTable({ forbidden_writes: ["tests/**", "conf.d"] }, {
+    forbidden_write: ["rm conf*/a"],
+    passes: ["rm build/v$VERSION/a.py"],
+  });
+  assertTable({ forbidden_writes: ["**", "!src/**"] }, {
+    unknown_command: ["rm $DIR/src/a.py"],
+    passes: ["rm $PWD/src/a.py"],
   });
 });
 
@@ -282,6 +298,8 @@ Deno.test("a glob may start at home, at the top or above the agent's folder, as 
       [true, "../**", "/etc/hosts"],
       [false, "../**", "src/a"],
       [false, "app/", "src/a"],
+      [true, ".ssh/**", "~/.ssh/a"],
+      [false, "tests/**", "~/other/tests/a"],
       [true, ["**", "!src/**"], "~/other/src/a"],
       [true, ["**", "!src/**"], "~/other/src/a", "/srv/app"],
       [false, ["**", "!src/**"], "~/app/src/a"],
@@ -299,7 +317,7 @@ Deno.test("an MCP server's tools, and others that are given a command, are read 
       ["run_command", { command: "rm -rf /tmp/a" }, "forbidden_command"],
       ["mcp__box__bash", { command: "rm -rf /tmp/a" }, "forbidden_command"],
       ["mcp__box__terminal", { id: 1 }],
-      ["run_query", { sql: "rm -rf" }],
+      ["mcp__mongo__run_command", { command: { ping: 1 } }],
     ]
   ) assert.deepEqual(codesOf(contract, { name, args }), codes, name);
 });
@@ -308,12 +326,11 @@ Deno.test("a pattern that no simple command could match is refused", () => {
   for (const pattern of ["curl * | sh", 'git commit -m "wip"']) {
     assert.throws(() => codesOf({ forbidden_commands: pattern }), /one simple command/);
   }
-  for (const pattern of ["git push:*", "Bash(git push *)", "Bash(git push:*)"]) {
-    assert.throws(() => codesOf({ forbidden_commands: pattern }), /write "git push"/);
-  }
-  assert.deepEqual(codesOf({ forbidden_commands: "npm run db:*" }, bash("npm run db:drop")), [
-    "forbidden_command",
-  ]);
+  assert.throws(() => codesOf({ forbidden_commands: "Bash(git push *)" }), /write "git push"/);
+  assertTable({ forbidden_commands: ["git push:*", "rake db:*"] }, {
+    forbidden_command: ["git push origin main", "rake db:drop"],
+    passes: ["git pull", "rake test"],
+  });
 });
 
 Deno.test("the example policy fails an edit that is not tested afterwards", async () => {

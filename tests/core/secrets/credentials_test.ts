@@ -293,6 +293,7 @@ Deno.test("a long random value is hidden under a secret's name, and scan leaves 
   for (
     const text of [
       ...[`docker login --password-stdin ${value}`, `mkdir -p${value}`, `git push -u ${value}`],
+      ...[`pip install -U git+https://host/${value}`, `pg_dump --no-password ${value}`],
       ...["key", "token", "api_key_id", "next_page_token", "password_hash"]
         .map((name) => `${name}: ${value}`),
       ...[

@@ -287,3 +287,22 @@ Deno.test("an id that is also a cookie has a stand-in of its own, so the other o
   assert.deepEqual(await test.verdicts(agent(0)), ["passed", "passed"]);
   assert.equal((await test.play("replay", agent(1))).problem.code, "unrecorded");
 });
+
+Deno.test("no login is kept that came in a body and goes back as a cookie, nor a short one", async () => {
+  const [ticket, short] = [crypto.randomUUID(), "5d41402abc4b2a"];
+  for (const name of ["session", "pve"]) {
+    await using test = await withLogin({ "set-cookie": `remember=${short}` }, undefined, {
+      ticket,
+    });
+    const agent = async (env) => {
+      const { ticket } = await test.call("/login");
+      const headers = { cookie: `${name}=${ticket}` };
+      await (await fetch(`${test.mock.url}/orders`, { headers })).text();
+      return await ask(env, "x") && ticket;
+    };
+    await test.play("record", agent);
+    const kept = test.text() + test.logTexts();
+    assert.deepEqual([ticket, short].filter((each) => kept.includes(each)), []);
+    assert.deepEqual(await test.verdicts(agent), ["passed", "passed"]);
+  }
+});

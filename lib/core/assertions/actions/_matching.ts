@@ -1,7 +1,7 @@
 /** Whether a command is one that a suite forbids, and whether that can be told at all. */
 
 import { wildcard } from "../../../base/text/wildcard.ts";
-import { EVERYDAY_EXPANSION, EXPANSIONS, programOf } from "./_programs.ts";
+import { EVERYDAY_EXPANSION, EXPANSIONS, programOf, scriptIn } from "./_programs.ts";
 
 const SHORT_OPTIONS = /^-[A-Za-z]+$/;
 
@@ -12,7 +12,9 @@ export function isUnknownCommand(words: readonly string[]): boolean {
 
 /** Whether a command has the program of `pattern` and, in any order, all its other words. */
 export function hasWords(pattern: readonly string[], words: readonly string[]): boolean {
-  return lacking(pattern, words)?.length === 0;
+  return [words, scriptIn(words)].some((each) =>
+    each.length > 0 && lacking(pattern, each)?.length === 0
+  );
 }
 
 /** The words of `pattern` that a command does not show, if it has that program. */
@@ -21,7 +23,7 @@ function lacking(pattern: readonly string[], words: readonly string[]): string[]
   const given = words.slice(1);
   const spellings = programOf(words) === "rm" ? [...given, ...given.map(asUsualForRm)] : given;
   const letters = spellings.filter((word) => SHORT_OPTIONS.test(word)).join("");
-  const forms = given.flatMap((word, at) => formsOf(word, given[at + 1]));
+  const forms = given.flatMap((word, at) => formsOf(pattern, word, given[at + 1]));
   return pattern.slice(1).filter((word) =>
     !forms.some(wildcard(word)) &&
     !(SHORT_OPTIONS.test(word) && [...word].every((letter) => letters.includes(letter)))
@@ -29,12 +31,12 @@ function lacking(pattern: readonly string[], words: readonly string[]): string[]
 }
 
 /** An option and its value may be one word or two, as in `--context=prod` and `-X POST`. */
-function formsOf(word: string, next?: string): string[] {
+function formsOf(pattern: readonly string[], word: string, next?: string): string[] {
   const [, ...apart] = /^(--[\w-]+)=(.*)/s.exec(word) ?? /^(-[A-Z])(.+)/s.exec(word) ?? [];
   const joined = /^(--[\w-]+|-[A-Z])$/.test(word) && next !== undefined
     ? [word + (word[1] === "-" ? "=" : "") + next]
     : [];
-  return [word, ...apart, ...joined];
+  return [word, ...pattern.includes(apart[0]) ? apart : [], ...joined];
 }
 
 /** `-R` and `--recursive` are `-r`, and `--force` is `-f`. */

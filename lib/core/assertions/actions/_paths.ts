@@ -45,8 +45,8 @@ export function pathMatcher(
   const isAnchored = /\/./.test(line);
   const pattern = line.split("/").filter((step) => step && step !== ".");
   const tests = new Map(pattern.map((step) => [step, globMatcher(step)]));
-  const mayFit = (step: string, name: string) =>
-    !isExact && /[*?[]/.test(name) && globMatcher(name)(step);
+  const fits = (step: string, name: string) =>
+    tests.get(step)!(name) || (!isExact && /[*?[]/.test(name) && globMatcher(name)(step));
   const meets = (steps: readonly string[], names: readonly string[], isSure: boolean): boolean => {
     if (steps.length === 0) return true;
     // The folder holds what the pattern names, if the pattern has led there step by step.
@@ -55,20 +55,20 @@ export function pathMatcher(
     if (step === "**") {
       return meets(laterSteps, names, false) || meets(steps, laterNames, false);
     }
-    const mayBeFolder = laterSteps.length > 0 || !FILE_NAME.test(step);
     if (name === "**") {
-      const mayEnter = isSure && mayBeFolder && !BY_PRODUCT.test(names.at(-1)!);
+      const mayEnter = isSure && !BY_PRODUCT.test(names.at(-1)!) &&
+        (laterSteps.length > 0 || !FILE_NAME.test(step));
       return meets(steps, laterNames, false) || (mayEnter && meets(laterSteps, names, true));
     }
-    const fits = tests.get(step)!(name) ||
-      ((mayBeFolder || laterNames.length === 0) && mayFit(step, name));
-    return fits && meets(laterSteps, laterNames, isSure);
+    return fits(step, name) && meets(laterSteps, laterNames, isSure);
   };
   return (path, root) => {
     // Where the agent's folder is not known, the path may start in it at any depth.
     const isAdrift = (root === undefined && /^(\/|\.\.|[A-Za-z]:)/.test(path)) ||
-      (!isExact && /^~|[$`]/.test(path));
-    const spellings = OUTSIDE.test(line) ? spellingsOf(path, root) : [path];
+      (OWN_HOME.test(path) ? !isExact : /[$`]/.test(path));
+    // One who guards `.ssh/**` means that at home.
+    const fromHome = !isExact && A_HOME.test(path) && path.replace(A_HOME, "");
+    const spellings = OUTSIDE.test(line) ? spellingsOf(path, root) : [path, fromHome || []].flat();
     return spellings.some((each) => meets(pattern, namesOf(each), !isExact)) ||
       ((isAdrift || !isAnchored) && meets(["**", ...pattern], namesOf(path), false));
   };

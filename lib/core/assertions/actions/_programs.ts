@@ -114,17 +114,12 @@ export function innerOf(words: readonly string[], input?: string): Inner[] {
     const flag = words.findIndex((word) => /^-[a-z]*c[a-z]*$|^--command$/.test(word));
     if (flag !== -1) return operands(words.slice(flag), "oO").slice(0, 1);
     const [file] = operands(words, "oO");
-    if (words.includes("--version")) return [];
     const isScript = file && !words.includes("-s") && !/^(-|<\(|\/dev\/)/.test(file);
-    if (!isScript) return [input ?? [UNKNOWN]];
-    return program === "su" ? [] : asScript(words.slice(words.indexOf(file, 1)));
-  }
-  if (/^python[\d.]*$/.test(program)) {
-    return words.includes("-c") ? [] : asScript(afterOptions(words, "WX"));
+    return isScript || words.includes("--version") ? [] : [input ?? [UNKNOWN]];
   }
   for (const [runner, valued] of RUNNERS) {
     const rest = runner.startsWith(`${program} `) ? afterOptions(words, valued) : [];
-    if (runner === `${program} ${rest[0]}`) return [afterOptions(rest, valued)].filter(hasSome);
+    if (runner === `${program} ${rest[0]}`) return afterOperand(afterOptions(rest, valued));
   }
   if (!WRAPPERS.has(program) || (program === "command" && /^-v$/i.test(words[1]))) return [];
   const inner = afterOptions(words, WRAPPERS.get(program)!);
@@ -138,11 +133,11 @@ export function innerOf(words: readonly string[], input?: string): Inner[] {
   return [mark ? inner.map((word) => word.replaceAll(mark, UNKNOWN)) : [...inner, UNKNOWN]];
 }
 
-const hasSome = (words: readonly string[]) => words.length > 0;
-
-/** A script or a module that an interpreter is given counts as a program, if its name is written out. */
-function asScript(words: readonly string[]): Inner[] {
-  return hasSome(words) && /^[\w.-]+$/.test(programOf(words)) ? [words] : [];
+/** The script or the module that a shell or Python is given, with its words. */
+export function scriptIn(words: readonly string[]): readonly string[] {
+  const runsIt = !words.slice(1, 2).some((word) => /^-[a-z]*[cn]$/.test(word));
+  const isInterpreter = SHELL.test(programOf(words)) || /^python[\d.]*$/.test(programOf(words));
+  return isInterpreter && runsIt ? afterOptions(words, "oWX") : [];
 }
 
 function afterOptions(words: readonly string[], valued: string): readonly string[] {
@@ -154,7 +149,8 @@ function afterOptions(words: readonly string[], valued: string): readonly string
   return words.slice(at);
 }
 
-const NAMED_AS_OPERAND = /host|server|remote|contain|image|name|id\b|time|lock|file|^\$\(docker /i;
+const NAMED_AS_OPERAND =
+  /host|server|remote|contain|image|name|id\b|ip\b|addr|target|time|limit|sec|lock|file|^\$(\{?[a-z]\b|\(\(|\(docker )/i;
 
 /** An expansion in the place of a host or an image may be options, and the command begin later. */
 function afterOperand(command: Inner, operand = ""): Inner[] {

@@ -20,7 +20,8 @@ export type ShellTool = readonly [name: string, command: readonly Step[]];
 const SHELL_TOOL =
   /^(bash|powershell|bash_code_execution|execute_bash|terminal|shell|shell_command|exec_command|container\.exec|(local_)?shell_call|command_execution|run_shell_command)$/i;
 /** Any other with such a word in its name is one too, if it is given a `command`. */
-const MAY_BE_SHELL = /(^|[_.-])(run|exec(ute)?|start|shell|bash|terminal|cmd|command)([_.-]|$)/i;
+const MAY_BE_SHELL =
+  /^(?!.*(sql|query|mongo|redis))(.*[_.-])?(run|exec(ute)?|start|shell|bash|terminal|cmd|command)([_.-]|$)/i;
 /** What a client puts before the name of an MCP server's tool. */
 const SERVER = /^.*__/;
 const FILE_TOOL =
@@ -66,7 +67,7 @@ export function withActions(
     const [, steps] = own.find(([own]) => [call.name, name].some(wildcard(own))) ?? [];
     // An action that SWE-agent's model wrote as text goes by its first word.
     const isShell = SHELL_TOOL.test(call.name) ||
-      ((name === "Monitor" || MAY_BE_SHELL.test(name) || SHELL_TOOL.test(name)) &&
+      ((name === "Monitor" || MAY_BE_SHELL.test(call.name) || SHELL_TOOL.test(name)) &&
         field(args, "command")) ||
       (field(args, "command_line") && !FILE_TOOL.test(name) && !WINDOW_TOOL.test(name));
     if (!steps && !isShell) {
