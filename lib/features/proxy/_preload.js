@@ -66,9 +66,8 @@ export function preload(load, address, { names, openings, authority }) {
   const ours = Object.fromEntries(names.map((name) => [name, own[name]]));
   const connected = (env, words) => {
     // Such a Node may not read this script, and would not start.
-    if (
-      /--(experimental-)?permission\b/.test(words.flat().filter((each) => typeof each === "string"))
-    ) return env;
+    const line = words.flat().filter((each) => typeof each === "string").join(" ");
+    if (/--(experimental-)?permission\b/.test(line)) return env;
     const all = { ...ours };
     // Node takes the inherited keys too.
     for (const name in env) all[name] = env[name];

@@ -4,6 +4,7 @@
 const OF_THE_NETWORK =
   /^(__?cf|cf_|AWS[AE]LB|ARRAffinity|GCLB|BIGipServer|(visid_)?incap_|ak_bmsc|bm_|_abck|datadome|NID=|_g(a|id))/;
 export const LOGIN_NAME = /sess|sid|auth|token|key|pass|secret|jwt|[cx]srf|login/i;
+/** Ten letters and digits in a row are a token already. */
 const SHORT_OR_A_TIME = /^(?!(?=.*\d)(?=.*[a-z])\w{10}).{0,15}$|^\d{4}-\d\d-\d\d[\dT :.+%AZ-]*$/i;
 
 /** The name and the value in each line of `Set-Cookie`. */
@@ -18,10 +19,8 @@ export function isSetting(name: string, value: string): boolean {
 
 /** The cookies of a request that are no settings. */
 export function cookiesIn(headers: Headers): { name: string; value: string }[] {
-  return Array.from(
-    headers.get("cookie")?.matchAll(COOKIE) ?? [],
-    ([, name, value]) => ({ name, value }),
-  )
+  const all = [...headers.get("cookie")?.matchAll(COOKIE) ?? []];
+  return all.map(([, name, value]) => ({ name, value }))
     .filter(({ name, value }) => !isSetting(name, value));
 }
 
