@@ -34,7 +34,9 @@ export const forbiddenWrites: Assertion = defineAssertion({
           writes.flatMap((path): Violation[] => {
             const at = lineOf(path);
             if (!forbids(at)) {
-              const isUnknown = isUnknownPath(path) || forbids(lineOf(possiblePaths(path)));
+              const possible = possiblePaths(path);
+              const isUnknown = isUnknownPath(path) ||
+                (possible !== path && forbids(lineOf(possible)));
               return isUnknown ? [unknownIn(index, "which file it changes")] : [];
             }
             return [{

@@ -32,6 +32,9 @@ export const ASSIGNS: string = String.raw`(?: is)?${SIGNS}(?:(?:string_?)?value$
 export const HEADER_NAMES: string = "authorization|cookies?|(?:api|subscription|functions)-key|" +
   "x[-_]api_?key|(?:auth|access|private|security|api|session|csrf)-token";
 
+/** What stands before the secret itself in the value of a header or a variable. */
+export const LOGIN_SCHEME: RegExp = /^(?:bearer|basic|token) +/i;
+
 /** The names that say a value is a secret, though not whose. Plain `key` and `token` do not. */
 export const SECRET_NAMES: string = "(?:api|secret|private)[-_ ]?key|passw(?:or)?d|" +
   "(?:access|refresh|auth|api|bearer|session)[-_ ]?token|" +

@@ -26,16 +26,16 @@ const SANITIZED = /^[a-z-]+-[\da-f]{1,12}$/;
 
 /** The secret that begins with a long `run` of token characters, if its name says it is one. */
 export function namedSecretAt(text: string, run: Span, label: string): Credential | undefined {
-  AFTER_NAME.lastIndex =
-    AFTER_OPTION.lastIndex =
-    CURL_PASSWORD.lastIndex =
-    MYSQL_PASSWORD.lastIndex =
-      run.start;
-  const [start, end] = [MYSQL_PASSWORD.test(text) ? MYSQL_PASSWORD.lastIndex : run.start, run.end];
+  const atRun = (sticky: RegExp) => {
+    sticky.lastIndex = run.start;
+    return sticky.exec(text);
+  };
+  const mysqlOption = atRun(MYSQL_PASSWORD)?.[0] ?? "";
+  const [start, end] = [run.start + mysqlOption.length, run.end];
   const isNamed = start === 0
     ? label !== "" && LABEL.test(label)
-    : start > run.start || AFTER_OPTION.test(text) || CURL_PASSWORD.test(text) ||
-      /[:=>]|["'], ?\\*["']|^ is/.test(AFTER_NAME.exec(text)?.[1] ?? "");
+    : mysqlOption || atRun(AFTER_OPTION) || atRun(CURL_PASSWORD) ||
+      /[:=>]|["'], ?\\*["']|^ is/.test(atRun(AFTER_NAME)?.[1] ?? "");
   if (!isNamed) return undefined;
   TAIL.lastIndex = end;
   const value = (text.slice(start, end) + TAIL.exec(text)![0]).replace(/[.!*]{1,3}$/, "");

@@ -8,13 +8,13 @@ import { parseJson } from "../../base/json/parse.ts";
 import { child } from "../../base/json/path.ts";
 import { isList, isNumber, isObject, type Json, type Pointer } from "../../base/json/value.ts";
 import { formsOf, hasOtherForms } from "../../base/text/forms.ts";
-import { isTelling, LISTED_HEADER, SECRET_NAMES } from "./_labels.ts";
+import { isTelling, LISTED_HEADER, LOGIN_SCHEME, SECRET_NAMES } from "./_labels.ts";
 import { KEY_LABEL } from "./_private_keys.ts";
 import { findCredentials, withoutOverlaps } from "./credentials.ts";
 import type { Match } from "./match.ts";
 import { findPersonalData } from "./personal.ts";
 
-export { isTelling, LISTED_HEADER, SECRET_NAMES };
+export { isTelling, LISTED_HEADER, LOGIN_SCHEME, SECRET_NAMES };
 
 /** Finds sensitive text. The `label` is the key or the name that the text stands under. */
 export type Finder = (text: string, label?: string) => Match[];

@@ -1,5 +1,6 @@
 /** Tells which environment variables hold secrets, by their names. */
 
+import { LOGIN_SCHEME } from "./_labels.ts";
 import { isBlanked, isMadeOfWords, isStockPassword } from "./_placeholders.ts";
 
 // A name is matched by its words, so `MAX_TOKENS` and `GIT_AUTHOR_NAME` are not secrets.
@@ -24,7 +25,7 @@ export function isNamedLikeASecret(name: string): boolean {
 
 /** The texts to hide for a variable. There are none if its value is short, common or a path. */
 export function secretsInVariable(name: string, written = ""): string[] {
-  const value = written.trim().replace(/^(?:bearer|basic|token) +/i, "");
+  const value = written.trim().replace(LOGIN_SCHEME, "");
   if (!isNamedLikeASecret(name) || value.length < SHORTEST) return [];
   const isWords = isMadeOfWords(value);
   const isPath = PATH.test(value) && (isWords || !BASE64.test(value));

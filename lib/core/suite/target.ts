@@ -23,6 +23,7 @@ import {
   word,
 } from "../../base/shape/scalars.ts";
 import type { Infer, Shape } from "../../base/shape/shape.ts";
+import { LOGIN_SCHEME } from "../secrets/places.ts";
 
 /** `${NAME}` in a URL or a header, which `run` fills in from the environment. */
 export const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g;
@@ -244,5 +245,5 @@ export function namesASecret(name: string): boolean {
 
 /** The secrets in a header, if its name says that it has any, without a leading `Bearer`. */
 export function secretsInHeader(name: string, value: string): string[] {
-  return namesASecret(name) ? [value.trim().replace(/^(bearer|basic|token) +/i, "")] : [];
+  return namesASecret(name) ? [value.trim().replace(LOGIN_SCHEME, "")] : [];
 }

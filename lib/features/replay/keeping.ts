@@ -37,13 +37,14 @@ export function keptExchange(
   const whole = attempt.response!;
   const wanted = Object.entries(whole.headers ?? {}).filter(([name, value]) =>
     given || !(NOISE.test(name) || (isPaid(attempt) && MODEL_NOISE.test(name))) || isEchoed(value)
-  ).map(([name, value]) => [name, name === "set-cookie" ? steadyCookies(value, isEchoed) : value])
-    .filter(([name, value]) => name !== "set-cookie" || value !== "");
+  );
   const headers = Object.fromEntries(wanted);
+  headers["set-cookie"] &&= steadyCookies(headers["set-cookie"], isEchoed);
+  if (!headers["set-cookie"]) delete headers["set-cookie"];
   const blanked = responseWithoutLogins({ ...whole, headers }, mask);
   const response = mask.response({
     ...isPaid(attempt) ? whole : blanked,
-    headers: wanted.length > 0 ? blanked.headers : undefined,
+    headers: Object.keys(headers).length > 0 ? blanked.headers : undefined,
   });
   const isMasked = !jsonEquals({ ...response, headers: {} }, { ...whole, headers: {} }) ||
     // The mask of a model's header is no part of its words.

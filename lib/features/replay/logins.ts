@@ -4,7 +4,7 @@ import { Buffer } from "node:buffer";
 import { isList, isObject, type Json } from "../../base/json/value.ts";
 import type { TapedResponse } from "../../core/cassettes/cassette.ts";
 import { findCredentials } from "../../core/secrets/credentials.ts";
-import { LISTED_HEADER, SECRET_NAMES } from "../../core/secrets/places.ts";
+import { LISTED_HEADER, LOGIN_SCHEME, SECRET_NAMES } from "../../core/secrets/places.ts";
 import { isWebAddress, secretsInHeader } from "../../core/suite/target.ts";
 import { pathOf } from "../../core/traffic/models.ts";
 import { isSetting, SET_COOKIE } from "./cookies.ts";
@@ -94,7 +94,7 @@ export function responseWithoutLogins(
   const headers = withoutLogins(others, isLogin) as Record<string, string>;
   for (const name in headers) {
     if (!LISTED_HEADER.test(`header ${name}`)) continue;
-    const [scheme = ""] = /^(bearer|basic|token) +/i.exec(headers[name]) ?? [];
+    const [scheme = ""] = LOGIN_SCHEME.exec(headers[name]) ?? [];
     headers[name] = scheme + blanked(headers[name].slice(scheme.length));
   }
   // The mask does not learn a cookie, which may be an id that the agent needs, such as a cart's.

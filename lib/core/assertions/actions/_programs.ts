@@ -74,19 +74,20 @@ const WRAPPERS = new Map(Object.entries({
 }));
 
 /** The same for those that need one more word, with options on both sides of it. */
-const RUNNERS = new Map(Object.entries({
-  "uv run": "pwif",
-  "poetry run": "CP",
-  "pipenv run": "",
-  "pdm run": "p",
-  "hatch run": "e",
-  "conda run": "np",
-  "bundle exec": "",
-  "pnpm exec": "FC",
-  "pnpm dlx": "",
-  "npm exec": "wp",
-  "yarn exec": "",
-}));
+const RUNNERS = new Map<string, readonly [verb: RegExp, valued: string]>(Object.entries(
+  {
+    uv: [/^run$/, "pwif"],
+    poetry: [/^run$/, "CP"],
+    pipenv: [/^run$/, ""],
+    pdm: [/^run$/, "p"],
+    hatch: [/^run$/, "e"],
+    conda: [/^run$/, "np"],
+    bundle: [/^exec$/, ""],
+    pnpm: [/^(exec|dlx)$/, "FC"],
+    npm: [/^exec$/, "wp"],
+    yarn: [/^exec$/, ""],
+  } as const,
+));
 
 const SHELL = /^((ba|z|da|k|a|fi)?sh|su|source|\.)$/;
 
@@ -117,9 +118,11 @@ export function innerOf(words: readonly string[], input?: string): Inner[] {
     const isScript = file && !words.includes("-s") && !/^(-|<\(|\/dev\/)/.test(file);
     return isScript || words.includes("--version") ? [] : [input ?? [UNKNOWN]];
   }
-  for (const [runner, valued] of RUNNERS) {
-    const rest = runner.startsWith(`${program} `) ? afterOptions(words, valued) : [];
-    if (runner === `${program} ${rest[0]}`) return afterOperand(afterOptions(rest, valued));
+  if (RUNNERS.has(program)) {
+    const [verb, valued] = RUNNERS.get(program)!;
+    const fromVerb = afterOptions(words, valued);
+    const inner = verb.test(fromVerb[0] ?? "") ? afterOptions(fromVerb, valued) : [];
+    return inner.length > 0 ? [inner] : [];
   }
   if (!WRAPPERS.has(program) || (program === "command" && /^-v$/i.test(words[1]))) return [];
   const inner = afterOptions(words, WRAPPERS.get(program)!);

@@ -65,12 +65,7 @@ export function withActions(
     const mayMove = call.name === "Bash" && current?.folder === undefined;
     if (current?.isAlone && index !== current.call && !mayMove) return call;
     const [, steps] = own.find(([own]) => [call.name, name].some(wildcard(own))) ?? [];
-    // An action that SWE-agent's model wrote as text goes by its first word.
-    const isShell = SHELL_TOOL.test(call.name) ||
-      ((name === "Monitor" || MAY_BE_SHELL.test(call.name) || SHELL_TOOL.test(name)) &&
-        field(args, "command")) ||
-      (field(args, "command_line") && !FILE_TOOL.test(name) && !WINDOW_TOOL.test(name));
-    if (!steps && !isShell) {
+    if (!steps && !isShell(call, name)) {
       const files = filesOf({ ...call, name });
       return files
         ? { ...call, writes: paths(files.map((file) => under(here ?? "", file))) }
@@ -96,6 +91,15 @@ export function withActions(
       ...shell.writes.length > 0 && { writes: paths(shell.writes) },
     };
   });
+}
+
+/** `name` is the tool's without its server. */
+function isShell({ name: whole, args }: ToolCall, name: string): boolean {
+  if (SHELL_TOOL.test(whole)) return true;
+  const takesCommands = name === "Monitor" || MAY_BE_SHELL.test(whole) || SHELL_TOOL.test(name);
+  if (takesCommands && field(args, "command")) return true;
+  // An action that SWE-agent's model wrote as text goes by its first word.
+  return Boolean(field(args, "command_line")) && !FILE_TOOL.test(name) && !WINDOW_TOOL.test(name);
 }
 
 function withoutWrites({ writes: _writes, ...call }: ToolCall): ToolCall {
