@@ -2,35 +2,27 @@
 
 import { someText } from "../../base/json/texts.ts";
 import type { Json } from "../../base/json/value.ts";
-import type { Pattern } from "../../base/regex/pattern.ts";
 import { CALL, kindOf, MCP } from "../../core/cassettes/cassette.ts";
 import type { TapedExchange, TapedRequest } from "../../core/cassettes/cassette.ts";
 import { sharingParts } from "../../core/cassettes/parts.ts";
 import { holdsStandIn } from "../../core/cassettes/stand_ins.ts";
-import { Substitution } from "../../core/cassettes/substitution.ts";
 import { asksForEmbedding } from "../../core/traffic/models.ts";
 import { failure } from "../proxy/proxy.ts";
 import { relay, type Relayed } from "./_relay.ts";
 import { type Attempt, isPaid, wasSent } from "./attempt.ts";
-import { closest } from "./differences.ts";
 import type { Given } from "./given.ts";
 import { type Incoming, isFailure, readRequest, readResponse, responseOf } from "./http.ts";
 import { keptExchange } from "./keeping.ts";
 import { withPlaceholders } from "./keys.ts";
 import { responseWithoutLogins } from "./logins.ts";
 import { TrafficMask } from "./masking.ts";
-import { Comparer, ignoredPairs, isSanitizedFrom, keyOf } from "./matching.ts";
+import { type Miss, Playlist, type PlaylistOptions } from "./playlist.ts";
 import { standInsFor, standInsForSent } from "./sessions.ts";
-import type { Shared } from "./shared.ts";
 
 /** Sends a request to the real server, or has the real tool run. */
 export type Forward = (signal: AbortSignal) => Promise<Response>;
 
-export interface TapeOptions {
-  readonly recorded: readonly TapedExchange[];
-  /** Puts today's folders and addresses in what was recorded. */
-  readonly places: Substitution;
-  readonly ignore: readonly Pattern[];
+export interface TapeOptions extends PlaylistOptions {
   /** Secrets that are known by their value. */
   readonly keys: readonly string[];
   readonly given: Given;
@@ -39,34 +31,14 @@ export interface TapeOptions {
   /** The same with its checks. An id that stands here needs no stand-in. */
   readonly names: string;
   onMiss(): void;
-  /** Absent if nothing is replayed or kept. */
-  readonly shared?: Shared;
   /** Asked before each request to a model is passed on. Without it, nothing at all is. */
   readonly mayPay?: () => boolean;
   /** Ask a model only when no other answer is awaited, so that what those cost is known. */
   readonly oneAtATime?: boolean;
 }
 
-/** How the traffic differs from the recording. The requests are as they were compared. */
-export interface Miss {
-  readonly kind: "unrecorded" | "other_id" | "repeated" | "not_made";
-  readonly recorded?: TapedRequest;
-  readonly made?: TapedRequest;
-}
-
-interface Playable {
-  readonly exchange: TapedExchange;
-  /** Its request with today's places in it, masked. */
-  readonly request: TapedRequest;
-  readonly key: string;
-  isPlayed?: boolean;
-}
-
 /** Requests that are meant to go side by side arrive closer together than this. */
 const TOGETHER_MS = 100;
-
-/** Two times may be the same by chance in one run, and not in the next. Two ids may not. */
-const AN_ID = /^(?=.*[a-z].*[a-z]|(\w+-){4})(?=.*\d)[\w-]{16,}$/i;
 
 export class Tape {
   readonly mask: TrafficMask;
@@ -79,10 +51,7 @@ export class Tape {
   /** A new request was not sent, since a server would have taken the agent for someone else. */
   lacksRealId = false;
   readonly #options: TapeOptions;
-  readonly #comparer: Comparer;
-  readonly #recorded: readonly Playable[];
-  /** Puts today's value in the place of each ignored one that has been met. */
-  readonly #varying = new Substitution();
+  readonly #playlist: Playlist;
   /** The ids that have been looked for in the responses, which takes time. */
   readonly #sentBack = new Set<string>();
   readonly #sharing = sharingParts();
@@ -92,14 +61,9 @@ export class Tape {
   #waitingSince = 0;
 
   constructor(options: TapeOptions) {
-    const { recorded, places, ignore, keys } = this.#options = options;
-    this.mask = new TrafficMask(keys);
-    this.#comparer = new Comparer(ignore, recorded.map(({ response }) => response));
-    this.#recorded = recorded.map((exchange) => {
-      // A request may have been recorded before a value in it was known for a secret.
-      const request = this.mask.request(places.request(exchange.request));
-      return { exchange, request, key: keyOf(this.#comparer.compared(request)) };
-    });
+    this.#options = options;
+    this.mask = new TrafficMask(options.keys);
+    this.#playlist = new Playlist(options, this.mask, this.#isData);
   }
 
   /** It rejects as `forward` does. */
@@ -116,24 +80,17 @@ export class Tape {
       },
     });
     const request = { ...read, ...read.body !== undefined && { body: this.#sharing(read.body) } };
-    const masked = this.mask.request(request);
-    const compared = this.#comparer.compared(masked);
-    const attempt = this.#attempt(request, keyOf(compared));
+    const sought = this.#playlist.sought(request);
+    const attempt = this.#attempt(request, sought.key);
     const instead = given.responseTo(request);
-    const found = this.#find(attempt.key, masked, compared, instead !== undefined);
-    if (found) {
-      found.isPlayed = true;
-      for (const pair of ignoredPairs(found.request, masked, this.#options.ignore)) {
-        this.#varying.add(...pair);
-      }
-    }
+    const found = this.#playlist.play(sought, instead !== undefined);
     if (instead && (found || mayPay)) {
       const ended = attempt.arrived;
       responseWithoutLogins(instead, this.mask);
       this.heard.push({ ...attempt, response: instead, given: true, ended, latencyMs: 0 });
       return responseOf(instead);
     }
-    if (found) return this.#replay(attempt, found.exchange);
+    if (found) return this.#replay(attempt, found);
     if (shared && attempt.kind === "service" && asksForEmbedding(request.url, request.body)) {
       while (shared.underWay.has(attempt.key)) await shared.underWay.get(attempt.key);
       attempt.isShared = true;
@@ -147,7 +104,7 @@ export class Tape {
     if (this.lacksRealId) return failure(400, "an id in this request was made up for the cassette");
     if (mayPay) return await this.#passOn(attempt, incoming, forward);
     if (attempt.kind !== "chore" && !this.miss) {
-      this.miss = this.#missOf(masked, compared, attempt);
+      this.miss = this.#playlist.missOf(sought, attempt, this.heard);
       this.#options.onMiss();
     }
     return failure(400, "this request is not in the cassette");
@@ -176,55 +133,28 @@ export class Tape {
 
   /** The first recorded request that has not been made, if there is one. */
   get leftOver(): Miss | undefined {
-    const first = this.#recorded.find(({ isPlayed, exchange }) =>
-      !isPlayed && !exchange.optional && !exchange.within
-    );
-    if (!first) return undefined;
-    const recorded = this.#comparer.compared(first.request);
-    const others = this.heard.filter(({ key }) => key !== first.key)
-      .map(({ request }) => this.#comparer.compared(this.mask.request(request)));
-    return { kind: "not_made", recorded, made: closest(recorded, others) };
+    return this.#playlist.leftOver(this.heard);
+  }
+
+  /** Those that were answered with something masked or made up. */
+  get maskedReplays(): Attempt[] {
+    return this.heard.filter(({ replayed }) => replayed?.masked);
   }
 
   /** What a recorded request would be known by in this trial. */
   keyOf(request: TapedRequest): string {
-    return keyOf(this.#comparer.compared(this.mask.request(this.#options.places.request(request))));
+    return this.#playlist.sought(this.#options.places.request(request)).key;
   }
 
   /** A model does not mind a made-up id. */
   #holdsStandIn(attempt: Attempt, { url, headers, bytes }: Incoming): boolean {
-    return !isPaid(attempt) && this.heard.some(({ replayed }) => replayed?.masked) &&
+    return !isPaid(attempt) && this.maskedReplays.length > 0 &&
       holdsStandIn([url, ...headers.values(), new TextDecoder().decode(bytes)].join());
   }
 
   #attempt(request: TapedRequest, key: string): Attempt {
     const [arrived, givenUp] = [performance.now(), new AbortController()];
     return { request, key, kind: kindOf(request), turn: this.#turn, arrived, givenUp };
-  }
-
-  /** What the case once gave is no answer of the server's, now that the case gives none. */
-  #find(
-    key: string,
-    masked: TapedRequest,
-    compared: TapedRequest,
-    isGiven: boolean,
-  ): Playable | undefined {
-    const usable = this.#recorded.filter(({ exchange }) => isGiven || !exchange.given);
-    const due = usable.filter(({ isPlayed, exchange }) => !isPlayed && !exchange.optional);
-    const spare = usable.filter((each) => each.exchange.optional && each.key === key);
-    return due.find((each) => each.key === key && this.#keepsIds(each.request, masked)) ??
-      spare.find(({ isPlayed }) => !isPlayed) ??
-      spare.at(-1) ??
-      due.find(({ request }) => isSanitizedFrom(this.#comparer.compared(request), compared));
-  }
-
-  /** An ignored id may be new only where it is first made up. From then on it must be the same one. */
-  #keepsIds(recorded: TapedRequest, made: TapedRequest): boolean {
-    const isPaired = (was: string, now: string) =>
-      (this.#varying.get(was) ?? (this.#isData(was) ? was : now)) === now;
-    return [...ignoredPairs(recorded, made, this.#options.ignore)].every(([was, now]) =>
-      !AN_ID.test(was) || isPaired(was, now)
-    );
   }
 
   readonly #isData = (value: string): boolean =>
@@ -237,7 +167,7 @@ export class Tape {
 
   #replay(attempt: Attempt, replayed: TapedExchange, at = this.heard.length): Response {
     const { places, shared } = this.#options;
-    const today = this.#varying.response(places.response(replayed.response));
+    const today = this.#playlist.varying.response(places.response(replayed.response));
     const response = replayed.masked && attempt.kind !== "model" ? withPlaceholders(today) : today;
     this.heard.splice(at, 0, { ...attempt, response, replayed, ended: attempt.arrived });
     return responseOf(
@@ -248,34 +178,9 @@ export class Tape {
 
   /** A tool that is replayed makes no requests, and the checks are still to see those that it made. */
   #replayWhatToolsDid(): void {
-    let at = 0;
-    for (const each of this.#recorded) {
-      const { exchange, request, key, isPlayed } = each;
-      if (!exchange.within) at = this.heard.findIndex(({ replayed }) => replayed === exchange) + 1;
-      else if (at > 0 && !isPlayed) {
-        each.isPlayed = true;
-        const attempt = { ...this.#attempt(this.#varying.request(request), key), within: true };
-        this.#replay(attempt, exchange, at++).body?.cancel();
-      }
+    for (const { exchange, request, key, at } of this.#playlist.playWithinTools(this.heard)) {
+      this.#replay({ ...this.#attempt(request, key), within: true }, exchange, at).body?.cancel();
     }
-  }
-
-  #missOf(masked: TapedRequest, made: TapedRequest, { key, kind, isShared }: Attempt): Miss {
-    const twin = this.#recorded.find((each) =>
-      each.key === key && !each.isPlayed && !each.exchange.given
-    );
-    if (twin) {
-      return { kind: "other_id", recorded: this.#varying.request(twin.request), made: masked };
-    }
-    if (this.heard.some((attempt) => attempt.key === key)) return { kind: "repeated", made };
-    const alike = this.#recorded.filter(({ request }) => kindOf(request) === kind);
-    const unplayed = alike.filter(({ isPlayed }) => !isPlayed);
-    const candidates = [
-      ...(unplayed.length > 0 ? unplayed : alike).map(({ request }) => request),
-      ...isShared ? this.#options.shared!.requests : [],
-    ];
-    const recorded = closest(made, candidates.map((request) => this.#comparer.compared(request)));
-    return { kind: "unrecorded", recorded, made };
   }
 
   async #passOn(

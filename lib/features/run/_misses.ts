@@ -5,7 +5,7 @@ import { maskCredentials } from "../../core/secrets/mask.ts";
 import { laidOut, ours } from "../../core/secrets/masked.ts";
 import { requestDiff } from "../replay/differences.ts";
 import { patternsBetween } from "../replay/matching.ts";
-import type { Miss } from "../replay/tape.ts";
+import type { Miss } from "../replay/playlist.ts";
 import type { NonAnswer } from "./_attempts.ts";
 
 const MISSES: Record<Miss["kind"], string> = {

@@ -32,7 +32,7 @@ export function distrust(verdict: Verdict, taped: TapedTrial): NonAnswer | undef
   if (!taped.canRun) {
     return verdict.unforgivable ? undefined : taped.nonAnswer("leaked", whyNotKept(before.leaked!));
   }
-  const masked = tape.heard.filter(({ replayed }) => replayed?.masked);
+  const masked = tape.maskedReplays;
   if (masked.length === 0 && before.held === undefined) return undefined;
   if (before.passed_as && before.passed_as === sealOf(trial, taped)) {
     // It passed on the real text and could not be stored, so what fails now is the stand-in.

@@ -5,7 +5,7 @@ import { orWaive } from "../../core/engine/waivers.ts";
 import { recordOfTake } from "../../core/records/takes.ts";
 import { isPaid, wasSent } from "../replay/attempt.ts";
 import { keyOfEntry, unusedEntry } from "../replay/given.ts";
-import type { Miss } from "../replay/tape.ts";
+import type { Miss } from "../replay/playlist.ts";
 import type { Ending, NonAnswer } from "./_attempts.ts";
 import { faultIn, setbackIn } from "./_faults.ts";
 import { describeMiss } from "./_misses.ts";
@@ -60,7 +60,7 @@ export function withTraffic(ending: Ending, taped: TapedTrial): Ending {
 /** Why a live request cannot go on from what was replayed before it, if it cannot. */
 function expiryIn({ isReplayed, tape }: TapedTrial): string | undefined {
   if (tape.lacksRealId) return "a new request holds an id or a token that the cassette has made up";
-  const lacksLogin = tape.heard.some(({ replayed }) => replayed?.masked);
+  const lacksLogin = tape.maskedReplays.length > 0;
   for (const attempt of isReplayed ? tape.heard.filter(wasSent) : []) {
     const { request: { body }, response: { status = 0 } = {} } = attempt;
     const previous = field(body, "previous_response_id") ?? field(body, "previous_interaction_id");
