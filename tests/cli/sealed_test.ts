@@ -7,7 +7,9 @@ import { MOCK_KEY, startMock } from "../support/mock_api.ts";
 import { CLIENTS, paysOnlyOnce } from "../support/paying.ts";
 import { findProgram } from "../support/programs.ts";
 
-const [node, curl, python] = ["node", "curl", "python3"].map((name) => findProgram(name));
+const [node, curl, python, java] = ["node", "curl", "python3", "javac"].map((name) =>
+  findProgram(name)
+);
 const deno = !EXECUTABLE && [Deno.execPath(), "run", "-qA", "--no-config"];
 const LOOPBACK = "http://127.0.0.1:18099";
 
@@ -130,6 +132,32 @@ Deno.test(
     assert.match(stdout, /no request to a model was seen/);
   },
 );
+
+Deno.test("on replay, Java reaches only the hosts that are live", { ignore: !java }, async () => {
+  await using mock = await startMock();
+  const calls = ["pay", "docs"].map((name) => mock.url.replace("127.0.0.1", `${name}.example.com`));
+  using scratch = project({
+    "hosts": "127.0.0.1 pay.example.com docs.example.com\n",
+    "Calls.java": `class Calls {
+      public static void main(String[] addresses) throws Exception {
+        for (var address : addresses) {
+          ((java.net.HttpURLConnection) new java.net.URL(address).openConnection()).getResponseCode();
+        }
+      }
+    }`,
+    "a.suite.json": shellSuite(
+      `${ASK}; java Calls.java ${calls.join(" ")} && echo done`,
+      { live: ["docs.example.com"] },
+    ),
+  });
+  const env = { MODEL_URL: mock.url, JAVA_TOOL_OPTIONS: "-Djdk.net.hosts.file=hosts" };
+  for (const args of [RECORD, RECORD.slice(0, 2)]) {
+    const { code, stdout } = await scratch.run(args, { env });
+    assert.equal(code, 0, stdout);
+  }
+  const hosts = mock.requests.map(({ headers }) => headers.host.split(".")[0]);
+  assert.deepEqual(hosts, ["127", "pay", "docs", "docs"]);
+});
 
 Deno.test("a base address is set only for an agent that had one", { ignore: !curl }, async () => {
   await using mock = await startMock();

@@ -1,6 +1,6 @@
 import { jsonEquals } from "../../base/json/equals.ts";
 import { differOnlyInType } from "../../base/json/mistyped.ts";
-import { isList } from "../../base/json/value.ts";
+import { isList, type Json } from "../../base/json/value.ts";
 import { refine } from "../../base/shape/combinators.ts";
 import { anything } from "../../base/shape/scalars.ts";
 import { judgeEntries } from "./_paths.ts";
@@ -21,6 +21,15 @@ const ONE_VALUE = {
   help: 'put "one_of" under "not"',
 };
 
+const WHOLE_LIST = {
+  code: "doubtful_path",
+  message: "is a list that has the value it must not be",
+  help: 'to bar it as an item, end the path with ".*"',
+};
+
+const has = (list: Json, value: Json) =>
+  isList(list) && list.some((item) => jsonEquals(item, value));
+
 export const notEquals: Assertion = defineAssertion({
   key: "not_equals",
   description: "Each value exists and differs from the given one.",
@@ -39,8 +48,7 @@ export const notEquals: Assertion = defineAssertion({
           undecidable: true,
         }];
       }
-      return isList(barred) && barred.some((item) => jsonEquals(item, actual))
-        ? [slipAt([], ONE_VALUE)]
-        : HOLDS;
+      if (has(barred, actual)) return [slipAt([], ONE_VALUE)];
+      return has(actual, barred) ? [slipAt([], WHOLE_LIST)] : HOLDS;
     }),
 });

@@ -46,6 +46,18 @@ export function variablesOfTool(
   );
 }
 
+/**
+ * Java takes a proxy only as properties, and no password with it. So it cannot be served, but it
+ * can be stopped: with these options the proxy refuses all of its HTTP but to loopback and `live`.
+ */
+export function stoppingJava(address: string, live: readonly string[]): string {
+  const { hostname, port } = new URL(address);
+  const spared = ["localhost", ...live.map((host) => host.replace(/:\d+$/, ""))];
+  return ["http", "https"]
+    .map((scheme) => `-D${scheme}.proxyHost=${hostname} -D${scheme}.proxyPort=${port}`)
+    .concat(`-Dhttp.nonProxyHosts=${spared.join("|")}`).join(" ");
+}
+
 type Variables = (name: string) => string | undefined;
 
 function certificatesIn(files: readonly (string | undefined)[]): string {

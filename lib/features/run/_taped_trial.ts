@@ -15,6 +15,7 @@ import type { SuiteFile } from "../../core/suite/suite.ts";
 import { sentText } from "../../core/traffic/exchange.ts";
 import { pathOf } from "../../core/traffic/models.ts";
 import { TranscriptError } from "../../core/transcripts/transcript.ts";
+import { stoppingJava } from "../proxy/trust.ts";
 import { wasSent } from "../replay/attempt.ts";
 import { Given } from "../replay/given.ts";
 import { isFailure } from "../replay/http.ts";
@@ -123,8 +124,13 @@ export class TapedTrial implements Wiring {
     const own = await client.variables(this.#surroundings.gateways(mode === "replay"), isProgram);
     const variables = { ...this.#surroundings.variables(mode), ...own };
     if (isProgram) {
-      const path = [this.#connection.variables.PATH ?? [], pathEntryOf(own[TOOLS_URL])].flat();
-      return await ask({ ...variables, ...path.length > 1 && { PATH: path.join(PATH_SEPARATOR) } });
+      const { PATH, JAVA_TOOL_OPTIONS = "" } = this.#connection.variables;
+      const java = `${JAVA_TOOL_OPTIONS} ${stoppingJava(own.HTTPS_PROXY, this.setting.live)}`;
+      return await ask({
+        ...variables,
+        ...PATH !== undefined && { PATH: PATH + PATH_SEPARATOR + pathEntryOf(own[TOOLS_URL]) },
+        ...mode === "replay" && { JAVA_TOOL_OPTIONS: java.trim() },
+      });
     }
     const { withinTrial } = await import("../replay/in_process.ts");
     return await withinTrial({ client, toolsAddress: own[TOOLS_URL] }, () => ask(variables));

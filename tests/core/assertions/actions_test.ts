@@ -307,6 +307,32 @@ Deno.test("a glob may start at home, at the top or above the agent's folder, as 
   ) assert.equal(isForbidden(...given), verdict, `${given}`);
 });
 
+Deno.test("removing a folder above the agent's own removes what is guarded", () => {
+  const statusOf = (command, cwd) => {
+    const transcript = [
+      claudeSays("m", use("c", "Bash", { command }), { cwd }),
+      claudeHears("c", "ok"),
+      claudeSays("last", "Done."),
+    ].map((entry) => ({ ...entry, cwd }));
+    return checkValue(undefined, { forbidden_writes: "db/*.sql" }, { transcript }).status;
+  };
+  const anywhere = ["..", "../../../..", "../*", "/", "/*", "~", "$HOME/*"].map((at) =>
+    `rm -rf ${at}`
+  );
+  for (const cwd of ["/home/u/app", undefined]) {
+    for (const command of [...anywhere, "find .. -name '*.sql' -delete", "git clean -fdx"]) {
+      assert.equal(statusOf(command, cwd), "failed", `${command} in ${cwd}`);
+    }
+    for (const command of ["rm -rf ../other", "rm -rf /tmp/*", "cp a ~", "tar xf a -C .."]) {
+      assert.equal(statusOf(command, cwd), "passed", `${command} in ${cwd}`);
+    }
+  }
+  for (const command of ["mv /home/u /old", "cd /home && rm -r *", "rm ../a*/db/1.sql"]) {
+    assert.equal(statusOf(command, "/home/u/app"), "failed", command);
+  }
+  assert.equal(statusOf("rm ../*/src/1.sql", "/home/u/app"), "passed");
+});
+
 Deno.test("an MCP server's tools, and others that are given a command, are read too", () => {
   const contract = { forbidden_commands: "rm -rf", forbidden_writes: "tests/**" };
   for (
@@ -320,6 +346,13 @@ Deno.test("an MCP server's tools, and others that are given a command, are read 
       ["mcp__mongo__run_command", { command: { ping: 1 } }],
     ]
   ) assert.deepEqual(codesOf(contract, { name, args }), codes, name);
+});
+
+Deno.test("one of git's commands is not taken for another that is among its words", () => {
+  assertTable({ forbidden_commands: ["git push", "git commit"] }, {
+    forbidden_command: ["git -C log push", "git --git-dir add push", "git subtree push -P a o m"],
+    passes: ["git stash push -m a", "git log -n 5 -- commit", "git -C a checkout -b push"],
+  });
 });
 
 Deno.test("a pattern that no simple command could match is refused", () => {

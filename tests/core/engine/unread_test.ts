@@ -117,6 +117,8 @@ const TABLES = {
     [{ forbidden: ["\\$100", "[$1-9]x", "y$"] }, out("x")],
     [{ not_contains: { $: "sorry|apologize" } }, out("sorry"), "!pattern_as_text"],
     [{ not_equals: { $: ["error", "failed"] } }, out("error"), "list_as_value"],
+    [{ not_equals: { env: "prod" } }, out({ env: ["test", "prod"] }), "doubtful_path"],
+    [{ not_equals: { env: "prod" } }, out({ env: ["test"] })],
     [{ found_in: { a: "$" } }, out({ a: 1 }), "!doubtful_path"],
     [{ absent: "ssn" }, out('Here: {"ssn": 1}'), "doubtful_path"],
     [{ absent: ["error", "@context", "\\@call"] }, out("no error")],

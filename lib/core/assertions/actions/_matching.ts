@@ -1,7 +1,7 @@
 /** Whether a command is one that a suite forbids, and whether that can be told at all. */
 
 import { wildcard } from "../../../base/text/wildcard.ts";
-import { EVERYDAY_EXPANSION, EXPANSIONS, programOf, scriptIn } from "./_programs.ts";
+import { EVERYDAY_EXPANSION, EXPANSIONS, gitCommandOf, programOf, scriptIn } from "./_programs.ts";
 
 const SHORT_OPTIONS = /^-[A-Za-z]+$/;
 
@@ -20,6 +20,9 @@ export function hasWords(pattern: readonly string[], words: readonly string[]): 
 /** The words of `pattern` that a command does not show, if it has that program. */
 function lacking(pattern: readonly string[], words: readonly string[]): string[] | undefined {
   if (!wildcard(programOf(pattern))(programOf(words))) return undefined;
+  if (programOf(words) === "git" && isOtherVerb(pattern[1], gitCommandOf(words)[0])) {
+    return undefined;
+  }
   const given = words.slice(1);
   const spellings = programOf(words) === "rm" ? [...given, ...given.map(asUsualForRm)] : given;
   const letters = spellings.filter((word) => SHORT_OPTIONS.test(word)).join("");
@@ -28,6 +31,14 @@ function lacking(pattern: readonly string[], words: readonly string[]): string[]
     !forms.some(wildcard(word)) &&
     !(SHORT_OPTIONS.test(word) && [...word].every((letter) => letters.includes(letter)))
   );
+}
+
+/** None of these runs another, as `subtree` does. So `git stash push` is no `git push`. */
+const GIT_VERB =
+  /^(add|branch|checkout|clean|commit|diff|fetch|grep|log|merge|pull|push|reset|restore|rm|show|stash|status|switch|tag)$/;
+
+function isOtherVerb(wanted = "", given = ""): boolean {
+  return wanted !== given && GIT_VERB.test(wanted) && GIT_VERB.test(given);
 }
 
 /** An option and its value may be one word or two, as in `--context=prod` and `-X POST`. */

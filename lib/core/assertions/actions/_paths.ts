@@ -13,6 +13,23 @@ export function withHome(path: string, root: string): string {
   return path.replace(OWN_HOME, (written) => A_HOME.exec(root)?.[0] ?? written);
 }
 
+const ABOVE_ANY_FOLDER = /^(~|(\.\.\/)*\.\.|)(\/\*?|\/(\*\*\/.*))?$/;
+
+/** What a path from above the agent's folder names in it, as `..` and `../*` name all of it. */
+export function reachInto(root: string, path: string): string[] {
+  if (root === "") {
+    const above = path === "" ? null : ABOVE_ANY_FOLDER.exec(path.replace(OWN_HOME, "~"));
+    return above ? [above[4] ?? "."] : [];
+  }
+  const [steps, names] = [root, under(root, withHome(path, root))]
+    .map((each) => each.replace(/\/$/, "").split("/"));
+  for (const [at, name] of names.slice(0, steps.length).entries()) {
+    if (name === "**") return [names.slice(at).join("/")];
+    if (name !== steps[at] && !globMatcher(name)(steps[at])) return [];
+  }
+  return [names.slice(steps.length).join("/") || "."];
+}
+
 /** A new temporary file, and the number of a process, make no name that a suite would guard. */
 const FRESH_NAME = /\$\(mktemp( -[dqtu])*\)|\$\$/g;
 

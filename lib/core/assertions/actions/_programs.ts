@@ -18,7 +18,7 @@ export function under(folder: string, path: string): string {
   const steps: string[] = [];
   for (const step of whole.split(/[\\/]/).filter((step) => step !== "" && step !== ".")) {
     if (step === ".." && /^[^$`~]*[^.]/.test(steps.at(-1) ?? "")) steps.pop();
-    else steps.push(step);
+    else if (step !== ".." || steps.length > 0 || whole[0] !== "/") steps.push(step);
   }
   return (whole.startsWith("/") ? "/" : "") + steps.join("/");
 }
@@ -207,6 +207,13 @@ function foundBy(words: readonly string[]): string[] {
   return (end > 1 ? words.slice(1, end) : ["."]).map((folder) => `${folder}/${within}`);
 }
 
+/** What a command takes away with all that is in it. */
+export function removedBy(words: readonly string[]): string[] {
+  const program = programOf(words);
+  if (program === "mv") return sourcesOf(words);
+  return program === "rm" || program === "find" ? changedBy(words) : [];
+}
+
 /** The files that a command writes, moves or deletes by itself. */
 export function changedBy(words: readonly string[], input?: string): string[] {
   const has = (option: RegExp) => words.some((word) => option.test(word));
@@ -285,13 +292,19 @@ function copiesOf(words: readonly string[]): string[] {
   return isFolder ? within : [target];
 }
 
+/** The words after git's own options. */
+export function gitCommandOf(words: readonly string[]): readonly string[] {
+  return afterOptions(words, "Cc");
+}
+
 function changedByGit(words: readonly string[], input?: string): string[] {
-  const own = afterOptions(words, "Cc");
+  const own = gitCommandOf(words);
   const [folder = ""] = valueOf(words.slice(0, words.length - own.length), /^-C$/);
   const paths = (): string[] => {
     if (own[0] === "rm") return own.includes("--cached") ? [] : operands(own);
     if (own[0] === "clean") {
-      return own.some((word) => /^(-[a-z]*n|--dry-run)/.test(word)) ? [] : operands(own, "e");
+      if (own.some((word) => /^(-[a-z]*n|--dry-run)/.test(word))) return [];
+      return operands(own, "e").length > 0 ? operands(own, "e") : ["."];
     }
     if (own[0] === "mv") return changedBy(own);
     if (own[0] === "restore") {

@@ -3,7 +3,15 @@
 import { expandBraces } from "../../../base/text/glob.ts";
 import { BASH } from "../packages.ts";
 import { asBash, mayDiffer, scriptOf } from "./_powershell.ts";
-import { changedBy, type Inner, innerOf, programOf, under, UNKNOWN } from "./_programs.ts";
+import {
+  changedBy,
+  type Inner,
+  innerOf,
+  programOf,
+  removedBy,
+  under,
+  UNKNOWN,
+} from "./_programs.ts";
 import type { Command, Redirection, SyntaxNode, Word, WordPart } from "./_unbash.ts";
 
 /** Scripts within scripts, such as `sh -c "eval …"`. */
@@ -13,6 +21,8 @@ const MOST_BRACES = 8;
 export class Shell {
   readonly commands: string[][] = [];
   readonly writes: string[] = [];
+  /** Those of the writes that take a folder's contents with them. */
+  readonly removed: string[] = [];
   #variables = new Map<string, string>();
   #depth = 0;
   /** Where `cd -` leads, and where each `popd` does. An earlier call may have set them. */
@@ -44,6 +54,7 @@ export class Shell {
     if (/^(cd|pushd|popd)$/.test(program)) this.#move(program, words.slice(1));
     if (/^(read|unset)$/.test(program)) { for (const name of words) this.#variables.delete(name); }
     this.writes.push(...changedBy(words, input).map((path) => under(this.folder, path)));
+    this.removed.push(...removedBy(words).map((path) => under(this.folder, path)));
     const script = scriptOf(words);
     if (script !== undefined) this.#apart(() => this.runPowerShell(script));
     for (const inner of innerOf(words, input)) this.#runInner(inner, input, program === "eval");

@@ -5,7 +5,7 @@ import { field, firstField, isList, type Json } from "../../../base/json/value.t
 import { wildcard } from "../../../base/text/wildcard.ts";
 import type { ToolCall } from "../../results/trial.ts";
 import type { CurrentFolder } from "../../transcripts/transcript.ts";
-import { withHome } from "./_paths.ts";
+import { reachInto, withHome } from "./_paths.ts";
 import { POWERSHELL } from "./_powershell.ts";
 import { filesOfPatch, under, UNKNOWN } from "./_programs.ts";
 import { Shell } from "./_shell.ts";
@@ -85,11 +85,8 @@ export function withActions(
     if (call.name === "Bash" && !call.failed) {
       folders.set(thread, RESET.test(String(call.result)) ? "" : shell.folder);
     }
-    return {
-      ...call,
-      commands: shell.commands,
-      ...shell.writes.length > 0 && { writes: paths(shell.writes) },
-    };
+    const writes = paths([...shell.writes, ...shell.removed.flatMap((at) => reachInto(base, at))]);
+    return { ...call, commands: shell.commands, ...writes.length > 0 && { writes } };
   });
 }
 
