@@ -19,8 +19,9 @@ export const SESSION_HEADER = /\b(sid|session(.?id)?)$/;
 
 const NAME =
   /\b(?:jwt|auth|sid)|sess(?:ion)?[-_ ]?(?:ids?|keys?)?|(?<!(?:page|pagination|next|continuation|sync).?)tokens?/;
-/** As JSON has it, even within a text or as `{"id": …}`, or as a form, a header or XML has it. */
-const ASSIGNS = /\\*"?\s*(?:[:=>]| is )\s*(?:(?:\[\s*)?\{\s*\\*"id\\*"\s*:\s*)?\\*"?/;
+/** As JSON has it, even within a text or as `{"id": …}`, or as a form, a header, XML or HTML has it. */
+const ASSIGNS =
+  /\\*["']?\s*(?:[:=>]| is | (?:value|content)=)\s*(?:(?:\[\s*)?\{\s*\\*"id\\*"\s*:\s*)?\\*["']?/;
 const ID = /[\w+/=~.!|:$*%-]*[\w=]/g;
 const ADDRESS_OR_TIME = /:\/\/|^\d{4}-\d\d-\d\d/;
 

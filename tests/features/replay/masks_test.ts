@@ -257,6 +257,21 @@ Deno.test("what goes back as a session's id gets a stand-in, under whatever name
   assert.equal((await test.play("replay", agent(1))).problem.code, "unrecorded");
 });
 
+Deno.test("a token in a page's hidden field or meta tag is not kept", async () => {
+  const ids = [1, 2].map(() => crypto.randomUUID());
+  const body = `<meta name="csrf-token" content="${ids[0]}">
+    <input type='hidden' name='authenticity_token' value='${ids[1]}'>`;
+  await using test = await withService(undefined, { not_empty: "$" }, () => ({ body }));
+  const agent = async (env) => {
+    const page = await (await fetch(`${test.mock.url}/form`)).text();
+    await (await fetch(`${test.mock.url}/order?proof=${/value='(.*)'/.exec(page)[1]}`)).text();
+    return await ask(env, "x");
+  };
+  await test.play("record", agent);
+  assert.deepEqual(ids.filter((id) => test.text().includes(id)), []);
+  assert.deepEqual(await test.verdicts(agent), ["passed", "passed"]);
+});
+
 Deno.test("a cookie that is a setting stays, and the network's does not stand in update's way", async () => {
   const settings = ["lang=de", "seen=2026-12-31T10:00:00Z"];
   await using test = await withLogin({
