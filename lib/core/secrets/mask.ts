@@ -11,7 +11,14 @@ import { KnownTexts, SHORTEST_KNOWN } from "./_known.ts";
 import { findCredentials } from "./credentials.ts";
 import { type Masked, maskTexts, ours } from "./masked.ts";
 import type { Match } from "./match.ts";
-import { type Finder, findInAnyForm, findInValue, findSensitive, visitPlaces } from "./places.ts";
+import {
+  echoesOf,
+  type Finder,
+  findInAnyForm,
+  findInValue,
+  findSensitive,
+  visitPlaces,
+} from "./places.ts";
 
 // Past so many matches of a pattern in one text, the rest of the text is hidden unsearched.
 const MOST_MATCHES = 10_000;
@@ -144,11 +151,7 @@ export class Mask {
   #learnPlaced(value: Json): void {
     if (this.#concealment.patterns?.length) this.#learnLabelled(value);
     for (const { secret, rule } of findInValue(value, this.#find, { onlyPlaced: true })) {
-      // Each line of a list is shown by itself, and a header's token without its scheme.
-      const tokens = rule === "header" && secret.match(/[^\s;,="]{8,}=*(?![^\s;,"])/g) || [];
-      for (const text of [secret, ...secret.split("\n"), ...tokens]) {
-        this.#echoes.add(text.trim(), rule);
-      }
+      for (const text of echoesOf(secret, rule)) this.#echoes.add(text, rule);
     }
   }
 

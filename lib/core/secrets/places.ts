@@ -174,6 +174,12 @@ export interface Placed {
   readonly isKey: boolean;
 }
 
+/** How a secret may recur: each line of a list is shown by itself, and a token without its scheme. */
+export function echoesOf(secret: string, rule: string): string[] {
+  const tokens = rule === "header" && secret.match(/[^\s;,="]{8,}=*(?![^\s;,"])/g) || [];
+  return [secret, ...secret.split("\n"), ...tokens].map((text) => text.trim());
+}
+
 // Deeper than this, JSON within a string is searched as text, so that the stack holds.
 const DEEPEST_OPENED = 100;
 

@@ -36,7 +36,11 @@ interface Places {
 const LONGEST_STRETCH = 16 * 1024 * 1024;
 
 export class Rewriter {
-  constructor(readonly patterns: readonly Pattern[], readonly placeholders: Placeholders) {}
+  constructor(
+    readonly patterns: readonly Pattern[],
+    readonly placeholders: Placeholders,
+    readonly findEchoes: (text: string) => Match[] = () => [],
+  ) {}
 
   /** Rewrites the parts of one file or stream. */
   *rewriteAll(parts: Iterable<Part>): Generator<string> {
@@ -133,7 +137,10 @@ export class Rewriter {
   }
 
   #editPlain(text: string, label: string): Edit[] {
-    const matches = [...findInAnyForm(text, findSensitive, label), ...this.#findOwn(text)];
+    const matches = [
+      ...findInAnyForm(text, findSensitive, label),
+      ...findInAnyForm(text, (form) => [...this.#findOwn(form), ...this.findEchoes(form)]),
+    ];
     return withoutOverlaps(matches).map(({ rule, start, end }) => {
       return { start, end, replacement: this.placeholders.for(rule, text.slice(start, end)) };
     });
@@ -142,7 +149,9 @@ export class Rewriter {
   /** A pattern must match all of a number, since most would match some digits of any. */
   #placeholderForNumber(number: string, label: string): string | undefined {
     // A table with gaps in a column is often saved with `.0` after every whole number.
-    const match = findSensitive(number.replace(/\.0+$/, ""), label)[0] ??
+    const digits = number.replace(/\.0+$/, "");
+    const match = findSensitive(digits, label)[0] ??
+      this.findEchoes(digits).find(({ start, end }) => end - start === digits.length) ??
       this.#findOwn(number).find(({ start, end }) => end - start === number.length);
     return match && this.placeholders.for(match.rule, number);
   }

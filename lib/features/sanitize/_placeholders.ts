@@ -41,6 +41,11 @@ export class Placeholders {
     return [...this.#counts.keys()].sort().map((kind) => ({ kind, ...this.#counts.get(kind)! }));
   }
 
+  /** Each value so far, with its kind. */
+  get values(): [value: string, kind: string][] {
+    return Array.from(this.#byValue, ([value, { kind }]) => [value, kind]);
+  }
+
   /** Keeps clear of the numbers that an earlier sanitizing left in `text`. */
   reserve(text: string): void {
     if (!text.includes("-")) return;

@@ -8,6 +8,7 @@ import { refuseOverwrite } from "../../core/io/overwrite.ts";
 import { streamAtomically } from "../../core/io/write.ts";
 import { formatOf } from "../../core/records/formats.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
+import { echoFinder } from "../../core/secrets/echoes.ts";
 import { type Masked, vouchedFor } from "../../core/secrets/masked.ts";
 import { isEncoded, mayBeCassette, partsOfRecords, refuseMisleadingOutput } from "./_as_records.ts";
 import { partsOfJson } from "./_documents.ts";
@@ -69,7 +70,7 @@ export async function sanitize(file: string, options: Masking): Promise<Sanitize
     if (part.kind && mayBeCassette(part.text) && await isEncoded(part.text)) cassette = part;
   }
   // A line that was appended since has not been validated, and may be half written.
-  let parts = firstOf(held ?? await partsOf(true), count);
+  let validParts = async () => firstOf(held ?? await partsOf(true), count);
   if (cassette) {
     if (values > 1 || cassette.kind !== "document") {
       throw inputError("file", "a cassette with encoded bodies is one of several values", {
@@ -78,23 +79,17 @@ export async function sanitize(file: string, options: Masking): Promise<Sanitize
       });
     }
     refuseMisleadingOutput(file, options.output);
-    parts = [...await partsOfRecords(file, cassette.text)];
-    for (const { text } of parts) placeholders.reserve(text);
+    const converted = [...await partsOfRecords(file, cassette.text)];
+    for (const { text } of converted) placeholders.reserve(text);
+    validParts = () => Promise.resolve(converted);
   }
 
-  const rewriter = new Rewriter(patterns, placeholders);
+  const findEchoes = echoFinder(valuesIn(await validParts(), patterns));
+  const parts = await validParts();
   function* pieces(): Generator<string> {
-    try {
-      // Without its mark, Excel takes UTF-8 for a code page.
-      if (isTable && isRegular && hasByteOrderMark(file)) yield "\ufeff";
-      yield* rewriter.rewriteAll(parts);
-    } catch (error) {
-      if (!(error instanceof UndecidedPattern)) throw error;
-      const number = patterns.findIndex(({ source }) => source === error.source) + 1;
-      throw inputError("usage", `pattern ${number} ${error.message}`, {
-        help: "simplify it: avoid back-references and large counts on groups",
-      });
-    }
+    // Without its mark, Excel takes UTF-8 for a code page.
+    if (isTable && isRegular && hasByteOrderMark(file)) yield "\ufeff";
+    yield* new Rewriter(patterns, placeholders, findEchoes).rewriteAll(parts);
   }
   const { output = file } = options;
   // Placeholders of its own stand in for the masks.
@@ -102,6 +97,21 @@ export async function sanitize(file: string, options: Masking): Promise<Sanitize
   if (typeof output === "function") output(sanitized);
   else await streamAtomically(output, sanitized, stamp);
   return { replaced: placeholders.counts, ...(isPacked || cassette) && { converted: true } };
+}
+
+/** A rewriting that is thrown away, since a value may stand bare long before it has a label. */
+function valuesIn(parts: Iterable<Part>, patterns: readonly Pattern[]): Placeholders["values"] {
+  const placeholders = new Placeholders();
+  try {
+    for (const _ of new Rewriter(patterns, placeholders).rewriteAll(parts));
+  } catch (error) {
+    if (!(error instanceof UndecidedPattern)) throw error;
+    const number = patterns.findIndex(({ source }) => source === error.source) + 1;
+    throw inputError("usage", `pattern ${number} ${error.message}`, {
+      help: "simplify it: avoid back-references and large counts on groups",
+    });
+  }
+  return placeholders.values;
 }
 
 function* firstOf<T>(items: Iterable<T>, count: number): Iterable<T> {

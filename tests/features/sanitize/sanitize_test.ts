@@ -29,6 +29,25 @@ Deno.test("equal values stay equal and different ones different, in keys too", a
   );
 });
 
+Deno.test("what a label gives away is replaced wherever it stands in the file", async () => {
+  const [key, token] = [1, 2].map(() => crypto.randomUUID().replaceAll("-", ""));
+  const records = [
+    { user: `Use ${key} for 5558675309.`, to: 5558675309, order: 155586753091, mode: "disabled" },
+    { api_key: key, phone: "5558675309", url: "/?q=Jane%20Doe", name: "Jane Doe" },
+    { headers: { authorization: `Bearer ${token}`, cookie: "ads=disabled" }, error: `no ${token}` },
+  ];
+  const options = { patterns: ["Jane Doe"] };
+  const text = await sanitized(jsonLines(records), options);
+  assert.deepEqual([key, token, "Jane"].filter((each) => text.includes(each)), []);
+  const [first, second] = text.trim().split("\n").map((line) => JSON.parse(line));
+  assert.deepEqual(first, {
+    ...records[0],
+    user: `Use ${second.api_key} for [phone-1].`,
+    to: "[phone-1]",
+  });
+  assert.equal(await sanitized(text, options), text);
+});
+
 Deno.test("no kind of credential survives, and a second pass changes nothing", async () => {
   const keys = SYNTHETIC_RULES.map((rule) => syntheticKey(rule));
   const once = await sanitized({ keys, encoded: keys.map(btoa), text: "a@x.io 415-555-2671" });
@@ -49,9 +68,9 @@ Deno.test("JSON inside a string is still JSON", async () => {
 
 Deno.test("a key says what a bare value is", async () => {
   const secret = syntheticKey("aws-secret-access-key").slice(-40);
-  const record = { phone: 4155552671, ssn: "123456789", id: 4155552671, SecretAccessKey: secret };
+  const record = { phone: 4155552671, ssn: "123456789", id: 4155552672, SecretAccessKey: secret };
   const { SecretAccessKey, ...rest } = JSON.parse(await sanitized(record));
-  assert.deepEqual(rest, { phone: "[phone-1]", ssn: "[ssn-1]", id: 4155552671 });
+  assert.deepEqual(rest, { phone: "[phone-1]", ssn: "[ssn-1]", id: 4155552672 });
   assert.match(SecretAccessKey, /^\[aws-secret-access-key-\w{12}\]$/);
 });
 
