@@ -1,9 +1,9 @@
 /** Finds files of records, and reads each with the reader of its format. */
 
 import { field, type Json } from "../../base/json/value.ts";
-import { displayName, distinctFiles, STDIN } from "../io/files.ts";
+import { displayName, distinctFiles, statIfExists, STDIN } from "../io/files.ts";
 import { expandGlob } from "../io/glob.ts";
-import { baseName, folderOf } from "../io/paths.ts";
+import { baseName, folderOf, joinPath } from "../io/paths.ts";
 import type { Place } from "../results/diagnostic.ts";
 import type { Columns } from "./columns.ts";
 import { formatOf, unsupported } from "./formats.ts";
@@ -83,7 +83,9 @@ export function findRecordings(
   const files = globs.flatMap((glob, index) => {
     const found = glob === STDIN ? [glob] : expandGlob(glob, folder);
     if (found.length === 0) {
-      const help = `${role === "cases" ? "" : "record the outputs first, or "}correct the path`;
+      const help = statIfExists(joinPath(folder, glob))?.isDirectory
+        ? `it is a folder, so name its files, as in "${joinPath(glob, "*.jsonl")}"`
+        : `${role === "cases" ? "" : "record the outputs first, or "}correct the path`;
       mistakes.add(role, `no file matches ${glob}`, place(index), help);
     }
     return found;

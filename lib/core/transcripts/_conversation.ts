@@ -50,8 +50,6 @@ class Thread {
 
 /** A transcript in the making. A turn is what the model says and calls in one go. */
 export class Conversation {
-  /** The ids of the responses so far, which a later one may say that it continues. */
-  readonly responseIds = new Set<Json | undefined>();
   /** A coding agent's working folder. */
   folder?: string;
   /** The tier of service, where only what holds the responses shows it. */
@@ -61,6 +59,7 @@ export class Conversation {
   /** The names of the tools that the model was offered. */
   readonly offered = new Set<string>();
   readonly #messages: Message[] = [];
+  readonly #responseIds = new Set<Json>();
   readonly #made: Made[] = [];
   readonly #reasoning: string[] = [];
   readonly #usage: Usage[] = [];
@@ -174,6 +173,17 @@ export class Conversation {
     if (text !== "" && this.#open?.text) this.#open = undefined;
     if (!last.goesOn || text !== "") this.#message().text ||= text;
     last.goesOn = false;
+  }
+
+  /** Notes the `id` of a response that is about to be read, and of the one that it says it continues. */
+  follows(id: Json | undefined, previous: Json | undefined): void {
+    const ids = this.#responseIds;
+    // Earlier turns that were saved as items have no response's id.
+    if (previous && !ids.has(previous) && (ids.size > 0 || this.isEmpty)) {
+      const reason = "the response continues an earlier one that is not in the transcript";
+      this.lacks({ calls: reason, usage: reason });
+    }
+    if (id) ids.add(id);
   }
 
   /** Records that the next response carries on the text of this one. */

@@ -62,6 +62,9 @@ export function readEntries(saved: readonly Node[], conversation: Conversation):
   const readers = entries.map(readerOf);
   const isAnyKnown = readers.some(Boolean);
   for (const [index, entry] of entries.entries()) {
+    if (entry.type === "compaction" && conversation.isEmpty) {
+      conversation.lacks({ calls: "the earlier turns have been compacted" });
+    }
     // Item lists gain new types all the time. One that has content could be a message, though.
     if (!readers[index] && entry.type !== "" && !entry.has("content", "message", "text")) {
       conversation.accountFor(entry, () => skip(entry));

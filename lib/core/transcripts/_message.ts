@@ -86,6 +86,13 @@ export function readPrompt(
   }
 }
 
+/** Whether every part of a message's content has such an `opening`, as an agent's own notices do. */
+export function isAllNotices(content: Node, opening: RegExp): boolean {
+  const parts = content.string === undefined ? content.items() : [content];
+  return parts.length > 0 &&
+    parts.every((part) => opening.test(part.string ?? part.get("text").string ?? ""));
+}
+
 /**
  * Runs `read` as one turn, then makes sure that no call hides outside the `keys` it knows, and that
  * no text is lost. The `ignored` keys hold what the model did not write.

@@ -75,7 +75,11 @@ export async function draftFrom(
   const waive = [...survey.waivers];
   const waiving: JsonObject = waive.length > 0 ? { waive } : {};
   if (waive.length > 0) {
-    terms.notes.push(`some recordings have gaps, so the draft waives ${listed(waive)}`);
+    terms.notes.push(
+      `some recordings have gaps, so the draft waives ${
+        listed(waive)
+      }, and passes what is in them unseen`,
+    );
     terms.evidence.add(["defaults", "waive"], "record whole runs, and remove this");
   }
   const bare = { recordings, defaults: waiving };

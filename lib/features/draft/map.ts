@@ -12,7 +12,7 @@ import { Mistakes } from "../../core/records/mistakes.ts";
 import { idShape } from "../../core/records/record.ts";
 import { JsonSource, type Source } from "../../core/records/source.ts";
 import { InputError, inputError } from "../../core/results/diagnostic.ts";
-import { readTranscript, TranscriptError } from "../../core/transcripts/read.ts";
+import { readTranscript, type Transcript, TranscriptError } from "../../core/transcripts/read.ts";
 import { isName } from "../survey/copying.ts";
 import { guessGold, type WrittenMap } from "./_gold.ts";
 import { refuseAsOutput, refuseAsWhole, refuseFragments } from "./_unread.ts";
@@ -164,7 +164,7 @@ function guessOutput(records: readonly JsonObject[], keys: readonly string[]): W
   return transcript.transcript || keys.includes("tool_calls") ? transcript : { actual: "$" };
 }
 
-/** A transcript is known by its shape. Of several, the one with a usual name is taken. */
+/** A transcript is known by its shape. Of several, one that has the answer and a usual name is taken. */
 function transcriptAmong(records: readonly JsonObject[], keys: readonly string[]): WrittenMap {
   const found = keys.filter((key) => {
     const present = records.filter((record) => (field(record, key) ?? null) !== null);
@@ -172,17 +172,32 @@ function transcriptAmong(records: readonly JsonObject[], keys: readonly string[]
     return key !== "input" &&
       present.filter((record) => isTranscript(record[key])).length * 2 > present.length;
   });
-  const key = guessMap(found).transcript ?? found[0];
+  const answered = found.filter((key) => records.some((record) => hasAnswer(record[key])));
+  const best = answered.length > 0 ? answered : found;
+  const key = guessMap(best).transcript ?? best[0];
   return key === undefined ? {} : { transcript: formatPointer([key]) };
 }
 
 function isTranscript(value: Json): boolean {
-  if (typeof value !== "object") return false;
+  return transcriptIn(value) !== undefined;
+}
+
+/** A request has earlier turns too, but ends with the user's message or a tool's result. */
+function hasAnswer(value: Json): boolean {
+  const { messages = [], usage = [] } = transcriptIn(value) ?? {};
+  const last = messages.at(-1);
+  return usage.length > 0 ||
+    (last?.role === "assistant" && last.calls.every(({ result }) => result === undefined));
+}
+
+function transcriptIn(value: Json): Transcript | undefined {
+  if (typeof value !== "object") return undefined;
   try {
+    const transcript = readTranscript(value);
     // Any object with an `error` would otherwise pass for a provider's error body.
-    return readTranscript(value).error === undefined;
+    return transcript.error === undefined ? transcript : undefined;
   } catch (error) {
-    if (error instanceof TranscriptError) return false;
+    if (error instanceof TranscriptError) return undefined;
     throw error;
   }
 }

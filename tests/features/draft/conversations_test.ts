@@ -74,3 +74,19 @@ Deno.test("a log that was not understood is not taken whole for the output", asy
     assert.deepEqual((await drafted(log, { actual: "$" })).recordings.map.actual, "$");
   }
 });
+
+Deno.test("of a request and its response, the response is the transcript", async () => {
+  const messages = [user("Hi"), says("Hello"), user("Bye")];
+  const response = { choices: [{ message: says("Bye"), finish_reason: "stop" }] };
+  for (
+    const [record, transcript] of [
+      [{ messages, response }, "response"],
+      [{ request: { model: "m", messages }, response }, "response"],
+      [{ inputs: { messages }, outputs: { messages: [...messages, says("Bye")] } }, "outputs"],
+      [{ messages: [...messages, says("Bye")], response }, "messages"],
+    ]
+  ) {
+    const { recordings } = await drafted(jsonLines([1, 2].map((id) => ({ id, ...record }))));
+    assert.equal(recordings.map?.transcript ?? "messages", transcript);
+  }
+});

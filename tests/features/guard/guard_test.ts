@@ -519,3 +519,14 @@ Deno.test("a schema for the arguments is refused where it would be applied to th
   const guard = await guardWith({ type: "object", properties: { args: limit } });
   assert.equal(guard.decide([], { name: "pay", args: { amount: 9 } }).decision, "deny");
 });
+
+Deno.test("a call in a UI message that still waits has no result", async () => {
+  const guard = await guardOf({ tool_order: [{ first: "look", then: "mail" }] });
+  const decisionAt = (state, more) => {
+    const parts = [{ type: "tool-look", toolCallId: "a", state, input: {}, ...more }];
+    const transcript = [user("Hi"), { id: "m", role: "assistant", parts }];
+    return guard.decide(transcript, { name: "mail", args: {} }).decision;
+  };
+  assert.equal(decisionAt("approval-requested"), "deny");
+  assert.equal(decisionAt("output-available", { output: "ok" }), "allow");
+});

@@ -3,7 +3,7 @@
 import { stringify } from "../../../base/json/stringify.ts";
 import { isList } from "../../../base/json/value.ts";
 import type { Conversation } from "../_conversation.ts";
-import { readContent, readPrompt } from "../_message.ts";
+import { isAllNotices, readContent, readPrompt } from "../_message.ts";
 import type { Node } from "../_node.ts";
 import { ENDS_IN_TURN, SUBAGENT_ALONE, type TranscriptFormat } from "../_reader.ts";
 import { stopOf } from "../_stop.ts";
@@ -37,6 +37,10 @@ const SILENT_TYPES = [
 
 const ID_KEYS = ["sessionId", "session_id", "leafUuid", "messageId"];
 const INTERRUPTION = "[Request interrupted by user";
+/** What Claude Code itself logs in the user's role, without marking it so. */
+const NOTICE =
+  /^\s*<(task-notification|teammate-message|system-reminder|local-command-\w+|bash-std(out|err))\b/;
+const DELEGATING_TOOLS = ["Task", "Agent"];
 
 export const claudeCode: TranscriptFormat = {
   recognises: (line) =>
@@ -65,12 +69,15 @@ class Session {
   readonly #conversation: Conversation;
   readonly #usage = new ClaudeCodeUsage();
   readonly #callIds = new Set<string>();
+  /** The ids of the calls that start a sub-agent. */
+  readonly #delegations = new Set<string | undefined>();
   /** What the results of sub-agents say that they did, and what the log has of it. */
   readonly #subagents = { ran: false, reportedCalls: 0, loggedCalls: 0, loggedMessages: 0 };
   /** A stream ends each turn with a result. A saved session has none. */
   #isStream = false;
   #awaitsResult = false;
   #isUnanswered = false;
+  #hasMessages = false;
 
   constructor(conversation: Conversation) {
     this.#conversation = conversation;
@@ -105,12 +112,14 @@ class Session {
     const [conversation, isDelegated] = [this.#conversation, agent !== undefined];
     const last = lines[lines.length - 1];
     const message = last.get("message");
-    if (last.has("error") || last.get("isApiErrorMessage").value === true) {
+    const hasFailed = last.has("error") || last.get("isApiErrorMessage").value === true;
+    // Claude Code itself writes these, to keep the roles alternating.
+    if (!hasFailed && message.get("model").value === "<synthetic>") return;
+    this.#hasMessages = true;
+    if (hasFailed) {
       const code = last.get("error").value ?? null;
       return conversation.fail("the request failed", last.decoded({ code }));
     }
-    // Claude Code itself writes these, to keep the roles alternating.
-    if (message.get("model").value === "<synthetic>") return;
     const before = conversation.callCount;
     conversation.beginTurn();
     const parts = lines.map((line) => line.get("message"));
@@ -142,6 +151,7 @@ class Session {
       const id = block.type === "tool_use" ? block.get("id").string : undefined;
       if (id && this.#callIds.has(`${message.get("id").string} ${id}`)) return true;
       if (id && message.has("id")) this.#callIds.add(`${message.get("id").string} ${id}`);
+      if (id && DELEGATING_TOOLS.includes(block.get("name").string!)) this.#delegations.add(id);
       return readAnthropicBlock(block, conversation);
     });
   }
@@ -149,9 +159,10 @@ class Session {
   #readUser(line: Node, isDelegated: boolean): void {
     const conversation = this.#conversation;
     const message = line.get("message");
+    const content = message.get("content");
     // The user did not write these, so a rule must not take them for the user's word.
-    const isInjected = ["isMeta", "isSynthetic", "isCompactSummary"]
-      .some((key) => line.get(key).value === true);
+    const isInjected = isAllNotices(content, NOTICE) ||
+      ["isMeta", "isSynthetic", "isCompactSummary"].some((key) => line.get(key).value === true);
     readPrompt(
       message,
       "content",
@@ -159,7 +170,6 @@ class Session {
       readAnthropicBlock,
       isInjected ? "system" : "user",
     );
-    const content = message.get("content");
     const text = content.string ?? content.item(0).get("text").string;
     const isInterruption = text?.startsWith(INTERRUPTION);
     if (isInterruption) conversation.stopped("cut_off");
@@ -169,9 +179,11 @@ class Session {
     }
 
     const report = line.spelt("toolUseResult");
-    if (!report.has("totalToolUseCount", "agentId")) return;
+    const isStopped = report.string?.includes(INTERRUPTION) &&
+      this.#delegations.has(content.item(0).get("tool_use_id").string);
+    if (!isStopped && !report.has("totalToolUseCount", "agentId")) return;
     this.#subagents.ran = true;
-    // One that runs in the background has not said yet, and is taken to call something.
+    // One that was stopped, or runs in the background, has not said, and is taken to call something.
     this.#subagents.reportedCalls += report.get("totalToolUseCount").count() ?? 1;
   }
 
@@ -203,14 +215,14 @@ class Session {
       const code = subtype === "success" ? null : subtype;
       return conversation.fail("the run failed", result.decoded({ code }));
     }
-    if (conversation.isEmpty && (result.get("num_turns").count() ?? Infinity) > 1) {
+    if (!this.#hasMessages && (result.get("num_turns").count() ?? Infinity) > 1) {
       throw result.error(
         "this is only the result of a run, without its calls",
         "run Claude Code with --output-format stream-json --verbose",
       );
     }
     const { value: structured } = result.get("structured_output");
-    if (structured !== undefined || conversation.isEmpty) {
+    if (structured !== undefined || !this.#hasMessages) {
       conversation.beginTurn();
       conversation.reply(
         structured === undefined ? result.get("result").text() : stringify(structured),

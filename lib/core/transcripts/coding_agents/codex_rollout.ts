@@ -4,11 +4,16 @@ import { tryParseJson } from "../../../base/json/parse.ts";
 import { field } from "../../../base/json/value.ts";
 import { idOf, resultOf } from "../_call.ts";
 import type { Conversation } from "../_conversation.ts";
+import { isAllNotices, readPrompt } from "../_message.ts";
 import type { Node } from "../_node.ts";
 import { ENDS_IN_TURN, SUBAGENT_ALONE, type TranscriptFormat } from "../_reader.ts";
 import { skipLine, unknownAction } from "../_unread.ts";
 import { isResponsesItem, readResponsesItem } from "../providers/openai_responses.ts";
 import { codexCounts, hasFailed, SUBAGENTS_ELSEWHERE } from "./_codex.ts";
+
+/** What Codex itself tells the model, in the user's role. */
+const NOTICE =
+  /^\s*(<(environment_context|user_instructions|user_shell_command|turn_aborted|subagent_notification|skill)>|# AGENTS\.md instructions)/;
 
 const LINE_TYPES = ["session_meta", "response_item", "event_msg", "turn_context", "compacted"];
 const SILENT_LINES = ["compacted", "world_state"];
@@ -117,6 +122,9 @@ class Rollout {
     } else if (this.#heldResults.length > 0) this.#endResponse();
     if (BETWEEN_AGENTS.test(item.type) || item.get("name").value === "spawn_agent") {
       conversation.lacks(SUBAGENTS_ELSEWHERE);
+    }
+    if (item.get("role").value === "user" && isAllNotices(item.get("content"), NOTICE)) {
+      return readPrompt(item, "content", conversation, undefined, "system");
     }
     if (readResponsesItem(item, conversation)) return;
     if (!SILENT_ITEMS.test(item.type) && !BETWEEN_AGENTS.test(item.type)) {

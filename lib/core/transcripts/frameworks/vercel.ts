@@ -188,9 +188,9 @@ function readUiPart(part: Node, conversation: Conversation): boolean {
 
 function readUiCall(part: Node, conversation: Conversation, name?: string): void {
   const state = part.get("state").value;
-  readCall(part, conversation, name, {
-    result: resultOf(part.get("output", "result", "errorText")),
-    failed: state === "output-error" || state === "output-denied" ||
-      part.get("approval").get("approved").value === false,
-  });
+  const result = resultOf(part.get("output", "result", "errorText"));
+  const failed = state === "output-error" || state === "output-denied" ||
+    part.get("approval").get("approved").value === false;
+  const waits = !failed && /^(input-|approval-|(partial-)?call$)/.test(String(state));
+  readCall(part, conversation, name, waits ? undefined : { result, failed });
 }

@@ -88,9 +88,11 @@ export function readAnthropicBlock(block: Node, conversation: Conversation): boo
     failed: block.get("is_error").value === true || block.get("status").value === "failed" ||
       content.type.endsWith("_tool_result_error"),
   };
-  // A response that resumes a paused turn opens with the result of a call in the one before.
   if (block.type === "tool_result") conversation.answer(block, answer);
-  else conversation.settle(answer);
+  // A response that resumes a paused turn opens with the result of a call in the one before.
+  else if (!conversation.settle(answer) && !conversation.callIds.includes(answer.id)) {
+    conversation.lacks({ calls: "the response has the result of a call that is not in it" });
+  }
   return true;
 }
 

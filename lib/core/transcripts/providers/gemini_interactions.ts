@@ -46,6 +46,7 @@ function isOpenaiItem(step: Node): boolean {
 function readBody(body: Node, conversation: Conversation): void {
   refuseCallFields(body);
   refuseCallsBeside(body, ["steps", "outputs"], conversation);
+  conversation.follows(body.get("id").value, body.get("previous_interaction_id").value);
   conversation.beginTurn();
   // Before `steps` there was `outputs`, which held text parts directly.
   const steps = body.get("steps", "outputs");

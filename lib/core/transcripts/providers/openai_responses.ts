@@ -96,13 +96,7 @@ function readBody(body: Node, conversation: Conversation): void {
   if (!isList(output.value) && !failed) throw output.expected("a list");
   refuseCallFields(body);
   refuseCallsBeside(body, ["output", "output_parsed", "text", "error"], conversation);
-  const [ids, previous] = [conversation.responseIds, body.get("previous_response_id").value];
-  // Earlier turns that were saved as items have no response's id.
-  if (previous && !ids.has(previous) && (ids.size > 0 || conversation.isEmpty)) {
-    const reason = "the response continues an earlier one that is not in the transcript";
-    conversation.lacks({ calls: reason, usage: reason });
-  }
-  if (body.has("id")) ids.add(body.get("id").value);
+  conversation.follows(body.get("id").value, body.get("previous_response_id").value);
   conversation.beginTurn();
   for (const item of output.items()) {
     if (item.type === "") throw item.get("type").expected("text");

@@ -28,6 +28,9 @@ export interface SpanMessage {
   readonly reason: Node;
 }
 
+/** What OpenInference writes in the place of content that it is told to hide. */
+export const REDACTED = "__REDACTED__";
+
 export function isModels({ role }: SpanMessage): boolean {
   return role === "assistant" || role === "model";
 }
@@ -44,7 +47,7 @@ export function outputOf({ attributes, node, kind }: Span): SpanMessage[] {
     );
   }
   const flat = flattened(attributes, /^(?:gen_ai\.completion|llm\.output_messages)\.(?=\d)/);
-  if (flat.length > 0) return flat.map(readSpanMessage);
+  if (flat.length > 0) return withHostedCalls(flat.map(readSpanMessage), attributes);
   const choices = eventsOf(node, "gen_ai.choice").map((event) => {
     const [saved, { finish_reason = null }] = [event.get("message"), event.object];
     // An agent's answer is text, though it may be JSON.
@@ -58,7 +61,7 @@ export function outputOf({ attributes, node, kind }: Span): SpanMessage[] {
   if (content.exists) return [readSpanMessage(content)];
   const plain = attributes.get("output.value", "ai.response.text", "gen_ai.completion");
   const calls = parsed(attributes.get("ai.response.toolCalls"));
-  if (!plain.exists && !calls.exists) return [];
+  if ((!plain.exists || plain.value === REDACTED) && !calls.exists) return [];
   // `output.value` may be the provider's whole body, or an agent's whole state.
   if (attributes.get("output.mime_type").value === "application/json") {
     if (kind === "model") refuseCallsWithin(parsed(plain));
@@ -74,6 +77,20 @@ export function outputOf({ attributes, node, kind }: Span): SpanMessage[] {
     answers: [],
     reason: attributes.get("ai.response.finishReason"),
   }];
+}
+
+/** OpenInference leaves some calls of a Responses body, such as those of MCP, out of its messages. */
+function withHostedCalls(messages: SpanMessage[], attributes: Node): SpanMessage[] {
+  const listed = messages.flatMap(({ calls }) => calls.flatMap(({ id, name }) => [id, name]));
+  const items = parsed(attributes.get("output.value")).get("output").items();
+  for (const item of items.filter(({ type }) => type.endsWith("_call"))) {
+    const [id, name] = [idOf(item.get("call_id", "id")), item.get("name").string ?? item.type];
+    if (listed.includes(id ?? name)) continue;
+    const outcome = { result: resultOf(item.get("output")), failed: item.has("error") };
+    const call = { id, name, ...argumentsOf(item.get("arguments")), hosted: true, outcome };
+    messages[0].calls.push(call);
+  }
+  return messages;
 }
 
 /** What the model was sent. A long history is often cut short, and is then passed over. */

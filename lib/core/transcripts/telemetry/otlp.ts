@@ -15,7 +15,7 @@ import { candidateStop, stopOf } from "../_stop.ts";
 import { type Counts, tierOf, usdOf } from "../_tokens.ts";
 import { UNREAD_INPUT } from "./_langfuse.ts";
 import { holdsSpans } from "./_span_lists.ts";
-import { blocksAsText, inputOf, isModels, outputOf, parsed } from "./_span_messages.ts";
+import { blocksAsText, inputOf, isModels, outputOf, parsed, REDACTED } from "./_span_messages.ts";
 import type { SpanMessage } from "./_span_messages.ts";
 import { SpanThreads, tasksOfTraces, withoutTwins } from "./_span_threads.ts";
 import { eventsOf, type Span, spansOf } from "./_spans.ts";
@@ -90,6 +90,15 @@ export const otlp: TranscriptFormat = {
             ? output.every(({ calls }) => calls.length === 0)
             : stop === undefined && output.length === 0 && tools.size === 0 && !span.failed;
           if (mayHaveCalled) unexplained = span;
+          // Gemini, and OpenAI when a tool is forced, report an ordinary stop after a call.
+          if (output.length === 0 && tools.size === 0 && !span.failed) {
+            conversation.lacks({
+              calls: "the trace has neither the model's output nor a tool's span",
+            });
+          }
+          if (output.some(({ text }) => text.includes(REDACTED))) {
+            conversation.doubtReply("the trace hides the model's text");
+          }
           [thread.isCalling, thread.hasBegun] = [stop === "tool_call", true];
         }
         thread.hasCalls ||= conversation.callCount > before;
