@@ -45,7 +45,10 @@ export function changeOf(
   shown: Pick<CaseChange, "diff" | "whole_values">,
   remask: (text: string) => string,
 ): Found | undefined {
-  const added = difference(after.failed_checks, before.failed_checks);
+  const added = [
+    ...difference(after.failed_checks, before.failed_checks),
+    ...spread(before, after),
+  ];
   // A check that was not made has not begun to hold.
   const isUnjudged = after.status === "errored" || added.some(voidedBy);
   const resolved = isUnjudged ? [] : difference(before.failed_checks, after.failed_checks);
@@ -96,6 +99,16 @@ function difference(
 ): StoredViolation[] {
   const keys = new Set(others.map(({ key }) => key));
   return failures.filter(({ key }) => !keys.has(key));
+}
+
+/** The checks that fail more of the answers, in a case whose pass rate can fall no further. */
+function spread(before: Snapshot, after: Snapshot): StoredViolation[] {
+  if (passRate(before) > 0 || passRate(after) > 0) return [];
+  const [was, now] = [before, after].map((each) => answered(standing(each)).trials);
+  const approved = new Map(before.failed_checks.map(({ key, trials }) => [key, trials / was]));
+  return after.failed_checks.filter((failure) =>
+    !voidedBy(failure) && failure.trials / now > (approved.get(failure.key) ?? Infinity)
+  );
 }
 
 /** Whether some security check fails in a greater share of the trials than was approved. */

@@ -4,7 +4,7 @@ import { commandLine } from "../../base/text/shell.ts";
 import { listed } from "../../base/text/wording.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import { Reasons } from "../../core/results/reasons.ts";
-import { isFailing, OWN_IN_CASE, OWN_IN_PROBLEM } from "../../core/results/report.ts";
+import { isFailing, OWN_IN_CASE, OWN_IN_PROBLEM, type Problem } from "../../core/results/report.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
 import type { OwnFields, Redactor } from "../../core/secrets/redactor.ts";
 import type { Observer } from "../../core/suite/check.ts";
@@ -20,7 +20,7 @@ import { type Baseline, baselineFile, lacksOutputs, readBaseline } from "./file.
 import type { CompareOptions } from "./options.ts";
 import { type CaseChange, CHANGES, type Comparison, type Significance } from "./results.ts";
 import { caseTest, differenceTest, suiteTest } from "./significance.ts";
-import { byText } from "./snapshot.ts";
+import { answered, byText, standing } from "./snapshot.ts";
 
 const OWN_IN_CHANGE: OwnFields<CaseChange> = {
   id: "name",
@@ -33,6 +33,14 @@ const OWN_IN_CHANGE: OwnFields<CaseChange> = {
   diff: OWN_IN_PROBLEM.evidence,
   whole_values: OWN_IN_PROBLEM.evidence,
   samples: OWN_IN_CASE.samples,
+};
+
+const UNANSWERED: Problem = {
+  rule: "baseline",
+  code: "error",
+  severity: "error",
+  message: "no trial has an answer, so nothing was compared",
+  help: "agentproof check shows why; record the outputs again, and approve them",
 };
 
 /** Throws an `InputError` if no verdict can be reached. `plugins` go into the approve command. */
@@ -53,6 +61,7 @@ export async function compareSuite(
     : approvedSide(fileOf(suite), options, plugins, redactor);
 
   const sorter = new Sorter(baseline, ignored, redactor);
+  let isAnswered = false;
   const { result, rules, files, gone, retagged } = await takeSnapshots(
     suite,
     { ...options, outputs: true },
@@ -64,7 +73,10 @@ export async function compareSuite(
         sorter.addTrial(subject, result);
         observer.onTrial?.(subject, result);
       },
-      onSnapshot: (snapshot, subject, result) => sorter.addCase(snapshot, subject, result),
+      onSnapshot(snapshot, subject, result) {
+        isAnswered ||= answered(standing(snapshot)).trials > 0;
+        sorter.addCase(snapshot, subject, result);
+      },
     },
   );
   const sides = base && sidesOf(base, files, redactor);
@@ -94,8 +106,10 @@ export async function compareSuite(
   ];
   const overlap = base?.revision?.warnings ??
     (base ? overlapWarnings(base, files, redactor, options.strict) : []);
-  const warnings = [...result.warnings, ...overlap];
-  const holds = !changes.some(({ blocking }) => blocking) &&
+  const isBlocked = changes.some(({ blocking }) => blocking);
+  const isIdle = !isAnswered && !isBlocked && !isFiltered(options);
+  const warnings = [...result.warnings, ...overlap, ...isIdle ? [UNANSWERED] : []];
+  const holds = !isBlocked &&
     [...result.budgets, ...result.scores, ...limits].every(({ status }) => status === "passed") &&
     warnings.every(({ severity }) => severity === "warning");
   const shown = redactor.withoutLeaks(changes.sort(byUrgency), OWN_IN_CHANGE);

@@ -9,7 +9,7 @@
  * ```
  */
 
-import { makeFolder } from "../../core/io/entries.ts";
+import { listFolder, makeFolder } from "../../core/io/entries.ts";
 import { statIfExists } from "../../core/io/files.ts";
 import { joinPath } from "../../core/io/paths.ts";
 import { readText } from "../../core/io/text.ts";
@@ -32,6 +32,8 @@ export function newId(time: Date): string {
   return `${time.toISOString().replace(/[-:.]/g, "")}-${crypto.randomUUID().slice(-12)}`;
 }
 
+const OUR_FILES = ours`/.gitignore\n????????T?????????Z-*.json\n`;
+
 export class Journal {
   private constructor(readonly folder: string) {}
 
@@ -48,10 +50,13 @@ export class Journal {
 
   /** Opens a folder for writing, and makes it if need be. Call it before anything is paid for. */
   static create(folder: string = DEFAULT_LOGS): Journal {
-    // A folder of the user's own may hold files that git should go on seeing.
-    if (makeFolder(folder)) writeAtomically(joinPath(folder, ".gitignore"), ours`*\n`);
+    const isNew = makeFolder(folder);
     const journal = Journal.open(folder);
     prepareToWriteIn(folder);
+    // A folder of the user's own may hold files that git should go on seeing, and even our logs.
+    if (!listFolder(folder).some(({ name }) => /^(\.gitignore$|\d{8}T\d{9}Z-)/.test(name))) {
+      writeAtomically(joinPath(folder, ".gitignore"), isNew ? ours`*\n` : OUR_FILES);
+    }
     journal.#renewDecisions();
     return journal;
   }

@@ -7,6 +7,7 @@ import { WAIVERS } from "../../core/engine/waivers.ts";
 import { Mistakes } from "../../core/records/mistakes.ts";
 import { type Diagnostic, inputError } from "../../core/results/diagnostic.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
+import { secretsInVariable } from "../../core/secrets/variables.ts";
 import { suiteFormatOf, suiteNameOf } from "../../core/suite/files.ts";
 import { parseSuite } from "../../core/suite/suite.ts";
 import { namesASecret } from "../../core/suite/target.ts";
@@ -72,14 +73,15 @@ function picked(holder: Json | undefined, keys: readonly string[]): JsonObject {
   );
 }
 
-/** The values in a target's headers and query that are keys, to go by their names. */
+/** The values in a target's headers, query and variables that are keys, to go by their names. */
 function writtenKeys(target: Json | undefined): string[] {
-  const [url, headers] = [field(target, "url"), field(target, "headers")];
+  const url = field(target, "url");
   const query = typeof url === "string" ? [...url.matchAll(/[?&]([^=&#]+)=([^&#]*)/g)] : [];
+  const pairsIn = (key: string) =>
+    Object.entries(field(target, key) ?? {}).map(([name, value]) => [name, String(value)]);
   return [
-    ...query.map((match) => match.slice(1)),
-    ...Object.entries(isObject(headers) ? headers : {}),
-  ]
-    .filter(([name]) => namesASecret(name))
-    .flatMap(([, value]) => typeof value === "string" && !value.includes("${") ? value : []);
+    ...[...query.map((match) => match.slice(1)), ...pairsIn("headers")]
+      .flatMap(([name, value]) => namesASecret(name) ? value : []),
+    ...pairsIn("env").flatMap(([name, value]) => secretsInVariable(name, value)),
+  ].filter((value) => !value.includes("${"));
 }

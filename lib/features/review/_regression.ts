@@ -2,9 +2,17 @@
 
 import { parseEmbeddedJson } from "../../base/json/embedded.ts";
 import { jsonEquals } from "../../base/json/equals.ts";
+import { numberOf } from "../../base/json/numbers.ts";
 import { formatPointer } from "../../base/json/path.ts";
 import { canonical } from "../../base/json/stringify.ts";
-import { field, isEmpty, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
+import {
+  field,
+  isEmpty,
+  isNumber,
+  isObject,
+  type Json,
+  type JsonObject,
+} from "../../base/json/value.ts";
 import { hasMask } from "../../core/secrets/masked.ts";
 import { REQUESTS } from "../../core/transcripts/transcript.ts";
 import type { Fault } from "../journal/decision.ts";
@@ -37,13 +45,17 @@ export type LeaveOut = (item: ReviewItem, reason: string) => void;
 /** `items` have one input, and are in the order in which they were decided. */
 export function regressionOf(
   items: readonly ReviewItem[],
-  harness: boolean,
+  { harness, isNumeric }: { readonly harness: boolean; readonly isNumeric: boolean },
   leaveOut: LeaveOut,
 ): Regression | undefined {
   const written = items.flatMap((item) => {
     const obstacle = obstacleIn(item, harness);
     if (obstacle) leaveOut(item, obstacle);
     return obstacle ? [] : examplesOf(item);
+  }).map((example) => {
+    // A correction of prose that had no number in it was taken as text.
+    const number = isNumeric && typeof example.output === "string" && numberOf(example.output);
+    return isNumber(number) ? { ...example, output: number } : example;
   });
   const parsed = written.map((example) => ({ ...example, output: decoded(example.output) }));
   const parse = harness || leading(parsed).every(({ output }) => typeof output !== "string");

@@ -1,7 +1,7 @@
 /** Turns decisions into a suite, so that each reviewed mistake becomes a regression test. */
 
 import { canonical } from "../../base/json/stringify.ts";
-import { isObject, type JsonObject } from "../../base/json/value.ts";
+import { field, isObject, type JsonObject } from "../../base/json/value.ts";
 import { hadHarness } from "../../core/engine/harness.ts";
 import { type Diagnostic, InputError } from "../../core/results/diagnostic.ts";
 import { maskCredentials } from "../../core/secrets/mask.ts";
@@ -42,9 +42,12 @@ export async function exportDecisions(
     const message = `${name} (${id}) is left out: ${reason}`;
     left_out.push({ rule: "export", severity: "warning", message });
   };
-  const regressions = byTask(decided).flatMap((items) =>
-    regressionOf(items, harness || items.every(hadHarness), leaveOut) ?? []
-  );
+  const regressions = byTask(decided).flatMap((items) => {
+    const { extract, parse } = origin?.termsOf(items[0].case) ?? {};
+    const isNumeric = extract === "number" || parse === "number";
+    const reading = { harness: harness || items.every(hadHarness), isNumeric };
+    return regressionOf(items, reading, leaveOut) ?? [];
+  });
   if (regressions.length === 0) {
     const whose = origin ? ` of the suite ${origin.name}` : "";
     throw new InputError([...left_out, {
@@ -86,17 +89,23 @@ function uniqueIds(regressions: readonly Regression[]): string[] {
   });
 }
 
-function caseOf(id: string, { items, recorded, terms }: Regression, origin?: Origin): JsonObject {
+function caseOf(
+  id: string,
+  { items, recorded, terms, open }: Regression,
+  origin?: Origin,
+): JsonObject {
   const reviews = items.map(({ id: item, decisions }) => {
     const { state, reviewer, decided_at, note } = decisions.at(-1)!;
     return { item, state, reviewer, decided_at, ...note !== undefined && { note } };
   });
   const original = origin?.termsOf(items[0].case);
+  // Beside a cassette, a rejected run would stay a trial of the case once the agent is mended.
+  const isReplaced = open && field(origin?.keys.target, "cassettes") !== undefined;
   return {
     id,
     input: items[0].input,
     // A log has only what a pattern took from the output, which that pattern would not match again.
-    ...!isObject(original?.extract) && recorded,
+    ...!isObject(original?.extract) && !isReplaced && recorded,
     ...terms,
     ...original,
     meta: { reviews },

@@ -154,3 +154,9 @@ Deno.test("on SST-2, from the LSTM to the CNN", { ignore: !CORPUS }, async () =>
     /The fall in the accuracy of mood is more than chance: 101 cases fell and 59 rose \(p = 0.00112,/,
   );
 });
+
+Deno.test("a case that had checks of its own, and is gone, is missing", async () => {
+  const suite = { ...SUITE, defaults: {}, cases: [{ id: "a", assert: { not_empty: "$" } }] };
+  using scratch = sides({ a: "yes", b: "yes" }, { a: "yes" }, suite);
+  assert.equal(outline(await against(scratch)), "failed b:missing!");
+});

@@ -41,7 +41,7 @@ for (const harness of [false, true]) {
         ["PE", "PEPE", "passed"],
         ["PPEE", "PPPE", "passed c0:fixed"],
         ["PPFE", "PFFE", "passed c0:regressed"],
-        ["EE", "EE", "passed"],
+        ["EE", "EE", "failed"],
         ["EE", "PP", "passed c0:fixed"],
         ["EE", "PF", "failed c0:regressed!"],
       ]

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { defineAssertion } from "../../../mod.ts";
-import { compared } from "./_helpers.ts";
+import { compared, outline } from "./_helpers.ts";
 
 const out = (actual) => ({ actual });
 const calls = (...list) => ({
@@ -125,4 +125,14 @@ Deno.test("a plugin's failures are told apart by the item that they point to", a
     (await compared(suite("y", ["x", "y"]), after, { assertions })).status;
   assert.equal(await status(suite("y", ["y", "x"])), "passed");
   assert.equal(await status(suite("z", ["x", "y"])), "failed");
+});
+
+Deno.test("in a case that never passes, a check that fails in more trials has regressed", async () => {
+  const suite = (lacking) => [{
+    id: "a",
+    trials: [0, 1, 2].map((at) => ({ actual: at < lacking ? {} : { answer: 1 } })),
+    assert: { required: ["answer", "source"] },
+  }];
+  assert.equal(outline(await compared(suite(1), suite(3))), "failed a:regressed!");
+  assert.equal(outline(await compared(suite(3), suite(1))), "passed a:changed");
 });

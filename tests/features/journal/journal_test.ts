@@ -17,13 +17,18 @@ function read(folder) {
   return { logs: [...Journal.open(folder).logs((warning) => damaged.push(warning))], damaged };
 }
 
-Deno.test("only a folder that we make ignores itself in git", () => {
-  using scratch = project({ "mine/notes.txt": "" });
+Deno.test("git ignores a folder that we make, and only our files in another", () => {
+  using scratch = project({ "mine/notes.txt": "", [`kept/${newId(new Date())}.json`]: "" });
   Journal.create(scratch.path("a/b/logs") + "/");
-  Journal.create(scratch.path("mine"));
   assert.equal(scratch.read("a/b/logs/.gitignore"), "*\n");
   assert.equal(existsSync(scratch.path("a/.gitignore")), false);
-  assert.deepEqual(readdirSync(scratch.path("mine")), ["notes.txt"]);
+  Journal.create(scratch.path("mine")).write(runLog());
+  const git = (...args) =>
+    new Deno.Command("git", { args, cwd: scratch.path("mine") }).outputSync();
+  git("init");
+  assert.equal(new TextDecoder().decode(git("status", "-s").stdout), "?? notes.txt\n");
+  Journal.create(scratch.path("kept"));
+  assert.equal(readdirSync(scratch.path("kept")).length, 1);
   assert.throws(() => Journal.create(scratch.path("mine/notes.txt")), /is not a folder/);
   assert.throws(() => Journal.open(scratch.path("none")), /there are no run logs/);
 });

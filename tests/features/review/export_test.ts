@@ -342,3 +342,18 @@ Deno.test("an exported case reads the answer as the original did", async () => {
     assert.deepEqual([await status(suite, 41), await status(suite, 42)], ["failed", "passed"]);
   }
 });
+
+Deno.test("an export has no secret of the target's variables, and reads a correction as a number", async () => {
+  const password = crypto.randomUUID().slice(0, 13);
+  const target = { provider: "command", command: ["agent"], env: { DB_PASSWORD: password } };
+  const decisions = [[plain("I am not sure."), "reject", "42"]];
+  const { suite } = await exported(decisions, { target, defaults: { extract: "number" } });
+  assert.deepEqual(suite.target.env, { DB_PASSWORD: "[masked:secret]" });
+  assert.deepEqual(await verdicts(suite, ["It is 42.", "It is 41."]), [true, false]);
+});
+
+Deno.test("a rejected run is no trial beside a cassette", async () => {
+  const target = { provider: "command", command: ["agent"], cassettes: "tapes" };
+  const { suite, unresolved } = await exported([[plain("Perth"), "reject"]], { target });
+  assert.deepEqual([suite.cases[0].actual, unresolved], [undefined, ["capital"]]);
+});
