@@ -322,3 +322,36 @@ print(get_order("A17")["total"] + note("x"))`,
   }
   assert.equal(test.read("notes"), "xx");
 });
+
+Deno.test("in check, no pass rate forgives a trial or a model that has no good cassette", async () => {
+  const suite = (target, more = []) => {
+    const { defaults, cases, ...rest } = modelSuite(["a"], target);
+    return { ...rest, defaults: { ...defaults, min_pass_rate: 0.5 }, cases: [...cases, ...more] };
+  };
+  await using test = await team(
+    { [SUITE]: suite({}) },
+    ({ body }) => ({ text: body.model === "m" ? "Hello" : " " }),
+  );
+  await test.exits(0, "run evals --cassettes record");
+  test.write(SUITE, suite({ repeat: 2 }));
+  assert.match(await test.exits(1, "check evals"), /no recording of this trial/);
+  test.write(SUITE, suite({ model: ["m", "n"] }));
+  await test.exits(1, "run evals --cassettes record");
+  test.write(
+    SUITE,
+    suite({ model: ["m", "n"] }, [{ id: "inline", actual: "Hello", tool_calls: [] }]),
+  );
+  assert.match(await test.exits(1, "check evals"), /on m · PASS.*on n · FAIL/s);
+});
+
+Deno.test("a task of its own, or one case, leaves the other cases and suites alone", async () => {
+  const other = { provider: "command", command: ["agent"], env: { A: "${NEVER_SET}" } };
+  await using test = await team({
+    [SUITE]: { ...modelSuite(["a", "b"], { cassettes: undefined }), budgets: { min_cases: 2 } },
+    "evals/other.suite.json": { ...modelSuite(["c"]), target: other },
+  });
+  await test.exits(0, "run evals --case a");
+  await test.exits(0, `run ${SUITE} --record r.jsonl`);
+  await test.exits(0, `run ${SUITE} --task Hi --record r.jsonl`);
+  assert.deepEqual(test.read("r.jsonl").match(/(?<=^\{"id":")\w+/gm), ["a", "b", "task"]);
+});

@@ -54,6 +54,11 @@ export const STALE = {
       "the record was made with other prompts, tools, settings or models than the target has",
     note: RUN_AGAIN,
   },
+  missing: {
+    code: "not_recorded",
+    message: "the cassette has no recording of this trial",
+    note: "record it: agentproof run --cassettes update",
+  },
   masked: {
     code: "masked",
     message: "a check reads masked text, and is not known to have held on the real text",

@@ -206,6 +206,11 @@ export class SuiteSession {
     for (const subject of cases) if (subject.skip === undefined) this.#slips.addCase(subject);
   }
 
+  /** For a trial whose verdict is already in: its calls may show that a check misnames a tool. */
+  noteCalls({ calls = [] }: Trial): void {
+    this.#slips.addTools(calls.map(({ name }) => name));
+  }
+
   /** The slips for which the suite gets no verdict. */
   refusals(early: boolean): Masked<Problem[]> {
     if (!early && !this.#labels.skip) {

@@ -166,7 +166,7 @@ export interface Trial {
   /** Why no answer could be found in the output. */
   readonly unparsed?: Unparsed;
   /** Why it is no answer to its case as that is today. With `"perhaps"`, it is still judged. */
-  readonly stale?: "input" | "other_input" | "target" | "masked" | "perhaps";
+  readonly stale?: "input" | "other_input" | "target" | "masked" | "missing" | "perhaps";
   /**
    * The input that its record has.
    * @internal

@@ -125,7 +125,8 @@ export async function judgeSuite(
 ): Promise<void> {
   const { mistakes, observer } = command;
   const from_cassettes = !recordings?.length && await suite.isOnCassettes() || undefined;
-  const models = from_cassettes && suite.header.target!.model || [undefined];
+  const { target } = suite.header;
+  const models = !recordings?.length && target?.cassettes && target.model || [undefined];
   for (const model of models) {
     const labels = { skip, from_cassettes, model: models.length > 1 ? model : undefined };
     const sink = judgingSink(suite, command, labels);
@@ -159,7 +160,8 @@ function judgingSink(suite: SuiteFile, command: Command, labels: Labels): TrialS
         judging.passOver(subject);
         return void observer.onExcluded?.(subject);
       }
-      if (record && suite.reader.isVacuous(subject.contract)) {
+      // In a base, that is a case which has since been removed.
+      if (record && !observer.isOfBase && suite.reader.isVacuous(subject.contract)) {
         const message = `the record "${subject.id}" has no case, and so no checks`;
         const help = 'correct the id, add a case with it, or put checks in "defaults"';
         mistakes.add("recordings", message, record.place([]), help);

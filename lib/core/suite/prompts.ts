@@ -23,10 +23,12 @@ export interface Prompts {
   readonly files: readonly string[];
 }
 
-/** A target that is no model has none. */
+/** A target that is no model has none, and an empty hash, which differs from that of any model. */
 export async function readPrompts(suite: SuiteFile, mistakes: Mistakes): Promise<Prompts> {
   const { target: config, harness } = suite.header;
-  if (config?.provider !== "anthropic" && config?.provider !== "openai") return { files: [] };
+  if (config?.provider !== "anthropic" && config?.provider !== "openai") {
+    return { hash: "", files: [] };
+  }
   const files: string[] = [];
   async function resolved<T>(
     key: string,

@@ -16,12 +16,13 @@ import { type SuiteFile, workingFolderOf } from "./suite.ts";
 interface Taped {
   readonly file: string;
   readonly source: Source;
-  readonly trials: readonly Recorded[];
+  /** One that was asked for and not recorded is `undefined`. */
+  readonly trials: readonly (Recorded | undefined)[];
 }
 
 /**
  * Gives what reads a case's trials on a model, if it has any. Where the suite has other recordings
- * too, the cassettes of every model are taken, as far as they have answers.
+ * too, the cassettes are taken as far as they have answers.
  */
 export async function tapedTrials(
   suite: SuiteFile,
@@ -34,8 +35,7 @@ export async function tapedTrials(
   const areExtra = !await suite.isOnCassettes();
   // The hashes of a masked take's checks cover the schema files of every case, so all must be read.
   if (suite.header.recordings) await suite.forEachCase(new Mistakes(), () => {});
-  const trialOf = (take: Take | undefined, trial: number): Recorded => {
-    if (!take) return { error: `the cassette has no recording of trial ${trial}` };
+  const trialOf = (take: Take): Recorded => {
     const recorded = recordedIn(take, places);
     const { agentproof: mark } = recorded;
     // The case and the target may have been others then, which is what a comparison is to show.
@@ -49,18 +49,12 @@ export async function tapedTrials(
       const all = skip === undefined ? cassette?.takes ?? [] : [];
       const isAnswered = ({ record, leaked }: Take) => Boolean(record ?? leaked);
       const source = { value: null, place: () => ({ file }) };
-      if (areExtra) {
-        return {
-          file,
-          source,
-          trials: all.filter(isAnswered).map((take) => trialOf(take, take.trial)),
-        };
-      }
       const takes = takesOn(
         all,
         model,
         isEarlier ? suite.header.target!.model ?? [undefined] : undefined,
       );
+      if (areExtra) return { file, source, trials: takes.filter(isAnswered).map(trialOf) };
       if (takes.length === 0) return undefined;
       if (!takes.every(isAnswered)) {
         const help = `add the answers${
@@ -74,10 +68,8 @@ export async function tapedTrials(
       }
       const wanted = isEarlier ? 1 : suite.header.target!.repeat ?? 1;
       const length = Math.max(wanted, ...takes.map(({ trial }) => trial));
-      const trials = Array.from(
-        { length },
-        (_, at) => trialOf(takes.find(({ trial }) => trial === at + 1), at + 1),
-      );
+      const trials = Array.from({ length }, (_, at) => takes.find(({ trial }) => trial === at + 1))
+        .map((take) => take && trialOf(take));
       return { file, source, trials };
     } catch (error) {
       mistakes.absorb(error);

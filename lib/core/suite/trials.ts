@@ -9,7 +9,7 @@ import { readsCost } from "../engine/contract.ts";
 import { listPrice } from "../engine/price_list.ts";
 import type { Recorded } from "../engine/recorded.ts";
 import { modelsHash } from "../engine/staleness.ts";
-import { type Circumstances, makeTrial } from "../engine/trial.ts";
+import { type Circumstances, makeTrial, unanswered } from "../engine/trial.ts";
 import { folderOf } from "../io/paths.ts";
 import { findRecordings } from "../records/files.ts";
 import { Mistakes } from "../records/mistakes.ts";
@@ -75,16 +75,15 @@ export async function streamTrials<Open extends { readonly subject: Case }>(
     if (!open) return;
     const [own, cassette] = [recorded ? [] : subject.recorded, taped?.(subject)];
     if (cassette?.trials.length) sink.onFiles?.([cassette.file]);
-    return withPrices(subject, cassette ? [...own, ...cassette.trials] : own, (priced) => {
+    const all = cassette ? [...own, ...cassette.trials.flatMap((each) => each ?? [])] : own;
+    return withPrices(subject, all, (priced) => {
       for (const each of own) sink.add(open, trialOf(suite, subject, each, priced), row);
       for (const each of cassette?.trials ?? []) {
-        // It is judged as `run` judges it. A target that is no model differs from any that is.
-        const targetHash = priced.targetHash ?? "";
-        sink.add(
-          open,
-          trialOf(suite, subject, each, { ...priced, model, live: true, targetHash }),
-          cassette!.source,
-        );
+        // It is judged as `run` judges it.
+        const trial: Trial = each
+          ? trialOf(suite, subject, each, { ...priced, model, live: true })
+          : { ...unanswered(subject), stale: "missing" };
+        sink.add(open, trial, cassette!.source);
       }
       if (!recorded) sink.close?.(open);
     });

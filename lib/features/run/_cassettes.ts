@@ -85,7 +85,7 @@ export class Cassettes {
       noted: this.#store?.noted ?? {},
       cwd: this.#cwd,
       inherited: this.#inherited,
-      targetHash: this.#plan.prompts.hash,
+      targetHash: this.#plan.prompts.hash || undefined,
       suite: this.#plan.suite,
       strict: this.#options.strict,
       proxy: this.#proxy,

@@ -142,6 +142,9 @@ export class Logbook {
     if (!stands) return "masked";
     // A log does not hold the right answer, which the scores need.
     const trial = { ...unanswered(job.subject), ...kept.result.trial };
+    // A score may read what the log has masked, or does not have.
+    if (canonical(this.#scoresOf(trial) ?? []) !== canonical(log.scores ?? [])) return "masked";
+    job.judging.noteCalls(trial);
     return { result: { ...kept.result, trial }, log };
   }
 

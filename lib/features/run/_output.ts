@@ -31,7 +31,10 @@ export function recordOf(written: string, returns?: "output" | "record", mediaTy
   const structured = /^\s*[[{]/.test(written) ? tryParseJson(written) : undefined;
   const transcript = streamedTranscript({ written, structured, mediaType }, returns);
   if (transcript !== undefined) return { transcript };
-  if (returns === "record" || (returns === undefined && isPlainlyARecord(structured))) {
+  const isRecord = structured === undefined
+    ? isSpoiltRecord(written)
+    : isPlainlyARecord(structured);
+  if (returns === "record" || (returns === undefined && isRecord)) {
     if (structured !== undefined) return structured;
     throw new CallFailure("the record is not JSON", { detail: written });
   }
@@ -42,4 +45,10 @@ export function recordOf(written: string, returns?: "output" | "record", mediaTy
 function isPlainlyARecord(value: Json | undefined): boolean {
   return isObject(value) && ("actual" in value || "transcript" in value) &&
     Object.keys(value).every((key) => RECORD_KEYS.includes(key) || key === MARK);
+}
+
+/** Python writes `NaN`, which is no JSON. As an output, the record would hide its own `error`. */
+function isSpoiltRecord(written: string): boolean {
+  const first = /^\s*\{\s*["'](\w+)["']\s*:/.exec(written)?.[1] ?? "";
+  return RECORD_KEYS.includes(first) && /["'](actual|transcript)["']\s*:/.test(written);
 }

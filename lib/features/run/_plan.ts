@@ -13,6 +13,8 @@ import { LONGEST_TIMEOUT_MS } from "../../core/suite/target.ts";
 import { checkScripts, planTarget, type TargetPlan } from "./_target_plan.ts";
 import type { RunOptions } from "./options.ts";
 
+const TASK_ID = "task";
+
 export interface Plan extends TargetPlan {
   readonly suite: SuiteFile;
   /** The cases of this shard that the filters select, skipped ones included. */
@@ -75,6 +77,11 @@ async function makePlan(
   const selected = task === undefined
     ? await selectCases(suite, selection, mistakes, all)
     : [adHocCase(suite, task, mistakes)];
+  if (task !== undefined) {
+    // The suite's own cases still count for its budgets, and keep their records.
+    await suite.forEachCase(new Mistakes(), (each) => each.id !== TASK_ID && all.push(each));
+    all.push(...selected);
+  }
   if (task !== undefined && target?.cassettes) {
     mistakes.add(
       "usage",
@@ -89,7 +96,7 @@ async function makePlan(
   // By its id alone, so that adding or moving a case moves no other to another shard.
   const cases = selected.filter(({ id }) => hashText(id, 0) % count === index - 1);
   const taken = new Set(cases);
-  const ids = (task === undefined ? all : cases).map(({ id }) => id);
+  const ids = all.map(({ id }) => id);
   return { ...target, suite, cases, others: all.filter((each) => !taken.has(each)), ids };
 }
 
@@ -125,7 +132,7 @@ async function selectCases(
 }
 
 function adHocCase(suite: SuiteFile, input: string, mistakes: Mistakes): Case {
-  const subject = suite.reader.implied({ id: "task" }, {
+  const subject = suite.reader.implied({ id: TASK_ID }, {
     value: null,
     place: () => suite.place([]),
   });

@@ -35,7 +35,7 @@ export class Recording {
   readonly #brokenOff = new Set<string>();
   #altered = 0;
 
-  /** Throws an `InputError` if `check` would not read a file of this name. */
+  /** Throws an `InputError` if `check` would not read a file of this name, or the file is another's. */
   constructor(file: string, { redactor, keys }: Connection, target: TargetHashes) {
     const { name } = formatOf(file);
     if (!name.startsWith("JSON")) {
@@ -49,6 +49,16 @@ export class Recording {
     this.#redactor = redactor;
     this.#keys = keys;
     this.#target = target;
+    const line =
+      this.#linesInFile().findIndex((text) =>
+        text.trim() !== "" && field(tryParseJson(text), "id") === undefined
+      ) + 1;
+    if (line > 0) {
+      throw inputError("usage", "this line is not a record with an id, and would be lost", {
+        place: { file, line },
+        help: "mend it, or give --record a file of its own",
+      });
+    }
   }
 
   /** The `mask` of a trial's traffic hides here what it hides in a cassette. */
@@ -79,7 +89,7 @@ export class Recording {
         version: 1,
         input_hash: inputHash(task.input),
         ...task.script && { script_hash: scriptHash(task.script)! },
-        ...targetHash && { target_hash: targetHash },
+        ...targetHash !== undefined && { target_hash: targetHash },
         ...modelsHash && { models_hash: modelsHash },
         ...isHiddenOrMadeUp(record) && { held: judged.held() },
         ...hidden && { hidden },
@@ -136,8 +146,7 @@ export class Recording {
 
   /** The lines that an earlier run wrote, by case. */
   #oldLines(): Map<string, { readonly line: string; readonly isError: boolean }[]> {
-    const lines = statIfExists(this.#file)?.isFile ? [...readLines(this.#file)].flat() : [];
-    const records = lines.flatMap((line) => {
+    const records = this.#linesInFile().flatMap((line) => {
       const record = tryParseJson(line);
       const [id, error] = ["id", "error"].map((key) => field(record, key));
       return id === undefined
@@ -145,5 +154,9 @@ export class Recording {
         : { id: String(id), line: `${line.trim()}\n`, isError: error != null };
     });
     return Map.groupBy(records, ({ id }) => id);
+  }
+
+  #linesInFile(): string[] {
+    return statIfExists(this.#file)?.isFile ? [...readLines(this.#file)].flat() : [];
   }
 }

@@ -63,7 +63,7 @@ export async function planTarget(
     mistakes.add("usage", message, undefined, "record one at a time, with --model");
   }
   const config = modelConfig(suite, options);
-  const prompts = config ? await readPrompts(suite, mistakes) : { files: [] };
+  const prompts = options.target ? { files: [] } : await readPrompts(suite, mistakes);
   const cassettes = planCassettes(suite, options, mistakes);
 
   await PRICE_LIST.load();

@@ -63,7 +63,7 @@ export async function anthropicApi(config: ModelRequest, settings: Settings): Pr
     secrets: [key],
     async post(messages, signal, tape) {
       // The SDK would round long integers, and `messages.create` prints notices of its own.
-      const body = stringify({ ...request, messages: messages.map(asAnthropics) });
+      const body = stringify({ ...request, ...conversationOf(system, messages) });
       const headers = { "content-type": "application/json" };
       const sender = tape
         ? client.withOptions({ fetch: through(tape, "anthropic", PATH, body) })
@@ -88,6 +88,19 @@ export async function anthropicApi(config: ModelRequest, settings: Settings): Pr
           ...results[index].failed && { is_error: true },
         })),
     }],
+  };
+}
+
+/** The API refuses a system message at the start of the list, so a case's joins the target's own. */
+function conversationOf(
+  system: string | undefined,
+  all: readonly Json[],
+): { system?: string; messages: Json[] } {
+  const start = all.findIndex((message) => field(message, "role") !== "system");
+  const texts = all.slice(0, start).map((message) => field(message, "content"));
+  return {
+    system: start > 0 ? [system ?? [], texts].flat().join("\n\n") : system,
+    messages: all.slice(start).map(asAnthropics),
   };
 }
 

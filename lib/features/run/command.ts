@@ -6,6 +6,7 @@ import { pause } from "../../core/io/pause.ts";
 import { environment } from "../../core/io/permissions.ts";
 import { type Invocation, startProgram, type Subprocess } from "../../core/io/subprocess.ts";
 import { maskCredentials } from "../../core/secrets/mask.ts";
+import { isNamedLikeASecret } from "../../core/secrets/variables.ts";
 import type { TargetConfig } from "../../core/suite/target.ts";
 import type { AgentApi } from "./_agent.ts";
 import { readAnswer, recordOf } from "./_output.ts";
@@ -31,9 +32,13 @@ export function commandAgent(
   const { command: [program, ...args], returns } = config;
   // Systems disagree on whether a relative program is found from the old folder or the new.
   const path = /[\\/]/.test(program) ? joinPath(cwd, program) : program;
+  // Another key is the same agent, and another setting is not.
+  const settings = (config.env ?? []).map((
+    [name, template],
+  ) => [name, isNamedLikeASecret(name) ? template : own[name] ?? template]);
 
   return {
-    identity: [cwd, config.command, returns ?? null, ...config.env ?? []],
+    identity: [cwd, config.command, returns ?? null, ...settings],
     secrets: [],
     repeatable: false,
     keepsState: true,

@@ -47,7 +47,9 @@ export async function runSuites(
 ): Promise<Masked<Report>> {
   const { strict, signal, shard, onWarning = () => {} } = options;
   const [selection, redactor, mistakes] = [new Selection(options), new Redactor(), new Mistakes()];
-  const { plans, checked } = await makePlans(sources, options, selection, extras.task);
+  const { plans: planned, checked } = await makePlans(sources, options, selection, extras.task);
+  // A suite in which the filters select nothing needs no key.
+  const plans = planned.filter(({ cases }) => cases.length > 0 || shard);
   const sampler = options.samples
     ? new (await import("../../core/engine/sample.ts")).Sampler(redactor)
     : undefined;
@@ -63,11 +65,11 @@ export async function runSuites(
   ];
   const onFiles = (files: readonly string[]) => refuseOverwrite(outputs, files);
   onFiles(
-    [...plans.map(({ suite }) => suite), ...checked].flatMap((
+    [...planned.map(({ suite }) => suite), ...checked].flatMap((
       suite,
     ) => [suite.file, ...suite.caseFiles, ...suite.referenced.keys()]),
   );
-  onFiles(plans.flatMap(({ prompts }) => prompts.files));
+  onFiles(planned.flatMap(({ prompts }) => prompts.files));
   // The first shard has the suites that are only checked.
   for (const suite of checked) {
     if (shard && shard[0] > 1) {

@@ -226,3 +226,46 @@ Deno.test("function: errors, silence and values outside JSON fail only their own
   const { cases } = await b.run(suite, { target: (input) => behaviours[input](), timeoutMs: 50 });
   assert.deepEqual(statuses(cases), ["passed", "errored", "errored", "errored"]);
 });
+
+Deno.test("command: a record that is not JSON is no output", posix, async () => {
+  await using b = await bench();
+  const outcomeOf = async (printed) => {
+    const keys = { ...shell(`echo '${printed}'`), defaults: { assert: { not_empty: "$" } } };
+    return (await b.run(suiteOf(["a"], { ...keys, harness: false }))).cases[0].status;
+  };
+  assert.equal(
+    await outcomeOf('{"actual": "", "error": "down", "metrics": {"a": NaN}}'),
+    "errored",
+  );
+  assert.equal(await outcomeOf('{"score": NaN}'), "passed");
+});
+
+Deno.test(
+  "command: another value of a variable is another agent, but not another key",
+  posix,
+  async () => {
+    await using b = await bench();
+    const env = { VARIANT: "${VARIANT}", API_KEY: "${KEY}" };
+    const suite = suiteOf(["a"], shell(`echo '${CONFIDENT}'`, { env }));
+    const isResumed = async (VARIANT, KEY) =>
+      Boolean(
+        (await b.run(suite, { resume: true, env: { VARIANT, KEY } })).cases[0].runs[0].resumed,
+      );
+    const resumed = [
+      await isResumed("a", "1"),
+      await isResumed("a", "2"),
+      await isResumed("b", "2"),
+    ];
+    assert.deepEqual(resumed, [false, true, false]);
+  },
+);
+
+Deno.test("command: a record is stale once the target is a model", posix, async () => {
+  await using b = await bench();
+  const record = b.scratch.path("r.jsonl");
+  await b.run(suiteOf(["a"], shell(`echo '${CONFIDENT}'`)), { record });
+  const { suites: [{ cases: [{ problems }] }] } = await check(await loadSuite(suiteOf(["a"])), {
+    recordings: [record],
+  });
+  assert.equal(problems[0].code, "stale");
+});

@@ -403,3 +403,11 @@ Deno.test("the user said the input, and not the template around it", async () =>
     assert.deepEqual(cases[0].problems, []);
   }
 });
+
+Deno.test("for Anthropic, a case's opening system message joins the target's", async () => {
+  await using test = await bench();
+  const messages = [{ role: "system", content: "Be kind." }, { role: "user", content: "Hi" }];
+  await test.run(suiteOf({ provider: "anthropic", system: "Be brief." }, [{ messages }]));
+  const { body } = test.mock.requests[0];
+  assert.deepEqual([body.system, body.messages], ["Be brief.\n\nBe kind.", messages.slice(1)]);
+});

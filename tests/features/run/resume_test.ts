@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { check, defineAssertion } from "../../../mod.ts";
+import { calling, says } from "../../support/conversations.ts";
+import { syntheticKey } from "../../support/keys.ts";
 import { answer, bench, statuses, suiteOf } from "./_harness.ts";
 
 const resume = true;
@@ -156,4 +158,23 @@ Deno.test("an answer that a plugin throws on is masked, and leaves no verdict", 
   assert.equal(b.logs()[0].actual.result, "[masked:forbidden]");
   assert.doesNotMatch(b.logTexts()[0], /wordfish/);
   await assert.rejects(b.run(suite, { assertions, resume }), /could not be made/);
+});
+
+Deno.test("a verdict that is kept for a masked answer hides no slip, and moves no score", async () => {
+  await using b = await bench();
+  const transcript = [
+    ...calling(["delete_account", {}, syntheticKey("github-token")]),
+    says("done"),
+  ];
+  const options = { target: () => ({ transcript }), returns: "record" };
+  const cases = [{ id: "a", input: "a", expected: "done" }];
+  const misspelt = { cases, defaults: { assert: { forbidden_tools: "delete_acount" } } };
+  const label = { by: "classification", actual: "@replies.-1", min: { accuracy: 1 } };
+  for (const resume of [false, true]) {
+    await assert.rejects(b.run(misspelt, { ...options, resume }), /there is "delete_account"/);
+  }
+  for (const resume of [false, true]) {
+    const { status } = await b.run({ cases, scores: { label } }, { ...options, resume });
+    assert.equal(status, "passed");
+  }
 });

@@ -124,12 +124,20 @@ Deno.test("--max-cost stops at an answer whose cost is unknown", async () => {
 
 Deno.test("a stopped run keeps the call under way, and leaves the recording alone", async () => {
   const stop = new AbortController();
-  await using b = await bench(() => stop.abort(), { "out.jsonl": "earlier" });
+  const earlier = '{"id": "t0", "actual": "earlier"}';
+  await using b = await bench(() => stop.abort(), { "out.jsonl": earlier });
   const options = { concurrency: 1, signal: stop.signal, record: b.scratch.path("out.jsonl") };
   const { status, cases } = await b.run(suiteOf(numbered(3)), options);
   assert.deepEqual([status, ...statuses(cases)], ["failed", "passed", "errored", "errored"]);
   assert.equal(b.logs().length, 1);
-  assert.equal(b.scratch.read("out.jsonl"), "earlier");
+  assert.equal(b.scratch.read("out.jsonl"), earlier);
+});
+
+Deno.test("a recording is not written over lines that it would lose", async () => {
+  await using b = await bench(undefined, { "out.json": '[{"id": "t0", "actual": 1}]' });
+  const record = b.scratch.path("out.json");
+  await assert.rejects(b.run(suiteOf(["t1"]), { record }), /out\.json:1: .* would be lost/);
+  assert.equal(b.mock.requests.length, 0);
 });
 
 Deno.test("shards partition the cases by id, and may be empty", async () => {
