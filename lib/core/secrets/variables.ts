@@ -1,7 +1,10 @@
-/** Tells which environment variables hold secrets, by their names. */
+/** Tells which environment variables and headers hold secrets, by their names. */
 
 import { LOGIN_SCHEME } from "./_labels.ts";
 import { isBlanked, isMadeOfWords, isStockPassword } from "./_placeholders.ts";
+
+/** It signs what the review queue is sent, so no agent gets it. */
+export const WEBHOOK_SECRET = "AGENTPROOF_WEBHOOK_SECRET";
 
 // A name is matched by its words, so `MAX_TOKENS` and `GIT_AUTHOR_NAME` are not secrets.
 const SECRET =
@@ -36,4 +39,14 @@ export function secretsInVariable(name: string, written = ""): string[] {
   // Only the last lines of stderr are shown, which may be a part of the value.
   const lines = value.split("\n").map((line) => line.trim());
   return [...new Set([value, ...lines.filter((line) => line.length >= 2 * SHORTEST)])];
+}
+
+/** Whether the name of a header or query parameter says that its value is a secret. */
+export function namesASecret(name: string): boolean {
+  return /auth|key|token|secret|password|cookie/i.test(name);
+}
+
+/** The secrets in a header, if its name says that it has any, without a leading `Bearer`. */
+export function secretsInHeader(name: string, value: string): string[] {
+  return namesASecret(name) ? [value.trim().replace(LOGIN_SCHEME, "")] : [];
 }

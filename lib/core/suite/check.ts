@@ -15,7 +15,7 @@ import { Redactor } from "../secrets/redactor.ts";
 import { findSuites, namedAmong } from "./files.ts";
 import { type Filters, isFiltered, Selection } from "./selection.ts";
 import { SuiteFile } from "./suite.ts";
-import { streamTrials, type TrialSink } from "./trials.ts";
+import { type Onlooker, streamTrials, type TrialSink } from "./trials.ts";
 
 /** How to check. */
 export interface CheckOptions extends Filters {
@@ -32,17 +32,9 @@ export interface CheckOptions extends Filters {
 }
 
 /** Watches a check go by. What it is shown is not masked. */
-export interface Observer {
-  /** `false` if no cost will be shown, which saves loading the list of prices. */
-  readonly showsCosts?: boolean;
-  /** The recordings are the base of a comparison, so the target may have changed since. */
-  readonly isOfBase?: boolean;
-  /** These files are inputs: suites and recordings about to be read, or schemas that were. */
-  onFiles?(files: readonly string[]): void;
+export interface Observer extends Onlooker {
   /** This suite is about to be judged, on this `model` if its cassettes have several. */
   onSuite?(suite: SuiteFile, model?: string): void;
-  /** Its trials are about to be read from these recordings. */
-  onRecordings?(files: readonly string[]): void;
   /** The filters leave this case out. */
   onExcluded?(subject: Case): void;
   onTrial?(subject: Case, result: Explained): void;
@@ -149,10 +141,7 @@ function judgingSink(suite: SuiteFile, command: Command, labels: Labels): TrialS
   const judging = session.open(suite, labels);
   observer.onSuite?.(suite, labels.model);
   return {
-    showsCosts: observer.showsCosts,
-    isOfBase: observer.isOfBase,
-    onFiles: observer.onFiles,
-    onRecordings: observer.onRecordings,
+    ...observer,
     onWarning: (warning) => judging.warn(warning),
     open(written, record) {
       const subject = skip === undefined ? written : { ...written, skip };

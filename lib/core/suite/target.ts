@@ -23,7 +23,6 @@ import {
   word,
 } from "../../base/shape/scalars.ts";
 import type { Infer, Shape } from "../../base/shape/shape.ts";
-import { LOGIN_SCHEME } from "../secrets/places.ts";
 
 /** `${NAME}` in a URL or a header, which `run` fills in from the environment. */
 export const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g;
@@ -237,13 +236,3 @@ export const targetShape: Shape<TargetConfig> = {
     return chosen && PROVIDERS[chosen].read(value, reading);
   },
 };
-
-/** Whether the name of a header or query parameter says that its value is a secret. */
-export function namesASecret(name: string): boolean {
-  return /auth|key|token|secret|password|cookie/i.test(name);
-}
-
-/** The secrets in a header, if its name says that it has any, without a leading `Bearer`. */
-export function secretsInHeader(name: string, value: string): string[] {
-  return namesASecret(name) ? [value.trim().replace(LOGIN_SCHEME, "")] : [];
-}

@@ -20,20 +20,24 @@ import { isUsable, type Trial } from "../results/trial.ts";
 import { heldOn, restsOnMasks } from "./masked_trials.ts";
 import type { SuiteFile } from "./suite.ts";
 
-/** Takes the stream. `Open` is whatever it keeps of a case whose trials are still arriving. */
-export interface TrialSink<Open extends { readonly subject: Case }> {
-  /** `false` if it shows no cost, so that the list of prices is loaded only for a limit. */
+/** What the reading of a suite's trials needs to know of a command, and tells it. */
+export interface Onlooker {
+  /** `false` if no cost will be shown, so that the list of prices is loaded only for a limit. */
   readonly showsCosts?: boolean;
-  /** No change of the target makes these recordings stale. */
+  /** The recordings are the base of a comparison, so the suite may have changed since. */
   readonly isOfBase?: boolean;
+  /** These files are inputs: suites and recordings about to be read, or schemas that were. */
+  onFiles?(files: readonly string[]): void;
+  /** The trials are about to be read from these recordings. */
+  onRecordings?(files: readonly string[]): void;
+}
+
+/** Takes the stream. `Open` is whatever it keeps of a case whose trials are still arriving. */
+export interface TrialSink<Open extends { readonly subject: Case }> extends Onlooker {
   /** Gives `undefined` for a case that is not wanted. `record` is the first of an unlisted one. */
   open(subject: Case, record?: Source): Open | undefined;
   add(open: Open, trial: Trial, record?: Source): void;
   close?(open: Open): void;
-  /** These files of cases or recordings are about to be read. */
-  onFiles?(files: readonly string[]): void;
-  /** The trials are about to be read from these recordings. */
-  onRecordings?(files: readonly string[]): void;
   /** Something in the recordings was probably meant to be read, and was not. */
   onWarning?(warning: Problem): void;
 }

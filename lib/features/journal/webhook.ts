@@ -15,6 +15,7 @@ import { writeAtomically } from "../../core/io/write.ts";
 import { type Diagnostic, inputError } from "../../core/results/diagnostic.ts";
 import { maskCredentials } from "../../core/secrets/mask.ts";
 import { laidOut, type Masked } from "../../core/secrets/masked.ts";
+import { WEBHOOK_SECRET } from "../../core/secrets/variables.ts";
 import { VERSION } from "../../version.ts";
 import { jsonFilesIn, readStored } from "./_folder.ts";
 import { post, type Undelivered } from "./_post.ts";
@@ -22,8 +23,6 @@ import { signedHeaders, signingKeys } from "./_signature.ts";
 import { itemId } from "./item_id.ts";
 import type { Journal } from "./journal.ts";
 import { decodeRunLog, encodeRunLog, type RunLog, withoutCredentials } from "./run_log.ts";
-
-const SECRET_VARIABLE = "AGENTPROOF_WEBHOOK_SECRET";
 
 export interface WebhookOptions {
   /** Signs the requests; by default, the value of `AGENTPROOF_WEBHOOK_SECRET`. */
@@ -68,7 +67,7 @@ export class Webhook {
         help: "give one that begins with https:// or http://",
       });
     }
-    const secret = options.secret ?? environment(SECRET_VARIABLE);
+    const secret = options.secret ?? environment(WEBHOOK_SECRET);
     this.#url = new URL(url);
     this.#keys = secret ? signingKeys(secret) : [];
     this.#outbox = joinPath(journal.folder, "outbox");
@@ -100,7 +99,7 @@ export class Webhook {
     const warn = (message: string, help: string) =>
       warnings.push({ rule: "webhook", severity: "warning", message, help });
     if (this.#sent > 0 && this.#keys.length === 0) {
-      warn("the webhook's requests were not signed", `set ${SECRET_VARIABLE}`);
+      warn("the webhook's requests were not signed", `set ${WEBHOOK_SECRET}`);
     }
     if (kept > 0 && this.#failure) {
       warn(

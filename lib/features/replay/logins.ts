@@ -5,7 +5,8 @@ import { isList, isObject, type Json } from "../../base/json/value.ts";
 import type { TapedResponse } from "../../core/cassettes/cassette.ts";
 import { findCredentials } from "../../core/secrets/credentials.ts";
 import { LISTED_HEADER, LOGIN_SCHEME, SECRET_NAMES } from "../../core/secrets/places.ts";
-import { isWebAddress, secretsInHeader } from "../../core/suite/target.ts";
+import { secretsInHeader } from "../../core/secrets/variables.ts";
+import { isWebAddress } from "../../core/suite/target.ts";
 import { pathOf } from "../../core/traffic/models.ts";
 import { isSetting, SET_COOKIE } from "./cookies.ts";
 

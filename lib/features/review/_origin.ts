@@ -7,10 +7,9 @@ import { WAIVERS } from "../../core/engine/waivers.ts";
 import { Mistakes } from "../../core/records/mistakes.ts";
 import { type Diagnostic, inputError } from "../../core/results/diagnostic.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
-import { secretsInVariable } from "../../core/secrets/variables.ts";
+import { namesASecret, secretsInVariable } from "../../core/secrets/variables.ts";
 import { suiteFormatOf, suiteNameOf } from "../../core/suite/files.ts";
 import { parseSuite } from "../../core/suite/suite.ts";
-import { namesASecret } from "../../core/suite/target.ts";
 
 export interface Origin {
   readonly name: string;

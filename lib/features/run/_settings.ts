@@ -3,9 +3,8 @@
 import type { Api, APIS } from "../../core/cassettes/cassette.ts";
 import { environment } from "../../core/io/permissions.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
-import { isWebAddress, secretsInHeader } from "../../core/suite/target.ts";
-
-export const WEBHOOK_SECRET = "AGENTPROOF_WEBHOOK_SECRET";
+import { secretsInHeader } from "../../core/secrets/variables.ts";
+import { isWebAddress } from "../../core/suite/target.ts";
 
 /** Reads a variable; `undefined` if it is unset or blank. */
 export type Settings = (variable: string) => string | undefined;

@@ -5,8 +5,8 @@ import { APIS, type Take } from "../../core/cassettes/cassette.ts";
 import { PLACEHOLDER_KEY } from "../../core/cassettes/stand_ins.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
-import { isNamedLikeASecret } from "../../core/secrets/variables.ts";
-import { isWebAddress, secretsInHeader } from "../../core/suite/target.ts";
+import { isNamedLikeASecret, secretsInHeader } from "../../core/secrets/variables.ts";
+import { isWebAddress } from "../../core/suite/target.ts";
 import { type Attempt, lastRequests } from "../replay/attempt.ts";
 import {
   HEADER_VARIABLES,

@@ -6,11 +6,10 @@ import { pause } from "../../core/io/pause.ts";
 import { environment } from "../../core/io/permissions.ts";
 import { type Invocation, startProgram, type Subprocess } from "../../core/io/subprocess.ts";
 import { maskCredentials } from "../../core/secrets/mask.ts";
-import { isNamedLikeASecret } from "../../core/secrets/variables.ts";
+import { isNamedLikeASecret, WEBHOOK_SECRET } from "../../core/secrets/variables.ts";
 import type { TargetConfig } from "../../core/suite/target.ts";
 import type { AgentApi } from "./_agent.ts";
 import { readAnswer, recordOf } from "./_output.ts";
-import { WEBHOOK_SECRET } from "./_settings.ts";
 import { CallFailure, type Variables } from "./target.ts";
 
 /** The end of a stack trace says the most. */

@@ -9,6 +9,7 @@ import { InputError, OWN_IN_DIAGNOSTIC } from "../../core/results/diagnostic.ts"
 import type { Report } from "../../core/results/report.ts";
 import type { Masked } from "../../core/secrets/masked.ts";
 import { Redactor } from "../../core/secrets/redactor.ts";
+import { WEBHOOK_SECRET } from "../../core/secrets/variables.ts";
 import { judgeSuite } from "../../core/suite/check.ts";
 import { isFiltered, Selection } from "../../core/suite/selection.ts";
 import type { SuiteFile } from "../../core/suite/suite.ts";
@@ -16,7 +17,6 @@ import { Journal } from "../journal/journal.ts";
 import type { RunLog } from "../journal/run_log.ts";
 import { connect, type Connection } from "./_connect.ts";
 import { makePlans, NUMBERS } from "./_plan.ts";
-import { WEBHOOK_SECRET } from "./_settings.ts";
 import { Spending } from "./_spending.ts";
 import { SuiteRun } from "./_suite_run.ts";
 import { CASSETTE_MODES } from "./_target_plan.ts";
