@@ -5,7 +5,7 @@ import { type OutputFile, refuseOverwrite } from "../core/io/overwrite.ts";
 import { environment, type Power } from "../core/io/permissions.ts";
 import { repositoryPath } from "../core/io/repository.ts";
 import { printOut, wantsColor } from "../core/io/terminal.ts";
-import { streamAtomically } from "../core/io/write.ts";
+import { prepareToWrite, streamAtomically } from "../core/io/write.ts";
 import { type Formats, type RenderOptions, reportIn } from "../core/reporters/reporter.ts";
 import type { Masked } from "../core/secrets/masked.ts";
 import { type Arguments, type Flags, usageError } from "./arguments.ts";
@@ -85,14 +85,17 @@ export class Output<Results> {
     return reportIn(this.#formats, format, results, options);
   }
 
-  async write(results: Masked<Results>): Promise<void> {
+  /** `pathOf` gives a file that the results name from the top of its repository. */
+  async write(results: Masked<Results>, pathOf = repositoryPath): Promise<void> {
+    // If one cannot be written there is no verdict, which no other may then give.
+    for (const { file } of this.#files) prepareToWrite(file);
     for (const { format, file } of this.#destinations) {
       const color = file === undefined && wantsColor("stdout");
       const gitlab = environment("GITLAB_CI") !== undefined;
       const content = await this.report(format, results, {
         color,
         verbose: this.#verbose,
-        repositoryPath,
+        repositoryPath: pathOf,
         gitlab,
       });
       if (file === undefined) printOut(content);

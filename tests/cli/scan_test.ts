@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import Ajv from "ajv-draft-04";
 import { ON_WINDOWS, repository } from "../features/scan/_repository.ts";
-import { COMMAND, CORPUS } from "../support/cli.ts";
+import { COMMAND, CORPUS, project } from "../support/cli.ts";
 import { syntheticKey } from "../support/keys.ts";
 
 const KEY = syntheticKey();
@@ -125,4 +125,20 @@ Deno.test("scan --staged as a hook stops `git commit --all`", { ignore: ON_WINDO
     assert.match(new TextDecoder().decode(stderr), /sub\/a:1, staged/);
     assert(commit("clean").success);
   }
+});
+
+Deno.test("a plain folder is held to its repository's rules, and is named from the top", async () => {
+  const config = JSON.stringify({ version: 1, rules: [{ id: "acme", pattern: "acme_\\d{20}" }] });
+  using scratch = project({
+    ".git/HEAD": "",
+    ".agentproof-scan.json": config,
+    "exports/a.txt": `acme_${"7381".repeat(5)}`,
+  });
+  const scan = (...args) => scratch.run(["scan", "--no-git", ...args]);
+  const { code, stdout } = await scan("exports", "--format", "sarif");
+  assert.equal(code, 1);
+  assert.match(stdout, /"uri": ?"exports\/a\.txt"/);
+  assert.match((await scan("-o", ".agentproof-scan.json")).stderr, /which is an input/);
+  Deno.mkdirSync(scratch.path("empty"));
+  assert.match((await scan("empty")).stderr, /there is nothing to scan in empty/);
 });

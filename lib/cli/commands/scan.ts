@@ -1,10 +1,13 @@
 import { numberFrom } from "../../base/shape/scalars.ts";
+import { joinPath } from "../../core/io/paths.ts";
+import { repositoryPath } from "../../core/io/repository.ts";
 import { Progress } from "../../core/io/terminal.ts";
+import { CONFIG_NAME } from "../../features/scan/config.ts";
 import { countsPhrase } from "../../features/scan/report/blocks.ts";
 import { SCAN_FORMATS } from "../../features/scan/report/formats.ts";
 import { scan as scanFolder } from "../../features/scan/scan.ts";
 import type { Command } from "../command.ts";
-import { Output, outputFlags, outputNeeds } from "../output.ts";
+import { Output, outputFlags, outputNeeds, reportFiles } from "../output.ts";
 
 const MEBIBYTE = 1024 * 1024;
 
@@ -40,10 +43,12 @@ export const scan: Command = {
     ...args.has("accept") ? ["write" as const] : outputNeeds(args),
   ],
   async run(args) {
-    const output = new Output(args, SCAN_FORMATS, args.list("config"));
+    const configs = reportFiles(args).flatMap(({ file }) => file.endsWith(CONFIG_NAME) ? file : []);
+    const output = new Output(args, SCAN_FORMATS, [...args.list("config"), ...configs]);
+    const [folder = "."] = args.operands;
     const maxSize = args.number("max-size", numberFrom(1));
     const progress = new Progress();
-    const result = await scanFolder(args.operands[0], {
+    const result = await scanFolder(folder, {
       staged: args.has("staged"),
       since: args.text("since"),
       path: args.text("path"),
@@ -54,7 +59,10 @@ export const scan: Command = {
       maxBytes: maxSize && maxSize * MEBIBYTE,
       onProgress: (counts) => progress.update(() => `Scanned ${countsPhrase(counts)}…`),
     }).finally(() => progress.clear());
-    await output.write(result);
+    await output.write(
+      result,
+      (path) => args.has("no-git") ? repositoryPath(joinPath(folder, path)) : path,
+    );
     return result.status === "passed" ? 0 : 1;
   },
 };

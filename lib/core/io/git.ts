@@ -172,7 +172,7 @@ function cannotStart(error: unknown): unknown {
   }
   if (error.name !== "NotFound" && error.name !== "PermissionDenied") return error;
   return inputError("git", "git is not installed, or is not on the PATH", {
-    help: "install git, or use --no-git to scan the files without their history",
+    help: "install git; scan can also do without it, and without history, under --no-git",
   });
 }
 

@@ -45,10 +45,13 @@ function* walk(path: string, parts: readonly string[]): Generator<string> {
   if (!isGlob(part)) return yield* walk(joinPath(path, part), rest);
   if (part === "**") yield* walk(path, rest.length > 0 ? rest : ["*"]);
   const matches = globMatcher(part);
-  for (const { name, isDirectory } of listFolder(path)) {
+  for (const { name, isDirectory, isSymlink } of listFolder(path)) {
     if (name.startsWith(".") && !part.startsWith(".")) continue;
     if (part !== "**") {
-      if (matches(name)) yield* walk(joinPath(path, name), rest);
+      if (!matches(name)) continue;
+      const named = joinPath(path, name);
+      // A link to nowhere is a file that is missing, which its reader must hear of.
+      yield* isSymlink && rest.length === 0 && !statIfExists(named) ? [named] : walk(named, rest);
     } else if (isDirectory && name !== "node_modules") yield* walk(joinPath(path, name), parts);
   }
 }

@@ -3,6 +3,7 @@
 import { realPath, statIfExists } from "../../core/io/files.ts";
 import { openRepository, type Repository } from "../../core/io/git.ts";
 import { fromWorkingFolder, joinPath } from "../../core/io/paths.ts";
+import { repositoryRoot } from "../../core/io/repository.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
 import { findCredentials } from "../../core/secrets/credentials.ts";
 import { maskCredentials } from "../../core/secrets/mask.ts";
@@ -14,7 +15,7 @@ import { scanFolder } from "./_folder.ts";
 import { Inspector } from "./_inspector.ts";
 import { Ledger } from "./_ledger.ts";
 import { RepositoryScan } from "./_repository.ts";
-import { addToIgnoreList, CONFIG_NAME, readScanConfig } from "./config.ts";
+import { addToIgnoreList, CONFIG_NAME, readScanConfig, type ScanConfig } from "./config.ts";
 import type { ScanCounts, ScanResult } from "./results.ts";
 
 /** GitHub refuses any larger file, so few repositories have one. */
@@ -52,9 +53,12 @@ export async function scan(folder = ".", options: ScanOptions = {}): Promise<Mas
   const top = repository?.workTree ?? folder;
   const configFile = options.config ?? fromWorkingFolder(joinPath(top, CONFIG_NAME));
   const isRequired = options.config !== undefined && options.accept === undefined;
-  const config = isRequired || statIfExists(configFile)
-    ? readScanConfig(configFile)
-    : { ignore: [], rules: [] };
+  const own = isRequired ? readScanConfig(configFile) : configIn(configFile);
+  // A folder within a repository may hold what the repository's rules are there to find.
+  const root = !repository && options.config === undefined && repositoryRoot(realPath(folder));
+  const rules = root ? configIn(fromWorkingFolder(joinPath(root, CONFIG_NAME))).rules : [];
+  const inherited = rules.filter(({ id }) => !own.rules.some((rule) => rule.id === id));
+  const config = { ...own, rules: [...own.rules, ...inherited] };
 
   const detector = new Detector(config.rules);
   const inspector = new Inspector(
@@ -73,10 +77,19 @@ export async function scan(folder = ".", options: ScanOptions = {}): Promise<Mas
     ...await ledger.conclude(),
     scanned: inspector.counts,
   });
+  if (!repository && result.scanned.files + result.not_scanned.length === 0) {
+    throw inputError("file", `there is nothing to scan in ${hideInName(folder)}`, {
+      help: "name a folder with files",
+    });
+  }
   if (options.accept === undefined || result.findings.length === 0) return result;
   await addToIgnoreList(configFile, result.findings, options.accept);
   const ignored = result.ignored + result.findings.length;
   return { ...result, status: "passed", findings: [], ignored };
+}
+
+function configIn(file: string): ScanConfig {
+  return statIfExists(file) ? readScanConfig(file) : { ignore: [], rules: [] };
 }
 
 function checkRequest(folder: string, options: ScanOptions): void {

@@ -122,6 +122,8 @@ function* limitBlocks(suite: SuiteResult, view: View): Generator<Block> {
 function caseList(suite: SuiteResult, { verbose, isTerminal }: View): Block & List {
   const { listed: cases, omission } = casesToList(suite, verbose);
   const isScored = isOnlyScored(suite);
+  // The checks of many passing runs would be too long for a comment.
+  const isBrief = !isTerminal && !verbose && suite.summary.cases > 20;
   function* items(): Generator<Item> {
     // A run that stopped early may leave hundreds of these, all alike, which would bury the rest.
     const unsent: CaseResult[] = [];
@@ -132,7 +134,8 @@ function caseList(suite: SuiteResult, { verbose, isTerminal }: View): Block & Li
       else if (miss !== undefined && misses.has(miss)) misses.get(miss)!.push(result.id);
       else {
         if (miss !== undefined) misses.set(miss, [result.id]);
-        yield caseItem(result, gradeOf(result, isScored), { verbose, isTerminal });
+        const item = caseItem(result, gradeOf(result, isScored), { verbose, isTerminal });
+        yield isBrief && item.isCalm ? { ...item, lines: undefined } : item;
       }
     }
     for (const [first, ...others] of misses.values()) {

@@ -109,9 +109,11 @@ export function costSourcePhrase(sources: readonly CostSource[] = []): string | 
 
 /** A case's problems as people should see them. Failures that its pass rate forgave only warn. */
 export function diagnosticsOf(result: Pick<CaseResult, "status" | "problems">): Diagnostic[] {
+  // Under `--strict`, warnings may be all that a case fails on.
+  const hasErrors = result.problems.some(({ severity }) => severity === "error");
   return result.problems.map((problem) => ({
     ...problem,
-    severity: isFailing(result) ? problem.severity : "warning",
+    severity: !isFailing(result) ? "warning" : hasErrors ? problem.severity : "error",
     evidence: withTrials(problem),
   }));
 }

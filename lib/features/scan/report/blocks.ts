@@ -33,7 +33,7 @@ import type {
 } from "../results.ts";
 
 export const CURE: string = "Revoke each secret first: deleting it does not take it out of git " +
-  'history. Then record that with `agentproof scan --accept "REASON"`.';
+  'history. Then record that by adding `--accept "REASON"` to the same scan.';
 
 const MOST_FINDINGS = 100;
 const MOST_LOCATIONS = 5;

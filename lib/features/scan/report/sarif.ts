@@ -1,5 +1,6 @@
 /** A scan for code scanning: one alert for each finding, where its secret is today. */
 
+import type { RenderOptions } from "../../../core/reporters/reporter.ts";
 import { sarifDocument, type SarifResult } from "../../../core/reporters/sarif.ts";
 import type { Finding, ScanResult } from "../results.ts";
 import { CURE, diagnosticOf } from "./blocks.ts";
@@ -7,9 +8,11 @@ import { CURE, diagnosticOf } from "./blocks.ts";
 /** In GitHub's band for "critical". */
 const SECURITY_SEVERITY = 9.5;
 
-export function* sarifScan({ findings, not_scanned }: ScanResult): Generator<string> {
+export function* sarifScan(
+  { findings, not_scanned }: ScanResult,
+  options: RenderOptions,
+): Generator<string> {
   const titles = new Map(findings.map(({ rule, title }) => [rule, title]));
-  // The paths are already from the top of the repository.
   yield sarifDocument({
     category: "agentproof/scan",
     results: findings.map(resultOf),
@@ -21,7 +24,7 @@ export function* sarifScan({ findings, not_scanned }: ScanResult): Generator<str
     properties: {
       not_scanned: not_scanned.map(({ reason, path, object }) => ({ reason, path, object })),
     },
-  }, {});
+  }, options);
 }
 
 function resultOf(finding: Finding): SarifResult {
