@@ -84,3 +84,23 @@ Deno.test("what one case's forbidden found is in no output of any command", asyn
   assert.ok(outputs.length > 35);
   for (const [name, text] of outputs) assert.doesNotMatch(text, /Zq81|81xw|Kv07/, name);
 });
+
+Deno.test("a secret that is named within a text stays masked when a path takes it out", async () => {
+  const key = crypto.randomUUID().replaceAll("-", "");
+  const caseOf = (id, call, assert) => ({ id, tool_calls: [call], assert });
+  const short = { length: { "@calls.0.result.api_key": { max: 5 } } };
+  using scratch = project({
+    "a.suite.json": {
+      cases: [
+        caseOf("python", { name: "f", result: `{'api_key': '${key}'}` }, short),
+        caseOf("yaml", { name: "f", result: `user: a\napi_key: ${key}\n` }, short),
+        caseOf("curl", { name: "Bash", args: { command: `curl -u admin:${key} localhost` } }, {
+          not_contains: { "@calls.*.commands": "curl" },
+        }),
+      ],
+    },
+  });
+  const { stdout } = await scratch.run(["check"]);
+  assert.equal(stdout.match(/actual: .*\[masked:named-secret\]/g)?.length, 3, stdout);
+  assert.ok(!stdout.includes(key));
+});

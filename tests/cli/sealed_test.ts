@@ -146,7 +146,9 @@ Deno.test("on replay, Java reaches only the hosts that are live", { ignore: !jav
       }
     }`,
     "a.suite.json": shellSuite(
-      `${ASK}; java Calls.java ${calls.join(" ")} && echo done`,
+      `${ASK.replace("Hi", `'"$(java Calls.java 2>&1)"'`)}; java Calls.java ${
+        calls.join(" ")
+      } && echo done`,
       { live: ["docs.example.com"] },
     ),
   });

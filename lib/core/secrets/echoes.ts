@@ -1,12 +1,14 @@
 /** Finds a value again where it lacks the label or the context that gave it away. */
 
 import { KnownTexts } from "./_known.ts";
+import { isMadeOfWords } from "./_placeholders.ts";
 import type { Match } from "./match.ts";
 import { echoesOf, findSensitive } from "./places.ts";
 
 /** Anything shorter is as likely to be another thing with the same spelling. */
 const SHORTEST = 6;
-const WITHIN_A_WORD = /^[a-z\d]{2}$/i;
+const TOKEN_LENGTH = 16;
+const WITHIN_A_WORD = /(?<=[a-z\d])[a-z\d]|(?<=\d)\.\d|(?<=\d\.)\d/iy;
 
 /** It is for text that is kept, so unlike a mask it leaves alone what only resembles a value. */
 export function echoFinder(
@@ -15,16 +17,25 @@ export function echoFinder(
   const known = new KnownTexts({ anyEncoding: true });
   for (const [value, rule] of found) {
     for (const text of echoesOf(value, rule)) {
-      // A cookie may be a setting, such as `disabled`.
-      const isTelling = text.length >= SHORTEST && (rule !== "header" || /\d|\S{16}/.test(text));
-      if (isTelling && findSensitive(text).length === 0) known.add(text, rule);
+      if (isDistinct(text, rule) && findSensitive(text).length === 0) known.add(text, rule);
     }
   }
   return (text) => {
-    const cutsWord = (at: number) => WITHIN_A_WORD.test(text.charAt(at - 1) + text.charAt(at));
-    const isLong = ({ start, end }: Match) => end - start >= 16;
-    return known.find(text).filter((match) =>
-      isLong(match) || !(cutsWord(match.start) || cutsWord(match.end))
+    const cutsWord = (at: number) => {
+      WITHIN_A_WORD.lastIndex = at;
+      return WITHIN_A_WORD.test(text);
+    };
+    return known.find(text).filter(({ start, end }) =>
+      end - start >= TOKEN_LENGTH || !(cutsWord(start) || cutsWord(end))
     );
   };
+}
+
+/** A password may be a plain word, a phone number all zeros, and a cookie a date or a setting. */
+function isDistinct(text: string, rule: string): boolean {
+  if (rule === "header") {
+    return text.length >= TOKEN_LENGTH && /^[\w+/=.~%-]+$/.test(text) && !isMadeOfWords(text) &&
+      !/\d{4}-\d\d-\d\d/.test(text);
+  }
+  return text.length >= SHORTEST && !/^[a-z]+$/.test(text) && new Set(text).size > 3;
 }

@@ -86,11 +86,11 @@ export function readPrompt(
   }
 }
 
-/** Whether every part of a message's content has such an `opening`, as an agent's own notices do. */
-export function isAllNotices(content: Node, opening: RegExp): boolean {
+/** Whether a message's content has some of an agent's own `notices`, and nothing else. */
+export function isAllNotices(content: Node, notices: RegExp): boolean {
   const parts = content.string === undefined ? content.items() : [content];
-  return parts.length > 0 &&
-    parts.every((part) => opening.test(part.string ?? part.get("text").string ?? ""));
+  const texts = parts.map((part) => part.string ?? part.get("text").string);
+  return texts.some(Boolean) && texts.every((text) => text?.replace(notices, "").trim() === "");
 }
 
 /**

@@ -20,11 +20,15 @@ import { pathOf } from "../../core/traffic/models.ts";
 /** A real key and the placeholder for it have different masks, and an agent may put one in a URL. */
 const ANY_MASK = /(?:\[|%5B)masked(?::|%3A)[a-z\d-]+(?:\]|%5D)/gi;
 
+/** Java prints this only on replay, when it is given options of ours. It may be within JSON. */
+const JAVA_NOTICE = /Picked up JAVA_TOOL_OPTIONS: [^\n\\]*(?:\\r)?(?:\n|\\n)?/g;
+
 /** A value without what does not count as a difference. */
 export function comparable(value: Json, ignore: readonly Pattern[] = []): Json {
   return mapTexts(
     value,
-    (text) => ignore.reduce(withoutMatches, text).replace(ANY_MASK, "[masked]"),
+    (text) =>
+      ignore.reduce(withoutMatches, text).replace(ANY_MASK, "[masked]").replace(JAVA_NOTICE, ""),
   );
 }
 
@@ -179,6 +183,8 @@ export function patternsBetween(recorded: TapedRequest, made: TapedRequest): str
 
 /** What `sanitize` puts in a cassette, whose credentials are masked already. */
 const SANITIZED = /\[(?:email|phone|card|iban|ssn|pattern)-(?:\d{1,9}|[\da-f]{12})\]/g;
+const SANITIZED_NUMBER = /"?\[(?:phone|card|ssn)-(?:\d{1,9}|[\da-f]{12})\]"?/;
+const NUMBER = /"?(?:\[masked\]|[+(]?\d[\d() .-]{4,20}\d)"?/y;
 
 /** Whether a `recorded` request is the one that was `made`, but sanitized. Both are comparable. */
 export function isSanitizedFrom(recorded: TapedRequest, made: TapedRequest): boolean {
@@ -190,7 +196,16 @@ export function isSanitizedFrom(recorded: TapedRequest, made: TapedRequest): boo
       /\[(?:masked(?::[a-z\d-]+)?|ignored)\]/g,
       "[masked]",
     );
-  return blanked(written) === blanked(masked);
+  // A number may stand bare here, and have been known by its label in another request.
+  const [first, ...pieces] = written.split(SANITIZED_NUMBER).map(blanked);
+  const text = blanked(masked);
+  let done = first.length;
+  for (const piece of pieces) {
+    NUMBER.lastIndex = done;
+    if (!NUMBER.test(text) || !text.startsWith(piece, NUMBER.lastIndex)) return false;
+    done = NUMBER.lastIndex + piece.length;
+  }
+  return text.startsWith(first) && done === text.length;
 }
 
 /** A mark stays in the place of a match, so that a line which is deleted still counts. */

@@ -73,6 +73,7 @@ Deno.test("a coding agent's own notices are not the user's words", () => {
     rolesIn([told([reminder, text("Build it.")]), told(notice), claudeSays("a", "Done.")]),
     ["user", "system", "assistant"],
   );
+  assert.equal(rolesIn([told(`${reminder.text}\nNo, stop.`), claudeSays("a", "Done.")])[0], "user");
   const rollout = [
     item("user", text("<environment_context>/app</environment_context>", "input_text")),
     item("user", text("<b>Build</b> it.", "input_text")),

@@ -52,3 +52,16 @@ Deno.test("a sanitized cassette still replays, and still misses a changed prompt
   const { problem } = await test.play("replay", agentSaying(" today"), options);
   assert.equal(problem.code, "unrecorded");
 });
+
+Deno.test("a sanitized number matches where it stands bare, and no other number does", async () => {
+  await using test = await studio(() => ({ text: "Fine" }));
+  const agent = (order) => async (env) => {
+    await ask(env, `I am on 4158672301, about ${order}`);
+    return await ask(env, "phone: 4158672301");
+  };
+  await test.play("record", agent(70012345));
+  await sanitize(test.scratch.path("tapes/a.json"), { inPlace: true });
+  assert.doesNotMatch(test.text(), /4158672301/);
+  assert.equal((await test.play("replay", agent(70012345))).status, "passed");
+  assert.equal((await test.play("replay", agent(70012346))).problem.code, "unrecorded");
+});

@@ -149,3 +149,20 @@ Deno.test("a folder is refused with the same cure wherever the output is to go",
     );
   }
 });
+
+Deno.test("a setting, a plain word or a dummy is replaced only where it has its label", async () => {
+  const bare = {
+    id: "development",
+    model: "gpt-4o-mini-2024-07-18",
+    user: 10482913,
+    n: "0.0000000000",
+  };
+  const labelled = {
+    headers: { cookie: `user_id=${bare.user}; model=${bare.model}` },
+    url: ["postgres://app", "development@db.internal/shop"].join(":"),
+    phone: "0000000000",
+  };
+  const [first, second] = (await sanitized(jsonLines([bare, labelled]))).split("\n");
+  assert.deepEqual(JSON.parse(first), bare);
+  assert.doesNotMatch(second, /development|10482913/);
+});

@@ -38,8 +38,8 @@ const SILENT_TYPES = [
 const ID_KEYS = ["sessionId", "session_id", "leafUuid", "messageId"];
 const INTERRUPTION = "[Request interrupted by user";
 /** What Claude Code itself logs in the user's role, without marking it so. */
-const NOTICE =
-  /^\s*<(task-notification|teammate-message|system-reminder|local-command-\w+|bash-std(out|err))\b/;
+const NOTICES =
+  /^\s*<task-notification>[^]*|<(teammate-message|system-reminder|local-command-\w+|bash-std\w+)\b[^]*?<\/\1>/g;
 const DELEGATING_TOOLS = ["Task", "Agent"];
 
 export const claudeCode: TranscriptFormat = {
@@ -161,7 +161,7 @@ class Session {
     const message = line.get("message");
     const content = message.get("content");
     // The user did not write these, so a rule must not take them for the user's word.
-    const isInjected = isAllNotices(content, NOTICE) ||
+    const isInjected = isAllNotices(content, NOTICES) ||
       ["isMeta", "isSynthetic", "isCompactSummary"].some((key) => line.get(key).value === true);
     readPrompt(
       message,

@@ -12,8 +12,8 @@ import { isResponsesItem, readResponsesItem } from "../providers/openai_response
 import { codexCounts, hasFailed, SUBAGENTS_ELSEWHERE } from "./_codex.ts";
 
 /** What Codex itself tells the model, in the user's role. */
-const NOTICE =
-  /^\s*(<(environment_context|user_instructions|user_shell_command|turn_aborted|subagent_notification|skill)>|# AGENTS\.md instructions)/;
+const NOTICES =
+  /^# AGENTS\.md instructions[^]*|<(environment_context|user_instructions|user_shell_command|turn_aborted|subagent_notification|skill)>[^]*?<\/\1>/g;
 
 const LINE_TYPES = ["session_meta", "response_item", "event_msg", "turn_context", "compacted"];
 const SILENT_LINES = ["compacted", "world_state"];
@@ -123,7 +123,7 @@ class Rollout {
     if (BETWEEN_AGENTS.test(item.type) || item.get("name").value === "spawn_agent") {
       conversation.lacks(SUBAGENTS_ELSEWHERE);
     }
-    if (item.get("role").value === "user" && isAllNotices(item.get("content"), NOTICE)) {
+    if (item.get("role").value === "user" && isAllNotices(item.get("content"), NOTICES)) {
       return readPrompt(item, "content", conversation, undefined, "system");
     }
     if (readResponsesItem(item, conversation)) return;
