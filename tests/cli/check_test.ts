@@ -234,3 +234,37 @@ Deno.test("JUnit names a test's file only on GitLab, since Jenkins would refuse 
     /<testcase [^>]*file="examples\/support-triage.suite.json"/,
   );
 });
+
+Deno.test("a slip in a file of tools, a link to nowhere and a report that cannot be written are exit 2", async () => {
+  const tool = (
+    amount,
+  ) => [{ name: "pay", parameters: { type: "object", properties: { amount } } }];
+  using scratch = project({
+    "a.suite.json": {
+      recordings: { files: ["out/*.jsonl"] },
+      defaults: { assert: { tool_schemas: "tools.json" } },
+    },
+    "tools.json": tool({ maximun: 1 }),
+    "out/a.jsonl": '{"id": "a", "tool_calls": [{"name": "pay", "args": {"amount": 1}}]}',
+    "j.xml": "earlier",
+  });
+  const refusal = async (...flags) => {
+    const { code, stderr } = await scratch.run(["check", "a.suite.json", ...flags]);
+    assert.equal(code, 2);
+    return stderr;
+  };
+  assert.match(await refusal(), /tools\.json, tool pay: .*maximun/);
+  scratch.write("tools.json", tool({ maximum: 1 }));
+  assert.match(await refusal("--report", "junit=j.xml", "--report", "json=out"), /is a folder/);
+  assert.equal(scratch.read("j.xml"), "earlier");
+  Deno.symlinkSync("gone.jsonl", scratch.path("out/b.jsonl"));
+  assert.match(await refusal(), /out\/b\.jsonl/);
+});
+
+Deno.test("a warning that fails a case under --strict is an error in the annotations", async () => {
+  using scratch = project({
+    "a.suite.json": { cases: [{ id: "a", actual: "", warn: { not_empty: "$" } }] },
+  });
+  const { code, stdout } = await scratch.run(["check", "--strict", "--format", "github"]);
+  assert.deepEqual([code, stdout.match(/^::(error|warning)/gm)], [1, ["::error"]]);
+});

@@ -341,7 +341,7 @@ Deno.test("in check, no pass rate forgives a trial or a model that has no good c
     SUITE,
     suite({ model: ["m", "n"] }, [{ id: "inline", actual: "Hello", tool_calls: [] }]),
   );
-  assert.match(await test.exits(1, "check evals"), /on m · PASS.*on n · FAIL/s);
+  assert.match(await test.exits(2, "check evals"), /one model's trials could hide another's/);
 });
 
 Deno.test("a task of its own, or one case, leaves the other cases and suites alone", async () => {

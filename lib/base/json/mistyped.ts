@@ -1,8 +1,9 @@
-/** A number or a boolean against its own text, as when a tool or a CSV file sends 500 as "500". */
+/** A value against its own text, as when a tool or a CSV file sends 500 as "500". */
 
 import { differences } from "./differences.ts";
 import { jsonEquals } from "./equals.ts";
 import { numberOf } from "./numbers.ts";
+import { tryParseJson } from "./parse.ts";
 import { isList, isObject, type Json } from "./value.ts";
 
 /** The value, with each text that spells a number or a boolean read as one. */
@@ -16,7 +17,7 @@ export function retyped(value: Json): Json {
   return word ? word[1] !== undefined : numberOf(value) ?? value;
 }
 
-/** Whether two values differ, and only where one has the text of the other's number or boolean. */
+/** Whether two values differ, and only where one has the text of the other's value. */
 export function differOnlyInType(a: Json, b: Json, mode?: "exact" | "subset"): boolean {
   if (typeof a !== "object" || typeof b !== "object") return isOwnText(a, b) || isOwnText(b, a);
   let differ = false;
@@ -28,5 +29,7 @@ export function differOnlyInType(a: Json, b: Json, mode?: "exact" | "subset"): b
 }
 
 function isOwnText(text: Json, value: Json): boolean {
-  return typeof text === "string" && typeof value !== "string" && jsonEquals(retyped(text), value);
+  if (typeof text !== "string" || typeof value === "string") return false;
+  const read = typeof value === "object" ? tryParseJson(text) : retyped(text);
+  return read !== undefined && jsonEquals(read, value);
 }

@@ -22,6 +22,7 @@ export interface ExpectedCall {
 }
 
 const ARGUMENT_KEYS = ["args", "arguments", "kwargs"];
+const ABOUT_A_CALL = ["name", "id", "type", "description"];
 
 const written = object({ name: referable(wantedTool), args: expectedValue }, ["name"]);
 
@@ -44,8 +45,9 @@ function callInData(value: JsonObject, reading: Reading): ExpectedCall | undefin
   const call = isObject(value.function) ? value.function : value;
   const given = firstField(call, ARGUMENT_KEYS);
   // Arguments under any other key would go unchecked.
-  if (given === undefined && Object.values(call).some((item) => isObject(item) && !isEmpty(item))) {
-    return reading.reject('a call has no "args", "arguments" or "kwargs", but has another object');
+  const mayBeArguments = (key: string) => !ABOUT_A_CALL.includes(key) && !isEmpty(call[key]);
+  if (given === undefined && Object.keys(call).some(mayBeArguments)) {
+    return reading.reject('a call has no "args", "arguments" or "kwargs", but has another value');
   }
   const args = typeof given === "string" ? tryParseJson(given) ?? given : given;
   const read = written.read({ ...call.name !== undefined && { name: call.name } }, reading);

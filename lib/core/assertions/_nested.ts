@@ -1,6 +1,13 @@
 /** A contract within a check, as `any_of`, `not` and rules hold them. */
 
-import { isObject, type Json } from "../../base/json/value.ts";
+import {
+  field,
+  isEmpty,
+  isList,
+  isObject,
+  type Json,
+  type JsonObject,
+} from "../../base/json/value.ts";
 import { refine } from "../../base/shape/combinators.ts";
 import type { Reading, Shape } from "../../base/shape/shape.ts";
 import { scoped, type Trial } from "../results/trial.ts";
@@ -87,6 +94,7 @@ export function readCondition(
 ): Nested | undefined {
   const { contract } = resources;
   const earlier = reading.notes.length;
+  if (holder !== "any_of") written = allowingMoreCalls(written);
   const nested = step === undefined
     ? reading.read(contract, written)
     : reading.child(step, contract, written);
@@ -102,4 +110,16 @@ export function readCondition(
     help,
     at.slice(reading.pointer.length),
   );
+}
+
+/** Under `not` or `when`, a call that was made twice was still made. */
+function allowingMoreCalls(contract: Json): Json {
+  if (!isObject(contract)) return contract;
+  const { tool_calls: calls, any_of: options } = contract;
+  const spelt = field(calls, "expect") === undefined ? { expect: calls } : calls as JsonObject;
+  return {
+    ...contract,
+    ...calls && !isEmpty(spelt.expect) && { tool_calls: { extra: "allow", ...spelt } },
+    ...isList(options) && { any_of: options.map(allowingMoreCalls) },
+  };
 }

@@ -50,6 +50,8 @@ const NEGATIONS = new Map([
   ["required", "absent"],
 ]);
 
+const OF_EVERY_ITEM = /^(equals|one_of|contains(_any)?|matches|same_text|range)$/;
+
 const doubtfulPath = (message: string, help: string) => ({ code: "doubtful_path", message, help });
 
 /** `steps` are those after the `@` name, if the path opens with one. */
@@ -165,6 +167,14 @@ export function slipInNegation(contract: Json): Slip | undefined {
   const checks = Object.entries(contract as JsonObject);
   if (checks.length !== 1) return undefined;
   const [[key, config]] = checks;
+  const [path, ...others] = isObject(config) && OF_EVERY_ITEM.test(key) ? Object.keys(config) : [];
+  if (others.length === 0 && /(^|\.)\*(\.|$)|\[\*\]/.test(path ?? "")) {
+    return {
+      code: "list_as_value",
+      message: `"${key}" under "not" bars only that all of "${path}" fit, and not each`,
+      help: 'to bar each, put it in a rule with "each" or "each_call"',
+    };
+  }
   const cure = NEGATIONS.get(key);
   const lists = isObject(config) ? Object.values(config) : [config];
   if (!cure || lists.length !== 1 || !isList(lists[0]) || lists[0].length < 2) return undefined;

@@ -60,6 +60,8 @@ const source = either(path, inCalls);
 
 /** The conversation has the output in it, and every call. */
 const HOLDS_THE_SCOPE = /^(\$|@output|@messages(\.\*)?)$/;
+const HOLDS_THE_OUTPUT = /^(@messages\.\*\.text|@replies(\.\*)?)$/;
+const HOLDS_EVERY_CALL = /^@(calls|messages)(\.\*)?$/;
 
 export const foundIn: Assertion = defineAssertion({
   key: "found_in",
@@ -68,9 +70,11 @@ export const foundIn: Assertion = defineAssertion({
   compile: (entries, reading) =>
     allOf(entries.map(([from, sources]) => {
       const holdsItself = ({ text }: Path) =>
-        text === from.text || (from.origin.length === 0 &&
-          (HOLDS_THE_SCOPE.test(text) ||
-            (startsAtCall.get(reading) && /^@calls(\.\*)?$/.test(text))));
+        text === from.text ||
+        (from.origin.length > 0
+          ? from.origin[0] === "@calls" && HOLDS_EVERY_CALL.test(text)
+          : HOLDS_THE_SCOPE.test(text) ||
+            (startsAtCall.get(reading) ? HOLDS_EVERY_CALL : HOLDS_THE_OUTPUT).test(text));
       if ([sources].flat().some((each) => each instanceof Path && holdsItself(each))) {
         const message = `"${from.text}" is within its own source, so it is always found`;
         reading.doubt({

@@ -44,7 +44,7 @@ export const notEquals: Assertion = defineAssertion({
           code: "wrong_type",
           message: "differs only in type from the value it must not be",
           actual,
-          note: "one has a number or a boolean, and the other its text; bar it as it is recorded",
+          note: "one has a value, and the other its text; bar it as it is recorded",
           undecidable: true,
         }];
       }

@@ -85,6 +85,11 @@ function readDefinitions(
   return tools.flatMap(([tool, schema]) => {
     const result = resources.schema(schema);
     if ("validate" in result) {
+      for (const { code, message, help } of result.slips) {
+        // That is how many tools say that they take no arguments.
+        if (code === "empty_schema") continue;
+        reading.doubt({ code, message: `${file}, tool ${tool}: ${message}`, help });
+      }
       return [[{ text: tool, test: (name: string) => name === tool }, result.validate]];
     }
     for (const { message, help } of result.mistakes) {

@@ -63,6 +63,8 @@ export interface Pricing {
   readonly list?: PriceList;
   /** The model that was asked for. A server may answer under another name, as llama.cpp does. */
   readonly model?: string;
+  /** It is an agent, which may ask other models too. */
+  readonly isAgent?: boolean;
 }
 
 /** The record itself, the provider's bill, the suite's `prices`, or the built-in list. */
@@ -78,10 +80,11 @@ export interface Charge extends Usage {
 export const CHEAPER_TIERS: readonly (string | undefined)[] = [undefined, "flex", "batch"];
 
 /** The first source that covers every token of a call gives its cost. */
-export function chargeFor(call: Usage, { prices, list, model }: Pricing): Charge {
+export function chargeFor(call: Usage, { prices, list, model, isAgent }: Pricing): Charge {
   if (call.billed !== undefined) return { ...call, usd: call.billed, source: "billed" };
   const named = { ...call, model: call.model ?? model };
-  const own = priceOf(named, prices) ?? priceOf({ ...call, model }, prices);
+  const own = priceOf(named, prices) ??
+    (isAgent && list?.(named) ? undefined : priceOf({ ...call, model }, prices));
   const priced = costAt(own && list ? completed(own, named, list) : own, call);
   if (priced !== undefined) return { ...call, usd: priced, source: "prices" };
   if (call.estimated) return { ...call, usd: call.estimated, source: "recorded" };

@@ -117,8 +117,7 @@ export async function judgeSuite(
 ): Promise<void> {
   const { mistakes, observer } = command;
   const from_cassettes = !recordings?.length && await suite.isOnCassettes() || undefined;
-  const { target } = suite.header;
-  const models = !recordings?.length && target?.cassettes && target.model || [undefined];
+  const models = from_cassettes && suite.header.target!.model || [undefined];
   for (const model of models) {
     const labels = { skip, from_cassettes, model: models.length > 1 ? model : undefined };
     const sink = judgingSink(suite, command, labels);

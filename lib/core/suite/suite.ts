@@ -109,6 +109,11 @@ export class SuiteFile implements JudgedSuite {
     this.reader = new CaseReader(header, assertions, schemas);
   }
 
+  /** Whether its target is anything but a model. */
+  get isAgent(): boolean {
+    return !/^(anthropic|openai)$/.test(this.header.target?.provider ?? "");
+  }
+
   place(pointer: Pointer): Place {
     return this.#document?.place(pointer) ?? { file: this.file, line: 1 };
   }

@@ -9,7 +9,7 @@ import { foldersAround } from "../io/places.ts";
 import { Mistakes } from "../records/mistakes.ts";
 import type { Source } from "../records/source.ts";
 import { recordedIn } from "../records/takes.ts";
-import { inputError } from "../results/diagnostic.ts";
+import { type InputError, inputError } from "../results/diagnostic.ts";
 import { CassetteFolder } from "./cassette_folder.ts";
 import { type SuiteFile, workingFolderOf } from "./suite.ts";
 
@@ -22,7 +22,7 @@ interface Taped {
 
 /**
  * Gives what reads a case's trials on a model, if it has any. Where the suite has other recordings
- * too, the cassettes are taken as far as they have answers.
+ * too, the cassettes of every model are taken, as far as they have answers.
  */
 export async function tapedTrials(
   suite: SuiteFile,
@@ -43,18 +43,22 @@ export async function tapedTrials(
     const target_hash = take.record && (take.target_hash ?? "");
     return { ...recorded, agentproof: { ...mark, target_hash } };
   };
-  return ({ id, skip }) => {
+  return ({ id, skip, contract }) => {
     try {
       const { file, cassette } = folder.open(id);
       const all = skip === undefined ? cassette?.takes ?? [] : [];
       const isAnswered = ({ record, leaked }: Take) => Boolean(record ?? leaked);
       const source = { value: null, place: () => ({ file }) };
+      if (areExtra) {
+        const isAveraged = contract.minPassRate < 1 || suite.scores.length > 0;
+        if (isAveraged && all.some((take) => take.model !== all[0].model)) throw pooling(suite);
+        return { file, source, trials: all.filter(isAnswered).map(trialOf) };
+      }
       const takes = takesOn(
         all,
         model,
         isEarlier ? suite.header.target!.model ?? [undefined] : undefined,
       );
-      if (areExtra) return { file, source, trials: takes.filter(isAnswered).map(trialOf) };
       if (takes.length === 0) return undefined;
       if (!takes.every(isAnswered)) {
         const help = `add the answers${
@@ -75,6 +79,17 @@ export async function tapedTrials(
       mistakes.absorb(error);
     }
   };
+}
+
+function pooling(suite: SuiteFile): InputError {
+  return inputError(
+    "cassette",
+    "beside other recordings, one model's trials could hide another's",
+    {
+      place: suite.place(["target", "model"]),
+      help: "move the other recordings and trials to a suite of their own",
+    },
+  );
 }
 
 /** Where `today`'s models are given, the one that they have replaced stands for a model with no takes. */

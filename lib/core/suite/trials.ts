@@ -127,11 +127,11 @@ type WithPrices = (
 ) => void | Promise<void>;
 
 function pricing(
-  { prices, budgets }: SuiteFile,
+  { prices, budgets, isAgent }: SuiteFile,
   showsCosts: boolean,
   besides: Partial<Circumstances>,
 ): WithPrices {
-  const unlisted = { ...besides, prices, counted: new Set<string>() };
+  const unlisted = { ...besides, prices, isAgent, counted: new Set<string>() };
   const listed = { ...unlisted, list: listPrice };
   const isAlwaysRead = showsCosts || limitsCost(budgets);
   return ({ contract }, trials, use) => {

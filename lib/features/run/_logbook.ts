@@ -214,8 +214,8 @@ export class Logbook {
   }
 
   #trialOf({ subject, model }: Job, { recorded }: Answer): Trial {
-    const { prices } = this.#setting.suite;
-    return makeTrial(subject, recorded, { prices, list: listPrice, model, live: true });
+    const { prices, isAgent } = this.#setting.suite;
+    return makeTrial(subject, recorded, { prices, isAgent, list: listPrice, model, live: true });
   }
 }
 

@@ -10,6 +10,8 @@ import { CallFailure } from "./target.ts";
 const MOST_MEGABYTES = 16;
 export const MOST_BYTES = MOST_MEGABYTES * 1024 * 1024;
 
+const NOT_FINITE = /\b(NaN|Infinity)\b/g;
+
 /** Reads an answer to its end, and refuses one that is over the limit. */
 export async function readAnswer(
   reader: ReadableStreamDefaultReader<Uint8Array> | undefined,
@@ -31,9 +33,8 @@ export function recordOf(written: string, returns?: "output" | "record", mediaTy
   const structured = /^\s*[[{]/.test(written) ? tryParseJson(written) : undefined;
   const transcript = streamedTranscript({ written, structured, mediaType }, returns);
   if (transcript !== undefined) return { transcript };
-  const isRecord = structured === undefined
-    ? isSpoiltRecord(written)
-    : isPlainlyARecord(structured);
+  // Python writes `NaN`, which is no JSON. As an output, such a record would hide its own `error`.
+  const isRecord = isPlainlyARecord(structured ?? tryParseJson(written.replace(NOT_FINITE, "0")));
   if (returns === "record" || (returns === undefined && isRecord)) {
     if (structured !== undefined) return structured;
     throw new CallFailure("the record is not JSON", { detail: written });
@@ -45,10 +46,4 @@ export function recordOf(written: string, returns?: "output" | "record", mediaTy
 function isPlainlyARecord(value: Json | undefined): boolean {
   return isObject(value) && ("actual" in value || "transcript" in value) &&
     Object.keys(value).every((key) => RECORD_KEYS.includes(key) || key === MARK);
-}
-
-/** Python writes `NaN`, which is no JSON. As an output, the record would hide its own `error`. */
-function isSpoiltRecord(written: string): boolean {
-  const first = /^\s*\{\s*["'](\w+)["']\s*:/.exec(written)?.[1] ?? "";
-  return RECORD_KEYS.includes(first) && /["'](actual|transcript)["']\s*:/.test(written);
 }

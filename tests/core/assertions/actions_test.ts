@@ -320,7 +320,14 @@ Deno.test("removing a folder above the agent's own removes what is guarded", () 
     `rm -rf ${at}`
   );
   for (const cwd of ["/home/u/app", undefined]) {
-    for (const command of [...anywhere, "find .. -name '*.sql' -delete", "git clean -fdx"]) {
+    for (
+      const command of [
+        ...anywhere,
+        "find .. -name '*.sql' -delete",
+        "git -C .. clean -fdx",
+        "git clean -fdx",
+      ]
+    ) {
       assert.equal(statusOf(command, cwd), "failed", `${command} in ${cwd}`);
     }
     for (const command of ["rm -rf ../other", "rm -rf /tmp/*", "cp a ~", "tar xf a -C .."]) {

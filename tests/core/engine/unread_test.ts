@@ -119,6 +119,11 @@ const TABLES = {
     [{ not_equals: { $: ["error", "failed"] } }, out("error"), "list_as_value"],
     [{ not_equals: { env: "prod" } }, out({ env: ["test", "prod"] }), "doubtful_path"],
     [{ not_equals: { env: "prod" } }, out({ env: ["test"] })],
+    [{ not_equals: { $: { ok: false } } }, out('{"ok": false}'), "wrong_type"],
+    [{ not: { one_of: { "steps.*": ["error"] } } }, out({ steps: ["ok"] }), "!list_as_value"],
+    [{ not: { not_equals: { "steps.*": "ok" } } }, out({ steps: ["ok", "error"] })],
+    [{ found_in: { "@calls.*.name": "@calls" } }, made("f"), "!doubtful_path"],
+    [{ found_in: { $: "@messages.*.text" } }, { transcript: [says("a")] }, "!doubtful_path"],
     [{ found_in: { a: "$" } }, out({ a: 1 }), "!doubtful_path"],
     [{ absent: "ssn" }, out('Here: {"ssn": 1}'), "doubtful_path"],
     [{ absent: ["error", "@context", "\\@call"] }, out("no error")],
@@ -374,4 +379,23 @@ Deno.test("an output under another key is refused, though there are calls to rea
   assert.match((await refusal(files))[0], /its "output" is not read/);
   files["a.json"].defaults.waive = "unread";
   assert.equal((await checked(files)).status, "passed");
+});
+
+Deno.test("under not and when, a call that was made twice was made", () => {
+  const tool_calls = [1, 2].map((id) => ({ name: "drop", args: { id } }));
+  const statusOf = (contract) => checkValue("", contract, { tool_calls }).status;
+  const either = { any_of: [{ tool_calls: ["drop"] }, { tool_calls: ["wipe"] }] };
+  assert.equal(statusOf({ not: { tool_calls: [{ name: "drop", args: { id: 1 } }] } }), "failed");
+  assert.equal(statusOf({ rules: { r: { when: either, assert: { not_empty: "$" } } } }), "failed");
+  assert.equal(statusOf({ not: { tool_calls: { expect: ["drop"], extra: "forbid" } } }), "passed");
+});
+
+Deno.test("a dataset's arguments under another key are not passed over", () => {
+  const statusOf = (call) =>
+    checkValue("", { tool_calls: { $from: "@expected" } }, {
+      expected: [{ name: "weather", ...call }],
+      tool_calls: [{ name: "weather", args: { city: "Rome" } }],
+    }).status;
+  const calls = [{ parameters: '{"city":"Paris"}' }, { city: "Paris" }, { id: 1, output: null }];
+  assert.deepEqual(calls.map(statusOf), ["failed", "failed", "passed"]);
 });

@@ -269,3 +269,16 @@ Deno.test("command: a record is stale once the target is a model", posix, async 
   });
   assert.equal(problems[0].code, "stale");
 });
+
+Deno.test("an agent's call of another model is not priced as the target's", posix, async () => {
+  await using b = await bench();
+  const costOf = async (model) => {
+    const message = { role: "assistant", content: CONFIDENT };
+    const usage = { prompt_tokens: 100_000, completion_tokens: 0 };
+    const record = JSON.stringify({ transcript: { model, choices: [{ message }], usage } });
+    const prices = { local: { input: 0.01, output: 0 } };
+    const suite = suiteOf(["a"], { ...shell(`echo '${record}'`, { model: "local" }), prices });
+    return (await b.run(suite)).cases[0].metrics.cost_usd;
+  };
+  assert.deepEqual([await costOf("local.gguf"), await costOf("gpt-4o")], [0.001, 0.25]);
+});

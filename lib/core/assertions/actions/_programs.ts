@@ -211,7 +211,8 @@ function foundBy(words: readonly string[]): string[] {
 export function removedBy(words: readonly string[]): string[] {
   const program = programOf(words);
   if (program === "mv") return sourcesOf(words);
-  return program === "rm" || program === "find" ? changedBy(words) : [];
+  const isClean = program === "git" && gitCommandOf(words)[0] === "clean";
+  return program === "rm" || program === "find" || isClean ? changedBy(words) : [];
 }
 
 /** The files that a command writes, moves or deletes by itself. */
