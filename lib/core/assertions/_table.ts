@@ -4,7 +4,7 @@ import { jsonEquals } from "../../base/json/equals.ts";
 import { stringify } from "../../base/json/stringify.ts";
 import type { Json, JsonObject } from "../../base/json/value.ts";
 import { Memo } from "../../base/memo.ts";
-import type { Compiled } from "./check.ts";
+import { type Compiled, isPlugin } from "./check.ts";
 
 const MOST_COMPILED = 1000;
 
@@ -38,7 +38,8 @@ export class ContractTable {
         row.checks = compiled ?? compile(key);
         if (!compiled && text !== undefined && row.checks) {
           // If many checks outlive their cases, V8 puts all later ones where they are slow to free.
-          const isKept = compiled === null || row.checks.some(isFromPlugin);
+          // A plugin's author is promised that it is compiled once.
+          const isKept = compiled === null || row.checks.some(isPlugin);
           row.byText.keep(text, isKept ? row.checks : null);
         }
         recurs &&= Boolean(compiled);
@@ -47,9 +48,4 @@ export class ContractTable {
     }
     return recurs ? this.#contracts.keep(contract, all) : all;
   }
-}
-
-/** Its author is promised that it is compiled once. */
-function isFromPlugin({ notes }: Compiled): boolean {
-  return notes.some(({ kind }) => kind === "plugin");
 }

@@ -40,3 +40,7 @@ export function isSecurity(check: Check, violation: Violation): boolean {
 
 /** A check within another, which also keeps what it needs to say which values it read. */
 export type Compiled = Check & { readonly config?: unknown };
+
+export function isPlugin({ notes }: Check): boolean {
+  return notes.some(({ kind }) => kind === "plugin");
+}

@@ -4,7 +4,7 @@ import { jsonEquals } from "../../base/json/equals.ts";
 import type { Pattern } from "../../base/regex/pattern.ts";
 import { type Concealment, Reading, type Shape } from "../../base/shape/shape.ts";
 import type { ShellTool } from "../assertions/actions/actions.ts";
-import type { Check } from "../assertions/check.ts";
+import { type Check, isPlugin } from "../assertions/check.ts";
 import { COST } from "../assertions/path.ts";
 import type { Finder } from "../results/answer.ts";
 import type { Severity } from "../results/diagnostic.ts";
@@ -33,10 +33,6 @@ export function reads({ preamble, checks }: Contract, root: string): boolean {
 export function readsCost(contract: Contract): boolean {
   return reads(contract, COST) ||
     contract.checks.some(isPlugin);
-}
-
-export function isPlugin({ notes }: Check): boolean {
-  return notes.some(({ kind }) => kind === "plugin");
 }
 
 /** What the checks say must be masked. */
