@@ -94,6 +94,9 @@ Deno.test("a secret that is named within a text stays masked when a path takes i
       cases: [
         caseOf("python", { name: "f", result: `{'api_key': '${key}'}` }, short),
         caseOf("yaml", { name: "f", result: `user: a\napi_key: ${key}\n` }, short),
+        caseOf("header", { name: "f", result: `authorization: Bearer ${key}\n` }, {
+          length: { "@calls.0.result.authorization": { max: 5 } },
+        }),
         caseOf("curl", { name: "Bash", args: { command: `curl -u admin:${key} localhost` } }, {
           not_contains: { "@calls.*.commands": "curl" },
         }),
@@ -101,6 +104,6 @@ Deno.test("a secret that is named within a text stays masked when a path takes i
     },
   });
   const { stdout } = await scratch.run(["check"]);
-  assert.equal(stdout.match(/actual: .*\[masked:named-secret\]/g)?.length, 3, stdout);
+  assert.equal(stdout.match(/actual: .*\[masked:[a-z-]+\]/g)?.length, 4, stdout);
   assert.ok(!stdout.includes(key));
 });

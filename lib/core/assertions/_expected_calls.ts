@@ -22,7 +22,7 @@ export interface ExpectedCall {
 }
 
 const ARGUMENT_KEYS = ["args", "arguments", "kwargs"];
-const ABOUT_A_CALL = ["name", "id", "type", "description"];
+const ABOUT_A_CALL = ["name", "id", "call_id", "type", "description", "reasoning"];
 
 const written = object({ name: referable(wantedTool), args: expectedValue }, ["name"]);
 
@@ -47,7 +47,7 @@ function callInData(value: JsonObject, reading: Reading): ExpectedCall | undefin
   // Arguments under any other key would go unchecked.
   const mayBeArguments = (key: string) => !ABOUT_A_CALL.includes(key) && !isEmpty(call[key]);
   if (given === undefined && Object.keys(call).some(mayBeArguments)) {
-    return reading.reject('a call has no "args", "arguments" or "kwargs", but has another value');
+    return reading.reject('a call has no "args", "arguments" or "kwargs", but has other values');
   }
   const args = typeof given === "string" ? tryParseJson(given) ?? given : given;
   const read = written.read({ ...call.name !== undefined && { name: call.name } }, reading);

@@ -1,13 +1,6 @@
 /** A contract within a check, as `any_of`, `not` and rules hold them. */
 
-import {
-  field,
-  isEmpty,
-  isList,
-  isObject,
-  type Json,
-  type JsonObject,
-} from "../../base/json/value.ts";
+import { isObject, type Json } from "../../base/json/value.ts";
 import { refine } from "../../base/shape/combinators.ts";
 import type { Reading, Shape } from "../../base/shape/shape.ts";
 import { scoped, type Trial } from "../results/trial.ts";
@@ -81,6 +74,9 @@ function valuesOf({ judge, config, source }: Compiled, trial: Trial): Fact[] {
   return facts;
 }
 
+/** The readings that are under a `not` or a `when`. */
+export const withinCondition = new WeakSet<Reading>();
+
 /**
  * Reads a contract whose failure does not simply fail the case. A leak would then be forgiven, or
  * even asked for, so it may hold no security check.
@@ -94,10 +90,12 @@ export function readCondition(
 ): Nested | undefined {
   const { contract } = resources;
   const earlier = reading.notes.length;
-  if (holder !== "any_of") written = allowingMoreCalls(written);
+  const isOuter = holder !== "any_of" && !withinCondition.has(reading);
+  if (isOuter) withinCondition.add(reading);
   const nested = step === undefined
     ? reading.read(contract, written)
     : reading.child(step, contract, written);
+  if (isOuter) withinCondition.delete(reading);
   // A tool that is misspelt breaks the contract, which here lets the trial pass.
   for (const note of holder === "any_of" ? [] : reading.notes.slice(earlier)) {
     if (note.kind === "tool") Object.assign(note, { silent: true });
@@ -110,16 +108,4 @@ export function readCondition(
     help,
     at.slice(reading.pointer.length),
   );
-}
-
-/** Under `not` or `when`, a call that was made twice was still made. */
-function allowingMoreCalls(contract: Json): Json {
-  if (!isObject(contract)) return contract;
-  const { tool_calls: calls, any_of: options } = contract;
-  const spelt = field(calls, "expect") === undefined ? { expect: calls } : calls as JsonObject;
-  return {
-    ...contract,
-    ...calls && !isEmpty(spelt.expect) && { tool_calls: { extra: "allow", ...spelt } },
-    ...isList(options) && { any_of: options.map(allowingMoreCalls) },
-  };
 }

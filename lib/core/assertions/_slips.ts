@@ -50,7 +50,7 @@ const NEGATIONS = new Map([
   ["required", "absent"],
 ]);
 
-const OF_EVERY_ITEM = /^(equals|one_of|contains(_any)?|matches|same_text|range)$/;
+const OF_EVERY_ITEM = /^(equals|one_of|contains(_any)?|matches|same_text|range|length)$/;
 
 const doubtfulPath = (message: string, help: string) => ({ code: "doubtful_path", message, help });
 
@@ -164,17 +164,17 @@ export function slipInToolName(name: string): Slip | undefined {
 
 /** Under `not`, a check that wants all of a list lets through any part of it. */
 export function slipInNegation(contract: Json): Slip | undefined {
-  const checks = Object.entries(contract as JsonObject);
-  if (checks.length !== 1) return undefined;
-  const [[key, config]] = checks;
-  const [path, ...others] = isObject(config) && OF_EVERY_ITEM.test(key) ? Object.keys(config) : [];
-  if (others.length === 0 && /(^|\.)\*(\.|$)|\[\*\]/.test(path ?? "")) {
+  const [starred] = starredIn(contract);
+  if (starred) {
     return {
       code: "list_as_value",
-      message: `"${key}" under "not" bars only that all of "${path}" fit, and not each`,
+      message: `under "not", a check of "${starred}" bars only that all of its items fit`,
       help: 'to bar each, put it in a rule with "each" or "each_call"',
     };
   }
+  const checks = Object.entries(contract as JsonObject);
+  if (checks.length !== 1) return undefined;
+  const [[key, config]] = checks;
   const cure = NEGATIONS.get(key);
   const lists = isObject(config) ? Object.values(config) : [config];
   if (!cure || lists.length !== 1 || !isList(lists[0]) || lists[0].length < 2) return undefined;
@@ -183,6 +183,15 @@ export function slipInNegation(contract: Json): Slip | undefined {
     message: `"${key}" under "not" bars only the whole list together, and not each of its items`,
     help: `to bar each, use "${cure}"`,
   };
+}
+
+/** The paths with a `*` of the checks that ask something of every item. */
+function starredIn(contract: Json): string[] {
+  return Object.entries(contract ?? {}).flatMap(([key, config]) => {
+    if (key === "any_of" && isList(config)) return config.flatMap(starredIn);
+    const paths = OF_EVERY_ITEM.test(key) && isObject(config) ? Object.keys(config) : [];
+    return paths.filter((path) => /(^|\.)\*(\.|$)|\[\*\]/.test(path));
+  });
 }
 
 /** The keys of `{P: ...}` that are compared with a reference to that very path. */

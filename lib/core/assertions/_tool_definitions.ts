@@ -25,9 +25,18 @@ export function toolDefinitions(value: Json): [string, Json][] | undefined {
   return isUnread ? undefined : [[name, true]];
 }
 
-/** Gemini writes `"type": "OBJECT"`. */
-function withLowerCaseTypes(schema: Json): Json {
-  if (!isObject(schema)) return schema;
+const IN_SNAKE_CASE =
+  /^(any_of|m(in|ax)_(items|length|properties)|additional_properties|property_ordering)$/;
+
+/** Gemini writes `"type": "OBJECT"`, and its SDK for Python `any_of`. */
+function withLowerCaseTypes(written: Json): Json {
+  if (!isObject(written)) return written;
+  const inCamelCase = (key: string) => key.replace(/_(.)/, (_, letter) => letter.toUpperCase());
+  const schema = Object.fromEntries(
+    Object.entries(written).map((
+      [key, part],
+    ) => [IN_SNAKE_CASE.test(key) ? inCamelCase(key) : key, part]),
+  );
   const { type, items, properties, nullable, anyOf } = schema;
   const ways = isList(anyOf) && { anyOf: anyOf.map(withLowerCaseTypes) };
   if (typeof type !== "string" || /[a-z]/.test(type)) return { ...schema, ...ways };

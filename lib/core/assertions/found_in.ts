@@ -60,7 +60,7 @@ const source = either(path, inCalls);
 
 /** The conversation has the output in it, and every call. */
 const HOLDS_THE_SCOPE = /^(\$|@output|@messages(\.\*)?)$/;
-const HOLDS_THE_OUTPUT = /^(@messages\.\*\.text|@replies(\.\*)?)$/;
+const HOLDS_THE_OUTPUT = /^@messages\.\*\.text$/;
 const HOLDS_EVERY_CALL = /^@(calls|messages)(\.\*)?$/;
 
 export const foundIn: Assertion = defineAssertion({

@@ -12,6 +12,7 @@ import { CallIndex } from "./_call_index.ts";
 import { isAmong, judgeCalls, type ToolName, toolOf, watchedTool } from "./_calls.ts";
 import { explainUnpaired, type NumberedCall } from "./_closest_call.ts";
 import { type ExpectedCall, expectedCalls } from "./_expected_calls.ts";
+import { withinCondition } from "./_nested.ts";
 import { pairInAnyOrder, pairInOrder } from "./_pairing.ts";
 import { referable, someOf } from "./_references.ts";
 import { type Assertion, defineAssertion, type IdentityPart, type Violation } from "./assertion.ts";
@@ -44,14 +45,19 @@ interface Config {
   readonly ignore_failed?: boolean | Pattern;
   /** Where the list of expected calls is written. */
   readonly listAt: Pointer;
+  /** It asks whether the calls were made, and one that was made twice was. */
+  readonly isCondition: boolean;
 }
 
 export const toolCalls: Assertion = defineAssertion<Config>({
   key: "tool_calls",
   description: "The expected calls were made, and by default no other call of the same tools.",
-  config: either(
-    refine(referable(expectedCalls), (expect) => ({ expect, listAt: [] })),
-    refine(options, (options) => ({ ...options, listAt: ["expect"] })),
+  config: refine(
+    either(
+      refine(referable(expectedCalls), (expect) => ({ expect, listAt: [] })),
+      refine(options, (options) => ({ ...options, listAt: ["expect"] })),
+    ),
+    (config, reading) => ({ ...config, isCondition: withinCondition.has(reading) }),
   ),
   whole: true,
   reads: ["@calls"],
@@ -60,6 +66,7 @@ export const toolCalls: Assertion = defineAssertion<Config>({
       const help = 'to require that nothing is called, write {"expect": [], "extra": "forbid"}';
       reading.reject('an empty list of calls needs "extra" spelled out', help);
     }
+    if (config.isCondition) config = { extra: "allow", ...config };
     const { only } = config;
     const expect = config.expect.flatMap((call, index) => {
       const { name, fromData } = call;

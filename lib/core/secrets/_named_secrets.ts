@@ -24,12 +24,6 @@ const NO_SECRET = /^(?:[.~]*\/[a-z.]+\/|\d{4}-\d\d-|pk[-_.]|phc_|eyJ)|\.[a-z]{3,
 const IDENTIFIER = /[a-z]{2}[A-Z]{0,3}(?:Key|Token|Secret|Password)(?![a-z])/;
 const SANITIZED = /^[a-z-]+-[\da-f]{1,12}$/;
 
-const ANY_NAME = new RegExp(`${SECRET_NAMES}|curl|mysql|mariadb`, "i");
-
-export function mayNameASecret(text: string): boolean {
-  return ANY_NAME.test(text);
-}
-
 /** The secret that begins with a long `run` of token characters, if its name says it is one. */
 export function namedSecretAt(text: string, run: Span, label: string): Credential | undefined {
   const atRun = (sticky: RegExp) => {

@@ -8,6 +8,8 @@ import { echoesOf, findSensitive } from "./places.ts";
 /** Anything shorter is as likely to be another thing with the same spelling. */
 const SHORTEST = 6;
 const TOKEN_LENGTH = 16;
+/** Where it has dashes, no date is among them. */
+const TOKEN = /[a-z\d]{12,}|^(?!.*\d{4}-\d\d-\d\d)[\w+/=-]{20,}$/gi;
 const WITHIN_A_WORD = /(?<=[a-z\d])[a-z\d]|(?<=\d)\.\d|(?<=\d\.)\d/iy;
 
 /** It is for text that is kept, so unlike a mask it leaves alone what only resembles a value. */
@@ -32,10 +34,7 @@ export function echoFinder(
 }
 
 /** A password may be a plain word, a phone number all zeros, and a cookie a date or a setting. */
-function isDistinct(text: string, rule: string): boolean {
-  if (rule === "header") {
-    return text.length >= TOKEN_LENGTH && /^[\w+/=.~%-]+$/.test(text) && !isMadeOfWords(text) &&
-      !/\d{4}-\d\d-\d\d/.test(text);
-  }
-  return text.length >= SHORTEST && !/^[a-z]+$/.test(text) && new Set(text).size > 3;
+export function isDistinct(text: string, rule: string): boolean {
+  if (rule === "header") return text.match(TOKEN)?.some((run) => !isMadeOfWords(run)) ?? false;
+  return text.length >= SHORTEST && !/^[a-z]{1,12}$/.test(text) && new Set(text).size > 2;
 }

@@ -9,6 +9,7 @@ import { formsOf } from "../../base/text/forms.ts";
 import type { Span } from "../../base/text/span.ts";
 import { KnownTexts, SHORTEST_KNOWN } from "./_known.ts";
 import { findCredentials } from "./credentials.ts";
+import { isDistinct } from "./echoes.ts";
 import { type Masked, maskTexts, ours } from "./masked.ts";
 import type { Match } from "./match.ts";
 import {
@@ -22,6 +23,8 @@ import {
 
 // Past so many matches of a pattern in one text, the rest of the text is hidden unsearched.
 const MOST_MATCHES = 10_000;
+
+const MAY_NAME_A_SECRET = /key|token|secret|passw|authorization|curl|mysql|mariadb/i;
 
 export const FORBIDDEN: Masked = ours`[masked:forbidden]`;
 export const PART: Masked = ours`[masked:part]`;
@@ -72,6 +75,7 @@ export class Mask {
     for (const secret of concealment.secrets ?? []) this.#echoes.add(secret, "secret");
     for (const match of concealment.matched ?? []) this.#echoes.add(match, "forbidden");
     for (const value of [source, ...concealment.written ?? []]) this.#learnPlaced(value);
+    visitTexts(source, (text) => this.#learnNamed(text));
     if (!concealment.patterns?.length) return;
     someText(source, (written) => {
       for (const { text } of formsOf(written)) {
@@ -152,6 +156,16 @@ export class Mask {
     if (this.#concealment.patterns?.length) this.#learnLabelled(value);
     for (const { secret, rule } of findInValue(value, this.#find, { onlyPlaced: true })) {
       for (const text of echoesOf(secret, rule)) this.#echoes.add(text, rule);
+    }
+  }
+
+  /** A path into a result, or the words of a command, can show a secret apart from its name. */
+  #learnNamed(text: string): void {
+    if (!MAY_NAME_A_SECRET.test(text)) return;
+    for (const { start, end, rule } of findCredentials(text)) {
+      for (const echo of echoesOf(text.slice(start, end), rule)) {
+        if (isDistinct(echo, rule)) this.#echoes.add(echo, rule);
+      }
     }
   }
 

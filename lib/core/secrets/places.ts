@@ -9,7 +9,6 @@ import { child } from "../../base/json/path.ts";
 import { isList, isNumber, isObject, type Json, type Pointer } from "../../base/json/value.ts";
 import { formsOf, hasOtherForms } from "../../base/text/forms.ts";
 import { isTelling, LISTED_HEADER, LOGIN_SCHEME, SECRET_NAMES } from "./_labels.ts";
-import { mayNameASecret, NAMED_SECRET } from "./_named_secrets.ts";
 import { KEY_LABEL } from "./_private_keys.ts";
 import { findCredentials, withoutOverlaps } from "./credentials.ts";
 import type { Match } from "./match.ts";
@@ -181,15 +180,12 @@ export function echoesOf(secret: string, rule: string): string[] {
   return [secret, ...secret.split("\n"), ...tokens].map((text) => text.trim());
 }
 
-const findNamed: Finder = (text) =>
-  findCredentials(text).filter(({ rule }) => rule === NAMED_SECRET);
-
 // Deeper than this, JSON within a string is searched as text, so that the stack holds.
 const DEEPEST_OPENED = 100;
 
 /**
  * All that `find` finds in a value that has `label`. With `onlyPlaced`, it skips the texts whose
- * places add nothing, and which name no secret that could be shown apart from its name.
+ * places add nothing to what a search of the text alone would find.
  */
 export function findInValue(
   value: Json,
@@ -198,8 +194,8 @@ export function findInValue(
 ): Placed[] {
   const found: Placed[] = [];
   const search = (value: Json, label: string, depth: number, within?: Pointer) => {
-    const add = (text: string, label: string, pointer: Pointer, isKey = false, how = find) => {
-      for (const { rule, start, end } of findInAnyForm(text, how, label)) {
+    const add = (text: string, label: string, pointer: Pointer, isKey = false) => {
+      for (const { rule, start, end } of findInAnyForm(text, find, label)) {
         const secret = text.slice(start, end);
         found.push({ rule, secret, pointer: within ?? [...pointer], isKey: isKey && !within });
       }
@@ -217,7 +213,6 @@ export function findInValue(
         // Parsing keeps only the last value of a repeated key.
         if (inner?.repeatsKey === false) return;
         if (!onlyPlaced || isTelling(label)) add(value, label, pointer);
-        else if (mayNameASecret(value)) add(value, label, pointer, false, findNamed);
       },
       lines(lines, pointer) {
         for (const { rule, secret, pieces: [{ index }] } of findAcrossLines(lines, find)) {

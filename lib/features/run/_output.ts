@@ -1,6 +1,7 @@
 /** What goes to an agent and comes back, as text. */
 
 import { tryParseJson } from "../../base/json/parse.ts";
+import { fromPython } from "../../base/json/python.ts";
 import { isObject, type Json } from "../../base/json/value.ts";
 import { MARK, RECORD_KEYS } from "../../core/records/map.ts";
 import { streamedTranscript } from "./_streamed.ts";
@@ -10,7 +11,7 @@ import { CallFailure } from "./target.ts";
 const MOST_MEGABYTES = 16;
 export const MOST_BYTES = MOST_MEGABYTES * 1024 * 1024;
 
-const NOT_FINITE = /\b(NaN|Infinity)\b/g;
+const NOT_FINITE = /\b(NaN|Infinity|nan|inf)\b/g;
 
 /** Reads an answer to its end, and refuses one that is over the limit. */
 export async function readAnswer(
@@ -33,8 +34,8 @@ export function recordOf(written: string, returns?: "output" | "record", mediaTy
   const structured = /^\s*[[{]/.test(written) ? tryParseJson(written) : undefined;
   const transcript = streamedTranscript({ written, structured, mediaType }, returns);
   if (transcript !== undefined) return { transcript };
-  // Python writes `NaN`, which is no JSON. As an output, such a record would hide its own `error`.
-  const isRecord = isPlainlyARecord(structured ?? tryParseJson(written.replace(NOT_FINITE, "0")));
+  // Python prints `NaN` or its own quotes. As an output, such a record would hide its `error`.
+  const isRecord = isPlainlyARecord(structured ?? fromPython(written.replace(NOT_FINITE, "0")));
   if (returns === "record" || (returns === undefined && isRecord)) {
     if (structured !== undefined) return structured;
     throw new CallFailure("the record is not JSON", { detail: written });

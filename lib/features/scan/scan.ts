@@ -56,9 +56,12 @@ export async function scan(folder = ".", options: ScanOptions = {}): Promise<Mas
   const own = isRequired ? readScanConfig(configFile) : configIn(configFile);
   // A folder within a repository may hold what the repository's rules are there to find.
   const root = !repository && options.config === undefined && repositoryRoot(realPath(folder));
-  const rules = root ? configIn(fromWorkingFolder(joinPath(root, CONFIG_NAME))).rules : [];
-  const inherited = rules.filter(({ id }) => !own.rules.some((rule) => rule.id === id));
-  const config = { ...own, rules: [...own.rules, ...inherited] };
+  const outer = root ? configIn(fromWorkingFolder(joinPath(root, CONFIG_NAME))) : own;
+  const config = {
+    rules: [...new Map([...outer.rules, ...own.rules].map((rule) => [rule.id, rule])).values()],
+    // Its paths start elsewhere.
+    ignore: [...own.ignore, ...outer.ignore.filter(({ path }) => path === undefined)],
+  };
 
   const detector = new Detector(config.rules);
   const inspector = new Inspector(

@@ -121,6 +121,7 @@ const TABLES = {
     [{ not_equals: { env: "prod" } }, out({ env: ["test"] })],
     [{ not_equals: { $: { ok: false } } }, out('{"ok": false}'), "wrong_type"],
     [{ not: { one_of: { "steps.*": ["error"] } } }, out({ steps: ["ok"] }), "!list_as_value"],
+    [{ not: { any_of: [{ equals: { "a.*": 1 } }] } }, out({ a: [2] }), "!list_as_value"],
     [{ not: { not_equals: { "steps.*": "ok" } } }, out({ steps: ["ok", "error"] })],
     [{ found_in: { "@calls.*.name": "@calls" } }, made("f"), "!doubtful_path"],
     [{ found_in: { $: "@messages.*.text" } }, { transcript: [says("a")] }, "!doubtful_path"],

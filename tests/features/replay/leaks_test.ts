@@ -65,3 +65,12 @@ Deno.test("a sanitized number matches where it stands bare, and no other number 
   assert.equal((await test.play("replay", agent(70012345))).status, "passed");
   assert.equal((await test.play("replay", agent(70012346))).problem.code, "unrecorded");
 });
+
+Deno.test("update leaves a request as it is, though a later one names its secret", async () => {
+  await using test = await studio(() => ({ text: "Fine" }));
+  const key = crypto.randomUUID().replaceAll("-", "");
+  const agent = async (env) => (await ask(env, `Use ${key}`), await ask(env, `API_KEY=${key}`));
+  for (const mode of ["record", "update", "replay"]) {
+    assert.equal((await test.play(mode, agent)).status, "passed", mode);
+  }
+});

@@ -237,6 +237,7 @@ Deno.test("command: a record that is not JSON is no output", posix, async () => 
     await outcomeOf('{"actual": "", "error": "down", "metrics": {"a": NaN}}'),
     "errored",
   );
+  assert.equal(await outcomeOf('{"actual": "", "error": "down", "metrics": None}'), "errored");
   assert.equal(await outcomeOf('{"score": NaN}'), "passed");
 });
 

@@ -34,7 +34,10 @@ Deno.test("what a label gives away is replaced wherever it stands in the file", 
   const records = [
     { user: `Use ${key} for 5558675309.`, to: 5558675309, order: 155586753091, mode: "disabled" },
     { api_key: key, phone: "5558675309", url: "/?q=Jane%20Doe", name: "Jane Doe" },
-    { headers: { authorization: `Bearer ${token}`, cookie: "ads=disabled" }, error: `no ${token}` },
+    {
+      headers: { authorization: `Bearer 1|${token}`, cookie: "ads=disabled" },
+      error: `1|${token}`,
+    },
   ];
   const options = { patterns: ["Jane Doe"] };
   const text = await sanitized(jsonLines(records), options);
