@@ -3,7 +3,7 @@
  * in it safe for their format.
  */
 
-import { plural } from "../../base/text/wording.ts";
+import { formatCount, plural } from "../../base/text/wording.ts";
 import type { Diagnostic, Evidence } from "../results/diagnostic.ts";
 import type { Style } from "./color.ts";
 
@@ -187,4 +187,16 @@ export function worstFew<T>(
   const ranked = items.map((item) => ({ item, rank: rank(item), isLimited: isLimited(item) }))
     .sort((a, b) => Number(b.isLimited) - Number(a.isLimited) || a.rank - b.rank);
   return firstFew(ranked.map(({ item }) => item), limited + MOST_ROWS, noun);
+}
+
+/** Faults for a terminal, the commonest first, each after its count. */
+export function countedList(
+  rows: readonly (readonly [count: number, name: string, aside: string])[],
+  omission: string | undefined,
+): Block {
+  const width = formatCount(rows[0][0]).length + 2;
+  const items = rows.map(([count, name, aside]): Item => (
+    { badge: { text: formatCount(count).padStart(width), style: "red" }, name, aside }
+  ));
+  return { kind: "list", items, omission, indent: width + 2, isAttached: true };
 }

@@ -5,10 +5,11 @@
 
 import { type Change, committedChanges, indexEntries, listCommits } from "./_changes.ts";
 import type { Secret } from "./_detector.ts";
-import type { Git, Repository } from "../../core/io/git.ts";
+import type { Git } from "../../core/io/git.ts";
 import { type Contents, type Inspector, linesBySecret } from "./_inspector.ts";
 import type { Ledger, Sighting } from "./_ledger.ts";
 import { objectsAtTips, readObjects, type Wanted } from "./_objects.ts";
+import type { Repository } from "./_opening.ts";
 
 // Beyond so many objects, reading a few twice is better than the memory that their ids would take.
 const MOST_REMEMBERED = 1_000_000;

@@ -1,7 +1,6 @@
 /** Finds credentials in a repository's files and all its history, or in a plain folder. */
 
 import { realPath, statIfExists } from "../../core/io/files.ts";
-import { openRepository, type Repository } from "../../core/io/git.ts";
 import { fromWorkingFolder, joinPath } from "../../core/io/paths.ts";
 import { repositoryRoot } from "../../core/io/repository.ts";
 import { inputError } from "../../core/results/diagnostic.ts";
@@ -14,6 +13,7 @@ import { Detector } from "./_detector.ts";
 import { scanFolder } from "./_folder.ts";
 import { Inspector } from "./_inspector.ts";
 import { Ledger } from "./_ledger.ts";
+import { openRepository, type Repository } from "./_opening.ts";
 import { RepositoryScan } from "./_repository.ts";
 import { addToIgnoreList, CONFIG_NAME, readScanConfig, type ScanConfig } from "./config.ts";
 import type { ScanCounts, ScanResult } from "./results.ts";

@@ -9,8 +9,8 @@
 import { formatCount, truncate } from "../../../base/text/wording.ts";
 import { reasonFinder } from "../../results/reasons.ts";
 import type { CaseResult, Reason, SuiteResult } from "../../results/report.ts";
-import { notListed, proseTable, subheading } from "../blocks.ts";
-import type { Block, Item, Shortlist, View } from "../blocks.ts";
+import { countedList, notListed, proseTable, subheading } from "../blocks.ts";
+import type { Block, Shortlist, View } from "../blocks.ts";
 
 /** Past this many cases the first lines of a report have scrolled away. */
 export const SCREENFUL = 20;
@@ -93,11 +93,8 @@ export function reasonList(
     ]);
     return [heading, proseTable(["Cases", "Check", "Reason", "Examples"], rows, omission)];
   }
-  const width = formatCount(shown[0].cases).length + 2;
-  const items = shown.map((reason): Item => ({
-    badge: { text: formatCount(reason.cases).padStart(width), style: "red" },
-    name: reasonLine(reason, REASON_WIDTH),
-    aside: examplesPhrase(reason),
-  }));
-  return [heading, { kind: "list", items, omission, indent: width + 2, isAttached: true }];
+  const rows = shown.map((each) =>
+    [each.cases, reasonLine(each, REASON_WIDTH), examplesPhrase(each)] as const
+  );
+  return [heading, countedList(rows, omission)];
 }

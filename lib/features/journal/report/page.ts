@@ -39,7 +39,7 @@ import {
   scoreFigures,
   scoreIn,
   tables,
-} from "./blocks.ts";
+} from "./phrases.ts";
 
 const MOST_DAMAGED = 100;
 

@@ -12,7 +12,7 @@ import { capitalised, truncate } from "../../../base/text/wording.ts";
 import { firstFew, headline, paragraph, subheading } from "../../../core/reporters/blocks.ts";
 import type { Block, View } from "../../../core/reporters/blocks.ts";
 import type { Style } from "../../../core/reporters/color.ts";
-import { reviewPhrase } from "../../journal/report/blocks.ts";
+import { reviewPhrase } from "../../journal/report/phrases.ts";
 import { countCalls, faultOf } from "../fault.ts";
 import type { ReviewEntry, ReviewItem, ReviewList, ReviewState } from "../results.ts";
 import { linesOf, type Passage } from "./passages.ts";

@@ -4,7 +4,7 @@ import { printable } from "../../../base/text/printable.ts";
 import { formatMs, formatUsd, plural } from "../../../base/text/wording.ts";
 import { STATUS_WORDS } from "../../../core/reporters/check/phrases.ts";
 import { type Decision, type Fault, lossTo } from "../../journal/decision.ts";
-import { formatTime } from "../../journal/report/blocks.ts";
+import { formatTime } from "../../journal/report/phrases.ts";
 import type { Overruling, ReviewEntry, ReviewItem } from "../results.ts";
 
 /** `output 2 of 3`, if the case has several. */

@@ -3,7 +3,7 @@
 import { printable } from "../../../base/text/printable.ts";
 import { formatCount, plural, truncate } from "../../../base/text/wording.ts";
 import { lossTo } from "../../journal/decision.ts";
-import { reviewPhrase } from "../../journal/report/blocks.ts";
+import { reviewPhrase } from "../../journal/report/phrases.ts";
 import type { Queue } from "../queue.ts";
 import { outputPhrase, overruledPhrase } from "../report/phrases.ts";
 import type { ReviewEntry } from "../results.ts";

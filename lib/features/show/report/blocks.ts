@@ -12,10 +12,10 @@
 import { formatCount } from "../../../base/text/wording.ts";
 import {
   type Block,
+  countedList,
   diagnosticBlocks,
   firstFew,
   headline,
-  type Item,
   paragraph,
   proseTable,
   subheading,
@@ -70,13 +70,8 @@ function errorBlocks(overview: Overview, most: number, { isTerminal }: View): Bl
     ) => [formatCount(each.count), errorLine(each), groupExamples(each)]);
     return [heading, proseTable(["Times", "Error", "Conversations"], rows, omission)];
   }
-  const width = formatCount(shown[0].count).length + 2;
-  const items = shown.map((error): Item => ({
-    badge: { text: formatCount(error.count).padStart(width), style: "red" },
-    name: errorLine(error),
-    aside: groupExamples(error),
-  }));
-  return [heading, { kind: "list", items, omission, indent: width + 2, isAttached: true }];
+  const rows = shown.map((each) => [each.count, errorLine(each), groupExamples(each)] as const);
+  return [heading, countedList(rows, omission)];
 }
 
 function* conversationBlocks({ conversations }: Overview, { verbose }: View): Generator<Block> {
