@@ -2,17 +2,24 @@
 
     @recorded_tool("refund")
     def refund(order, amount): ...
+
+Within a trial the result is plain JSON, whether it is recorded or replayed.
 """
 
-import builtins, functools, inspect, json, os, urllib.request
+import builtins, contextvars, functools, inspect, json, os, urllib.request
 
 # These hold an object or a framework's state, and are no part of the call.
 CONTEXTS = ("self", "cls", "ctx", "context")
+_nested = contextvars.ContextVar("nested", default=False)
+
+
+def _dumps(content):
+    plain = lambda value: sorted(value) if isinstance(value, set) else getattr(value, "__dict__", str(value))
+    return json.dumps(content, default=plain)
 
 
 def _post(url, content):
-    plain = lambda value: sorted(value) if isinstance(value, set) else getattr(value, "__dict__", str(value))
-    with urllib.request.urlopen(url, json.dumps(content, default=plain).encode()) as response:
+    with urllib.request.urlopen(url, _dumps(content).encode()) as response:
         return json.load(response)
 
 
@@ -24,7 +31,7 @@ def recorded_tool(name, errors=()):
             url = os.environ.get("AGENTPROOF_TOOLS_URL")
             given = inspect.signature(tool).bind(*args, **kwargs).arguments
             own = {key: value for key, value in given.items() if key not in CONTEXTS}
-            answer = _post(url, {"name": name, "args": own}) if url else {"run": None}
+            answer = _post(url, {"name": name, "args": own, "nested": _nested.get()}) if url else {"run": None}
             if "error" in answer:
                 kinds = {**vars(builtins), **{kind.__name__: kind for kind in errors}}
                 kind = kinds.get(answer.get("fields", {}).get("name"))
@@ -38,26 +45,32 @@ def recorded_tool(name, errors=()):
                 _post(answer["run"], failure or {"result": result})
             if error:
                 raise error
-            return result
+            return json.loads(_dumps(result)) if answer["run"] else result
 
         def call(*args, **kwargs):
             answer = begin(args, kwargs)
             if "run" not in answer:
                 return answer.get("result")
+            outer = _nested.set(True)
             try:
                 result = tool(*args, **kwargs)
             except Exception as error:
                 end(answer, error=error)
+            finally:
+                _nested.reset(outer)
             return end(answer, result)
 
         async def call_async(*args, **kwargs):
             answer = begin(args, kwargs)
             if "run" not in answer:
                 return answer.get("result")
+            outer = _nested.set(True)
             try:
                 result = await tool(*args, **kwargs)
             except Exception as error:
                 end(answer, error=error)
+            finally:
+                _nested.reset(outer)
             return end(answer, result)
 
         return functools.wraps(tool)(call_async if inspect.iscoroutinefunction(tool) else call)

@@ -48,6 +48,8 @@ export type TapedExchange = {
   readonly given?: boolean;
   /** It was made while a recorded tool ran, so a replay of that tool may stand for it. */
   readonly within?: boolean;
+  /** Several were running then, and it is not known whose it is. */
+  readonly overlapped?: boolean;
 };
 
 /** What an agent answered to one turn. `told` is absent if the case is no conversation. */

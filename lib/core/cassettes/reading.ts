@@ -56,6 +56,7 @@ const exchange = object({
   optional: boolean,
   given: boolean,
   within: boolean,
+  overlapped: boolean,
 }, ["request", "response", "latency_ms"]);
 
 const take: Shape<Take> = refine(

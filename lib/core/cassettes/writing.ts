@@ -13,7 +13,8 @@ export function cassetteText({ suite, from, case: id, takes }: Cassette): string
 /** The order of the keys, whichever way a take came about. */
 const TAKE_KEYS = `model trial input input_hash script_hash target_hash variables addresses
   held passed_as leaked hidden exchanges turns record`.split(/\s+/);
-const EXCHANGE_KEYS = "turn request response latency_ms masked optional given within".split(" ");
+const EXCHANGE_KEYS = "turn request response latency_ms masked optional given within overlapped"
+  .split(" ");
 const RESPONSE_KEYS = "status type headers body events text base64 file".split(" ");
 
 function ordered(keys: readonly string[], value: Record<string, unknown>): Json {

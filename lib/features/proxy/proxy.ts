@@ -144,7 +144,7 @@ export class LoopbackProxy {
     const { user, password = written.pathname.split("/")[1], origin = written.origin } =
       this.#joined.get(from) ?? {};
     const url = new URL(origin + written.pathname + written.search);
-    return this.#clients.get(password)?.answer(request, url, user === USERS.tool) ??
+    return this.#clients.get(password)?.answer(request, url, user === USERS.tool || undefined) ??
       failure(404, "no trial has this address");
   }
 }

@@ -33,13 +33,16 @@ export class ToolDesk {
   }
 
   #call(address: string, sent: Json | undefined): Promise<Response> {
-    const { name, args = {}, server, isProtocol } = isObject(sent) ? sent : {} as JsonObject;
+    const { name, args = {}, server, isProtocol, nested } = isObject(sent)
+      ? sent
+      : {} as JsonObject;
     if (typeof name !== "string") return Promise.resolve(failure(400, 'a call needs a "name"'));
     const bytes = new TextEncoder().encode(stringify(args));
     const headers = new Headers(
       typeof server === "string" ? { "mcp-server": server.replace(/[^ -~]/g, "?") } : {},
     );
-    const incoming = { method: isProtocol ? MCP : CALL, url: name, headers, bytes };
+    const isFromTool = typeof nested === "boolean" ? nested : undefined;
+    const incoming = { method: isProtocol ? MCP : CALL, url: name, headers, bytes, isFromTool };
     return new Promise((reply, refuse) => {
       const ticket = `/${crypto.randomUUID()}`;
       const answered: Promise<Response> = this.#tape.answer(

@@ -17,6 +17,8 @@ export interface Attempt extends Heard {
   error?: unknown;
   /** The body as it came, if it is too large for a cassette. */
   bytes?: Uint8Array;
+  /** Its text as it came, if the `response` would be sent in another way. */
+  written?: string;
   /** What the response was taken from. */
   replayed?: TapedExchange;
   /** It is kept with what the cases share, and not in the cassette. */
@@ -24,6 +26,7 @@ export interface Attempt extends Heard {
   optional?: boolean;
   given?: boolean;
   within?: boolean;
+  overlapped?: boolean;
 }
 
 /** Whether it goes to a model, for whatever purpose. */

@@ -32,7 +32,7 @@ export interface Incoming {
   readonly bytes: Uint8Array;
   /** It came by the base address of a model's API. */
   readonly isToApi?: boolean;
-  /** It came from an MCP server that is recorded. */
+  /** Whether a recorded tool made it, where its sender says. */
   readonly isFromTool?: boolean;
 }
 
@@ -40,6 +40,8 @@ export interface Incoming {
 export interface Arrived {
   readonly response: TapedResponse;
   readonly bytes?: Uint8Array;
+  /** Its text, if that is not how we would write its value or its events. */
+  readonly written?: string;
 }
 
 /** Nobody reads a longer body in a pull request. */
@@ -167,7 +169,10 @@ export function readResponse(
   }
   const head = { status, type: all.get("content-type") ?? "", headers };
   const response = { ...head, ...contentIn(raw, head.type) };
-  return raw.length > LONGEST_INLINE && !isInline ? { response, bytes: raw } : { response };
+  if (isInline) return { response };
+  if (raw.length > LONGEST_INLINE) return { response, bytes: raw };
+  const written = raw.toString();
+  return response.base64 || sentText(response) === written ? { response } : { response, written };
 }
 
 function contentIn(raw: Buffer, type: string): Omit<Received, "status"> {

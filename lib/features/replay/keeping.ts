@@ -33,7 +33,8 @@ export function keptExchange(
   mask: TrafficMask,
   isEchoed: (value: string) => boolean = () => false,
 ): Masked<TapedExchange> {
-  const { turn, request, latencyMs, replayed, optional, given, within } = attempt;
+  const { turn, request, latencyMs, replayed, optional, given, within, overlapped, written } =
+    attempt;
   const whole = attempt.response!;
   const wanted = Object.entries(whole.headers ?? {}).filter(([name, value]) =>
     given || !(NOISE.test(name) || (isPaid(attempt) && MODEL_NOISE.test(name))) || isEchoed(value)
@@ -49,15 +50,20 @@ export function keptExchange(
   const isMasked = !jsonEquals({ ...response, headers: {} }, { ...whole, headers: {} }) ||
     // The mask of a model's header is no part of its words.
     (!isPaid(attempt) && !jsonEquals(response.headers ?? {}, headers));
+  // An agent may hand a server's text to its model as it is, spaces and all.
+  const { status, type } = response;
+  const exact = written !== undefined && attempt.kind === "http" && !isMasked &&
+    mask.response({ status, type, headers: response.headers, text: written });
   return {
     turn: turn || undefined,
     request: mask.request(request),
-    response,
+    response: exact && exact.text === written ? exact : response,
     latency_ms: replayed?.latency_ms ?? roundedLatency(latencyMs!),
     masked: replayed?.masked || (isMasked && !given) || undefined,
     optional: replayed?.optional || optional || undefined,
     given,
     within: within || undefined,
+    overlapped: overlapped || undefined,
   };
 }
 

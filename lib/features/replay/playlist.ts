@@ -115,6 +115,16 @@ export class Playlist {
     }
   }
 
+  /** Whether only some were played of the tools that may have made a request. */
+  get isEntangled(): boolean {
+    let tools: Playable[] = [];
+    return this.#recorded.some((each) => {
+      const { within, overlapped, request } = each.exchange;
+      if (!within) tools = kindOf(request) === "tool" ? [...tools, each] : [];
+      return overlapped && tools.some(({ isPlayed }) => isPlayed !== tools[0].isPlayed);
+    });
+  }
+
   /** The first recorded request that has not been made, if there is one. */
   leftOver(heard: readonly Attempt[]): Miss | undefined {
     const first = this.#recorded.find(({ isPlayed, exchange }) =>

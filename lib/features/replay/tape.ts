@@ -3,9 +3,10 @@
 import { someText } from "../../base/json/texts.ts";
 import type { Json } from "../../base/json/value.ts";
 import { CALL, kindOf, MCP } from "../../core/cassettes/cassette.ts";
-import type { TapedExchange, TapedRequest } from "../../core/cassettes/cassette.ts";
+import type { TapedExchange, TapedRequest, TapedResponse } from "../../core/cassettes/cassette.ts";
 import { sharingParts } from "../../core/cassettes/parts.ts";
 import { holdsStandIn } from "../../core/cassettes/stand_ins.ts";
+import { sentText } from "../../core/traffic/exchange.ts";
 import { asksForEmbedding } from "../../core/traffic/models.ts";
 import { failure } from "../proxy/proxy.ts";
 import { relay, type Relayed } from "./_relay.ts";
@@ -50,6 +51,8 @@ export class Tape {
   isCutShort = false;
   /** A new request was not sent, since a server would have taken the agent for someone else. */
   lacksRealId = false;
+  /** Why what a replayed tool once did cannot stand for what it would do today. */
+  outdated?: string;
   readonly #options: TapeOptions;
   readonly #playlist: Playlist;
   /** The ids that have been looked for in the responses, which takes time. */
@@ -81,7 +84,7 @@ export class Tape {
     });
     const request = { ...read, ...read.body !== undefined && { body: this.#sharing(read.body) } };
     const sought = this.#playlist.sought(request);
-    const attempt = this.#attempt(request, sought.key);
+    const attempt = { ...this.#attempt(request, sought.key), ...this.#origin(incoming) };
     const instead = given.responseTo(request);
     const found = this.#playlist.play(sought, instead !== undefined);
     if (instead && (found || mayPay)) {
@@ -157,6 +160,13 @@ export class Tape {
     return { request, key, kind: kindOf(request), turn: this.#turn, arrived, givenUp };
   }
 
+  /** A function runs in the agent's own process, so only the time tells which requests are its own. */
+  #origin({ isFromTool }: Incoming): Pick<Attempt, "within" | "overlapped"> {
+    const running = [...this.#underWay.keys()].filter(({ kind }) => kind === "tool");
+    const within = isFromTool ?? running.some(({ request }) => !request.headers);
+    return { within, overlapped: within && running.filter(({ within }) => !within).length > 1 };
+  }
+
   readonly #isData = (value: string): boolean =>
     this.#options.task.includes(value) ||
     this.heard.some(({ response }) =>
@@ -179,13 +189,27 @@ export class Tape {
   /** A tool that is replayed makes no requests, and the checks are still to see those that it made. */
   #replayWhatToolsDid(): void {
     for (const { exchange, request, key, at } of this.#playlist.playWithinTools(this.heard)) {
-      this.#replay({ ...this.#attempt(request, key), within: true }, exchange, at).body?.cancel();
+      const { within, overlapped, given } = exchange;
+      if (given && !this.#isStillGiven(request, exchange.response)) {
+        this.outdated = "a replayed tool was given another answer than the case gives today";
+      }
+      this.#replay({ ...this.#attempt(request, key), within, overlapped, given }, exchange, at).body
+        ?.cancel();
     }
+    if (this.#options.mayPay && this.#playlist.isEntangled) {
+      this.outdated = "tools that ran side by side cannot be recorded again one by one";
+    }
+  }
+
+  #isStillGiven(request: TapedRequest, recorded: TapedResponse): boolean {
+    const today = this.#options.given.responseTo(request);
+    return today?.status === recorded.status &&
+      sentText(this.mask.response(today)) === sentText(recorded);
   }
 
   async #passOn(
     attempt: Attempt,
-    { headers, isFromTool }: Incoming,
+    { headers }: Incoming,
     forward: Forward,
   ): Promise<Response> {
     const { mayPay, oneAtATime, shared } = this.#options;
@@ -198,9 +222,6 @@ export class Tape {
     if (this.isCutShort || this.#isClosed) {
       return failure(400, "the run was stopped, or its money is spent");
     }
-    // A function runs in the agent's own process, so only the time tells which requests are its own.
-    attempt.within = isFromTool ||
-      [...this.#underWay.keys()].some(({ kind, request }) => kind === "tool" && !request.headers);
     attempt.optional = attempt.kind === "chore";
     this.heard.push(attempt);
     if (this.#underWay.size === 0) this.#waitingSince = performance.now();

@@ -3,6 +3,7 @@
  * outcome or `{"run": ADDRESS}`. In that case it runs the tool, and posts the outcome there.
  */
 
+import { AsyncLocalStorage } from "node:async_hooks";
 import { tryParseJson } from "../../base/json/parse.ts";
 import { valueAt } from "../../base/json/path.ts";
 import { stringify, type Writable } from "../../base/json/stringify.ts";
@@ -28,6 +29,8 @@ export type ToolRequest = {
   readonly server?: string;
   /** It is a request to that server which calls no tool. */
   readonly isProtocol?: boolean;
+  /** Whether another recorded tool makes the call, if that is known. */
+  readonly nested?: boolean;
 };
 
 /** It throws if the call is a miss. */
@@ -50,6 +53,8 @@ async function posted(address: string, content: Writable): Promise<JsonObject> {
   throw new Error(`${valueAt(answer, ["error", "message"]) ?? "AgentProof: the trial has ended"}`);
 }
 
+const withinTool = new AsyncLocalStorage<boolean>();
+
 /** Calls a function through the trial at `address`. */
 export async function callThrough(
   address: string,
@@ -58,16 +63,20 @@ export async function callThrough(
   run: () => unknown,
 ): Promise<unknown> {
   const own = given.filter((each, at) => at === 0 || !isContext(each)).map(asJson);
+  const args = own.length > 1 ? own.map((each) => each ?? null) : own[0] ?? {};
   let thrown: { error: unknown } | undefined;
   const { result, error, fields } = await outcomeOfCall(
     address,
-    { name, args: own.length > 1 ? own.map((each) => each ?? null) : own[0] ?? {} },
+    { name, args, nested: withinTool.getStore() ?? false },
     () =>
-      Promise.resolve().then(run).then((value) => ({ result: asJson(value) }), (error) => {
-        thrown = { error };
-        const { name, message = String(error), code, status } = Object(error);
-        return { error: message, fields: asJson({ name, code, status }) as JsonObject };
-      }),
+      Promise.resolve().then(() => withinTool.run(true, run)).then(
+        (value) => ({ result: asJson(value) }),
+        (error) => {
+          thrown = { error };
+          const { name, message = String(error), code, status } = Object(error);
+          return { error: message, fields: asJson({ name, code, status }) as JsonObject };
+        },
+      ),
   );
   if (error == null) return result;
   throw thrown ? thrown.error : Object.assign(new Error(error), fields);

@@ -20,7 +20,7 @@ export function describeMiss(
   { kind, recorded, made }: Miss,
 ): Pick<NonAnswer, "message" | "evidence"> & { help?: string } {
   const patterns = recorded && made && kind !== "other_id" ? patternsBetween(recorded, made) : [];
-  const isCall = (made ?? recorded)?.method === CALL;
+  const isCall = (kind === "not_made" ? recorded : made)?.method === CALL;
   return {
     message: isCall ? MISSES[kind].replace("request", "tool call") : MISSES[kind],
     ...patterns.length > 0 && {

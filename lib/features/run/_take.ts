@@ -43,6 +43,13 @@ function maskedTake(judged: Judged, taped: TapedTrial): Masked<Take> {
   // What was only replayed is in the file already, and a mistyped pattern is not to wipe it.
   const hasLeaked = findings.length > 0 && !tape.heard.every(({ replayed }) => replayed);
   const shared = hasLeaked ? undefined : setting.shared;
+  // An embedding is kept as soon as it comes, before the checks have found anything.
+  for (const { key, isShared } of hasLeaked ? tape.heard : []) {
+    const kept = isShared && setting.shared!.embedding(key);
+    if (!kept) continue;
+    const request = { ...kept.request, body: mask.value(kept.request.body) };
+    setting.shared!.keepEmbedding(key, vouchedFor({ ...kept, request }));
+  }
   const exchanges = keptExchanges(tape, { shared, withoutFolders, said: own });
   const maskedRequests = tape.heard.filter(({ request }) =>
     !jsonEquals(tape.mask.request(request), request)

@@ -60,6 +60,7 @@ export function withTraffic(ending: Ending, taped: TapedTrial): Ending {
 /** Why a live request cannot go on from what was replayed before it, if it cannot. */
 function expiryIn({ isReplayed, tape }: TapedTrial): string | undefined {
   if (tape.lacksRealId) return "a new request holds an id or a token that the cassette has made up";
+  if (tape.outdated) return tape.outdated;
   const lacksLogin = tape.maskedReplays.length > 0;
   for (const attempt of isReplayed ? tape.heard.filter(wasSent) : []) {
     const { request: { body }, response: { status = 0 } = {} } = attempt;

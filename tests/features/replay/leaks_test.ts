@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { sanitize } from "../../../mod.ts";
-import { ask, studio } from "./_agent.ts";
+import { ask, post, studio } from "./_agent.ts";
 
 const agent = (env) => ask(env, "who is it?");
 
@@ -73,4 +73,19 @@ Deno.test("update leaves a request as it is, though a later one names its secret
   for (const mode of ["record", "update", "replay"]) {
     assert.equal((await test.play(mode, agent)).status, "passed", mode);
   }
+});
+
+Deno.test("what no_pii found is not in a shared embedding", async () => {
+  await using test = await studio(({ path }) => path.endsWith("embeddings") ? { body: {} } : {}, {
+    defaults: { assert: { no_pii: true } },
+  });
+  const address = "jane.roe@fastmail.com";
+  const { status } = await test.play("record", async (env) => {
+    await (await post(env, { model: "e", input: address }, { path: "/embeddings" })).text();
+    await ask(env, "x");
+    return address;
+  });
+  const [{ name }] = Deno.readDirSync(test.scratch.path("tapes/shared"));
+  assert.equal(status, "failed");
+  assert.match(test.scratch.read(`tapes/shared/${name}`), /"input": "\[masked:email\]"/);
 });

@@ -338,3 +338,63 @@ Deno.test("a length is replayed, and an agent that goes on after a miss is stopp
     "unrecorded",
   );
 });
+
+Deno.test("a server's text is replayed as it was written", async () => {
+  const texts = {
+    "/json": ["application/json", '{"2026": "\\u00fc", "2025": 1}\n'],
+    "/events": ["text/event-stream", "id: 7\ndata: a\n\nevent: done\n\n"],
+  };
+  await using test = await withService(({ path }) => (
+    { status: 200, headers: { "content-type": texts[path][0] }, body: texts[path][1] }
+  ));
+  const agent = async (env) => {
+    for (const path in texts) await ask(env, await (await test.call(path)).text());
+    return "Done";
+  };
+  for (const mode of ["record", "replay"]) {
+    assert.equal((await test.play(mode, agent)).problem, undefined);
+  }
+});
+
+Deno.test("of tools that run side by side, none stands for another", async () => {
+  await using test = await withService(() => ({ body: {} }));
+  const agent = (query) => async (env) => {
+    const began = Promise.withResolvers();
+    const audit = recordedTool("audit", () => "noted");
+    const pay = recordedTool("pay", async () => {
+      if (query) await began.promise;
+      await (await test.call("/pay")).text();
+      return await audit();
+    });
+    const search = recordedTool("search", () => (began.resolve(), paid.then(() => "found")));
+    const paid = pay();
+    await Promise.all([paid, query && search(query)]);
+    return await ask(env, "x");
+  };
+  const problemOf = async (mode, query) => (await test.play(mode, agent(query))).problem?.message;
+  assert.equal(await problemOf("record", "red"), undefined);
+  assert.equal(await problemOf("replay", "red"), undefined);
+  assert.match(await problemOf("replay", ""), /did not make a tool call/);
+  assert.match(await problemOf("update", "blue"), /side by side/);
+});
+
+Deno.test("a tool's own requests stay its own in a what-if case and through an update", async () => {
+  const whatIf = (
+    status,
+  ) => [{ id: "a", input: "a", http_results: [{ request: "*/pay", status }] }];
+  await using test = await withService(() => ({ body: {} }), {
+    defaults: { assert: { length: { "@requests": { min: 2, max: 2 } } } },
+    cases: whatIf(503),
+  });
+  const agent = (amount) => async (env) => {
+    await recordedTool("pay", async () => {
+      for (const path of ["/rates", "/pay"]) await (await test.call(path)).text();
+    })(amount);
+    return await ask(env, "x");
+  };
+  for (const [mode, amount] of [["record", 1], ["replay", 1], ["update", 2], ["replay", 2]]) {
+    assert.equal((await test.play(mode, agent(amount))).problem, undefined, mode);
+  }
+  test.suite.cases = whatIf(500);
+  assert.match((await test.play("replay", agent(2))).problem.message, /another answer/);
+});
