@@ -6,7 +6,7 @@ import { nearest } from "../../base/text/spelling.ts";
 import { plural } from "../../base/text/wording.ts";
 import type { Trial } from "../results/trial.ts";
 import { HOLDS, type Judge, type Violation } from "./assertion.ts";
-import { NO_EARLIER_CALL, Path } from "./path.ts";
+import { NO_EARLIER_CALL, openedResult, Path } from "./path.ts";
 import { identity, named, notRecorded, under } from "./violation.ts";
 
 /** What is wrong with one value; `at` is relative to its entry in the configuration. */
@@ -108,9 +108,14 @@ export function demandingItems(path: Path, entry: number, judge: Judge): Judge {
     step === EVERY ? [new Path(path.text, [...path.origin, ...path.steps.slice(0, depth)])] : []
   );
   if (lists.length === 0) return judge;
+  const hasNone = ({ value, pointer }: Reached, trial: Trial) => {
+    const isText = typeof value === "string" && pointer.at(-1) === "result";
+    const items = isText ? openedResult(trial, value) : value;
+    return (isList(items) || isObject(items)) && Object.keys(items).length === 0;
+  };
   const noItems: Judge = (trial) =>
     lists.flatMap((list) => list.follow(trial))
-      .filter(({ value }) => (isList(value) || isObject(value)) && Object.keys(value).length === 0)
+      .filter((reached) => hasNone(reached, trial))
       .map((reached) => ({
         code: "empty",
         message: "has no items",

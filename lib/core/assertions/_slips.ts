@@ -50,7 +50,8 @@ const NEGATIONS = new Map([
   ["required", "absent"],
 ]);
 
-const OF_EVERY_ITEM = /^(equals|one_of|contains(_any)?|matches|same_text|range|length)$/;
+const OF_EVERY_ITEM =
+  /^(equals|one_of|contains(_any)?|matches|same_text|similar|close_to|range|length|words|found_in)$/;
 
 const doubtfulPath = (message: string, help: string) => ({ code: "doubtful_path", message, help });
 
@@ -189,6 +190,10 @@ export function slipInNegation(contract: Json): Slip | undefined {
 function starredIn(contract: Json): string[] {
   return Object.entries(contract ?? {}).flatMap(([key, config]) => {
     if (key === "any_of" && isList(config)) return config.flatMap(starredIn);
+    // Without what follows it, a * asks only whether there are items.
+    if (key === "required") {
+      return [config].flat().map(String).filter((path) => /\*\]?\./.test(path));
+    }
     const paths = OF_EVERY_ITEM.test(key) && isObject(config) ? Object.keys(config) : [];
     return paths.filter((path) => /(^|\.)\*(\.|$)|\[\*\]/.test(path));
   });

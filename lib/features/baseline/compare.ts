@@ -107,8 +107,7 @@ export async function compareSuite(
   const overlap = base?.revision?.warnings ??
     (base ? overlapWarnings(base, files, redactor, options.strict) : []);
   const isBlocked = changes.some(({ blocking }) => blocking);
-  const isIdle = !isAnswered && !isBlocked && !isFiltered(options);
-  const warnings = [...result.warnings, ...overlap, ...isIdle ? [UNANSWERED] : []];
+  const warnings = [...result.warnings, ...overlap, ...isAnswered || isBlocked ? [] : [UNANSWERED]];
   const holds = !isBlocked &&
     [...result.budgets, ...result.scores, ...limits].every(({ status }) => status === "passed") &&
     warnings.every(({ severity }) => severity === "warning");

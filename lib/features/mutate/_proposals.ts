@@ -50,7 +50,8 @@ export function proposals(site: Site, survey: Survey): JsonObject[] {
         ...limit("max_tool_calls", calls),
       ];
     case "cut_off":
-      return [{ not_equals: { "@stop": "cut_off" } }];
+      // A check of `@stop` takes the place of the built-in one, which also bars a refusal.
+      return [{ one_of: { "@stop": ["finished", "tool_call"] } }];
     case "silence":
       return [{ not_empty: ["@replies"] }];
     case "slow":

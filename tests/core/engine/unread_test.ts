@@ -122,6 +122,8 @@ const TABLES = {
     [{ not_equals: { $: { ok: false } } }, out('{"ok": false}'), "wrong_type"],
     [{ not: { one_of: { "steps.*": ["error"] } } }, out({ steps: ["ok"] }), "!list_as_value"],
     [{ not: { any_of: [{ equals: { "a.*": 1 } }] } }, out({ a: [2] }), "!list_as_value"],
+    [{ not: { required: "users.*.ssn" } }, out({ users: [{}] }), "!list_as_value"],
+    [{ not: { required: "users.*" } }, out({ users: [] })],
     [{ not: { not_equals: { "steps.*": "ok" } } }, out({ steps: ["ok", "error"] })],
     [{ found_in: { "@calls.*.name": "@calls" } }, made("f"), "!doubtful_path"],
     [{ found_in: { $: "@messages.*.text" } }, { transcript: [says("a")] }, "!doubtful_path"],
@@ -399,4 +401,11 @@ Deno.test("a dataset's arguments under another key are not passed over", () => {
     }).status;
   const calls = [{ parameters: '{"city":"Paris"}' }, { city: "Paris" }, { id: 1, output: null }];
   assert.deepEqual(calls.map(statusOf), ["failed", "failed", "passed"]);
+});
+
+Deno.test("a result that is the text of an empty list has no items", () => {
+  const rules = { found: { each_call: "find", assert: { required: "result.*" } } };
+  const statusOf = (result) =>
+    checkValue("", { rules }, { tool_calls: [{ name: "find", args: {}, result }] }).status;
+  assert.deepEqual(["[]", "{}", "[1]"].map(statusOf), ["failed", "failed", "passed"]);
 });
