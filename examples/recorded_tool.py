@@ -3,7 +3,8 @@
     @recorded_tool("refund")
     def refund(order, amount): ...
 
-Within a trial the result is plain JSON, whether it is recorded or replayed.
+Within a trial the agent gets the result as plain JSON, whether it is recorded or replayed. A tool
+that calls another in a thread must do so through `contextvars.copy_context().run`.
 """
 
 import builtins, contextvars, functools, inspect, json, os, urllib.request
@@ -45,7 +46,7 @@ def recorded_tool(name, errors=()):
                 _post(answer["run"], failure or {"result": result})
             if error:
                 raise error
-            return json.loads(_dumps(result)) if answer["run"] else result
+            return json.loads(_dumps(result)) if answer["run"] and not _nested.get() else result
 
         def call(*args, **kwargs):
             answer = begin(args, kwargs)

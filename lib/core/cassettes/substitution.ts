@@ -1,7 +1,9 @@
 /** Puts one run's values in the place of another's: its folders, its addresses, its random ids. */
 
+import { jsonEquals } from "../../base/json/equals.ts";
 import { tryParseJson } from "../../base/json/parse.ts";
 import { isList, isNumber, isObject, type Json, type JsonObject } from "../../base/json/value.ts";
+import { keptValue } from "../traffic/exchange.ts";
 import { withTextsJoined } from "../traffic/joining.ts";
 import type { TapedExchange, TapedRequest, TapedResponse } from "./cassette.ts";
 import { byParts } from "./parts.ts";
@@ -59,6 +61,12 @@ export class Substitution {
 
   response(response: TapedResponse): TapedResponse {
     if (this.#pairs.size === 0) return response;
+    // Escapes such as `\/` may hide a value in a text of JSON, which then loses its layout.
+    const body = response.text?.includes("\\") ? keptValue(response.text) : undefined;
+    const meant = this.value(body);
+    if (meant && !jsonEquals(meant, keptValue(this.text(response.text!)) ?? null)) {
+      response = { ...response, text: undefined, body };
+    }
     const { status: _status, type: _type, base64: _base64, file: _file, ...content } = response;
     const joined = withTextsJoined(content as Json, (whole) => this.text(whole) !== whole);
     return { ...response, ...this.value(joined) as JsonObject };

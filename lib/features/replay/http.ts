@@ -171,7 +171,7 @@ export function readResponse(
   const response = { ...head, ...contentIn(raw, head.type) };
   if (isInline) return { response };
   if (raw.length > LONGEST_INLINE) return { response, bytes: raw };
-  const written = raw.toString();
+  const written = response.events ? raw.toString().replace(COMMENT, "") : raw.toString();
   return response.base64 || sentText(response) === written ? { response } : { response, written };
 }
 
@@ -194,6 +194,7 @@ function contentIn(raw: Buffer, type: string): Omit<Received, "status"> {
   return { events: joinRuns(events) };
 }
 
+const COMMENT = /(?<=^|\n\r?\n)(:.*\r?\n)+(\r?\n)?/g;
 const PADDING = /, ?"obfuscation": ?"[^"]*"/;
 
 /** They are about one connection, and the next sets its own. */

@@ -107,6 +107,8 @@ export class Playlist {
     let at = 0;
     for (const each of this.#recorded) {
       const { exchange, request, isPlayed } = each;
+      // A call that the case answered never ran, so what follows is not its own.
+      if (exchange.given && !exchange.within) continue;
       if (!exchange.within) at = heard.findIndex(({ replayed }) => replayed === exchange) + 1;
       else if (at > 0 && !isPlayed) {
         each.isPlayed = true;
@@ -119,8 +121,9 @@ export class Playlist {
   get isEntangled(): boolean {
     let tools: Playable[] = [];
     return this.#recorded.some((each) => {
-      const { within, overlapped, request } = each.exchange;
-      if (!within) tools = kindOf(request) === "tool" ? [...tools, each] : [];
+      const { within, overlapped, given, request, turn } = each.exchange;
+      tools = tools.filter(({ exchange }) => exchange.turn === turn);
+      if (!within && !given) tools = kindOf(request) === "tool" ? [...tools, each] : [];
       return overlapped && tools.some(({ isPlayed }) => isPlayed !== tools[0].isPlayed);
     });
   }

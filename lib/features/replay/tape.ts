@@ -164,7 +164,9 @@ export class Tape {
   #origin({ isFromTool }: Incoming): Pick<Attempt, "within" | "overlapped"> {
     const running = [...this.#underWay.keys()].filter(({ kind }) => kind === "tool");
     const within = isFromTool ?? running.some(({ request }) => !request.headers);
-    return { within, overlapped: within && running.filter(({ within }) => !within).length > 1 };
+    // A replay gives the request to the tool that began last.
+    const last = this.heard.findLast(({ within, given }) => !within && !given);
+    return { within, overlapped: within && running.some((each) => !each.within && each !== last) };
   }
 
   readonly #isData = (value: string): boolean =>
@@ -204,7 +206,7 @@ export class Tape {
   #isStillGiven(request: TapedRequest, recorded: TapedResponse): boolean {
     const today = this.#options.given.responseTo(request);
     return today?.status === recorded.status &&
-      sentText(this.mask.response(today)) === sentText(recorded);
+      sentText(this.mask.response(responseWithoutLogins(today, this.mask))) === sentText(recorded);
   }
 
   async #passOn(

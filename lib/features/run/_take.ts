@@ -89,7 +89,8 @@ function withoutFindings(take: Masked<Take>, mask: Mask): Masked<Take> {
         type,
         body: hide(body),
         events: hide(events),
-        text: hide(text),
+        // A stream's text may have a finding in pieces, and no check reads it.
+        text: /event-stream/i.test(type) ? undefined : hide(text),
       },
     };
   });

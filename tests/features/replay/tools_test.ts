@@ -398,3 +398,43 @@ Deno.test("a tool's own requests stay its own in a what-if case and through an u
   test.suite.cases = whatIf(500);
   assert.match((await test.play("replay", agent(2))).problem.message, /another answer/);
 });
+
+Deno.test("a tool's request is not lost with a shorter call that was made beside it", async () => {
+  for (const tool_results of [undefined, { lookup: { result: "given" } }]) {
+    await using test = await withService(() => ({ body: {} }), {
+      defaults: { assert: { length: { "@requests": { max: 0 } } } },
+      cases: [{ id: "a", input: "a", tool_results }],
+    });
+    const agent = (query) => async (env) => {
+      const [began, looked] = [Promise.withResolvers(), Promise.withResolvers()];
+      const refunded = recordedTool("refund", async () => {
+        began.resolve();
+        await looked.promise;
+        await (await test.call("/refunds")).text();
+      })();
+      await Promise.race([began.promise, refunded]);
+      looked.resolve(await recordedTool("lookup", () => "found")(query));
+      await refunded;
+      return await ask(env, "x");
+    };
+    const codeOf = async (mode, query) => (await test.play(mode, agent(query))).problem.code;
+    assert.deepEqual(
+      [await codeOf("record", "a"), await codeOf("replay", "a"), await codeOf("update", "b")],
+      ["above_max", "above_max", tool_results ? "above_max" : "expired"],
+    );
+  }
+});
+
+Deno.test("an ignored value is paired in a server's text, however that escapes it", async () => {
+  await using test = await withService(({ body }) => (
+    { status: 200, headers: {}, body: `{"at": "${body.at.replace("/", "\\/")}"}` }
+  ));
+  const agent = (at) => async (env) => {
+    await ask(env, "x");
+    return (await (await test.call("/echo", { at })).json()).at;
+  };
+  const options = { ignore: ["\\d\\d/\\d{4}"] };
+  await test.play("record", agent("01/2026"), options);
+  await test.play("replay", agent("02/2026"), options);
+  assert.equal(outputOf(test), "02/2026");
+});
