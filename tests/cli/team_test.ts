@@ -120,6 +120,10 @@ Deno.test(
       await test.exits(2, `compare ${SUITE} --base-ref other`),
       /git knows no revision other/,
     );
+    test.write(SUITE, { ...suite, cases: suite.cases.slice(0, 2) });
+    await test.exits(0, "run evals --cassettes update");
+    assert.match(await test.exits(1, `compare ${SUITE} --base-ref main`), /no longer has c/);
+    await test.exits(0, `compare ${SUITE} --base-ref main --case a`);
   },
 );
 

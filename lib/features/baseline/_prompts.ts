@@ -55,11 +55,12 @@ export async function changesBetween(
     const cassette = cassetteAt(file);
     return cassette && today.owns(cassette) && !isFiltered(options) ? cassette.case : [];
   });
-  const severity = options.strict ? "error" : "warning";
   const message = `the suite no longer has ${listed(removed, "and", 10)}`;
   return {
     prompts: [...changes.values()],
-    warnings: removed.length > 0 ? [{ rule: "base", code: "missing", severity, message }] : [],
+    warnings: removed.length > 0
+      ? [{ rule: "base", code: "missing", severity: "error", message }]
+      : [],
   };
 }
 
